@@ -1,0 +1,58 @@
+project(
+  'gimbal', 'c', 'cpp',
+  version: '0.1.0',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+python = import('python').find_installation()
+use_egl = get_option('headless') == 'egl' or (
+  get_option('headless') == 'auto' and host_machine.system() == 'linux')
+
+portaudio_dep = dependency('portaudio-2.0', required: get_option('sound'))
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DGLFW_INCLUDE_NONE',
+  '-DGIM_VERSION="@0@"'.format(meson.project_version()),
+  '-DGIM_HAVE_PORTAUDIO=@0@'.format(portaudio_dep.found().to_int()),
+  '-Wshadow',
+  '-Wformat=2',
+  '-Wno-format-nonliteral',
+  # Callbacks have fixed signatures, and structs are designed for their other fields to be zero.
+  '-Wno-unused-parameter',
+  '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+subdir('third_party')
+subdir('src')
+
+program_deps = [gimbal_dep, popt_dep, glfw_dep, imgui_dep, portaudio_dep]
+program_parts = static_library('program', program_sources, dependencies: program_deps)
+program_dep = declare_dependency(link_with: program_parts, dependencies: program_deps)
+gimbal = executable('gimbal', 'src/cli/main.c', dependencies: program_dep, install: true)
+
+libgimbal = shared_library(
+  'gimbal',
+  link_whole: engine,
+  dependencies: engine_deps,
+  link_args: cc.get_supported_link_arguments(
+    '-Wl,--version-script=' + meson.current_source_dir() / 'src/api/exports.map'),
+  link_depends: 'src/api/exports.map',
+  version: meson.project_version(),
+  install: true,
+)
+install_headers('src/include/gimbal/gimbal.h', subdir: 'gimbal')
+import('pkgconfig').generate(
+  name: 'gimbal',
+  description: 'Draws and inspects GLSL shaders without a display',
+  libraries: ['-L${libdir}', '-lgimbal'],
+)
+install_subdir('shaders/gimbal', install_dir: get_option('datadir') / 'gimbal/include')
+install_subdir('shaders/examples', install_dir: get_option('datadir') / 'gimbal')
+
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,75 @@
+// Comes before the user's code. A global that the user also declares is dropped from here.
+#include <host/uniforms.glsl>
+
+#if GIM_CHANNELS > 4
+uniform GIM_SAMPLER4 iChannel4;
+uniform GIM_SAMPLER5 iChannel5;
+uniform GIM_SAMPLER6 iChannel6;
+uniform GIM_SAMPLER7 iChannel7;
+uniform GIM_SAMPLER8 iChannel8;
+uniform GIM_SAMPLER9 iChannel9;
+#endif
+
+// Other hosts' names.
+uniform float iGlobalTime;
+uniform float u_time;
+uniform vec2 u_resolution;
+uniform vec2 u_mouse;
+
+#ifdef GIM_VERTEX
+
+in vec3 iPosition;
+in vec3 iNormal;
+in vec2 iTexCoord;
+uniform int iMesh;
+
+#else
+
+// A draw may cover any part of the frame, at any place in its target. This maps the target's
+// pixels to the frame's: a scale, then an offset.
+uniform vec4 gim_placement;
+vec4 gim_frag_coord = vec4(gl_FragCoord.xy * gim_placement.xy + gim_placement.zw, gl_FragCoord.zw);
+
+uniform vec2 gim_frame_size;
+vec2 gim_frag_uv() { return gim_frag_coord.xy / gim_frame_size; }
+
+vec4 gim_frag_data[1];
+
+#ifdef GIM_ST_ASSERT
+// The rank of the worst failure, from 1: red, green, blue, yellow.
+int gim_failed_assert;
+void st_assert(bool holds, int code) {
+    int rank = code < 0 || code > 3 ? 4 : code + 1;
+    if (!holds && rank > gim_failed_assert) gim_failed_assert = rank;
+}
+void st_assert(bool holds) { st_assert(holds, 0); }
+#endif
+
+#ifdef GIM_CHANNEL_STRUCTS
+// The token pass turns iChN.sampler into iChannelN.
+struct gim_channel { vec3 size; float time; int loaded; };
+gim_channel gim_describe_channel(int n) {
+    return gim_channel(iChannelResolution[n], iChannelTime[n], int(iChannelResolution[n].x > 0.0));
+}
+gim_channel iCh0 = gim_describe_channel(0), iCh1 = gim_describe_channel(1),
+            iCh2 = gim_describe_channel(2), iCh3 = gim_describe_channel(3);
+#endif
+
+#ifdef GIM_KEYBOARD
+#include <host/keyboard.glsl>
+#endif
+#ifdef GIM_LOOP_CAP
+#include <host/loops.glsl>
+#endif
+#if defined(GIM_RECORDS) || defined(GIM_VERDICT)
+#include <host/record.glsl>
+#include <host/cases.glsl>
+#endif
+#ifdef GIM_EXPECT
+#include <host/expect.glsl>
+#endif
+#if defined(GIM_TRACE) || defined(GIM_WATCH)
+#include <host/trace.glsl>
+#endif
+
+#endif

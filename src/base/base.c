@@ -1,0 +1,58 @@
+#include "base/base.h"
+
+void gim_copy_text(char *to, size_t size, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    const char *end;
+    g_strlcpy(to, valid, size);
+    g_utf8_validate(to, -1, &end);
+    to[end - to] = '\0';
+}
+
+void gim_error_set(gim_error *err, gim_status status, const char *format, ...) {
+    if (!err)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    *err = (gim_error){.status = status};
+    gim_copy_text(err->message, sizeof err->message, message);
+}
+
+void gim_error_prefix(gim_error *err, const char *context) {
+    if (!err)
+        return;
+    g_autofree char *message = g_strconcat(context, ": ", err->message, NULL);
+    gim_copy_text(err->message, sizeof err->message, message);
+}
+
+int gim_word_index(const char *word, const char *words) {
+    for (int index = 0; *words; index++) {
+        const char *letter = word;
+        while (*letter && *letter != ' ' && *letter == *words)
+            letter++, words++;
+        if (!*letter && (!*words || *words == ' '))
+            return index;
+        while (*words && *words++ != ' ') {
+        }
+    }
+    return -1;
+}
+
+bool gim_has_extension(const char *path, const char *extensions) {
+    const char *dot = strrchr(path, '.');
+    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "/", -1);
+    return gim_one_of(extension, extensions);
+}
+
+char *gim_path_stem(const char *path) {
+    char *name = g_path_get_basename(path);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}
+
+double gim_now(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}

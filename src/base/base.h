@@ -1,0 +1,55 @@
+/* What every file needs: GLib, errors, limits and a few idioms. */
+#pragma once
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "gimbal/gimbal.h"
+
+/* Visits each element of a GArray by pointer. The array must not grow meanwhile. */
+#define GIM_EACH(type, name, array)                                                                \
+    for (type *name = (type *)(void *)(array)->data;                                               \
+         name && name < (type *)(void *)(array)->data + (array)->len; name++)
+
+/* Visits each element of a GPtrArray that holds no NULL. */
+#define GIM_EACH_POINTER(type, name, array)                                                        \
+    for (type *name, **name##_slot = (type **)(array)->pdata;                                      \
+         name##_slot && name##_slot < (type **)(array)->pdata + (array)->len &&                    \
+         (name = *name##_slot);                                                                    \
+         name##_slot++)
+
+#define GIM_ARRAY(type) g_array_new(false, true, sizeof(type))
+#define GIM_COUNT(array) ((int)G_N_ELEMENTS(array))
+
+/* Fills in `err`, which may be NULL, with an error that has no place. */
+void gim_error_set(gim_error *err, gim_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define gim_fail(...) (gim_error_set(__VA_ARGS__), false)
+#define gim_fail_null(...) (gim_error_set(__VA_ARGS__), NULL)
+
+/* Puts "context: " before the message. */
+void gim_error_prefix(gim_error *err, const char *context);
+
+/* Copies as much of `text` as fits, as valid UTF-8. */
+void gim_copy_text(char *to, size_t size, const char *text);
+
+static inline bool gim_equal(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+/* Where `word` stands among the space-separated `words`, from 0, or -1. */
+int gim_word_index(const char *word, const char *words);
+
+static inline bool gim_one_of(const char *word, const char *words) {
+    return gim_word_index(word, words) >= 0;
+}
+
+/* Whether the extension of `path`, in any letter case, is one of the lower-case `extensions`. */
+bool gim_has_extension(const char *path, const char *extensions);
+
+/* The file's name without folder and extension. */
+char *gim_path_stem(const char *path);
+
+/* Monotonic seconds. */
+double gim_now(void);

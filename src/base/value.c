@@ -1,0 +1,199 @@
+#include "base/value.h"
+
+#include <float.h>
+
+char *gim_type_name(gim_type type) {
+    static const char *const SCALARS[] = {"float", "int", "uint", "bool"};
+    static const char *const PREFIXES[] = {"", "i", "u", "b"};
+    GString *name = g_string_new(NULL);
+    if (type.columns > 1)
+        g_string_printf(name, "mat%d", type.columns);
+    else if (type.rows > 1)
+        g_string_printf(name, "%svec%d", PREFIXES[type.scalar], type.rows);
+    else
+        g_string_assign(name, SCALARS[type.scalar]);
+    if (type.columns > 1 && type.rows != type.columns)
+        g_string_append_printf(name, "x%d", type.rows);
+    if (type.length)
+        g_string_append_printf(name, "[%d]", type.length);
+    return g_string_free(name, false);
+}
+
+bool gim_scalar_holds(gim_scalar scalar, double number) {
+    switch (scalar) {
+    case GIM_INT: return number == floor(number) && number >= INT32_MIN && number <= INT32_MAX;
+    case GIM_UINT: return number == floor(number) && number >= 0 && number <= UINT32_MAX;
+    case GIM_BOOL: return number == 0 || number == 1;
+    default: return isfinite((float)number);
+    }
+}
+
+double gim_scalar_from_bits(gim_scalar scalar, uint32_t bits) {
+    union {
+        uint32_t bits;
+        int32_t integer;
+        float real;
+    } word = {bits};
+    return scalar == GIM_FLOAT ? word.real : scalar == GIM_INT ? (double)word.integer : bits;
+}
+
+GArray *gim_numbers_parse(const char *text, gim_error *err) {
+    g_auto(GStrv) words = g_strsplit(*text ? text : " ", ",", -1);
+    g_autoptr(GArray) numbers = GIM_ARRAY(double);
+    for (char **word = words; *word; word++) {
+        char *end = NULL;
+        double number = gim_word_index(g_strstrip(*word), "false true");
+        if (number < 0)
+            number = g_ascii_strtod(*word, &end);
+        if (end == *word || (end && *end) || !gim_scalar_holds(GIM_FLOAT, number))
+            return gim_fail_null(err, GIM_ERR_USAGE, "'%s' is not a finite number", *word);
+        g_array_append_val(numbers, number);
+    }
+    return g_steal_pointer(&numbers);
+}
+
+int gim_numbers_read(const char *text, double *numbers, int least, int most, gim_error *err) {
+    g_autoptr(GArray) parsed = gim_numbers_parse(text, err);
+    if (!parsed)
+        return 0;
+    int count = (int)parsed->len;
+    if (least == most && count != least)
+        return gim_fail(err, GIM_ERR_USAGE, "expected %d number%s, got '%s'", least,
+                        least == 1 ? "" : "s between commas", text);
+    if (count < least || count > most)
+        return gim_fail(err, GIM_ERR_USAGE, "expected %d to %d numbers between commas, got '%s'",
+                        least, most, text);
+    memcpy(numbers, parsed->data, sizeof(double) * count);
+    return count;
+}
+
+bool gim_number_read(const char *text, double low, double high, double *number, gim_error *err) {
+    double read;
+    if (!gim_numbers_read(text, &read, 1, 1, err))
+        return false;
+    if (read < low || read > high)
+        return gim_fail(err, GIM_ERR_USAGE, "%s is outside the limits of %.10g to %.10g", text, low,
+                        high);
+    *number = read;
+    return true;
+}
+
+bool gim_integer_read(const char *text, int low, int high, int *integer, gim_error *err) {
+    double number;
+    if (!gim_number_read(text, low, high, &number, err))
+        return false;
+    if (number != floor(number))
+        return gim_fail(err, GIM_ERR_USAGE, "'%s' is not a whole number", text);
+    *integer = (int)number;
+    return true;
+}
+
+bool gim_choice_read(const char *text, const char *choices, int *index, gim_error *err) {
+    g_autofree char *wanted = g_ascii_strdown(text, -1);
+    g_autofree char *lower = g_ascii_strdown(choices, -1);
+    int found = gim_word_index(wanted, lower);
+    if (found < 0)
+        return gim_fail(err, GIM_ERR_USAGE, "'%s' is not one of: %s", text, choices);
+    *index = found;
+    return true;
+}
+
+enum { NUMBER_TEXT_SIZE = G_ASCII_DTOSTR_BUF_SIZE };
+
+static const char *format_float(char text[NUMBER_TEXT_SIZE], double number) {
+    if (!isfinite(number))
+        return isnan(number) ? "nan" : number > 0 ? "inf" : "-inf";
+    static const char *const FORMATS[] = {"%.6g", "%.7g", "%.8g", "%.9g"};
+    for (int i = 0; i < GIM_COUNT(FORMATS); i++) {
+        g_ascii_formatd(text, NUMBER_TEXT_SIZE, FORMATS[i], number);
+        if ((float)g_ascii_strtod(text, NULL) == (float)number)
+            break;
+    }
+    return text;
+}
+
+void gim_scalar_append(GString *text, gim_scalar scalar, double number) {
+    char buffer[NUMBER_TEXT_SIZE];
+    if (scalar == GIM_FLOAT)
+        g_string_append(text, format_float(buffer, number));
+    else if (scalar == GIM_BOOL)
+        g_string_append(text, number != 0 ? "true" : "false");
+    else
+        g_string_append_printf(text, "%" G_GINT64_FORMAT, (gint64)number);
+}
+
+void gim_numbers_append(GString *text, gim_scalar scalar, const double *numbers, int count) {
+    for (int i = 0; i < count; i++) {
+        g_string_append(text, i ? "," : "");
+        gim_scalar_append(text, scalar, numbers[i]);
+    }
+}
+
+static void append_literal(GString *text, gim_scalar scalar, double number) {
+    size_t start = text->len;
+    gim_scalar_append(text, scalar, number);
+    if (scalar == GIM_UINT)
+        g_string_append_c(text, 'u');
+    else if (scalar == GIM_FLOAT && !strpbrk(text->str + start, ".en"))
+        g_string_append(text, ".0");
+}
+
+static void append_value(GString *text, gim_type type, const double *data) {
+    if (!type.length && gim_type_components(type) == 1) {
+        append_literal(text, type.scalar, *data);
+        return;
+    }
+    gim_type part = {type.scalar, type.length ? type.rows : 1, type.length ? type.columns : 1, 0};
+    g_autofree char *name = gim_type_name(type);
+    g_string_append_printf(text, "%s(", name);
+    for (int i = 0; i < gim_type_components(type); i += gim_type_components(part)) {
+        g_string_append(text, i ? ", " : "");
+        append_value(text, part, data + i);
+    }
+    g_string_append_c(text, ')');
+}
+
+char *gim_value_text(gim_type type, const double *data) {
+    GString *text = g_string_new(NULL);
+    append_value(text, type, data);
+    return g_string_free(text, false);
+}
+
+static json_t *scalar_json(gim_scalar scalar, double number) {
+    char buffer[NUMBER_TEXT_SIZE];
+    if (scalar == GIM_BOOL)
+        return json_boolean(number != 0);
+    if (scalar != GIM_FLOAT)
+        return json_integer((json_int_t)number);
+    const char *text = format_float(buffer, number);
+    return isfinite(number) ? json_real(g_ascii_strtod(text, NULL)) : json_string(text);
+}
+
+json_t *gim_value_json(gim_type type, const double *data) {
+    gim_type part = type;
+    if (type.length)
+        part.length = 0;
+    else if (type.columns > 1)
+        part.columns = 1;
+    else if (type.rows > 1)
+        part.rows = 1;
+    else
+        return scalar_json(type.scalar, *data);
+    json_t *parts = json_array();
+    for (int i = 0; i < gim_type_components(type); i += gim_type_components(part))
+        json_array_append_new(parts, gim_value_json(part, data + i));
+    return parts;
+}
+
+json_t *gim_json_text(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+json_t *gim_error_json(const gim_error *error, const char *severity) {
+    json_t *object = json_pack("{ssss}", "severity", severity, "message", error->message);
+    if (error->line)
+        json_object_update_new(object, json_pack("{sssisiss}", "file", error->path, "line", error->line, "column",
+                                                 error->column, "source", error->source_line));
+    return object;
+}

@@ -1,0 +1,65 @@
+/* GLSL types, and numbers to and from text. Nothing here depends on the locale. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/base.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+typedef struct {
+    gim_scalar scalar;
+    int rows, columns;
+    int length; /* of an array; 0 for anything else */
+} gim_type;
+
+static inline int gim_type_components(gim_type type) {
+    return type.rows * type.columns * MAX(type.length, 1);
+}
+
+static inline gim_type gim_value_type(const gim_value *value) {
+    return (gim_type){value->scalar, value->rows, value->columns, 0};
+}
+
+/* "vec3", "mat2x4", "int[4]". */
+char *gim_type_name(gim_type type);
+
+/* Whether a variable of this scalar type can hold `number`. */
+bool gim_scalar_holds(gim_scalar scalar, double number);
+
+/* One 32-bit word from the GPU as a number. */
+double gim_scalar_from_bits(gim_scalar scalar, uint32_t bits);
+
+/* Finite numbers, or true and false, between commas. Returns an array of double. */
+GArray *gim_numbers_parse(const char *text, gim_error *err);
+/* The same into `numbers`, for between `least` and `most` of them. Returns the count, or 0. */
+int gim_numbers_read(const char *text, double *numbers, int least, int most, gim_error *err);
+bool gim_number_read(const char *text, double low, double high, double *number, gim_error *err);
+bool gim_integer_read(const char *text, int low, int high, int *integer, gim_error *err);
+/* One of the space-separated `choices`, in any letter case. */
+bool gim_choice_read(const char *text, const char *choices, int *index, gim_error *err);
+
+/* The shortest text that reads back as the same value. */
+void gim_scalar_append(GString *text, gim_scalar scalar, double number);
+/* "1,2,3": the form that options take. */
+void gim_numbers_append(GString *text, gim_scalar scalar, const double *numbers, int count);
+/* "vec3(1, 2, 3)"; a lone float is "1.5". Valid GLSL for finite values. */
+char *gim_value_text(gim_type type, const double *data);
+/* Vectors are arrays, matrices arrays of columns, and non-finite numbers strings. */
+json_t *gim_value_json(gim_type type, const double *data);
+
+/* The severity, place and message of a diagnostic. */
+json_t *gim_error_json(const gim_error *error, const char *severity);
+
+/* A JSON string from text in any encoding. */
+json_t *gim_json_text(const char *text);
+
+/* A member of an object; "" or 0 if it is missing or of another type. */
+static inline const char *gim_json_string(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static inline int gim_json_int(const json_t *object, const char *key) {
+    return (int)json_integer_value(json_object_get(object, key));
+}

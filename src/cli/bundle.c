@@ -1,0 +1,39 @@
+#include "exchange/bundle.h"
+#include "base/file.h"
+#include "cli/commands.h"
+#include "compile/portable.h"
+
+/* Bundling does not mend the dialect, so what the site would still reject is pointed out. */
+static void warn_unportable(const char *path, const char *text) {
+    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(GArray) findings = GIM_ARRAY(gim_error);
+    if (gim_project_load(project, &(gim_shader_desc){.path = path, .source = text}, NULL))
+        GIM_EACH_POINTER (gim_pass, pass, project->passes)
+            gim_check_portable(pass, findings);
+    GIM_EACH (gim_error, finding, findings)
+        gim_print_error(finding, "warning");
+}
+
+int gim_command_bundle(const gim_arguments *arguments, gim_error *err) {
+    const char *path = gim_argument(arguments, "output");
+    if (!path) {
+        gim_error_set(err, GIM_ERR_USAGE, "bundle needs -o OUT.glsl, -o OUT.json or -o -");
+        return -1;
+    }
+    gim_shader_desc shader = gim_cli_shader(arguments, gim_operand(arguments, 0));
+    g_autoptr(gim_session) session = gim_cli_load(arguments, &shader, err);
+    if (!session || !gim_project_spares(session->project, path, err))
+        return -1;
+    gim_playback_seek(session->playback, gim_playback_first_frame(session->playback));
+    g_autofree char *text = gim_bundle(session->project, session->playback, gim_has_extension(path, "json"), err);
+    if (!text)
+        return -1;
+    warn_unportable(path, text);
+    if (gim_camera_is_animated(&session->playback->camera))
+        gim_print_line(stderr, "gimbal: note: the host camera's motion is not bundled; it is fixed as at --time");
+    if (gim_equal(path, "-")) {
+        g_autofree char *safe = gim_printable(text, true);
+        return fputs(safe, stdout) < 0;
+    }
+    return gim_file_write(path, text, strlen(text), true, err) ? gim_cli_report_written(arguments, path, NULL) : -1;
+}

@@ -1,0 +1,263 @@
+#include "compile/assembly.h"
+
+#include "base/embedded.h"
+#include "compile/dialect.h"
+#include "glslang_bridge.h"
+
+static const char ES_HEADER[] = "#version 310 es\n"
+                                "#extension GL_EXT_shader_implicit_conversions : enable\n"
+                                "#extension GL_EXT_shader_non_constant_global_initializers : enable\n"
+                                "#extension GL_EXT_gpu_shader5 : enable\n"
+                                "precision highp float; precision highp int;\n"
+                                "precision highp sampler2D; precision highp sampler3D;\n"
+                                "precision highp samplerCube;\n"
+                                "#line 1\n";
+static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";
+
+/* One stage being put together. */
+typedef struct {
+    gim_assembly *assembly;
+    const gim_variant *variant;
+    const gim_unit *unit;
+    const gim_outline *outline; /* of the user's tokens alone */
+    GPtrArray *defines;
+    gim_dialect dialect;
+} builder;
+
+#define DEFINE(defines, ...) g_ptr_array_add(defines, g_strdup_printf(__VA_ARGS__))
+
+void gim_pass_defines(const gim_pass *pass, GPtrArray *defines) {
+    static const char *const KINDS[] = {"SOUND", "BUFFER", "CUBE", "IMAGE"};
+    DEFINE(defines, "GIM_%s_PASS", KINDS[pass->kind]);
+    int channels = GIM_SITE_CHANNELS;
+    for (int i = 0; i < GIM_CHANNELS; i++) {
+        const gim_input *input = &pass->inputs[i];
+        channels = input->kind && i >= GIM_SITE_CHANNELS ? GIM_CHANNELS : channels;
+        DEFINE(defines, "GIM_SAMPLER%d=sampler%s", i,
+               gim_input_is_cube(input) ? "Cube" : input->kind == GIM_INPUT_VOLUME ? "3D" : "2D");
+    }
+    DEFINE(defines, "GIM_CHANNELS=%d", channels);
+}
+
+static bool append_host(gim_store *store, const gim_source *source, GPtrArray *defines,
+                        GArray *tokens, gim_error *err) {
+    g_ptr_array_add(defines, NULL);
+    gim_preprocess_desc desc = {.defines = (const char *const *)defines->pdata, .roots = {source}};
+    g_autoptr(gim_unit) unit = gim_preprocess(store, &desc, err);
+    defines->len--;
+    if (unit)
+        g_array_append_vals(tokens, unit->tokens->data, unit->tokens->len);
+    return unit;
+}
+
+void gim_append_host_file(gim_store *store, const char *name, GPtrArray *defines, GArray *tokens) {
+    const gim_source *source = gim_store_embedded(store, gim_store_printf(store, "host/%s", name));
+    bool appended = append_host(store, source, defines, tokens, NULL);
+    g_assert(appended);
+}
+
+/* Whether the user relies on the host for one of these names. */
+static bool wants(const builder *b, const char *names) {
+    const gim_token *use = NULL;
+    GIM_EACH (gim_token, token, b->unit->tokens)
+        if (!use && token->kind == GIM_TOKEN_NAME && gim_one_of(token->text, names))
+            use = token;
+    return use && !gim_outline_find(b->outline, use->text);
+}
+
+static const gim_declaration *find_function(const builder *b, const char *name) {
+    GIM_EACH (gim_declaration, d, b->outline->declarations)
+        if (d->kind == GIM_FUNCTION && d->body && gim_equal(gim_declared_name(b->outline, d), name))
+            return d;
+    return NULL;
+}
+
+/* The first output, unless another is at location 0. */
+static const char *own_output(const builder *b) {
+    const char *name = NULL;
+    GIM_EACH (gim_declaration, d, b->outline->declarations)
+        if (d->global && d->kind == GIM_VARIABLE && (d->qualifiers & GIM_OUT) &&
+            (!name || gim_outline_is(b->outline, d->first + 4, "0")))
+            name = gim_declared_name(b->outline, d);
+    return name ? name : "gim_frag_data[0]";
+}
+
+static bool no_entry(const builder *b, const char *wanted, gim_error *err) {
+    gim_token start = {.source = b->unit->roots->pdata[b->unit->roots->len - 1]};
+    return gim_fail_at(err, &start, GIM_ERR_SHADER, "this shader does not define %s", wanted);
+}
+
+/* Tells host/main.glsl what to call. `*entry` is set for one that the site declares in advance. */
+static bool choose_entry(builder *b, const gim_declaration **entry, gim_error *err) {
+    gim_pass_kind kind = b->assembly->pass->kind;
+    if (b->dialect.vertex)
+        return find_function(b, "main") || no_entry(b, "main()", err);
+    if (b->variant->entry || b->unit->expression >= 0) {
+        DEFINE(b->defines, "GIM_CALL_ENTRY");
+    } else if (kind == GIM_PASS_SOUND) {
+        if (!(*entry = find_function(b, "mainSound")))
+            return no_entry(b, "mainSound", err);
+        int first_end = gim_outline_expression_end(b->outline, (*entry)->name + 2);
+        DEFINE(b->defines, "GIM_CALL_SOUND=%d", 1 + gim_outline_is(b->outline, first_end, ","));
+    } else if (kind == GIM_PASS_CUBE) {
+        DEFINE(b->defines, "GIM_CALL_CUBEMAP");
+        return (*entry = find_function(b, "mainCubemap")) || no_entry(b, "mainCubemap", err);
+    } else if (find_function(b, "main")) {
+        DEFINE(b->defines, "GIM_CALL_MAIN=%s", own_output(b));
+    } else if ((*entry = find_function(b, "mainImage"))) {
+        DEFINE(b->defines, "GIM_CALL_IMAGE");
+    } else if (kind != GIM_PASS_IMAGE || !find_function(b, "mainSound")) {
+        return no_entry(b, "mainImage or main", err);
+    }
+    return true;
+}
+
+static void choose_helpers(builder *b) {
+    const gim_variant *variant = b->variant;
+    static const char *const INSTRUMENTS[] = {"COLOR", "RECORDS", "VERDICT", "COST", "TRACE"};
+    if (b->dialect.vertex) {
+        DEFINE(b->defines, "GIM_VERTEX");
+        return;
+    }
+    DEFINE(b->defines, "GIM_%s", INSTRUMENTS[variant->instrument]);
+    if (variant->guard || variant->instrument == GIM_COST)
+        DEFINE(b->defines, "GIM_LOOP_CAP=%du", GIM_LOOP_CAP);
+    if (variant->watched[0])
+        DEFINE(b->defines, "GIM_WATCH");
+    b->dialect.prints = variant->instrument == GIM_RECORDS;
+    b->dialect.asserts = (b->dialect.prints || variant->instrument == GIM_VERDICT) &&
+                         wants(b, "expect expect_eq expect_near");
+    if (b->dialect.asserts)
+        DEFINE(b->defines, "GIM_EXPECT");
+    if (wants(b, "st_assert"))
+        DEFINE(b->defines, "GIM_ST_ASSERT");
+    if (wants(b, "iCh0 iCh1 iCh2 iCh3"))
+        DEFINE(b->defines, "GIM_CHANNEL_STRUCTS");
+    if (b->assembly->pass->inputs[GIM_KEYBOARD_CHANNEL].kind)
+        DEFINE(b->defines, "GIM_KEYBOARD");
+}
+
+static void append_text(builder *b, const char *text, GArray *tokens) {
+    gim_store *store = b->assembly->store;
+    append_host(store, gim_store_add(store, GIM_SOURCE_HOST, "<host>", text, NULL), b->defines,
+                tokens, NULL);
+}
+
+/* An expression to evaluate becomes the argument of a print. */
+static bool append_user(builder *b, GArray *tokens, gim_error *err) {
+    const GArray *user = b->unit->tokens;
+    int split = b->unit->expression >= 0 ? b->unit->expression : (int)user->len;
+    g_array_append_vals(tokens, user->data, split);
+    if (b->unit->expression < 0)
+        return true;
+    if (split == (int)user->len ||
+        gim_outline_expression_end(b->outline, split) != (int)user->len)
+        return gim_fail(err, GIM_ERR_SHADER, "expected one GLSL expression");
+    append_text(b, "void gim_entry() { gim_print(", tokens);
+    b->dialect.unfold_first = (int)tokens->len;
+    g_array_append_vals(tokens, &g_array_index(user, gim_token, split), user->len - split);
+    b->dialect.unfold_end = (int)tokens->len;
+    append_text(b, "); }", tokens);
+    return true;
+}
+
+/* Whether the entry is named before its definition, which the site's prototype allows. */
+static bool needs_prototype(const builder *b, const gim_declaration *entry) {
+    for (int i = 0; entry && i < entry->name; i++)
+        if (gim_outline_is(b->outline, i, gim_declared_name(b->outline, entry)))
+            return true;
+    return false;
+}
+
+/* Tests and expressions run full-screen, whatever the pass draws. */
+static bool has_vertex_stage(const gim_pass *pass, const gim_variant *variant) {
+    return pass->vertex && !variant->entry && !variant->unit;
+}
+
+static bool build_stage(gim_assembly *assembly, const gim_variant *variant, const gim_unit *unit,
+                        gim_stage_text *stage, gim_error *err) {
+    g_autoptr(gim_outline) outline = gim_outline_scan(unit->tokens, err);
+    g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
+    builder b = {assembly, variant, unit, outline, defines,
+                 {.desktop = unit->desktop, .vertex = stage == &assembly->vertex,
+                  .has_varyings = has_vertex_stage(assembly->pass, variant)}};
+    const gim_declaration *entry = NULL;
+    if (!outline || !choose_entry(&b, &entry, err))
+        return false;
+    gim_pass_defines(assembly->pass, defines);
+    choose_helpers(&b);
+
+    stage->tokens = GIM_ARRAY(gim_token);
+    gim_append_host_file(assembly->store, "prologue.glsl", defines, stage->tokens);
+    if (needs_prototype(&b, entry)) {
+        g_array_append_vals(stage->tokens, &outline->tokens[entry->first], entry->value - entry->first);
+        append_text(&b, ";", stage->tokens);
+    }
+    if (!append_user(&b, stage->tokens, err))
+        return false;
+    if (variant->entry && !b.dialect.vertex)
+        append_text(&b, variant->entry, stage->tokens);
+    gim_append_host_file(assembly->store, "main.glsl", defines, stage->tokens);
+
+    if (!(stage->outline = gim_outline_scan(stage->tokens, err)))
+        return false;
+    stage->text = g_string_new(unit->desktop ? DESKTOP_HEADER : ES_HEADER);
+    stage->uniforms = GIM_ARRAY(int);
+    gim_dialect_write(stage->outline, &b.dialect, stage->text, stage->uniforms);
+    return true;
+}
+
+static char *make_key(const gim_assembly *assembly) {
+    const gim_variant *variant = &assembly->variant;
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *settings =
+        g_strdup_printf("%s %s %d", gim_translator_id, gim_bridge_version(), variant->optimize);
+    g_checksum_update(sum, (const guchar *)settings, -1);
+    g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
+    g_checksum_update(sum, (const guchar *)assembly->fragment.text->str, -1);
+    if (assembly->vertex.text)
+        g_checksum_update(sum, (const guchar *)assembly->vertex.text->str, -1);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim_error *err) {
+    g_autoptr(gim_assembly) assembly = g_new0(gim_assembly, 1);
+    assembly->pass = pass;
+    assembly->store = gim_store_new();
+    assembly->variant = *variant;
+    assembly->variant.unit = NULL;
+    assembly->variant.entry = NULL;
+    const gim_unit *fragment = variant->unit ? variant->unit : pass->fragment;
+    if (!build_stage(assembly, variant, fragment, &assembly->fragment, err) ||
+        (has_vertex_stage(pass, variant) && !build_stage(assembly, variant, pass->vertex, &assembly->vertex, err)))
+        return NULL;
+    assembly->key = make_key(assembly);
+    return g_steal_pointer(&assembly);
+}
+
+static void clear_stage(gim_stage_text *stage) {
+    g_clear_pointer(&stage->tokens, g_array_unref);
+    g_clear_pointer(&stage->uniforms, g_array_unref);
+    gim_outline_free(stage->outline);
+    if (stage->text)
+        g_string_free(stage->text, true);
+}
+
+void gim_assembly_free(gim_assembly *assembly) {
+    if (!assembly)
+        return;
+    clear_stage(&assembly->fragment);
+    clear_stage(&assembly->vertex);
+    gim_store_free(assembly->store);
+    g_free(assembly->key);
+    g_free(assembly);
+}
+
+const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name) {
+    const gim_stage_text *stages[] = {&assembly->fragment, &assembly->vertex};
+    for (int i = 0; i < 2 && stages[i]->tokens; i++)
+        GIM_EACH (int, index, stages[i]->uniforms)
+            if (gim_token_is(gim_stage_token(stages[i], *index), name))
+                return gim_stage_token(stages[i], *index);
+    return NULL;
+}

@@ -1,0 +1,62 @@
+/* A pass wrapped in the host's GLSL, ready for glslang. Building one is cheap and needs no
+ * compiler, so its key can be looked up first. */
+#pragma once
+
+#include "compile/declarations.h"
+#include "project/project.h"
+
+/* What the program writes. Every instrument but the first writes a uvec4. */
+typedef enum {
+    GIM_COLOR,
+    GIM_RECORDS, /* one record of the prints and failed assertions; see host/record.glsl */
+    GIM_VERDICT, /* failed assertions, and assertions run */
+    GIM_COST,    /* loop turns; the token, plus 1, of the longest unbounded loop; whether cut */
+    GIM_TRACE,   /* where non-finite and undefined values came from; see host/trace.glsl */
+} gim_instrument;
+
+enum { GIM_MAX_WATCHED = 16 };
+
+/* Zero is an ordinary frame with no speed passes. */
+typedef struct {
+    gim_instrument instrument;
+    bool optimize;          /* run the speed passes for software renderers */
+    bool guard;             /* end loops that run past GIM_LOOP_CAP */
+    const gim_unit *unit;   /* instead of the pass's own fragment stage */
+    const char *entry;      /* GLSL that defines gim_entry(), to run instead of the pass's entry */
+    int watched[GIM_MAX_WATCHED]; /* with GIM_RECORDS: traced operations to record, up to a 0 */
+} gim_variant;
+
+enum { GIM_LOOP_CAP = 1000000 };
+
+typedef struct {
+    GArray *tokens; /* gim_token: the host's and the user's */
+    gim_outline *outline;
+    GString *text;
+    GArray *uniforms; /* int: the token of each uniform's name, in order of declaration */
+} gim_stage_text;
+
+typedef struct {
+    const gim_pass *pass;
+    gim_variant variant; /* without its pointers */
+    gim_store *store;    /* of the host's sources */
+    gim_stage_text fragment, vertex; /* the second is all NULL for a full-screen pass */
+    char *key;                       /* equal keys give equal translations */
+} gim_assembly;
+
+/* Borrows the pass and the variant's unit. */
+gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim_error *err);
+void gim_assembly_free(gim_assembly *assembly);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_assembly, gim_assembly_free)
+
+/* The token at `index`, or the nearest one. */
+static inline const gim_token *gim_stage_token(const gim_stage_text *stage, int index) {
+    return &g_array_index(stage->tokens, gim_token, CLAMP(index, 0, (int)stage->tokens->len - 1));
+}
+
+/* The name of a uniform's declaration in either stage, or NULL. */
+const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name);
+
+/* Macro definitions that tell the host's GLSL about the pass's kind and channels. */
+void gim_pass_defines(const gim_pass *pass, GPtrArray *defines);
+/* Appends the tokens of a file under shaders/host. `defines` is as gim_pass_defines left it. */
+void gim_append_host_file(gim_store *store, const char *name, GPtrArray *defines, GArray *tokens);

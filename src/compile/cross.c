@@ -1,0 +1,75 @@
+#include "compile/cross.h"
+
+#include <spirv_cross_c.h>
+
+#include "base/embedded.h"
+#include "compile/dialect.h"
+
+/* SPIRV-Cross would alter some of the user's names, so the driver sees only ours. */
+static void name_variable(spvc_compiler compiler, const gim_module *module,
+                          const gim_instruction *variable, const gim_interface *interface,
+                          bool vertex) {
+    const char *name = gim_unprefixed(gim_module_name(module, variable->id));
+    SpvStorageClass storage = variable->operands[0];
+    spvc_compiler_unset_decoration(compiler, variable->id, SpvDecorationLocation);
+    spvc_compiler_unset_decoration(compiler, variable->id, SpvDecorationBinding);
+    int number = GPOINTER_TO_INT(g_hash_table_lookup(interface->numbers, name));
+    const char *varying = g_hash_table_lookup(interface->varyings, name);
+    if (spvc_compiler_has_decoration(compiler, variable->id, SpvDecorationBuiltIn))
+        return;
+
+    if (storage == SpvStorageClassUniformConstant && number) {
+        g_autofree char *uniform = g_strdup_printf("u%d", number - 1);
+        spvc_compiler_set_name(compiler, variable->id, uniform);
+    } else if (storage == (vertex ? SpvStorageClassOutput : SpvStorageClassInput) && varying) {
+        spvc_compiler_set_name(compiler, variable->id, varying);
+    } else if (storage == SpvStorageClassInput && vertex && gim_interface_attribute(name) >= 0) {
+        spvc_compiler_set_decoration(compiler, variable->id, SpvDecorationLocation,
+                                     gim_interface_attribute(name));
+    } else if (storage == SpvStorageClassOutput && !vertex) {
+        spvc_compiler_set_decoration(compiler, variable->id, SpvDecorationLocation,
+                                     gim_equal(name, GIM_SECOND_OUTPUT));
+    }
+}
+
+static bool configure(spvc_compiler compiler, bool vertex, bool spell_out) {
+    spvc_compiler_options options;
+    spvc_set active;
+    if (spvc_compiler_create_compiler_options(compiler, &options) ||
+        spvc_compiler_get_active_interface_variables(compiler, &active))
+        return false;
+    spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 410);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, false);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION, false);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY, spell_out);
+    spvc_compiler_set_enabled_interface_variables(compiler, active);
+    spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
+    if (!vertex)
+        spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/cut_loops_head.glsl"));
+    return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
+}
+
+char *gim_cross_write(const gim_module *module, const gim_interface *interface, bool vertex,
+                      bool spell_out, gim_error *err) {
+    g_autoptr(GArray) words = gim_module_write(module);
+    spvc_context context;
+    spvc_parsed_ir parsed;
+    spvc_compiler compiler;
+    const char *text = NULL;
+    spvc_context_create(&context);
+    if (!spvc_context_parse_spirv(context, (SpvId *)(void *)words->data, words->len, &parsed) &&
+        !spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,
+                                      SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) &&
+        configure(compiler, vertex, spell_out)) {
+        GIM_EACH_POINTER (gim_instruction, global, module->globals)
+            if (global->op == SpvOpVariable)
+                name_variable(compiler, module, global, interface, vertex);
+        spvc_compiler_compile(compiler, &text);
+    }
+    char *body = text ? g_strdup(strchr(text, '\n') + 1) : NULL;
+    if (!body)
+        gim_error_set(err, GIM_ERR_SHADER, "the shader cannot be expressed in GLSL 4.10: %s",
+                      spvc_context_get_last_error_string(context));
+    spvc_context_destroy(context);
+    return body;
+}

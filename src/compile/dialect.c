@@ -1,0 +1,194 @@
+#include "compile/rewrite.h"
+
+/* The present text of tokens `first` up to `end`. */
+static const char *span(const gim_rewrite *r, int first, int end) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = first; i < end; i++)
+        g_string_append_printf(text, "%s ", r->text[i]);
+    return gim_store_intern(r->strings, text->str);
+}
+
+static void blank(gim_rewrite *r, int first, int end) {
+    for (int i = first; i < end; i++)
+        r->text[i] = "";
+}
+
+#define SET(r, at, ...) ((r)->text[at] = gim_store_printf((r)->strings, __VA_ARGS__))
+
+static bool is_host(const gim_rewrite *r, const gim_declaration *d) {
+    return r->outline->tokens[d->name].source->kind == GIM_SOURCE_HOST;
+}
+
+static bool is_terminated(const gim_outline *o, const gim_declaration *d) {
+    return gim_outline_is(o, d->end, ";") || gim_outline_is(o, d->end, ",");
+}
+
+/* glslang forgets where a variable was declared, so a copy of it marks the place. That works for
+ * every type, and inside the head of a for loop. */
+static void mark_zero(gim_rewrite *r, const gim_declaration *d) {
+    const char *dimensions = span(r, d->name + 1, d->value), *name = r->text[d->name];
+    if (d->kind == GIM_PARAMETER)
+        SET(r, d->body, "%s %s " GIM_ZERO_MARKER "%d %s = %s;", r->text[d->body],
+            span(r, d->type, d->type_end), d->name, dimensions, name);
+    else if (is_terminated(r->outline, d))
+        SET(r, d->end, ", " GIM_ZERO_MARKER "%d %s = %s %s", d->name, dimensions, name,
+            r->text[d->end]);
+}
+
+/* A global declared with a storage qualifier, as the texts of its parts. */
+typedef struct {
+    const gim_declaration *d;
+    const char *base, *type, *name, *dimensions;
+} interface;
+
+static interface describe(const gim_rewrite *r, const gim_declaration *d) {
+    return (interface){d, span(r, d->type, d->type_dims), span(r, d->type, d->type_end),
+                       r->text[d->name], span(r, d->name + 1, d->value)};
+}
+
+/* Makes the declarator a statement of its own, so that each can be treated apart. */
+static void restate(gim_rewrite *r, const gim_declaration *d, const char *statement) {
+    blank(r, d->first, d->type_end);
+    blank(r, d->name, d->end + 1);
+    r->text[d->name] = statement;
+}
+
+static const char *plain_uniform(const gim_rewrite *r, const interface *u) {
+    return gim_store_printf(r->strings, "uniform %s %s %s;", u->type, u->name, u->dimensions);
+}
+
+/* ES has no uniform defaults. A constant takes the value, and a global that is assigned it brings
+ * it into the SPIR-V. */
+static void split_default(gim_rewrite *r, const interface *u) {
+    const gim_declaration *d = u->d;
+    const char *name = gim_declared_name(r->outline, d);
+    const char *constant = gim_store_printf(r->strings, "gim_initial_%s", name);
+    bool is_array = d->type_end > d->type_dims || d->value > d->name + 1;
+    const char *size = is_array ? gim_store_printf(r->strings, "[%s.length()]", constant) : "";
+    blank(r, d->first, d->type_end);
+    SET(r, d->name, "const %s %s", u->type, constant);
+    SET(r, d->end, "; uniform %s %s%s; %s " GIM_DEFAULT_PREFIX "%s%s = %s;", u->base, u->name, size,
+        u->base, name, size, constant);
+}
+
+/* `owners` maps each global's name to the declaration that decides its type: the user's first, or
+ * failing that the host's. A uniform is declared once, where it first appears. */
+static void rewrite_uniform(gim_rewrite *r, const interface *u, GHashTable *owners,
+                            GHashTable *written, GArray *uniforms) {
+    const char *name = gim_declared_name(r->outline, u->d);
+    const interface *owner = g_hash_table_lookup(owners, name);
+    bool repeats = g_hash_table_contains(written, name) && gim_equal(owner->type, u->type);
+    if (repeats || (is_host(r, u->d) && !(owner->d->qualifiers & GIM_UNIFORM))) {
+        restate(r, u->d, "");
+        return;
+    }
+    g_hash_table_add(written, (char *)name);
+    g_array_append_val(uniforms, u->d->name);
+    if (u->d->value < u->d->end)
+        split_default(r, u);
+    else
+        restate(r, u->d, plain_uniform(r, is_host(r, u->d) ? owner : u));
+}
+
+static void rewrite_interface(gim_rewrite *r, const interface *v, GHashTable *owners) {
+    const gim_declaration *d = v->d;
+    const interface *owner = g_hash_table_lookup(owners, gim_declared_name(r->outline, d));
+    bool fragment = !r->dialect->vertex;
+    if (is_host(r, d)) {
+        if (owner != v)
+            restate(r, d, "");
+    } else if (fragment && (d->qualifiers & GIM_OUT)) {
+        /* The host's main copies it to the real output. */
+        blank(r, d->first, d->type);
+    } else if (fragment && !r->dialect->has_varyings && gim_outline_is(r->outline, d->type, "vec2")) {
+        restate(r, d, gim_store_printf(r->strings, "vec2 %s = gim_frag_uv();", v->name));
+    }
+}
+
+static void rewrite_globals(gim_rewrite *r, GArray *uniforms) {
+    const gim_outline *o = r->outline;
+    g_autoptr(GArray) globals = GIM_ARRAY(interface);
+    GIM_EACH (gim_declaration, d, o->declarations) {
+        bool is_simple = d->kind == GIM_VARIABLE && d->type_dims == d->type + 1 && is_terminated(o, d);
+        interface global = is_simple && d->global ? describe(r, d) : (interface){.d = d};
+        if (d->global)
+            g_array_append_val(globals, global);
+    }
+
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    GIM_EACH (interface, global, globals) {
+        const char *name = gim_declared_name(o, global->d);
+        const interface *owner = g_hash_table_lookup(owners, name);
+        if (!owner || (is_host(r, owner->d) && !is_host(r, global->d)))
+            g_hash_table_insert(owners, (char *)name, global);
+        global->type = global->type ? global->type : "";
+    }
+
+    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
+    GIM_EACH (interface, global, globals) {
+        if (global->name && (global->d->qualifiers & GIM_UNIFORM))
+            rewrite_uniform(r, global, owners, written, uniforms);
+        else if (global->name && (global->d->qualifiers & (GIM_IN | GIM_OUT)))
+            rewrite_interface(r, global, owners);
+    }
+}
+
+/* Makes literals depend on a uniform that is zero, each in its own way so that the driver cannot
+ * cancel equal ones. Array sizes and texel offsets must stay
+ * constant. */
+static void unfold_literals(gim_rewrite *r, int first, int end) {
+    const gim_outline *o = r->outline;
+    for (int i = first; i < end; i++) {
+        const char *text = o->tokens[i].text;
+        if (gim_equal(text, "["))
+            i = o->partner[i];
+        else if (g_str_has_suffix(text, "Offset") && g_str_has_prefix(text, "tex"))
+            i = MAX(i, o->partner[i + 1]);
+        else if (o->tokens[i].kind != GIM_TOKEN_NUMBER)
+            continue;
+        else if (!strpbrk(text, "xX") && strpbrk(text, ".eEfF"))
+            SET(r, i, "intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))", text, i);
+        else
+            SET(r, i, strpbrk(text, "uU") ? "(%s ^ uint(gim_zero & %d))" : "(%s ^ (gim_zero & %d))", text, i);
+    }
+}
+
+/* The host's functions take the token of the call first, as its site. */
+static void rewrite_calls(gim_rewrite *r) {
+    const gim_outline *o = r->outline;
+    for (int i = 0; i + 1 < o->count; i++) {
+        bool prints = gim_equal(r->text[i], "gim_print");
+        bool asserts = r->dialect->asserts && gim_one_of(r->text[i], "expect expect_eq expect_near");
+        if (!(prints || asserts) || !gim_outline_is(o, i + 1, "(") || gim_outline_is(o, i - 1, "void"))
+            continue;
+        /* An evaluated expression's own value is the only thing printed. */
+        bool silenced = r->dialect->unfold_end && o->tokens[i].source->kind != GIM_SOURCE_HOST;
+        if (prints && (!r->dialect->prints || silenced)) {
+            r->text[i] = "";
+            continue;
+        }
+        if (asserts)
+            unfold_literals(r, i + 2, o->partner[i + 1]);
+        SET(r, i, "%s%s", asserts ? "gim_" : "", o->tokens[i].text);
+        SET(r, i + 1, "(%d,", i);
+    }
+}
+
+void gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect, GString *out,
+                       GArray *uniforms) {
+    g_autoptr(gim_store) strings = gim_store_new();
+    g_autofree const char **text = g_new0(const char *, outline->count + 1);
+    gim_rewrite r = {outline, dialect, strings, text};
+    gim_rewrite_names(&r);
+    unfold_literals(&r, dialect->unfold_first, dialect->unfold_end);
+    rewrite_calls(&r);
+    GIM_EACH (gim_declaration, d, outline->declarations) {
+        bool unset_local = d->kind == GIM_VARIABLE && !d->global && d->value == d->end;
+        bool out_parameter = d->kind == GIM_PARAMETER && d->body && (d->qualifiers & GIM_OUT);
+        if (unset_local || out_parameter)
+            mark_zero(&r, d);
+    }
+    rewrite_globals(&r, uniforms);
+    for (int i = 0; i < outline->count; i++)
+        g_string_append_c(g_string_append(out, text[i]), '\n');
+}

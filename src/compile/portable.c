@@ -1,0 +1,54 @@
+#include "compile/portable.h"
+
+#include "compile/assembly.h"
+#include "compile/log.h"
+#include "glslang_bridge.h"
+
+static void report(GArray *findings, const gim_token *at, const char *reason) {
+    gim_error finding;
+    gim_error_set(&finding, GIM_ERR_SHADER, "%s", reason);
+    gim_error_locate(&finding, at);
+    g_array_append_val(findings, finding);
+}
+
+/* What the site allows is GLSL ES 3.00 with no help from the token pass. */
+static void compile_strictly(const gim_pass *pass, GArray *findings) {
+    g_autoptr(gim_store) store = gim_store_new();
+    g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
+    gim_pass_defines(pass, defines);
+    gim_append_host_file(store, "site.glsl", defines, tokens);
+    g_array_append_vals(tokens, pass->fragment->tokens->data, pass->fragment->tokens->len);
+    g_autoptr(gim_outline) outline = gim_outline_scan(tokens, NULL);
+    if (!outline)
+        return;
+    g_autoptr(GString) text = g_string_new("#version 300 es\n#line 1\n");
+    GIM_EACH (gim_token, token, tokens)
+        g_string_append_c(g_string_append(text, token->text), '\n');
+
+    int choice = 0;
+    gim_bridge_result result = gim_bridge_validate(text->str, &choice);
+    if (result.log) {
+        gim_error finding;
+        gim_log_fail(result.log, outline, &finding);
+        gim_error_prefix(&finding, "on the site");
+        g_array_append_val(findings, finding);
+    } else if (choice) {
+        report(findings, &outline->tokens[choice - 1], "the site has no ?: on structs or arrays");
+    }
+    free(result.log);
+}
+
+void gim_check_portable(const gim_pass *pass, GArray *findings) {
+    GIM_EACH (gim_liberty, liberty, pass->fragment->liberties)
+        if (liberty->at.source->kind != GIM_SOURCE_LIBRARY)
+            report(findings, &liberty->at, liberty->reason);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GIM_EACH (gim_token, token, pass->fragment->tokens) {
+        bool reserved = g_str_has_prefix(token->text, "webgl_") ||
+                        g_str_has_prefix(token->text, "_webgl_") || strstr(token->text, "__");
+        if (reserved && g_hash_table_add(seen, (char *)token->text))
+            report(findings, token, "the site reserves names with \"__\" or starting \"webgl_\"");
+    }
+    compile_strictly(pass, findings);
+}

@@ -1,0 +1,68 @@
+/* The blocks and loops of one function. */
+#pragma once
+
+#include "compile/spirv/module.h"
+
+typedef struct gim_block gim_block;
+
+/* Blocks are in structured order: each comes after those that reach it, back edges apart, and a
+ * construct's blocks run from its header up to its merge block. */
+struct gim_block {
+    uint32_t label;
+    GPtrArray *code; /* from the label to the terminator */
+    gim_block *merge; /* of the selection or loop that it heads, or NULL */
+    gim_block *loop;  /* the header of the innermost loop that holds it, itself included */
+
+    /* For a loop's header: */
+    gim_block *outer; /* the header of the loop around it */
+    gim_block *entry; /* its one predecessor outside the loop, or NULL */
+    gim_block *test;  /* the block that ends in its opening test, or NULL */
+    gim_block *body;  /* where a turn starts */
+};
+
+typedef struct {
+    gim_module *module;
+    int first, end; /* of its blocks in the module's code */
+    gim_block *blocks;
+    int count;
+    GHashTable *homes; /* a label or result id to its block */
+} gim_flow;
+
+/* `start` is the index of an OpFunction in the module's code. */
+gim_flow *gim_flow_new(gim_module *module, int start);
+void gim_flow_free(gim_flow *flow);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_flow, gim_flow_free)
+
+/* Appends the whole function, as its blocks now are, to `code`. */
+void gim_flow_write(const gim_flow *flow, int start, GPtrArray *code);
+
+/* NULL for a global or a parameter. */
+static inline gim_block *gim_flow_home(const gim_flow *flow, uint32_t id) {
+    return g_hash_table_lookup(flow->homes, GUINT_TO_POINTER(id));
+}
+
+static inline bool gim_block_is_loop(const gim_block *block) {
+    return block->loop == block;
+}
+
+static inline bool gim_loop_holds(const gim_block *loop, const gim_block *block) {
+    return block && block >= loop && block < loop->merge;
+}
+
+static inline gim_instruction *gim_block_last(const gim_block *block) {
+    return block->code->pdata[block->code->len - 1];
+}
+
+/* The label of a terminator's successor number `index`, or 0 past the last. */
+uint32_t gim_successor(const gim_instruction *terminator, int index);
+
+/* Adds an instruction at the end of the block's work, before its merge and branch. */
+void gim_block_append(gim_block *block, gim_instruction *instruction);
+
+/* trips.c: the most turns that a loop in SSA form can take, or infinity. */
+double gim_loop_trips(const gim_flow *flow, const gim_block *loop);
+/* Whether a phi of the loop's header takes values that depend on constants alone. */
+bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi);
+/* What such a phi receives from `inside` the loop, or else from outside it. */
+uint32_t gim_loop_phi_input(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi,
+                            bool inside);

@@ -1,0 +1,260 @@
+#include "compile/spirv/module.h"
+
+#include <spirv-tools/libspirv.h>
+
+#include "glslang_bridge.h"
+
+enum { VERSION_1_0 = 0x10000 };
+
+static guint hash_words(const void *key) {
+    const gim_instruction *instruction = key;
+    guint hash = instruction->op * 31 + instruction->type;
+    for (int i = 0; i < instruction->count; i++)
+        hash = hash * 33 + instruction->operands[i];
+    return hash;
+}
+
+static gboolean same_words(const void *first, const void *second) {
+    const gim_instruction *a = first, *b = second;
+    return a->op == b->op && a->type == b->type && a->count == b->count &&
+           memcmp(a->operands, b->operands, sizeof(uint32_t) * a->count) == 0;
+}
+
+static gim_instruction *allocate(SpvOp op, uint32_t type, const uint32_t *operands, int count) {
+    gim_instruction *instruction = g_malloc0(sizeof *instruction + (sizeof(uint32_t) + 1) * count);
+    *instruction = (gim_instruction){.op = op, .type = type, .token = -1, .count = count};
+    instruction->is_id = (bool *)(instruction->operands + count);
+    if (count)
+        memcpy(instruction->operands, operands, sizeof(uint32_t) * count);
+    return instruction;
+}
+
+static void adopt(gim_module *module, GPtrArray *list, gim_instruction *instruction, uint32_t id) {
+    instruction->id = id;
+    if (id)
+        module->by_id->pdata[id] = instruction;
+    g_ptr_array_add(module->owned, instruction);
+    g_ptr_array_add(list, instruction);
+}
+
+typedef struct {
+    gim_module *module;
+    int token;
+} parser;
+
+static spv_result_t read_header(void *self, spv_endianness_t endian, uint32_t magic,
+                                uint32_t version, uint32_t generator, uint32_t bound,
+                                uint32_t reserved) {
+    g_ptr_array_set_size(((parser *)self)->module->by_id, (int)bound);
+    return SPV_SUCCESS;
+}
+
+static GPtrArray *section_of(gim_module *module, const spv_parsed_instruction_t *parsed) {
+    if (parsed->opcode == SpvOpFunction || module->code->len)
+        return module->code;
+    bool declares = parsed->result_id && parsed->opcode != SpvOpExtInstImport;
+    return declares ? module->globals : module->preamble;
+}
+
+static spv_result_t read_instruction(void *self, const spv_parsed_instruction_t *parsed) {
+    parser *p = self;
+    gim_module *module = p->module;
+    switch (parsed->opcode) {
+    case SpvOpLine: p->token = (int)parsed->words[2] - 1; return SPV_SUCCESS;
+    case SpvOpName:
+        g_hash_table_insert(module->names, GUINT_TO_POINTER(parsed->words[1]),
+                            g_strdup((const char *)(parsed->words + 2)));
+        return SPV_SUCCESS;
+    case SpvOpNoLine:
+    case SpvOpString:
+    case SpvOpSource:
+    case SpvOpSourceContinued:
+    case SpvOpSourceExtension:
+    case SpvOpMemberName:
+    case SpvOpModuleProcessed: return SPV_SUCCESS;
+    case SpvOpEntryPoint: module->entry = parsed->words[2]; break;
+    default: break;
+    }
+
+    int skipped = 1 + (parsed->type_id != 0) + (parsed->result_id != 0);
+    gim_instruction *instruction = allocate(parsed->opcode, parsed->type_id, parsed->words + skipped,
+                                            parsed->num_words - skipped);
+    instruction->token = p->token;
+    for (int i = 0; i < parsed->num_operands; i++)
+        if (parsed->operands[i].type == SPV_OPERAND_TYPE_ID)
+            instruction->is_id[parsed->operands[i].offset - skipped] = true;
+    GPtrArray *section = section_of(module, parsed);
+    adopt(module, section, instruction, parsed->result_id);
+    if (section == module->globals && instruction->op != SpvOpVariable &&
+        !g_hash_table_contains(module->shared, instruction))
+        g_hash_table_add(module->shared, instruction);
+    return SPV_SUCCESS;
+}
+
+gim_module *gim_module_parse(const uint32_t *words, size_t count) {
+    g_autoptr(gim_module) module = g_new0(gim_module, 1);
+    module->preamble = g_ptr_array_new();
+    module->globals = g_ptr_array_new();
+    module->code = g_ptr_array_new();
+    module->by_id = g_ptr_array_new();
+    module->owned = g_ptr_array_new_with_free_func(g_free);
+    module->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    module->shared = g_hash_table_new(hash_words, same_words);
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
+    spv_result_t result = spvBinaryParse(context, &(parser){module, -1}, words, count, read_header,
+                                         read_instruction, NULL);
+    spvContextDestroy(context);
+    return result == SPV_SUCCESS ? g_steal_pointer(&module) : NULL;
+}
+
+GArray *gim_module_write(const gim_module *module) {
+    GArray *words = GIM_ARRAY(uint32_t);
+    g_array_append_vals(words, (uint32_t[]){SpvMagicNumber, VERSION_1_0, 0, module->by_id->len, 0}, 5);
+    const GPtrArray *sections[] = {module->preamble, module->globals, module->code};
+    for (int i = 0; i < GIM_COUNT(sections); i++) {
+        GIM_EACH_POINTER (gim_instruction, instruction, sections[i]) {
+            uint32_t head[3];
+            uint32_t length = 1;
+            if (instruction->type)
+                head[length++] = instruction->type;
+            if (instruction->id)
+                head[length++] = instruction->id;
+            head[0] = (length + instruction->count) << 16 | instruction->op;
+            g_array_append_vals(words, head, length);
+            g_array_append_vals(words, instruction->operands, instruction->count);
+        }
+    }
+    return words;
+}
+
+gim_module *gim_module_optimize(const gim_module *module, const char *const *flags) {
+    g_autoptr(GArray) words = gim_module_write(module);
+    gim_bridge_result result = gim_bridge_optimize((uint32_t *)(void *)words->data, words->len, flags);
+    gim_module *optimized = result.words ? gim_module_parse(result.words, result.count) : NULL;
+    if (optimized) {
+        g_hash_table_unref(optimized->names);
+        optimized->names = g_hash_table_ref(module->names);
+        /* Ids that the optimiser freed still have names, so they must not be given out again. */
+        g_ptr_array_set_size(optimized->by_id, (int)MAX(optimized->by_id->len, module->by_id->len));
+    }
+    free(result.words);
+    free(result.log);
+    return optimized;
+}
+
+void gim_module_free(gim_module *module) {
+    if (!module)
+        return;
+    g_hash_table_unref(module->shared);
+    g_hash_table_unref(module->names);
+    g_ptr_array_unref(module->preamble);
+    g_ptr_array_unref(module->globals);
+    g_ptr_array_unref(module->code);
+    g_ptr_array_unref(module->by_id);
+    g_ptr_array_unref(module->owned);
+    g_free(module);
+}
+
+const char *gim_module_name(const gim_module *module, uint32_t id) {
+    const char *name = g_hash_table_lookup(module->names, GUINT_TO_POINTER(id));
+    return name ? name : "";
+}
+
+uint32_t gim_module_find(const gim_module *module, const char *name) {
+    size_t length = strlen(name);
+    GIM_EACH_POINTER (gim_instruction, global, module->globals)
+        if (global->op == SpvOpVariable && gim_equal(gim_module_name(module, global->id), name))
+            return global->id;
+    /* A function's name ends in its mangled parameters. */
+    GIM_EACH_POINTER (gim_instruction, function, module->code) {
+        const char *own = function->op == SpvOpFunction ? gim_module_name(module, function->id) : "";
+        if (g_str_has_prefix(own, name) && own[length] == '(')
+            return function->id;
+    }
+    return 0;
+}
+
+bool gim_module_has(const gim_module *module, SpvOp op) {
+    GIM_EACH_POINTER (gim_instruction, instruction, module->code)
+        if (instruction->op == op)
+            return true;
+    return false;
+}
+
+bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type) {
+    const gim_instruction *definition = gim_module_get(module, id);
+    const uint32_t *operands = definition->operands;
+    *type = (gim_type){GIM_BOOL, 1, 1, 0};
+    switch (definition->op) {
+    case SpvOpTypeBool: return true;
+    case SpvOpTypeFloat: type->scalar = GIM_FLOAT; return operands[0] == 32;
+    case SpvOpTypeInt: type->scalar = operands[1] ? GIM_INT : GIM_UINT; return operands[0] == 32;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeArray:
+        if (!gim_module_type(module, operands[0], type) || type->length)
+            return false;
+        if (definition->op == SpvOpTypeArray)
+            type->length = (int)gim_module_get(module, operands[1])->operands[0];
+        else
+            *(definition->op == SpvOpTypeVector ? &type->rows : &type->columns) = (int)operands[1];
+        return true;
+    default: return false;
+    }
+}
+
+double gim_constant_value(const gim_module *module, uint32_t id) {
+    const gim_instruction *constant = gim_module_get(module, id);
+    gim_type type;
+    if (!constant->type || !gim_module_type(module, constant->type, &type) ||
+        gim_type_components(type) != 1 || type.length)
+        return NAN;
+    switch (constant->op) {
+    case SpvOpConstant: return gim_scalar_from_bits(type.scalar, constant->operands[0]);
+    case SpvOpConstantTrue: return 1;
+    case SpvOpConstantFalse:
+    case SpvOpConstantNull: return 0;
+    default: return NAN;
+    }
+}
+
+uint32_t gim_module_new_id(gim_module *module) {
+    g_ptr_array_add(module->by_id, NULL);
+    return module->by_id->len - 1;
+}
+
+gim_instruction *gim_emit(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
+                          const uint32_t *operands, int count) {
+    gim_instruction *instruction = allocate(op, type, operands, count);
+    adopt(module, list, instruction, type ? gim_module_new_id(module) : 0);
+    return instruction;
+}
+
+void gim_emit_label(gim_module *module, GPtrArray *list, uint32_t id) {
+    adopt(module, list, allocate(SpvOpLabel, 0, NULL, 0), id);
+}
+
+uint32_t gim_module_global(gim_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
+                           int count) {
+    g_autofree gim_instruction *wanted = allocate(op, type, operands, count);
+    const gim_instruction *existing = g_hash_table_lookup(module->shared, wanted);
+    if (existing)
+        return existing->id;
+    g_hash_table_add(module->shared, wanted);
+    adopt(module, module->globals, wanted, gim_module_new_id(module));
+    return ((gim_instruction *)g_steal_pointer(&wanted))->id;
+}
+
+uint32_t gim_module_uint(gim_module *module, uint32_t value) {
+    uint32_t type = gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0));
+    return gim_module_global(module, SpvOpConstant, type, GIM_WORDS(value));
+}
+
+uint32_t gim_module_null(gim_module *module, uint32_t type) {
+    return gim_module_global(module, SpvOpConstantNull, type, NULL, 0);
+}
+
+void gim_module_set_code(gim_module *module, GPtrArray *code) {
+    g_ptr_array_unref(module->code);
+    module->code = code;
+}

@@ -1,0 +1,74 @@
+/* A SPIR-V module as editable lists of instructions. */
+#pragma once
+
+#include <spirv.h>
+
+#include "base/value.h"
+
+/* The host's names that the passes rely on; see host/prologue.glsl and host/main.glsl. */
+#define GIM_PLACEMENT "gim_placement"
+#define GIM_SECOND_PLACEMENT "gim_second_placement"
+#define GIM_OUTPUT "gim_output"
+#define GIM_SECOND_OUTPUT "gim_second_output"
+
+typedef struct {
+    SpvOp op;
+    uint32_t type, id; /* 0 when it has none */
+    int token;         /* of the assembly that it came from, or -1 */
+    int count;
+    bool *is_id; /* by operand; all false in an instruction that we made */
+    uint32_t operands[];
+} gim_instruction;
+
+/* Debug instructions are folded into `token` and `names`, and are not written back. */
+typedef struct {
+    GPtrArray *preamble; /* capabilities to decorations */
+    GPtrArray *globals;  /* types, constants and variables */
+    GPtrArray *code;     /* the functions */
+    GPtrArray *by_id;
+    GPtrArray *owned;
+    GHashTable *names;  /* id to name; shared with modules derived from this one */
+    GHashTable *shared; /* types and constants, by their words */
+    uint32_t entry;
+} gim_module;
+
+/* NULL if the words are malformed. */
+gim_module *gim_module_parse(const uint32_t *words, size_t count);
+/* An array of uint32_t. */
+GArray *gim_module_write(const gim_module *module);
+/* A copy after spirv-opt's passes, with the same ids and names; NULL if they fail. */
+gim_module *gim_module_optimize(const gim_module *module, const char *const *flags);
+void gim_module_free(gim_module *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_module, gim_module_free)
+
+static inline gim_instruction *gim_module_get(const gim_module *module, uint32_t id) {
+    return id < module->by_id->len ? module->by_id->pdata[id] : NULL;
+}
+
+/* "" for an id with no name. */
+const char *gim_module_name(const gim_module *module, uint32_t id);
+/* The id of a global variable or function of that name, or 0. */
+uint32_t gim_module_find(const gim_module *module, const char *name);
+bool gim_module_has(const gim_module *module, SpvOp op);
+
+/* False for anything but a 32-bit scalar, vector or matrix, or an array of one. */
+bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type);
+/* NaN for anything but a scalar constant. */
+double gim_constant_value(const gim_module *module, uint32_t id);
+
+#define GIM_WORDS(...)                                                                             \
+    (const uint32_t[]){__VA_ARGS__}, (int)(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+
+uint32_t gim_module_new_id(gim_module *module);
+/* Appends an instruction to `list`. One with a `type` gets a new id. */
+gim_instruction *gim_emit(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
+                          const uint32_t *operands, int count);
+void gim_emit_label(gim_module *module, GPtrArray *list, uint32_t id);
+/* The id of a type (with `type` 0) or constant, which is made if the module lacks it. */
+uint32_t gim_module_global(gim_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
+                           int count);
+uint32_t gim_module_uint(gim_module *module, uint32_t value);
+uint32_t gim_module_null(gim_module *module, uint32_t type);
+
+/* Replaces the module's code, and takes `code`. */
+void gim_module_set_code(gim_module *module, GPtrArray *code);

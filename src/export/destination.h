@@ -1,0 +1,21 @@
+/* What an output's name asks for. */
+#pragma once
+
+#include "media/image_write.h"
+#include "media/video_write.h"
+
+typedef enum { GIM_TO_STILL, GIM_TO_SEQUENCE, GIM_TO_STREAM, GIM_TO_VIDEO, GIM_TO_WAV } gim_destination_kind;
+
+typedef struct {
+    const char *path; /* borrowed */
+    gim_destination_kind kind;
+    gim_image_desc image;
+    gim_video_desc video;
+    FILE *stream; /* for "-"; the caller supplies it */
+} gim_destination;
+
+/* Sets the kind and the formats. A picture's name that holds %d or %05d is a sequence. */
+bool gim_destination_parse(gim_destination *destination, const char *path, gim_error *err);
+
+/* The file for one frame. */
+char *gim_destination_path(const gim_destination *destination, int frame);

@@ -1,0 +1,115 @@
+/* libgimbal: draws and inspects GLSL shaders without a display.
+ *
+ * No function prints or exits. One that can fail returns false, NULL or -1 and fills in `err`,
+ * which may be NULL. Use a context and its shaders from one thread. Each call makes the context's
+ * OpenGL context current, so a program with a GL context of its own must bind that again. */
+#ifndef GIMBAL_H
+#define GIMBAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GIM_API __attribute__((visibility("default")))
+
+typedef enum {
+    GIM_OK,
+    GIM_ERR_SHADER,     /* the shader is not valid */
+    GIM_ERR_LOOP_LIMIT, /* the driver cut a loop short, so the result would be wrong */
+    GIM_ERR_USAGE,      /* a bad argument, option or name */
+    GIM_ERR_FILE,       /* a file cannot be read, understood or written */
+    GIM_ERR_LIMIT,      /* the input is past a documented limit */
+    GIM_ERR_GL,         /* there is no usable OpenGL or display */
+    GIM_ERR_HELPER,     /* ffmpeg is missing or failed */
+} gim_status;
+
+/* A plain value that owns no memory. The strings are UTF-8. */
+typedef struct {
+    gim_status status;
+    char message[1024];
+    char path[1024];       /* empty when the error has no place in a file */
+    int line, column;      /* from 1; 0 when unknown */
+    char source_line[256]; /* the text of that line, shortened if long */
+} gim_error;
+
+typedef enum { GIM_FLOAT, GIM_INT, GIM_UINT, GIM_BOOL } gim_scalar;
+
+/* A scalar, vector or matrix. `data` is column-major; integers are exact. */
+typedef struct {
+    gim_scalar scalar;
+    int rows, columns;
+    double data[16];
+} gim_value;
+
+typedef struct gim_context gim_context;
+typedef struct gim_shader gim_shader;
+
+/* Zero is the default for every field. The strings are borrowed for the call. */
+typedef struct {
+    const char *path;                /* GLSL or Shadertoy JSON; with `source`, only a name */
+    const char *source;              /* GLSL text to use instead of reading `path` */
+    const char *const *include_dirs; /* NULL-terminated */
+    const char *const *defines;      /* NULL-terminated; "NAME" or "NAME=VALUE" */
+    const char *const *channels;     /* NULL-terminated; "N=PATH" */
+    const char *media_dir;           /* where Shadertoy's stock media is */
+    const char *pick;                /* id, name or number of one shader among several */
+    bool stand_ins;                  /* generate media that is missing */
+    bool no_optimize;                /* skip the speed passes */
+} gim_shader_desc;
+
+GIM_API const char *gim_version(void);
+
+/* `device` counts from 0 in the order of `gimbal info`; -1 takes the best one. */
+GIM_API gim_context *gim_context_create(int device, gim_error *err);
+/* Destroy its shaders first. Accepts a NULL handle, and clears the handle. */
+GIM_API void gim_context_destroy(gim_context **context);
+/* The driver's name for the device. Lives as long as the context. */
+GIM_API const char *gim_context_renderer(const gim_context *context);
+
+/* With neither `path` nor `source` the shader is empty, which is enough for gim_shader_eval. */
+GIM_API gim_shader *gim_shader_load(gim_context *context, const gim_shader_desc *desc,
+                                    gim_error *err);
+GIM_API void gim_shader_destroy(gim_shader **shader);
+
+/* Settings hold until changed. A shader starts with the defaults of `gimbal render`. */
+GIM_API bool gim_shader_set_size(gim_shader *shader, int width, int height, gim_error *err);
+GIM_API bool gim_shader_set_time(gim_shader *shader, double seconds, gim_error *err);
+GIM_API bool gim_shader_set_mouse(gim_shader *shader, const double xyzw[4], gim_error *err);
+/* Angles in degrees; yaw 0 is on +Z and 90 on +X. A NULL `target` keeps the present one. */
+GIM_API bool gim_shader_set_orbit(gim_shader *shader, double yaw, double elevation, double distance,
+                                  const double target[3], gim_error *err);
+/* `count` must be the parameter's number of components. Matrices are column-major. */
+GIM_API bool gim_shader_set_parameter(gim_shader *shader, const char *name, const double *values,
+                                      size_t count, gim_error *err);
+/* Any playback or camera option of the command line, without its dashes: ("fov", "60"). */
+GIM_API bool gim_shader_set_option(gim_shader *shader, const char *name, const char *value,
+                                   gim_error *err);
+
+/* Draws the frame at the set time. Passes that keep state first run up to it. */
+GIM_API bool gim_shader_draw(gim_shader *shader, gim_error *err);
+
+/* Both read the last frame drawn as RGBA, bottom row first. `pass` is a name, or NULL for the
+ * picture. `count` is the room in `rgba` and must be at least 4 * width * height. */
+GIM_API bool gim_shader_read_bytes(gim_shader *shader, const char *pass, uint8_t *rgba,
+                                   size_t count, gim_error *err);
+GIM_API bool gim_shader_read_floats(gim_shader *shader, const char *pass, float *rgba, size_t count,
+                                    gim_error *err);
+
+/* Asks GL what a uniform held in the last frame drawn. Stores up to `capacity` components and
+ * returns how many there are. Fails for a uniform that the shader never uses. */
+GIM_API int gim_shader_read_uniform(gim_shader *shader, const char *name, double *values,
+                                    size_t capacity, gim_error *err);
+
+/* Computes a GLSL expression on the GPU, with the library and the shader's functions in scope. */
+GIM_API bool gim_shader_eval(gim_shader *shader, const char *expression, gim_value *value,
+                             gim_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

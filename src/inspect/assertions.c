@@ -1,0 +1,162 @@
+/* Test functions. One small program gives every verdict; only when something fails is a second one
+ * compiled, from the failing tests, to record the values. */
+#include "inspect/probe.h"
+#include "inspect/test_run.h"
+#include "playback/options.h"
+#include "render/parameters.h"
+
+enum { CASES_A_ROW = 512, CASES_A_DRAW = CASES_A_ROW * 512, MOST_RECORDS = 4000, MOST_SHOWN = 10 };
+
+typedef struct {
+    gim_test_run *run;
+    gim_session *session;
+    const GArray *tests;
+} runner;
+
+typedef struct {
+    int cases, failed_cases, first_failed;
+    bool discarded;
+    json_int_t assertions;
+} verdict;
+
+/* Brings the scene to the test's frame, with `program` ready to run it. */
+static bool set_up(const runner *r, guint index, gim_program *program, gim_error *err) {
+    const gim_test *test = &g_array_index(r->tests, gim_test, index);
+    gim_session *session = r->session;
+    r->run->starting(r->run->self, session->project->path, test->name);
+    gim_playback_free(session->playback);
+    gim_playback *playback = session->playback = gim_playback_new();
+    session->drawn = -1;
+    if (!gim_apply_shader_camera(session->project, playback, err) || !gim_options_apply(playback, r->run->options, err) ||
+        !gim_options_apply(playback, (const char *const *)test->options, err) ||
+        !gim_parameters_check(session->scene->translations, playback, err) ||
+        !gim_session_draw(session, gim_playback_first_frame(playback), true, err) ||
+        !gim_stage_feed(gim_scene_image(session->scene), program, playback, NULL, err))
+        return false;
+    GIM_SET(program, "gim_test", index);
+    GIM_SET(program, "gim_seed", r->run->seed);
+    GIM_SET(program, "gim_range", test->range[0], test->range[1]);
+    return true;
+}
+
+static gim_region case_region(int first, int count) {
+    return (gim_region){CASES_A_ROW, CASES_A_ROW, first % CASES_A_ROW, first / CASES_A_ROW,
+                        .width = MIN(count, CASES_A_ROW), .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
+}
+
+static bool judge(const runner *r, guint index, verdict *v, gim_error *err) {
+    const gim_test *test = &g_array_index(r->tests, gim_test, index);
+    const gim_stage *stage = gim_scene_image(r->session->scene);
+    bool is_property = test->parameters->len, just_one = !is_property || r->run->only_case >= 0;
+    int first = is_property ? MAX(r->run->only_case, 0) : 0;
+    v->cases = just_one ? 1 : test->cases ? test->cases : r->run->cases;
+    if (!set_up(r, index, stage->build.program, err))
+        return false;
+    for (int done = 0; done < v->cases; done += CASES_A_DRAW) {
+        int count = MIN(v->cases - done, CASES_A_DRAW);
+        g_autofree gim_texel *texels = gim_instrument_draw(stage->build.program, stage->pass, case_region(first + done, count));
+        for (int i = 0; i < count; i++) {
+            v->assertions += texels[i].words[1];
+            v->discarded |= !texels[i].words[2];
+            if (texels[i].words[0] && !v->failed_cases++)
+                v->first_failed = first + done + i;
+        }
+    }
+    return gim_gpu_check(r->session->gpu, false, err) &&
+           (!v->discarded || gim_fail(err, GIM_ERR_SHADER, "the test discards its fragment, so it has no result")) &&
+           (v->assertions || gim_fail(err, GIM_ERR_SHADER, "the test ran no assertion"));
+}
+
+static void add_to_failure(json_t *failure, const gim_record *record) {
+    static const char *const KEYS[] = {[GIM_ROLE_ACTUAL] = "actual", "expected", "tolerance"};
+    static const char *const PHRASES[] = {[GIM_ROLE_ACTUAL] = " failed: actual ", ", expected ", " within "};
+    gim_type type = gim_value_type(&record->value);
+    g_autofree char *text = gim_value_text(type, record->value.data);
+    json_object_set_new(failure, KEYS[record->role], gim_value_json(type, record->value.data));
+    json_object_set_new(failure, "message", json_sprintf("%s%s%s", json_string_value(json_object_get(failure, "message")),
+                                                         PHRASES[record->role], text));
+}
+
+static json_t *new_failure(const gim_assembly *assembly, int site) {
+    json_t *failure = gim_site_json(assembly, site);
+    g_autofree char *expression = gim_site_text(assembly, site, false);
+    json_object_update_new(failure, json_pack("{ssssss}", "severity", "error", "expression", expression, "message", expression));
+    return failure;
+}
+
+static void add_records(const gim_test *test, const gim_assembly *assembly, const GArray *records, json_t *result) {
+    json_t *failures = json_object_get(result, "failures"), *prints = json_array(), *inputs = json_array();
+    json_object_update_new(result, json_pack("{soso}", "inputs", inputs, "prints", prints));
+    GIM_EACH (gim_record, record, records) {
+        if (record->role == GIM_ROLE_ACTUAL && json_array_size(failures) == MOST_SHOWN)
+            break;
+        if (record->role == GIM_ROLE_ACTUAL)
+            json_array_append_new(failures, new_failure(assembly, record->site));
+        if (record->role == GIM_ROLE_PRINTED)
+            json_array_append_new(prints, gim_print_json(assembly, record));
+        else if (record->role == GIM_ROLE_INPUT)
+            json_array_append_new(inputs, gim_value_describe(json_pack("{ss}", "name", test->parameters->pdata[2 * record->site + 1]),
+                                                             &record->value));
+        else
+            add_to_failure(json_array_get(failures, json_array_size(failures) - 1), record);
+    }
+}
+
+static void explain(const runner *r, guint index, const gim_build *build, const verdict *v, json_t *result) {
+    const gim_test *test = &g_array_index(r->tests, gim_test, index);
+    gim_error error;
+    bool cut_short;
+    if (set_up(r, index, build->program, &error)) {
+        g_autoptr(GArray) records = gim_records_read(build->program, build->assembly->pass, case_region(v->first_failed, 1),
+                                                     MOST_RECORDS, &cut_short);
+        gim_gpu_take_cut(r->session->gpu);
+        add_records(test, build->assembly, records, result);
+        gim_error_set(&error, GIM_ERR_SHADER, "an assertion failed, but its values could not be recorded");
+    }
+    if (!json_array_size(json_object_get(result, "failures")))
+        gim_test_fail(result, test, &error);
+    g_autofree char *path = g_utf8_make_valid(r->session->project->path, -1);
+    g_autofree char *quoted = g_shell_quote(path);
+    if (test->parameters->len)
+        json_object_update_new(result, json_pack("{sisiso}", "failed_cases", v->failed_cases, "case", v->first_failed, "repeat",
+                                                 json_sprintf("gimbal test %s --filter %s --seed %d --case %d", quoted, test->name,
+                                                              r->run->seed, v->first_failed)));
+}
+
+static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed, json_t *results, gim_error *err) {
+    g_autofree char *entry = gim_tests_entry(r->tests, failed);
+    g_auto(gim_build) build = {0};
+    if (!gim_stage_build(gim_scene_image(r->session->scene), &(gim_variant){GIM_RECORDS, .entry = entry}, &build, err))
+        return false;
+    for (guint i = 0; i < r->tests->len; i++)
+        if (failed[i])
+            explain(r, i, &build, &verdicts[i], json_array_get(results, i));
+    return true;
+}
+
+bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests, const bool *chosen,
+                        json_t *results, gim_error *err) {
+    g_autofree char *entry = gim_tests_entry(tests, chosen);
+    gim_variant variant = {GIM_VERDICT, .entry = entry};
+    if (!gim_test_start(run, session, &(gim_scene_desc){.optimize = !run->shader.no_optimize, .image_variant = &variant}, err))
+        return false;
+
+    runner r = {run, session, tests};
+    g_autofree verdict *verdicts = g_new0(verdict, tests->len);
+    g_autofree bool *failed = g_new0(bool, tests->len);
+    bool any_failed = false;
+    for (guint i = 0; i < tests->len; i++) {
+        const gim_test *test = &g_array_index(tests, gim_test, i);
+        json_t *result = json_array_get(results, i);
+        if (!chosen[i] || !test->parameters)
+            continue;
+        double start = gim_now();
+        if (judge(&r, i, &verdicts[i], err))
+            any_failed |= failed[i] = verdicts[i].failed_cases > 0;
+        else
+            gim_test_fail(result, test, err);
+        json_object_update_new(result, json_pack("{sfsisI}", "seconds", gim_now() - start, "cases", verdicts[i].cases,
+                                                 "assertions", verdicts[i].assertions));
+    }
+    return !any_failed || explain_all(&r, verdicts, failed, results, err);
+}

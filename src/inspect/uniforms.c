@@ -1,0 +1,27 @@
+#include "inspect/probe.h"
+#include "render/parameters.h"
+
+bool gim_uniform_is_public(const gim_uniform *uniform) {
+    bool is_alias = gim_one_of(uniform->name, "iGlobalTime u_time u_resolution u_mouse");
+    return !uniform->is_sampler && !gim_is_draw_uniform(uniform->name) && (uniform->referenced || !is_alias);
+}
+
+GArray *gim_uniform_read(const gim_program *program, const gim_uniform *uniform) {
+    if (!gim_program_uses(program, uniform))
+        return NULL;
+    GArray *values = g_array_set_size(GIM_ARRAY(double), gim_type_components(uniform->type));
+    gim_program_read(program, uniform, (double *)(void *)values->data);
+    return values;
+}
+
+GArray *gim_uniform_read_named(gim_stage *stage, const gim_playback *playback, const char *name, gim_error *err) {
+    const gim_uniform *uniform = gim_program_uniform(stage->build.program, name);
+    if (!uniform)
+        return gim_fail_null(err, GIM_ERR_SHADER, "'%s' has no uniform '%s'", stage->pass->name, name);
+    if (!gim_stage_feed(stage, stage->build.program, playback, NULL, err))
+        return NULL;
+    GArray *values = gim_uniform_read(stage->build.program, uniform);
+    if (!values)
+        gim_error_set(err, GIM_ERR_SHADER, "%s is unused in '%s', so it has no value", name, stage->pass->name);
+    return values;
+}

@@ -1,0 +1,29 @@
+/* Running ffmpeg or ffprobe, with no shell. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/base.h"
+
+typedef struct {
+    GPid id; /* 0 once it has ended */
+    const char *program;
+    FILE *pipe; /* its standard input or output */
+    FILE *log;
+} gim_ffmpeg;
+
+/* A command line that so far names the program and quietens it. */
+GPtrArray *gim_ffmpeg_command(const char *program);
+/* Adds fixed options, given as one space-separated string. Never pass it a user's text. */
+void gim_ffmpeg_add(GPtrArray *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds a path so that it cannot be taken for an option or a URL. */
+void gim_ffmpeg_add_path(GPtrArray *command, const char *path);
+/* Adds an input that must be a plain media file, and not a playlist that names others. */
+bool gim_ffmpeg_add_input(GPtrArray *command, const char *path, gim_error *err);
+
+gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err);
+/* Closes the pipe and waits. A failure has `status`, and quotes the program. */
+bool gim_ffmpeg_finish(gim_ffmpeg *process, gim_status status, gim_error *err);
+/* Ends the process if it still runs. */
+void gim_ffmpeg_free(gim_ffmpeg *process);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_ffmpeg, gim_ffmpeg_free)

@@ -1,0 +1,34 @@
+/* Writing pictures a few rows at a time, so that none need be whole in memory (EXR apart). */
+#pragma once
+
+#include <stdio.h>
+
+#include "media/image.h"
+
+typedef enum { GIM_PNG, GIM_JPEG, GIM_EXR, GIM_RAW } gim_image_format;
+
+typedef struct {
+    gim_image_format format;
+    int width, height;
+    bool alpha;
+    bool deep;   /* 16 bits a channel in PNG */
+    int quality; /* of JPEG; 0 is 92 */
+} gim_image_desc;
+
+/* Whether the writer takes RGBA floats; otherwise it takes RGBA bytes. */
+static inline bool gim_image_wants_floats(const gim_image_desc *desc) {
+    return desc->deep || desc->format == GIM_EXR;
+}
+
+typedef struct gim_image_writer gim_image_writer;
+
+/* Borrows `stream`. */
+gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, FILE *stream);
+/* The next rows down, given as GL reads them: bottom row first. The last row ends the file.
+ * On failure errno says why. */
+bool gim_image_writer_add(gim_image_writer *writer, const gim_image *rows);
+void gim_image_writer_free(gim_image_writer *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_image_writer, gim_image_writer_free)
+
+/* A whole opaque PNG from RGBA bytes, bottom row first. */
+bool gim_png_write(const char *path, const gim_image *image, bool replace, gim_error *err);

@@ -1,0 +1,15 @@
+/* Frames of a video by time. The video repeats. */
+#pragma once
+
+#include "media/image.h"
+
+typedef struct gim_video gim_video;
+
+/* From a camera `device`, each new time takes the next frame. */
+gim_video *gim_video_open(const char *path, bool device, bool flip, gim_error *err);
+void gim_video_free(gim_video *video);
+
+/* The RGBA frame on show at `seconds`, valid until the next call. `*number` tells frames apart, and
+ * `*position` is the time within the video. */
+const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *number, double *position,
+                                 gim_error *err);

@@ -1,0 +1,19 @@
+/* Encoding video through ffmpeg. */
+#pragma once
+
+#include "media/ffmpeg.h"
+
+typedef enum { GIM_MP4, GIM_WEBM, GIM_MOV, GIM_GIF } gim_video_format;
+
+typedef struct {
+    gim_video_format format;
+    int width, height;
+    double fps;
+    bool alpha;
+    int crf;               /* -1 for the format's default */
+    int keyframe_interval; /* 0 for the encoder's */
+    const char *wav_path;  /* sound to put beside the picture, or NULL */
+} gim_video_desc;
+
+/* Write RGBA frames, bottom row first, to the pipe. `path` is overwritten. */
+gim_ffmpeg *gim_video_encoder_start(const gim_video_desc *desc, const char *path, gim_error *err);

@@ -1,0 +1,133 @@
+engine_sources = files(
+  'base/base.c',
+  'base/file.c',
+  'base/leftovers.c',
+  'base/value.c',
+  'project/condition.c',
+  'project/lexer.c',
+  'project/load_glsl.c',
+  'project/load_json.c',
+  'project/macros.c',
+  'project/media_files.c',
+  'project/preprocess.c',
+  'project/project.c',
+  'project/source.c',
+  'project/toy.c',
+  'compile/assembly.c',
+  'compile/cache.c',
+  'compile/cross.c',
+  'compile/declarations.c',
+  'compile/dialect.c',
+  'compile/interface.c',
+  'compile/log.c',
+  'compile/names.c',
+  'compile/portable.c',
+  'compile/translation.c',
+  'compile/spirv/flow.c',
+  'compile/spirv/hoist.c',
+  'compile/spirv/loops.c',
+  'compile/spirv/module.c',
+  'compile/spirv/pair.c',
+  'compile/spirv/pair_choice.c',
+  'compile/spirv/size.c',
+  'compile/spirv/trace.c',
+  'compile/spirv/trips.c',
+  'compile/spirv/zero.c',
+  'playback/camera.c',
+  'playback/events.c',
+  'playback/options.c',
+  'playback/playback.c',
+  'playback/view.c',
+  'media/analyser.c',
+  'media/audio.c',
+  'media/ffmpeg.c',
+  'media/image.c',
+  'media/image_read.c',
+  'media/image_write.c',
+  'media/stock.c',
+  'media/video_read.c',
+  'media/video_write.c',
+  'media/volume.c',
+  'render/draw.c',
+  'render/feed.c',
+  'render/gpu.c',
+  'render/mesh.c',
+  'render/parameters.c',
+  'render/program.c',
+  'render/scene.c',
+  'render/session.c',
+  'render/sound.c',
+  'render/stage.c',
+  'render/texture.c',
+  'inspect/assertions.c',
+  'inspect/cost.c',
+  'inspect/eval.c',
+  'inspect/golden.c',
+  'inspect/nan.c',
+  'inspect/probe.c',
+  'inspect/records.c',
+  'inspect/test_plan.c',
+  'inspect/test_run.c',
+  'inspect/uniforms.c',
+  'export/destination.c',
+  'export/encoder.c',
+  'export/export.c',
+  'export/readback.c',
+  'export/sampler.c',
+  'exchange/bundle.c',
+  'exchange/examples.c',
+  'exchange/file_set.c',
+  'exchange/flatten.c',
+  'exchange/import.c',
+  'api/gimbal.c',
+)
+
+window_sources = files('render/glfw_surface.c')
+engine_deps = [
+  glib_dep, uv_dep, jansson_dep, cglm_dep, glad_dep, glslang_dep, spirv_cross_dep, spng_dep,
+  jpeg_dep, tinyexr_dep, kissfft_dep, stb_headers_dep, math_dep, dependency('threads'),
+]
+if use_egl
+  engine_sources += files('render/headless_egl.c')
+else
+  engine_sources += files('render/headless_glfw.c') + window_sources
+  engine_deps += glfw_dep
+  window_sources = []
+endif
+
+embedded = custom_target(
+  output: 'embedded.c',
+  depfile: 'embedded.d',
+  command: [python, files('../scripts/embed.py'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'],
+)
+
+engine_includes = include_directories('.', 'include')
+engine = static_library(
+  'engine', engine_sources, embedded,
+  include_directories: engine_includes,
+  dependencies: engine_deps,
+  gnu_symbol_visibility: 'hidden',
+)
+gimbal_dep = declare_dependency(
+  link_with: engine, include_directories: engine_includes, dependencies: engine_deps)
+
+program_sources = window_sources + files(
+  'studio/watcher.c',
+  'cli/arguments.c',
+  'cli/bench.c',
+  'cli/bundle.c',
+  'cli/check.c',
+  'cli/commands.c',
+  'cli/eval.c',
+  'cli/import.c',
+  'cli/info.c',
+  'cli/new.c',
+  'cli/print.c',
+  'cli/probe.c',
+  'cli/render.c',
+  'cli/run.c',
+  'cli/test.c',
+  'cli/test_report.c',
+  'cli/uniforms.c',
+  'cli/watchdog.c',
+)

@@ -1,0 +1,104 @@
+#include "project/media_files.h"
+
+#include "base/file.h"
+
+gim_input_kind gim_media_kind(const char *path) {
+    if (gim_has_extension(path, "png jpg jpeg exr"))
+        return GIM_INPUT_IMAGE;
+    if (gim_has_extension(path, "mp3 wav ogg oga opus flac m4a aac aiff"))
+        return GIM_INPUT_AUDIO;
+    if (gim_has_extension(path, "mp4 m4v mov webm mkv ogv avi gif"))
+        return GIM_INPUT_VIDEO;
+    return gim_has_extension(path, "bin") ? GIM_INPUT_VOLUME : GIM_INPUT_NONE;
+}
+
+gim_sampling gim_default_sampling(bool cube) {
+    return (gim_sampling){GIM_LINEAR, GIM_LINEAR, GIM_REPEAT, .flip = !cube};
+}
+
+const char *gim_media_base_name(const char *name) {
+    const char *end = name + strlen(name);
+    while (end > name && end[-1] != '/' && end[-1] != '\\')
+        end--;
+    return end;
+}
+
+char *gim_media_face_name(const char *first, int face) {
+    const char *dot = strrchr(gim_media_base_name(first), '.');
+    if (!face || !dot)
+        return g_strdup(first);
+    return g_strdup_printf("%.*s_%d%s", (int)(dot - first), first, face, dot);
+}
+
+/* What may stand for "{}" in a cubemap's name, in the order +X, -X, +Y, -Y, +Z, -Z. */
+static const char *const FACE_NAMES[][6] = {
+    {"e", "w", "u", "d", "n", "s"},
+    {"east", "west", "up", "down", "north", "south"},
+    {"px", "nx", "py", "ny", "pz", "nz"},
+    {"posx", "negx", "posy", "negy", "posz", "negz"},
+};
+
+static char *face_path(const char *path, int naming, int face) {
+    if (!strstr(path, "{}"))
+        return gim_media_face_name(path, face);
+    GString *named = g_string_new(path);
+    g_string_replace(named, "{}", FACE_NAMES[naming][face], 0);
+    return g_string_free(named, false);
+}
+
+bool gim_media_find_at(gim_project *project, gim_input *input, const char *path) {
+    int faces = input->kind == GIM_INPUT_CUBEMAP ? 6 : 1;
+    int namings = faces > 1 && strstr(path, "{}") ? GIM_COUNT(FACE_NAMES) : 1;
+    for (int naming = 0; naming < namings; naming++) {
+        int face = 0;
+        for (input->stamp = ""; face < faces; face++) {
+            g_autofree char *file = faces > 1 ? face_path(path, naming, face) : g_strdup(path);
+            if (!gim_store_probe(project->store, file))
+                break;
+            input->paths[face] = gim_store_intern(project->store, file);
+            input->stamp = gim_store_printf(project->store, "%s%s %s;", input->stamp, file,
+                                            gim_store_stamp(project->store, file));
+        }
+        if (face == faces)
+            return true;
+    }
+    memset(input->paths, 0, sizeof input->paths);
+    return false;
+}
+
+static bool find_in(gim_project *project, gim_input *input, const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return *name && gim_media_find_at(project, input, path);
+}
+
+bool gim_media_find_stock(gim_project *project, gim_input *input) {
+    static const char *const SUBFOLDERS[] = {"", "a", "media/a"};
+    const char *name = gim_media_base_name(input->name);
+    for (int i = 0; project->media_dir && !gim_equal(name, "..") && i < GIM_COUNT(SUBFOLDERS); i++) {
+        g_autofree char *folder = g_build_filename(project->media_dir, SUBFOLDERS[i], NULL);
+        if (find_in(project, input, folder, name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_inside(const char *path, const char *folder) {
+    g_autofree char *resolved = gim_file_resolve(path);
+    g_autofree char *root = gim_file_resolve(folder);
+    g_autofree char *prefix = g_build_filename(root, "/", NULL);
+    return g_str_has_prefix(resolved, prefix);
+}
+
+bool gim_media_find_within(gim_project *project, gim_input *input, const char *folder) {
+    const char *names[] = {input->name, gim_media_base_name(input->name)};
+    for (int i = 0; i < GIM_COUNT(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        bool found = is_inside(path, folder) && find_in(project, input, folder, names[i]);
+        for (int face = 0; found && face < 6 && input->paths[face]; face++)
+            found = is_inside(input->paths[face], folder);
+        if (found)
+            return true;
+    }
+    memset(input->paths, 0, sizeof input->paths);
+    return false;
+}

@@ -1,0 +1,364 @@
+#include "project/preprocess.h"
+
+#include "project/condition.h"
+#include "project/lexer.h"
+#include "project/macros.h"
+
+typedef struct {
+    gim_token opener;
+    bool active; /* this branch is being read */
+    bool spent;  /* no later branch can be */
+    bool had_else;
+} conditional;
+
+typedef struct {
+    gim_lexer lexer;
+    guint conditionals; /* open when the file was entered */
+} open_file;
+
+typedef struct {
+    gim_store *store;
+    const gim_preprocess_desc *desc;
+    gim_unit *unit;
+    gim_macros macros;
+    GArray *files;        /* open_file, innermost last */
+    GArray *conditionals; /* conditional, innermost last */
+    GHashTable *included; /* the identities of sources */
+    GArray *queued;       /* tokens that a directive produced, the next one last */
+} preprocessor;
+
+/* A directive: `tokens` start at its name. */
+typedef struct {
+    gim_token hash;
+    const gim_token *tokens;
+    int count, end;
+} line;
+
+#define LAST(type, array) (&g_array_index(array, type, (array)->len - 1))
+
+static bool is_active(const preprocessor *pp) {
+    return !pp->conditionals->len || LAST(conditional, pp->conditionals)->active;
+}
+
+static void enter(preprocessor *pp, const gim_source *source) {
+    open_file file = {{.store = pp->store, .source = source}, pp->conditionals->len};
+    g_array_append_val(pp->files, file);
+    g_hash_table_add(pp->included, source->identity);
+}
+
+static void note_liberty(preprocessor *pp, const gim_token *at, const char *reason) {
+    gim_liberty liberty = {*at, reason};
+    g_array_append_val(pp->unit->liberties, liberty);
+}
+
+static gim_directive *record(preprocessor *pp, const line *l, int argument_start) {
+    g_autofree char *argument =
+        gim_tokens_text(l->tokens + argument_start, l->count - argument_start);
+    gim_directive directive = {l->hash, l->end, l->tokens->text,
+                               gim_store_intern(pp->store, argument), NULL};
+    g_array_append_val(pp->unit->directives, directive);
+    if (!gim_equal(directive.name, "pragma"))
+        note_liberty(pp, &l->hash, gim_store_printf(pp->store, "the site has no #%s", directive.name));
+    return LAST(gim_directive, pp->unit->directives);
+}
+
+static bool needs_operand(const line *l, gim_error *err) {
+    return l->count > 1 || gim_fail_at(err, l->tokens, GIM_ERR_SHADER, "#%s needs something after it",
+                                       l->tokens->text);
+}
+
+static bool test_condition(preprocessor *pp, const line *l, bool *holds, gim_error *err) {
+    if (!needs_operand(l, err))
+        return false;
+    if (gim_one_of(l->tokens->text, "ifdef ifndef")) {
+        *holds =
+            gim_macros_defined(&pp->macros, l->tokens[1].text) == gim_token_is(l->tokens, "ifdef");
+        return true;
+    }
+    g_autoptr(GArray) expanded = GIM_ARRAY(gim_token);
+    if (!gim_macros_expand_list(&pp->macros, l->tokens + 1, l->count - 1, true, expanded, err))
+        return false;
+    const gim_token *unknown = NULL;
+    if (!gim_condition_evaluate(expanded, l->tokens, holds, &unknown, err))
+        return false;
+    if (unknown)
+        note_liberty(pp, unknown, "the site does not take an undefined name in #if as 0");
+    return true;
+}
+
+static bool handle_conditional(preprocessor *pp, const line *l, gim_error *err) {
+    const gim_token *name = l->tokens;
+    if (g_str_has_prefix(name->text, "if")) {
+        if (pp->conditionals->len >= GIM_MAX_NESTING)
+            return gim_fail_at(err, name, GIM_ERR_LIMIT, "#if is over the nesting limit of %d",
+                               GIM_MAX_NESTING);
+        conditional opened = {.opener = *name, .spent = !is_active(pp)};
+        g_array_append_val(pp->conditionals, opened);
+    } else if (pp->conditionals->len == LAST(open_file, pp->files)->conditionals) {
+        return gim_fail_at(err, name, GIM_ERR_SHADER, "#%s without #if", name->text);
+    } else if (gim_token_is(name, "endif")) {
+        pp->conditionals->len--;
+        return true;
+    }
+
+    conditional *current = LAST(conditional, pp->conditionals);
+    if (current->had_else && current->active)
+        return gim_fail_at(err, name, GIM_ERR_SHADER, "#%s after #else", name->text);
+    current->had_else = gim_token_is(name, "else");
+    current->active = !current->spent;
+    if (current->active && !current->had_else && !test_condition(pp, l, &current->active, err))
+        return false;
+    current->spent |= current->active;
+    return true;
+}
+
+const char *gim_path_beside(gim_store *store, const gim_source *source, const char *name) {
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    g_autofree char *relative = g_strdelimit(g_strdup(name), "\\", '/');
+    if (g_path_is_absolute(relative) || gim_equal(folder, "."))
+        return gim_store_intern(store, relative);
+    return gim_store_printf(store, "%s/%s", folder, relative);
+}
+
+static const gim_source *find_include(preprocessor *pp, const gim_source *from, const char *name,
+                                      bool quoted, gim_error *err) {
+    if (from->kind == GIM_SOURCE_FILE && quoted) {
+        const char *path = gim_path_beside(pp->store, from, name);
+        if (gim_store_probe(pp->store, path))
+            return gim_store_read(pp->store, path, err);
+    }
+    bool may_name_files = from->kind == GIM_SOURCE_FILE || from->kind == GIM_SOURCE_LIBRARY;
+    for (const char *const *dir = pp->desc->include_dirs; may_name_files && dir && *dir; dir++) {
+        g_autofree char *path = g_build_filename(*dir, name, NULL);
+        if (gim_store_probe(pp->store, path))
+            return gim_store_read(pp->store, path, err);
+    }
+    bool may_be_embedded = g_str_has_prefix(name, "gimbal/") || from->kind == GIM_SOURCE_HOST;
+    const gim_source *embedded = may_be_embedded ? gim_store_embedded(pp->store, name) : NULL;
+    if (!embedded)
+        gim_error_set(err, GIM_ERR_SHADER,
+                      may_name_files ? "cannot find the include '%s'"
+                                     : "cannot include '%s': a JSON shader may include only "
+                                       "<gimbal/...>",
+                      name);
+    return embedded;
+}
+
+static bool handle_include(preprocessor *pp, const line *l, gim_error *err) {
+    gim_directive *directive = record(pp, l, 1);
+    const char *spelling = directive->argument;
+    size_t length = strlen(spelling);
+    bool quoted = *spelling == '"';
+    if (length < 3 || spelling[length - 1] != (quoted ? '"' : '>') || (!quoted && *spelling != '<'))
+        return gim_fail_at(err, l->tokens, GIM_ERR_SHADER, "#include needs \"FILE\" or <FILE>");
+    if (pp->files->len > GIM_MAX_INCLUDE_DEPTH)
+        return gim_fail_at(err, l->tokens, GIM_ERR_LIMIT, "includes are over the depth limit of %d",
+                           GIM_MAX_INCLUDE_DEPTH);
+    g_autofree char *name = g_strndup(spelling + 1, length - 2);
+    const gim_source *source = find_include(pp, l->hash.source, name, quoted, err);
+    if (!source) {
+        gim_error_locate(err, &l->tokens[1]);
+        return false;
+    }
+    if (!g_hash_table_contains(pp->included, source->identity))
+        enter(pp, directive->included = source);
+    return true;
+}
+
+static bool handle_define(preprocessor *pp, const line *l, gim_error *err) {
+    bool changed = false;
+    if (!needs_operand(l, err) ||
+        !gim_macros_define(&pp->macros, l->tokens + 1, l->count - 1, &changed, err))
+        return false;
+    if (changed)
+        note_liberty(pp, &l->tokens[1], "the site does not let a macro be defined again");
+    return true;
+}
+
+/* Defines a macro from "NAME" or "NAME=VALUE". */
+static bool define_text(preprocessor *pp, const char *definition, gim_error *err) {
+    g_auto(GStrv) parts = g_strsplit(definition, "=", 2);
+    if (!parts[0] || !*parts[0] || strpbrk(definition, "\n\r"))
+        return gim_fail(err, GIM_ERR_USAGE, "-D needs NAME or NAME=VALUE on one line");
+    g_autofree char *text = g_strdup_printf("define %s %s", parts[0], parts[1] ? parts[1] : "1");
+    const gim_source *source = gim_store_add(pp->store, GIM_SOURCE_HOST, "<option -D>", text, err);
+    if (!source)
+        return false;
+    gim_lexer lexer = {.store = pp->store, .source = source, .started = true};
+    g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
+    gim_lexer_read_line(&lexer, tokens);
+    gim_token *first = (gim_token *)(void *)tokens->data;
+    return handle_define(pp, &(line){.tokens = first, .count = (int)tokens->len}, err);
+}
+
+static bool handle_version(preprocessor *pp, const line *l, gim_error *err) {
+    if (!needs_operand(l, err))
+        return false;
+    record(pp, l, 1);
+    const char *number = l->tokens[1].text;
+    if (!gim_one_of(number, "100 300 310 320")) {
+        pp->unit->desktop = true;
+        gim_macros_undefine(&pp->macros, "GL_ES");
+    }
+    gim_macros_undefine(&pp->macros, "__VERSION__");
+    return define_text(pp, gim_store_printf(pp->store, "__VERSION__=%s", number), err);
+}
+
+/* "#iUniform T name = value in {a, b} step s" declares "uniform T name = value;". */
+static bool handle_uniform(preprocessor *pp, const line *l) {
+    record(pp, l, 1);
+    int end = 1;
+    while (end < l->count && !(end > 2 && gim_one_of(l->tokens[end].text, "in step ;")))
+        end++;
+    for (int i = end; i >= 0; i--) {
+        gim_token token = l->tokens[i == end ? 0 : i];
+        token.text = i == 0 ? "uniform" : i == end ? ";" : token.text;
+        token.text = gim_token_is(&token, "color3") ? "vec3" : token.text;
+        token.kind = i == end ? GIM_TOKEN_SYMBOL : token.kind;
+        g_array_append_val(pp->queued, token);
+    }
+    return true;
+}
+
+static bool handle_host_directive(preprocessor *pp, const line *l, gim_error *err) {
+    const gim_token *name = l->tokens;
+    bool is_pragma = gim_token_is(name, "pragma");
+    if (is_pragma && (l->count < 2 || !gim_token_is(&name[1], "gimbal")))
+        return true;
+    if (!is_pragma && !g_str_has_prefix(name->text, "iChannel") &&
+        !gim_one_of(name->text, "iKeyboard iVertex iFirstPersonControls StrictCompatibility"))
+        return gim_fail_at(err, name, GIM_ERR_SHADER, "unknown directive #%s", name->text);
+    record(pp, l, is_pragma ? 2 : 1);
+    return true;
+}
+
+static bool dispatch(preprocessor *pp, const line *l, gim_error *err) {
+    const gim_token *name = l->tokens;
+    if (gim_one_of(name->text, "if ifdef ifndef elif else endif"))
+        return handle_conditional(pp, l, err);
+    if (!is_active(pp) || gim_one_of(name->text, "line extension"))
+        return true;
+    if (gim_token_is(name, "define"))
+        return handle_define(pp, l, err);
+    if (gim_token_is(name, "undef")) {
+        if (l->count > 1)
+            gim_macros_undefine(&pp->macros, name[1].text);
+        return needs_operand(l, err);
+    }
+    if (gim_token_is(name, "include"))
+        return handle_include(pp, l, err);
+    if (gim_token_is(name, "version"))
+        return handle_version(pp, l, err);
+    if (gim_token_is(name, "iUniform"))
+        return handle_uniform(pp, l);
+    if (gim_token_is(name, "error")) {
+        g_autofree char *text = gim_tokens_text(name, l->count);
+        return gim_fail_at(err, name, GIM_ERR_SHADER, "#%s", text);
+    }
+    return handle_host_directive(pp, l, err);
+}
+
+static bool read_directive(preprocessor *pp, const gim_token *hash, gim_error *err) {
+    gim_lexer *lexer = &LAST(open_file, pp->files)->lexer;
+    g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
+    gim_lexer_read_line(lexer, tokens);
+    line l = {*hash, (gim_token *)(void *)tokens->data, (int)tokens->len, lexer->offset};
+    return !l.count || dispatch(pp, &l, err);
+}
+
+static bool read_token(void *self, gim_token *token, gim_error *err) {
+    preprocessor *pp = self;
+    while (pp->files->len) {
+        if (pp->queued->len) {
+            *token = g_array_index(pp->queued, gim_token, --pp->queued->len);
+            return true;
+        }
+        open_file *file = LAST(open_file, pp->files);
+        *token = gim_lexer_next(&file->lexer);
+        if (token->kind == GIM_TOKEN_END) {
+            if (pp->conditionals->len > file->conditionals)
+                return gim_fail_at(err, &LAST(conditional, pp->conditionals)->opener,
+                                   GIM_ERR_SHADER, "this conditional has no #endif");
+            pp->files->len--;
+        } else if (token->starts_line && gim_token_is(token, "#") &&
+                   token->source != pp->desc->expression) {
+            if (!read_directive(pp, token, err))
+                return false;
+        } else if (is_active(pp)) {
+            return true;
+        }
+    }
+    return true;
+}
+
+static bool read_root(preprocessor *pp, const gim_source *source, gim_error *err) {
+    enter(pp, source);
+    return gim_macros_expand(&pp->macros, read_token, pp, pp->unit->tokens, err);
+}
+
+static bool reject_strays(const gim_unit *unit, gim_error *err) {
+    GIM_EACH (gim_token, token, unit->tokens) {
+        if (gim_token_is(token, "/*"))
+            return gim_fail_at(err, token, GIM_ERR_SHADER, "this comment is never closed");
+        if (token->kind == GIM_TOKEN_STRAY || strpbrk(token->text, "#\"\\"))
+            return gim_fail_at(err, token, GIM_ERR_SHADER, "stray '%s' (U+%04X) in the code",
+                               token->text, g_utf8_get_char(token->text));
+    }
+    return true;
+}
+
+static bool read_all(preprocessor *pp, gim_error *err) {
+    static const char *const PREDEFINED[] = {"GL_ES", "GL_FRAGMENT_PRECISION_HIGH", "HW_PERFORMANCE",
+                                             "__VERSION__=300", "__FILE__=0"};
+    const gim_preprocess_desc *desc = pp->desc;
+    for (int i = 0; i < GIM_COUNT(PREDEFINED); i++)
+        define_text(pp, PREDEFINED[i], NULL);
+    for (const char *const *define = desc->defines; define && *define; define++)
+        if (!define_text(pp, *define, err))
+            return false;
+    for (int i = 0; i < GIM_COUNT(desc->roots); i++) {
+        if (!desc->roots[i])
+            continue;
+        g_ptr_array_add(pp->unit->roots, (void *)desc->roots[i]);
+        if (!read_root(pp, desc->roots[i], err))
+            return false;
+    }
+    pp->unit->expression = desc->expression ? (int)pp->unit->tokens->len : -1;
+    return (!desc->expression || read_root(pp, desc->expression, err)) &&
+           reject_strays(pp->unit, err);
+}
+
+gim_unit *gim_preprocess(gim_store *store, const gim_preprocess_desc *desc, gim_error *err) {
+    g_autoptr(gim_unit) unit = g_new0(gim_unit, 1);
+    unit->roots = g_ptr_array_new();
+    unit->tokens = GIM_ARRAY(gim_token);
+    unit->directives = GIM_ARRAY(gim_directive);
+    unit->liberties = GIM_ARRAY(gim_liberty);
+
+    g_autoptr(GArray) files = GIM_ARRAY(open_file);
+    g_autoptr(GArray) conditionals = GIM_ARRAY(conditional);
+    g_autoptr(GArray) queued = GIM_ARRAY(gim_token);
+    g_autoptr(GHashTable) included = g_hash_table_new(g_str_hash, g_str_equal);
+    preprocessor pp = {store, desc, unit, {0}, files, conditionals, included, queued};
+    gim_macros_init(&pp.macros, store);
+    bool read = read_all(&pp, err);
+    gim_macros_clear(&pp.macros);
+    return read ? g_steal_pointer(&unit) : NULL;
+}
+
+void gim_unit_free(gim_unit *unit) {
+    if (!unit)
+        return;
+    g_ptr_array_unref(unit->roots);
+    g_array_unref(unit->tokens);
+    g_array_unref(unit->directives);
+    g_array_unref(unit->liberties);
+    g_free(unit);
+}
+
+bool gim_unit_mentions(const gim_unit *unit, const char *text) {
+    GIM_EACH (gim_token, token, unit->tokens)
+        if (gim_token_is(token, text))
+            return true;
+    return false;
+}

@@ -1,0 +1,46 @@
+/* One shader stage's sources to tokens: includes, conditionals and macros. */
+#pragma once
+
+#include "project/source.h"
+
+/* A line that is meant for gimbal and not for a GLSL compiler. */
+typedef struct {
+    gim_token at;               /* its '#' */
+    int end;                    /* offset after its last token */
+    const char *name;           /* "include", "iChannel0", "pragma" and so on */
+    const char *argument;       /* the rest of the line; of "#pragma gimbal", what follows that */
+    const gim_source *included; /* by an #include that was the first to name the file */
+} gim_directive;
+
+/* Something that compiles here and not on shadertoy.com. */
+typedef struct {
+    gim_token at;
+    const char *reason;
+} gim_liberty;
+
+typedef struct {
+    GPtrArray *roots;   /* gim_source, in the order read */
+    GArray *tokens;     /* gim_token */
+    GArray *directives; /* gim_directive */
+    GArray *liberties;  /* gim_liberty */
+    bool desktop;       /* a #version line asks for desktop GLSL */
+    int expression;     /* where the tokens of `expression` start, or -1 */
+} gim_unit;
+
+typedef struct {
+    const char *const *include_dirs; /* NULL-terminated, or NULL */
+    const char *const *defines;      /* likewise; "NAME" or "NAME=VALUE" */
+    const gim_source *roots[4];      /* read in order; NULL ones are passed over */
+    const gim_source *expression;    /* read last, and may hold no directive */
+} gim_preprocess_desc;
+
+/* The unit borrows from `store`. */
+gim_unit *gim_preprocess(gim_store *store, const gim_preprocess_desc *desc, gim_error *err);
+void gim_unit_free(gim_unit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_unit, gim_unit_free)
+
+/* Whether any token is spelt `text`. */
+bool gim_unit_mentions(const gim_unit *unit, const char *text);
+
+/* `name`, taken as relative to the folder of `source` unless it is absolute. */
+const char *gim_path_beside(gim_store *store, const gim_source *source, const char *name);

@@ -1,0 +1,83 @@
+/* Source texts, their tokens, and the store that owns both. */
+#pragma once
+
+#include "base/base.h"
+
+typedef enum {
+    GIM_SOURCE_FILE,
+    GIM_SOURCE_JSON,    /* a pass of a JSON file: it may not name other files */
+    GIM_SOURCE_LIBRARY, /* built in, and included by the user */
+    GIM_SOURCE_HOST,    /* built in or generated, and wrapped around the user's code */
+} gim_source_kind;
+
+typedef struct {
+    gim_source_kind kind;
+    char *path; /* as shown in messages */
+    char *identity; /* the same for every name of one file */
+    char *text;
+    GArray *line_starts; /* int */
+} gim_source;
+
+typedef enum {
+    GIM_TOKEN_END,
+    GIM_TOKEN_NAME,
+    GIM_TOKEN_NUMBER,
+    GIM_TOKEN_STRING, /* only in directives; the text keeps its quotes */
+    GIM_TOKEN_SYMBOL,
+    GIM_TOKEN_STRAY, /* a character that GLSL does not have, or an unclosed comment */
+} gim_token_kind;
+
+typedef struct {
+    const char *text; /* interned in the store */
+    const gim_source *source;
+    int offset; /* for a token from a macro's body, that of the macro's use */
+    uint8_t kind;
+    bool spaced : 1; /* white space comes before it */
+    bool starts_line : 1;
+    bool from_macro : 1;
+    bool no_expand : 1;
+} gim_token;
+
+/* Everything that one load of a project read or looked for. */
+typedef struct {
+    GStringChunk *strings;
+    GString *scratch;
+    GPtrArray *sources;     /* gim_source */
+    GHashTable *by_path;    /* identity to gim_source */
+    GPtrArray *looked_at;   /* paths whose creation or change could alter the project */
+    GChecksum *fingerprint; /* of their contents */
+} gim_store;
+
+gim_store *gim_store_new(void);
+void gim_store_free(gim_store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_store, gim_store_free)
+
+const char *gim_store_intern(gim_store *store, const char *text);
+const char *gim_store_printf(gim_store *store, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Notes `path` as a dependency, and says whether anything is there. */
+bool gim_store_probe(gim_store *store, const char *path);
+/* Notes a media file, whose size and times stand in for its contents. Returns that summary. */
+const char *gim_store_stamp(gim_store *store, const char *path);
+
+const gim_source *gim_store_add(gim_store *store, gim_source_kind kind, const char *path,
+                                const char *text, gim_error *err);
+/* A file is read once, under whichever name reaches it first. */
+const gim_source *gim_store_read(gim_store *store, const char *path, gim_error *err);
+/* A file under shaders/, or NULL. */
+const gim_source *gim_store_embedded(gim_store *store, const char *name);
+
+/* From 1. */
+int gim_token_line(const gim_token *token);
+char *gim_token_line_text(const gim_token *token);
+/* The tokens as they were spelt, with single spaces. */
+char *gim_tokens_text(const gim_token *tokens, int count);
+
+static inline bool gim_token_is(const gim_token *token, const char *text) {
+    return token->text[0] == text[0] && gim_equal(token->text, text);
+}
+
+/* Gives `err` the token's place. */
+void gim_error_locate(gim_error *err, const gim_token *token);
+#define gim_fail_at(err, token, status, ...)                                                       \
+    (gim_error_set(err, status, __VA_ARGS__), gim_error_locate(err, token), false)

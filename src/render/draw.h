@@ -1,0 +1,31 @@
+/* Drawing one program over part of a frame. Tiles, probes, jittered samples and the window's coarse
+ * frames all go through here, and the shader cannot tell. */
+#pragma once
+
+#include "render/program.h"
+#include "render/texture.h"
+
+typedef struct {
+    int frame_width, frame_height;
+    int x, y;          /* the frame's pixel at the region's bottom left */
+    int width, height; /* in the target's pixels */
+    gim_texture *target;
+    int face;
+    int target_x, target_y;
+    int coarseness;   /* the target's pixels stand for this many more a side */
+    double jitter[2]; /* added to fragCoord */
+} gim_region;
+
+static inline gim_region gim_region_whole(gim_texture *target, int face) {
+    return (gim_region){target->width, target->height, .width = target->width,
+                        .height = target->height, .target = target, .face = face};
+}
+
+/* The program must be current, with its other uniforms set and its inputs bound. */
+void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region);
+
+/* Draws the current program over a whole 2D texture, with `source` on unit 0. */
+void gim_draw_filter(gim_gpu *gpu, const gim_texture *source, gim_texture *target);
+
+gim_scratch *gim_scratch_new(void);
+void gim_scratch_free(gim_scratch *scratch);

@@ -1,0 +1,142 @@
+#include "render/feed.h"
+
+#include "media/stock.h"
+#include "project/media_files.h"
+
+static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
+    const char *name = gim_media_base_name(input->name);
+    bool cube = input->kind == GIM_INPUT_CUBEMAP, flip = input->sampling.flip;
+    for (int face = 0; face < (cube ? 6 : 1); face++) {
+        /* Flipping a cubemap also exchanges its top and bottom. */
+        const char *path = input->paths[flip && face / 2 == 1 ? face ^ 1 : face];
+        g_autoptr(gim_image) image = path ? gim_image_read(path, err) : gim_stand_in_image(name);
+        if (!image)
+            return false;
+        if (cube && (image->width != image->height || (face && image->width != feed->texture.width)))
+            return gim_fail(err, GIM_ERR_FILE, "'%s' is %dx%d, but a cubemap's faces are squares of one size",
+                            path, image->width, image->height);
+        if (flip)
+            gim_image_flip(image);
+        gim_texture_upload(&feed->texture, cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, face, image,
+                           gim_stock_is_red_only(name));
+    }
+    return true;
+}
+
+static bool load_volume(gim_feed *feed, const gim_input *input, gim_error *err) {
+    g_autoptr(gim_image) volume = input->paths[0] ? gim_volume_read(input->paths[0], err)
+                                                  : gim_stand_in_volume(gim_media_base_name(input->name));
+    if (volume)
+        gim_texture_upload(&feed->texture, GL_TEXTURE_3D, 0, volume, false);
+    return volume;
+}
+
+static bool load(gim_feed *feed, const gim_input *input, gim_error *err) {
+    const char *path = input->paths[0];
+    switch (input->kind) {
+    case GIM_INPUT_KEYBOARD: return true;
+    case GIM_INPUT_VOLUME: return load_volume(feed, input, err);
+    case GIM_INPUT_AUDIO:
+    case GIM_INPUT_MICROPHONE:
+        feed->analyser = gim_analyser_new();
+        return !path || (feed->track = gim_audio_read(path, err));
+    case GIM_INPUT_VIDEO:
+    case GIM_INPUT_WEBCAM:
+        if (path)
+            return (feed->video = gim_video_open(path, input->kind == GIM_INPUT_WEBCAM, input->sampling.flip, err));
+        return load_still(feed, input, err);
+    default: return load_still(feed, input, err);
+    }
+}
+
+gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, int channel, gim_error *err) {
+    int keyboard_rows = channel == GIM_KEYBOARD_CHANNEL ? GIM_KEY_ROWS : GIM_KEY_RELEASED;
+    bool flips = input->sampling.flip && input->kind != GIM_INPUT_AUDIO;
+    g_autofree char *key = g_strdup_printf("%d %d %d %s", input->kind, flips, keyboard_rows,
+                                           input->paths[0] ? input->stamp : input->name ? input->name : "");
+    gim_feed *feed = g_hash_table_lookup(gpu->media, key);
+    if (feed) {
+        feed->references++;
+        return feed;
+    }
+    feed = g_new(gim_feed, 1);
+    *feed = (gim_feed){gpu, 1, g_steal_pointer(&key), input->kind, .analysed_frame = -2,
+                       .video_frame = -1, .keyboard_rows = keyboard_rows};
+    g_hash_table_insert(gpu->media, feed->key, feed);
+    if (!load(feed, input, err))
+        g_clear_pointer(&feed, gim_feed_unref);
+    return feed;
+}
+
+void gim_feed_unref(gim_feed *feed) {
+    if (!feed || --feed->references)
+        return;
+    g_hash_table_remove(feed->gpu->media, feed->key);
+    gim_texture_clear(&feed->texture);
+    g_clear_pointer(&feed->track, g_array_unref);
+    gim_analyser_free(feed->analyser);
+    gim_video_free(feed->video);
+    g_free(feed->key);
+    g_free(feed);
+}
+
+static void upload_rows(gim_feed *feed, void *rows, int width, int height) {
+    gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0, &(gim_image){width, height, 1, 1, false, rows}, true);
+}
+
+static void update_keyboard(gim_feed *feed, const gim_playback *playback) {
+    if (feed->texture.id && memcmp(feed->keys, playback->keys, sizeof feed->keys) == 0)
+        return;
+    memcpy(feed->keys, playback->keys, sizeof feed->keys);
+    upload_rows(feed, feed->keys, GIM_KEYS, feed->keyboard_rows);
+}
+
+static void update_audio(gim_feed *feed, const gim_playback *playback, const gim_microphone *microphone) {
+    bool is_live = feed->kind == GIM_INPUT_MICROPHONE && microphone;
+    if (feed->texture.id && (playback->frame == feed->analysed_frame || !(feed->track || is_live)) &&
+        (playback->time == feed->analysed_time || !feed->track))
+        return;
+    /* After a jump, the reads that the smoothing remembers are made up. */
+    bool follows = playback->frame == feed->analysed_frame + 1 &&
+                   fabs(playback->time - playback->time_delta - feed->analysed_time) < 1e-6;
+    for (int back = follows || !feed->track ? 0 : GIM_ANALYSER_MEMORY - 1; back >= 0; back--) {
+        gim_sample window[GIM_ANALYSER_WINDOW];
+        int64_t end = gim_sample_at(playback->time - back * playback->time_delta);
+        if (!is_live || !microphone->listen(microphone->self, window, GIM_ANALYSER_WINDOW))
+            gim_audio_copy(feed->track, end - GIM_ANALYSER_WINDOW, window, GIM_ANALYSER_WINDOW);
+        gim_analyser_push(feed->analyser, window);
+    }
+    uint8_t rows[2][GIM_ANALYSER_COLUMNS];
+    gim_analyser_texture(feed->analyser, rows);
+    upload_rows(feed, rows, GIM_ANALYSER_COLUMNS, 2);
+    feed->analysed_frame = playback->frame;
+    feed->analysed_time = playback->time;
+}
+
+static bool update_video(gim_feed *feed, const gim_playback *playback, gim_error *err) {
+    int64_t number;
+    const gim_image *frame = gim_video_frame(feed->video, playback->time, &number, &feed->position, err);
+    if (frame && number != feed->video_frame) {
+        gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0, frame, false);
+        feed->video_frame = number;
+    }
+    return frame;
+}
+
+bool gim_feed_update(gim_feed *feed, const gim_playback *playback, const gim_microphone *microphone,
+                     bool mipmaps, gim_error *err) {
+    if (feed->kind == GIM_INPUT_AUDIO || feed->kind == GIM_INPUT_VIDEO)
+        feed->position = feed->track ? fmod(playback->time, (double)feed->track->len / GIM_AUDIO_RATE)
+                                     : playback->time;
+    if (feed->kind == GIM_INPUT_KEYBOARD)
+        update_keyboard(feed, playback);
+    if (feed->analyser)
+        update_audio(feed, playback, microphone);
+    if (feed->video && !update_video(feed, playback, err))
+        return false;
+    if (mipmaps && feed->mipmapped_version != feed->texture.version) {
+        gim_texture_make_mipmaps(&feed->texture);
+        feed->mipmapped_version = feed->texture.version;
+    }
+    return true;
+}

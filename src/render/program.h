@@ -1,0 +1,43 @@
+/* A translation as a GL program. */
+#pragma once
+
+#include "compile/translation.h"
+#include "render/gpu.h"
+
+typedef struct {
+    gim_gpu *gpu;
+    int references;
+    char *key;
+    gim_translation *translation;
+    GLuint id;        /* 0 until linked */
+    GLint *locations; /* by uniform; -1 for one that the driver found unused */
+    GHashTable *by_name;
+    bool checks_cuts;
+} gim_program;
+
+/* Shares a live program with the same key, and otherwise translates. The driver sees nothing until
+ * the program is linked. */
+gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_error *err);
+void gim_program_unref(gim_program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_program, gim_program_unref)
+
+/* Links if need be, and makes the program current. */
+bool gim_program_use(gim_program *program, gim_error *err);
+
+/* NULL if there is none of that name. */
+const gim_uniform *gim_program_uniform(const gim_program *program, const char *name);
+/* Before linking this may be true of a uniform that the driver will drop. */
+bool gim_program_uses(const gim_program *program, const gim_uniform *uniform);
+
+/* For the current program. Both take all the uniform's components. */
+void gim_program_write(const gim_program *program, const gim_uniform *uniform, const double *values);
+void gim_program_read(const gim_program *program, const gim_uniform *uniform, double *values);
+/* By name, if the program has it. */
+void gim_program_set(const gim_program *program, const char *name, const double *values);
+#define GIM_SET(program, name, ...) gim_program_set(program, name, (double[16]){__VA_ARGS__})
+
+/* One of our own full-screen programs, from a file under shaders/host/driver. It is current on
+ * return, and lives as long as the context. */
+GLuint gim_program_builtin(gim_gpu *gpu, const char *file);
+/* Compiles GLSL 4.10 that lacks its #version line. A NULL `vertex` is the full-screen one. */
+GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment, gim_error *err);

@@ -1,0 +1,134 @@
+#include "render/session.h"
+
+#include <uv.h>
+
+#include "playback/options.h"
+#include "render/parameters.h"
+#include "render/sound.h"
+
+static bool apply_camera_pragma(gim_playback *playback, char **words, gim_error *err) {
+    g_auto(GStrv) pairs = gim_options_pair(words, err);
+    for (char **pair = pairs; pair && *pair; pair += 2) {
+        const gim_option *option = gim_option_find(*pair);
+        if (!option || option->scope != GIM_OPTION_CAMERA)
+            return gim_fail(err, GIM_ERR_SHADER, "--%s is not a camera option", *pair);
+        if (!gim_option_apply(playback, pair[0], pair[1], err))
+            return false;
+    }
+    return pairs;
+}
+
+bool gim_apply_shader_camera(const gim_project *project, gim_playback *playback, gim_error *err) {
+    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives) {
+        g_auto(GStrv) words = gim_pragma_words(directive, "camera");
+        playback->camera.flies |= gim_equal(directive->name, "iFirstPersonControls");
+        if (words && !apply_camera_pragma(playback, words, err)) {
+            if (err)
+                err->status = GIM_ERR_SHADER;
+            gim_error_locate(err, &directive->at);
+            return false;
+        }
+    }
+    playback->camera.home = playback->camera.now;
+    return true;
+}
+
+gim_session *gim_session_new(void) {
+    gim_session *session = g_new(gim_session, 1);
+    *session = (gim_session){gim_project_new(), gim_playback_new(), .drawn = -1};
+    return session;
+}
+
+bool gim_session_load(gim_session *session, const gim_shader_desc *shader, const char *const *options, gim_error *err) {
+    return gim_project_load(session->project, shader, err) &&
+           gim_apply_shader_camera(session->project, session->playback, err) &&
+           gim_options_apply(session->playback, options, err);
+}
+
+typedef struct {
+    const gim_project *project;
+    const gim_scene_desc *desc;
+    bool failed;
+    gim_error error;
+} prefetch;
+
+/* Fills the cache with what the scene will probably ask for. */
+static void translate_ahead(void *self) {
+    prefetch *job = self;
+    bool software = gim_headless_looks_software();
+    GIM_EACH_POINTER (gim_pass, pass, job->project->passes) {
+        gim_variant variant = gim_scene_variant(job->desc, pass, software);
+        g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, &job->error);
+        g_autoptr(gim_translation) translation = assembly ? gim_translate_cached(assembly, &job->error) : NULL;
+        if ((job->failed = !translation))
+            return;
+    }
+}
+
+/* The compiler and the driver each take tens of milliseconds to start, so they start together. */
+static bool open_device(gim_session *session, int device, const gim_scene_desc *desc, gim_error *err) {
+    prefetch job = {.project = session->project, .desc = desc};
+    uv_thread_t thread;
+    bool started = uv_thread_create(&thread, translate_ahead, &job) == 0;
+    session->gpu = gim_gpu_headless(device, err);
+    session->owns_gpu = true;
+    if (started)
+        uv_thread_join(&thread);
+    if (job.failed && err)
+        *err = job.error;
+    return session->gpu && !job.failed;
+}
+
+bool gim_session_start(gim_session *session, gim_gpu *gpu, int device, const gim_scene_desc *desc, gim_error *err) {
+    session->gpu = gpu;
+    if (session->playback->script)
+        gim_store_probe(session->project->store, session->playback->script->path);
+    return (gpu || open_device(session, device, desc, err)) &&
+           (session->scene = gim_scene_new(session->gpu, session->project, desc, err)) &&
+           gim_parameters_check(session->scene->translations, session->playback, err);
+}
+
+void gim_session_free(gim_session *session) {
+    if (!session)
+        return;
+    gim_scene_free(session->scene);
+    if (session->owns_gpu)
+        gim_gpu_free(session->gpu);
+    gim_playback_free(session->playback);
+    gim_project_free(session->project);
+    g_free(session);
+}
+
+bool gim_session_draw(gim_session *session, int frame, bool skip_image, gim_error *err) {
+    int next = frame;
+    if (gim_scene_has_state(session->scene)) {
+        next = frame > session->drawn ? session->drawn + 1 : 0;
+        if (next == 0)
+            gim_scene_rewind(session->scene);
+    }
+    for (session->drawn = -1; next <= frame; next++) {
+        gim_playback_seek(session->playback, next);
+        gim_frame_desc desc = {.skip_image = skip_image || next < frame};
+        if (!gim_scene_draw(session->scene, session->playback, &desc, err) ||
+            !gim_gpu_check(session->gpu, session->allow_cut_loops, err))
+            return false;
+    }
+    session->drawn = frame;
+    return true;
+}
+
+gim_stage *gim_session_stage(const gim_session *session, const char *pass, gim_error *err) {
+    const gim_pass *found = gim_project_find_pass(session->project, pass, err);
+    return found ? &session->scene->stages[found->index] : NULL;
+}
+
+gim_stage *gim_session_draw_pass(gim_session *session, const char *pass, bool skip_image, gim_error *err) {
+    gim_stage *stage = gim_session_stage(session, pass, err);
+    if (!stage || !gim_session_draw(session, gim_playback_first_frame(session->playback),
+                                    skip_image || stage->pass->kind != GIM_PASS_IMAGE, err))
+        return NULL;
+    bool drawn = stage->pass->kind != GIM_PASS_SOUND ||
+                 (gim_stage_draw_sound(stage, session->playback, 0, err) &&
+                  gim_gpu_check(session->gpu, session->allow_cut_loops, err));
+    return drawn ? stage : NULL;
+}

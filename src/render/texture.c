@@ -1,0 +1,107 @@
+#include "render/texture.h"
+
+#include <stdatomic.h>
+
+enum { SPARE_UNIT = 15 };
+
+void gim_texture_bind_spare(const gim_texture *texture) {
+    glActiveTexture(GL_TEXTURE0 + SPARE_UNIT);
+    glBindTexture(texture->kind, texture->id);
+}
+
+static void create(gim_texture *texture, GLenum kind) {
+    texture->kind = kind;
+    glGenTextures(1, &texture->id);
+    gim_texture_bind_spare(texture);
+    glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+void gim_texture_clear(gim_texture *texture) {
+    if (texture->id)
+        glDeleteTextures(1, &texture->id);
+    *texture = (gim_texture){0};
+}
+
+void gim_texture_touch(gim_texture *texture) {
+    static atomic_uint_fast64_t latest;
+    texture->version = ++latest;
+}
+
+static GLenum layout_of(GLenum format) {
+    return format == GL_RGBA32UI ? GL_RGBA_INTEGER : format == GL_DEPTH_COMPONENT24 ? GL_DEPTH_COMPONENT : GL_RGBA;
+}
+
+void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
+                       int height, bool keep) {
+    gim_texture old = *texture;
+    if (old.kind == kind && old.format == format && old.width == width && old.height == height)
+        return;
+    *texture = (gim_texture){.format = format, .width = width, .height = height, .depth = 1};
+    create(texture, kind);
+    gim_texture_touch(texture);
+    for (int face = 0; face < gim_texture_faces(texture); face++)
+        glTexImage2D(gim_texture_face(kind, face), 0, (GLint)format, width, height, 0, layout_of(format),
+                     GL_UNSIGNED_INT, NULL);
+    for (int face = 0; format != GL_DEPTH_COMPONENT24 && face < gim_texture_faces(texture); face++) {
+        gim_texture_attach(gpu, texture, face);
+        gim_texture_zero_attached(texture);
+    }
+    if (keep && old.kind == GL_TEXTURE_2D && kind == GL_TEXTURE_2D) {
+        gim_texture_attach(gpu, &old, 0);
+        glCopyTexSubImage2D(kind, 0, 0, 0, 0, 0, MIN(width, old.width), MIN(height, old.height));
+    }
+    gim_texture_clear(&old);
+}
+
+void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image, bool red_only) {
+    static const GLenum LAYOUTS[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
+    static const GLenum FORMATS[][4] = {{GL_R8, GL_RG8, GL_RGB8, GL_RGBA8},
+                                        {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}};
+    if (!texture->id)
+        create(texture, kind);
+    gim_texture_bind_spare(texture);
+    gim_texture_touch(texture);
+    texture->format = FORMATS[image->is_float][red_only ? 0 : image->channels - 1];
+    texture->width = image->width;
+    texture->height = image->height;
+    texture->depth = image->depth;
+    GLenum layout = LAYOUTS[image->channels - 1], type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE;
+    if (kind == GL_TEXTURE_3D)
+        glTexImage3D(kind, 0, (GLint)texture->format, image->width, image->height, image->depth, 0, layout,
+                     type, image->data);
+    else
+        glTexImage2D(gim_texture_face(kind, face), 0, (GLint)texture->format, image->width, image->height,
+                     0, layout, type, image->data);
+}
+
+void gim_texture_make_mipmaps(const gim_texture *texture) {
+    gim_texture_bind_spare(texture);
+    glGenerateMipmap(texture->kind);
+}
+
+void gim_texture_attach(gim_gpu *gpu, const gim_texture *texture, int face) {
+    glBindFramebuffer(GL_FRAMEBUFFER, gpu->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gim_texture_face(texture->kind, face),
+                           texture->id, 0);
+}
+
+void gim_texture_zero_attached(const gim_texture *texture) {
+    if (texture->format == GL_RGBA32UI)
+        glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
+    else
+        glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
+}
+
+void gim_texture_read(gim_gpu *gpu, const gim_texture *texture, int face, const int rectangle[4],
+                      GLenum type, void *out) {
+    gim_texture_attach(gpu, texture, face);
+    glReadPixels(rectangle[0], rectangle[1], rectangle[2], rectangle[3], layout_of(texture->format), type, out);
+}
+
+gim_image *gim_texture_download(gim_gpu *gpu, const gim_texture *texture, int face, bool as_float) {
+    gim_image *image = gim_image_new(texture->width, texture->height, 1, 4, as_float);
+    gim_texture_read(gpu, texture, face, (int[]){0, 0, texture->width, texture->height},
+                     as_float ? GL_FLOAT : GL_UNSIGNED_BYTE, image->data);
+    return image;
+}

@@ -1,0 +1,49 @@
+/* Textures, as inputs and as targets. */
+#pragma once
+
+#include "media/image.h"
+#include "render/gpu.h"
+
+/* Zero is no texture. */
+typedef struct {
+    GLuint id;
+    GLenum kind;   /* GL_TEXTURE_2D, _3D or _CUBE_MAP */
+    GLenum format; /* sized */
+    int width, height, depth;
+    uint64_t version; /* unique to these contents */
+} gim_texture;
+
+void gim_texture_clear(gim_texture *texture);
+/* Binds it for setting up, on a unit that no channel uses. */
+void gim_texture_bind_spare(const gim_texture *texture);
+/* Notes that the contents have changed. */
+void gim_texture_touch(gim_texture *texture);
+
+/* Makes the texture a target of this shape, if it is not one already. New texels are zero; with
+ * `keep`, the overlap with the old contents is copied unscaled. */
+void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
+                       int height, bool keep);
+
+/* Row 0 of the image goes to v = 0. `red_only` drops the other channels. */
+void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image, bool red_only);
+void gim_texture_make_mipmaps(const gim_texture *texture);
+
+/* Makes the texture the one target for drawing, and the source for reading. */
+void gim_texture_attach(gim_gpu *gpu, const gim_texture *texture, int face);
+/* Zeroes the attached texture, within the scissor if that is on. */
+void gim_texture_zero_attached(const gim_texture *texture);
+
+/* Reads RGBA, bottom row first, as GL_UNSIGNED_BYTE, GL_FLOAT or GL_UNSIGNED_INT. */
+void gim_texture_read(gim_gpu *gpu, const gim_texture *texture, int face, const int rectangle[4],
+                      GLenum type, void *out);
+/* All of one face. */
+gim_image *gim_texture_download(gim_gpu *gpu, const gim_texture *texture, int face, bool as_float);
+
+/* The name of one face, or of a texture that has only one. */
+static inline GLenum gim_texture_face(GLenum kind, int face) {
+    return kind == GL_TEXTURE_CUBE_MAP ? (GLenum)(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face) : kind;
+}
+
+static inline int gim_texture_faces(const gim_texture *texture) {
+    return texture->kind == GL_TEXTURE_CUBE_MAP ? 6 : 1;
+}
