@@ -16,6 +16,14 @@
 /// - A field of view is the full vertical angle.
 /// - Degenerate input, such as a zero axis, a singular matrix or a ray in the face of a box, has a
 ///   finite answer. A quotient that would be infinite is 0 unless the function says otherwise.
+///
+/// ## How it is checked
+///
+/// `meson test -C build --suite parity` runs every function on the GPU. Each is compared with
+/// cglm, or with C where cglm has no equivalent or is wrong, on 10,000 seeded inputs, and must
+/// stay finite on 2,000 degenerate ones. The tolerance is 1e-5, relative for values above 1
+/// (1e-4 for `gim_project`). A new function needs a `///` comment, a row in
+/// `tests/parity/table.inc` and a reference; `scripts/reference.py` then rewrites this page.
 
 #include <gimbal/vector.glsl>
 #include <gimbal/rotate.glsl>
