@@ -1,13 +1,15 @@
 // A ray-marched still life on the host camera: drag to orbit, scroll to zoom, and edit away.
 #include <gimbal/all.glsl>
 
-#pragma gimbal camera --orbit 28,16,7 --target 0,0.85,0 --fov 36
+#pragma gimbal camera --orbit 28,10,7 --target 0,0.95,0 --fov 34
 
 uniform float speed = 1.0;                   // range 0 4
 uniform float sun_height = 0.6;              // range 0.1 1.5
-uniform vec3 paint = vec3(0.95, 0.33, 0.16); // color
+uniform vec3 paint = vec3(0.85, 0.24, 0.12); // color
 
-// Where each shape stands. mainImage sets them once, so the marching loops need no trigonometry.
+const vec4 FLOOR = vec4(0, 1, 0, 0);
+
+// Where each shape stands. render() sets them once, so the marching loops need no trigonometry.
 mat4 box_pose, torus_pose, pill_pose;
 
 vec4 shapes(vec3 p) {
@@ -26,12 +28,25 @@ float scene(vec3 p) {
 }
 
 vec3 paint_at(vec3 p) {
-    mat4x3 paints = mat4x3(paint * paint, 0.02, 0.3, 0.42, 0.95, 0.55, 0.07, 0.85, 0.82, 0.76);
+    mat4x3 paints = mat4x3(paint * paint, 0.01, 0.22, 0.32, 0.9, 0.42, 0.03, 0.85, 0.82, 0.76);
     return paints * step(shapes(p), vec4(scene(p)));
 }
 
 vec3 sky(vec3 direction) {
-    return mix(vec3(0.95, 0.8, 0.68), vec3(0.16, 0.36, 0.75), smoothstep(0.0, 0.4, direction.y));
+    return mix(vec3(0.08, 0.24, 0.62), vec3(1.0, 0.74, 0.55), exp(-14.0 * max(direction.y, 0.0)));
+}
+
+// The floor's colour, averaged over a patch `blur` wide.
+vec3 tiles(vec2 p, vec2 blur) {
+    vec2 wave = clamp((4.0 * abs(fract(0.5 * p) - 0.5) - 1.0) / (blur + 1e-4), -1.0, 1.0);
+    return vec3(0.33, 0.31, 0.31) + 0.14 * wave.x * wave.y;
+}
+
+// What a glossy surface mirrors: the floor or the sky.
+vec3 surroundings(gim_ray ray) {
+    gim_hit ground = gim_ray_plane(ray, FLOOR);
+    vec3 below = tiles(gim_ray_at(ray, ground.t).xz, vec2(0.1 + 0.1 * ground.t * ground.t));
+    return mix(sky(ray.direction), below, ground.hit ? exp(-0.05 * ground.t) : 0.0);
 }
 
 // The narrower the miss on the way to the sun, the deeper the penumbra.
@@ -50,28 +65,25 @@ vec3 shade(vec3 p, vec3 normal, vec3 view, vec3 albedo, float gloss) {
     float lit = max(dot(normal, sun), 0.0) * sunlight(p + 0.01 * normal, sun);
     float open = 0.35 + 0.65 * clamp(scene(p + 0.45 * normal) / 0.45, 0.0, 1.0);
     vec3 ambient = mix(vec3(0.3, 0.23, 0.18), vec3(0.3, 0.39, 0.56), 0.5 + 0.5 * normal.y);
-    float fresnel = 0.03 + 0.5 * pow(1.0 - abs(dot(view, normal)) * 0.99, 4.0);
-    vec3 shine = fresnel * open * sky(mirror) + 2.5 * lit * pow(max(dot(mirror, sun), 0.0), 70.0);
+    float fresnel = 0.06 + 0.6 * pow(1.0 - abs(dot(view, normal)) * 0.99, 4.0);
+    vec3 shine = fresnel * open * surroundings(gim_ray(p, mirror));
+    shine += 4.0 * lit * pow(max(dot(mirror, sun), 0.0), 150.0);
     return albedo * (vec3(1.7, 1.42, 1.1) * lit + ambient * open) + gloss * shine;
 }
 
-void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+vec3 render(gim_ray ray) {
     float time = speed * iTime;
-    box_pose = gim_affine(gim_rotate_y(0.8 * time), vec3(2.1, 0.58, -0.7));
-    torus_pose = gim_affine(gim_rotate_axis(vec3(1, 1, 0), 1.3 + 0.6 * time), vec3(-2.2, 1, 0.6));
+    box_pose = gim_affine(gim_rotate_y(0.8 * time), vec3(2.1, 0.58, -0.6));
+    torus_pose = gim_affine(gim_rotate_axis(vec3(1, 1, 0), 1.3 + 0.6 * time), vec3(-2.3, 1, 0.5));
     pill_pose = gim_affine(gim_rotate_z(1.2 * time - 0.9) * gim_rotate_x(0.7 * time),
-                           vec3(1.5, 0.6, 1.5));
+                           vec3(0.2, 0.58, 2.0));
 
     // The floor is a plane, so it is intersected outright; only the shapes are marched.
-    gim_ray ray = gim_camera_ray(fragCoord);
-    gim_hit ground = gim_ray_plane(ray, vec4(0, 1, 0, 0));
+    gim_hit ground = gim_ray_plane(ray, FLOOR);
     gim_march march = gim_march_begin(ray, ground.hit ? ground.t : 100.0, 1e-3, 80);
     while (gim_march_step(march, scene(march.position))) {}
 
-    // Tiles blur to their mean as they shrink below a pixel.
-    vec3 p = gim_ray_at(ray, ground.t), normal = vec3(0, 1, 0);
-    vec2 tiles = clamp((abs(fract(0.5 * p.xz) - 0.5) - 0.25) * 4.0 / (fwidth(p.xz) + 1e-4), -1.0, 1.0);
-    vec3 albedo = vec3(0.5, 0.47, 0.45) + 0.14 * tiles.x * tiles.y;
+    vec3 p = gim_ray_at(ray, ground.t), normal = FLOOR.xyz, albedo = tiles(p.xz, fwidth(p.xz));
     if (march.hit) {
         p = march.position;
         normal = GIM_NORMAL(scene, p, 1e-3);
@@ -83,5 +95,12 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
         vec3 surface = shade(p, normal, ray.direction, albedo, march.hit ? 1.0 : 0.0);
         color = mix(color, surface, exp(-0.0012 * dot(p, p)));
     }
-    fragColor = vec4(pow(1.0 - exp(-1.5 * color), vec3(1.0 / 2.2)), 1);
+    return pow(1.0 - exp(-1.5 * color), vec3(1.0 / 2.2));
 }
+
+// A shader that includes this file for its scene defines OWN_CAMERA.
+#ifndef OWN_CAMERA
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    fragColor = vec4(render(gim_camera_ray(fragCoord)), 1);
+}
+#endif
