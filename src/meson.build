@@ -112,6 +112,20 @@ gimbal_dep = declare_dependency(
   link_with: engine, include_directories: engine_includes, dependencies: engine_deps)
 
 program_sources = window_sources + files(
+  'studio/actions.c',
+  'studio/capture.c',
+  'studio/clock.c',
+  'studio/controls.c',
+  'studio/editions.c',
+  'studio/input.c',
+  'studio/inspector.c',
+  'studio/overlay.c',
+  'studio/present.c',
+  'studio/readouts.c',
+  'studio/reloader.c',
+  'studio/speaker.c',
+  'studio/studio.c',
+  'studio/trial.c',
   'studio/watcher.c',
   'cli/arguments.c',
   'cli/bench.c',

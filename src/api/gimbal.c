@@ -35,7 +35,8 @@ const char *gim_context_renderer(const gim_context *context) {
 }
 
 static bool make_current(gim_gpu *gpu, gim_error *err) {
-    return gim_gpu_bind(gpu) || gim_fail(err, GIM_ERR_GL, "cannot make the context current on this thread");
+    return gim_gpu_bind(gpu) ||
+           gim_fail(err, GIM_ERR_GL, "cannot make the context current on this thread");
 }
 
 gim_shader *gim_shader_load(gim_context *context, const gim_shader_desc *desc, gim_error *err) {
@@ -47,10 +48,12 @@ gim_shader *gim_shader_load(gim_context *context, const gim_shader_desc *desc, g
         return NULL;
     const gim_unit *unit = gim_project_image(session->project)->fragment;
     bool has_entry = gim_unit_mentions(unit, "mainImage") || gim_unit_mentions(unit, "main");
-    gim_scene_desc scene = {.optimize = !desc->no_optimize, .image_variant = has_entry ? NULL : &NO_ENTRY};
+    gim_scene_desc scene = {.optimize = !desc->no_optimize,
+                            .image_variant = has_entry ? NULL : &NO_ENTRY};
     if (!gim_session_start(session, context->gpu, 0, &scene, err))
         return NULL;
-    return g_memdup2(&(gim_shader){g_steal_pointer(&session), has_entry, false}, sizeof(gim_shader));
+    return g_memdup2(&(gim_shader){g_steal_pointer(&session), has_entry, false},
+                     sizeof(gim_shader));
 }
 
 void gim_shader_destroy(gim_shader **shader) {
@@ -61,7 +64,8 @@ void gim_shader_destroy(gim_shader **shader) {
     g_clear_pointer(shader, g_free);
 }
 
-bool gim_shader_set_option(gim_shader *shader, const char *name, const char *value, gim_error *err) {
+bool gim_shader_set_option(gim_shader *shader, const char *name, const char *value,
+                           gim_error *err) {
     const char *const pair[] = {name, value, NULL};
     /* A rehearsal keeps a refused parameter out of the real state. */
     g_autoptr(gim_playback) rehearsal = gim_playback_new();
@@ -70,15 +74,17 @@ bool gim_shader_set_option(gim_shader *shader, const char *name, const char *val
         return false;
     shader->is_drawn = false;
     gim_playback *playback = shader->session->playback;
-    return gim_equal(name, "keyframe") ? gim_option_apply(playback, name, value, err) : gim_options_apply(playback, pair, err);
+    return gim_equal(name, "keyframe") ? gim_option_apply(playback, name, value, err)
+                                       : gim_options_apply(playback, pair, err);
 }
 
-static bool set_numbers(gim_shader *shader, const char *name, const char *prefix, const double *numbers, size_t count,
-                        gim_error *err) {
+static bool set_numbers(gim_shader *shader, const char *name, const char *prefix,
+                        const double *numbers, size_t count, gim_error *err) {
     g_autoptr(GString) value = g_string_new(prefix);
     char buffer[G_ASCII_DTOSTR_BUF_SIZE];
     for (size_t i = 0; i < count; i++)
-        g_string_append_printf(value, "%s%s", i ? "," : "", g_ascii_dtostr(buffer, sizeof buffer, numbers[i]));
+        g_string_append_printf(value, "%s%s", i ? "," : "",
+                               g_ascii_dtostr(buffer, sizeof buffer, numbers[i]));
     return gim_shader_set_option(shader, name, value->str, err);
 }
 
@@ -95,38 +101,47 @@ bool gim_shader_set_mouse(gim_shader *shader, const double xyzw[4], gim_error *e
     return set_numbers(shader, "mouse", "", xyzw, 4, err);
 }
 
-bool gim_shader_set_orbit(gim_shader *shader, double yaw, double elevation, double distance, const double target[3],
-                          gim_error *err) {
+bool gim_shader_set_orbit(gim_shader *shader, double yaw, double elevation, double distance,
+                          const double target[3], gim_error *err) {
     return set_numbers(shader, "orbit", "", (double[]){yaw, elevation, distance}, 3, err) &&
            (!target || set_numbers(shader, "target", "", target, 3, err));
 }
 
-bool gim_shader_set_parameter(gim_shader *shader, const char *name, const double *values, size_t count, gim_error *err) {
+bool gim_shader_set_parameter(gim_shader *shader, const char *name, const double *values,
+                              size_t count, gim_error *err) {
     g_autoptr(GArray) numbers = g_array_append_vals(GIM_ARRAY(double), values, count);
     if (!gim_parameter_check(shader->session->scene->translations, name, numbers, err))
         return false;
     shader->is_drawn = false;
-    g_hash_table_insert(shader->session->playback->parameters, g_strdup(name), g_steal_pointer(&numbers));
+    g_hash_table_insert(shader->session->playback->parameters, g_strdup(name),
+                        g_steal_pointer(&numbers));
     return true;
 }
 
 bool gim_shader_draw(gim_shader *shader, gim_error *err) {
     gim_session *session = shader->session;
     if (!shader->has_entry)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' does not define mainImage or main", session->project->path);
-    return shader->is_drawn = make_current(session->gpu, err) && gim_session_draw_pass(session, NULL, false, err);
+        return gim_fail(err, GIM_ERR_SHADER, "'%s' does not define mainImage or main",
+                        session->project->path);
+    return shader->is_drawn =
+               make_current(session->gpu, err) && gim_session_draw_pass(session, NULL, false, err);
 }
 
 static gim_stage *drawn_stage(gim_shader *shader, const char *pass, gim_error *err) {
     if (!shader->is_drawn)
-        return gim_fail_null(err, GIM_ERR_USAGE, "call gim_shader_draw after the last change of a setting, and before reading");
-    return make_current(shader->session->gpu, err) ? gim_session_stage(shader->session, pass, err) : NULL;
+        return gim_fail_null(
+            err, GIM_ERR_USAGE,
+            "call gim_shader_draw after the last change of a setting, and before reading");
+    return make_current(shader->session->gpu, err) ? gim_session_stage(shader->session, pass, err)
+                                                   : NULL;
 }
 
-static bool read_pixels(gim_shader *shader, const char *pass, GLenum type, void *rgba, size_t count, gim_error *err) {
+static bool read_pixels(gim_shader *shader, const char *pass, GLenum type, void *rgba, size_t count,
+                        gim_error *err) {
     gim_session *session = shader->session;
     gim_stage *stage = drawn_stage(shader, pass, err);
-    if (!stage || (stage->pass->kind == GIM_PASS_SOUND && !gim_stage_draw_sound(stage, session->playback, 0, err)))
+    if (!stage || (stage->pass->kind == GIM_PASS_SOUND &&
+                   !gim_stage_draw_sound(stage, session->playback, 0, err)))
         return false;
     if (type == GL_FLOAT && gim_stage_result(stage)->format == GL_RGBA8) {
         /* The Image pass is drawn as bytes until floats are first asked of it. */
@@ -137,29 +152,36 @@ static bool read_pixels(gim_shader *shader, const char *pass, GLenum type, void 
     const gim_texture *result = gim_stage_result(stage);
     size_t needed = (size_t)4 * result->width * result->height;
     if (count < needed)
-        return gim_fail(err, GIM_ERR_USAGE, "the buffer holds %zu values, and %dx%d needs %zu", count, result->width,
-                        result->height, needed);
-    gim_texture_read(session->gpu, result, 0, (int[]){0, 0, result->width, result->height}, type, rgba);
+        return gim_fail(err, GIM_ERR_USAGE, "the buffer holds %zu values, and %dx%d needs %zu",
+                        count, result->width, result->height, needed);
+    gim_texture_read(session->gpu, result, 0, (int[]){0, 0, result->width, result->height}, type,
+                     rgba);
     return gim_gpu_check(session->gpu, false, err);
 }
 
-bool gim_shader_read_bytes(gim_shader *shader, const char *pass, uint8_t *rgba, size_t count, gim_error *err) {
+bool gim_shader_read_bytes(gim_shader *shader, const char *pass, uint8_t *rgba, size_t count,
+                           gim_error *err) {
     return read_pixels(shader, pass, GL_UNSIGNED_BYTE, rgba, count, err);
 }
 
-bool gim_shader_read_floats(gim_shader *shader, const char *pass, float *rgba, size_t count, gim_error *err) {
+bool gim_shader_read_floats(gim_shader *shader, const char *pass, float *rgba, size_t count,
+                            gim_error *err) {
     return read_pixels(shader, pass, GL_FLOAT, rgba, count, err);
 }
 
-int gim_shader_read_uniform(gim_shader *shader, const char *name, double *values, size_t capacity, gim_error *err) {
+int gim_shader_read_uniform(gim_shader *shader, const char *name, double *values, size_t capacity,
+                            gim_error *err) {
     gim_stage *stage = drawn_stage(shader, NULL, err);
-    g_autoptr(GArray) read = stage ? gim_uniform_read_named(stage, shader->session->playback, name, err) : NULL;
+    g_autoptr(GArray) read =
+        stage ? gim_uniform_read_named(stage, shader->session->playback, name, err) : NULL;
     if (read && capacity)
         memcpy(values, read->data, MIN(capacity, read->len) * sizeof(double));
     return read ? (int)read->len : -1;
 }
 
 bool gim_shader_eval(gim_shader *shader, const char *expression, gim_value *value, gim_error *err) {
-    g_autoptr(gim_expression) parsed = gim_expression_new(shader->session->project, expression, err);
-    return parsed && make_current(shader->session->gpu, err) && gim_expression_evaluate(parsed, shader->session, value, err);
+    g_autoptr(gim_expression) parsed =
+        gim_expression_new(shader->session->project, expression, err);
+    return parsed && make_current(shader->session->gpu, err) &&
+           gim_expression_evaluate(parsed, shader->session, value, err);
 }

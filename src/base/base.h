@@ -15,7 +15,7 @@
 
 /* Visits each element of a GPtrArray that holds no NULL. */
 #define GIM_EACH_POINTER(type, name, array)                                                        \
-    for (type *name, **name##_slot = (type **)(array)->pdata;                                      \
+    for (type * name, **name##_slot = (type **)(array)->pdata;                                     \
          name##_slot && name##_slot < (type **)(array)->pdata + (array)->len &&                    \
          (name = *name##_slot);                                                                    \
          name##_slot++)

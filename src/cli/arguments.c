@@ -47,6 +47,7 @@ static const struct {
     {"record-events", 0, "FILE", "run", "Write the input as an events file"},
     {"paused", 0, NULL, "run", "Start paused"},
     {"no-overlay", 0, NULL, "run", "Start with the overlay hidden"},
+    {"stats", 0, NULL, "run", "Report the frame rate twice a second"},
     {"mute", 0, NULL, "run", "Open no sound device, in or out"},
     {"include", 'I', "DIR", LOADING, "Look here for includes"},
     {"define", 'D', "NAME[=V]", LOADING, "Define a macro"},
@@ -55,7 +56,8 @@ static const struct {
     {"media", 0, "DIR", LOADING " import", "Where Shadertoy's stock media is"},
     {"stand-ins", 0, NULL, LOADING, "Accept generated media for what is missing"},
     {"no-optimize", 0, NULL, LOADING, "Skip the speed passes"},
-    {"allow-cut-loops", 0, NULL, "run render bench", "Accept a picture whose loops the driver cut short"},
+    {"allow-cut-loops", 0, NULL, "run render bench",
+     "Accept a picture whose loops the driver cut short"},
     {"device", 0, "N", HEADLESS " info", "As numbered by `gimbal info`"},
     {"timeout", 0, "SECONDS", HEADLESS " run check", "Give up after this long (for each test, 60)"},
     {"json", 0, NULL, LOADING " import info new", "Print JSON"},
@@ -70,13 +72,21 @@ static GPtrArray *new_list(void) {
 static GArray *make_table(const gim_command *command) {
     GArray *table = g_array_new(true, true, sizeof(struct poptOption));
     for (int i = 0; i < GIM_COUNT(OPTIONS); i++) {
-        struct poptOption row = {OPTIONS[i].name, OPTIONS[i].letter, OPTIONS[i].form ? POPT_ARG_STRING : POPT_ARG_NONE,
-                                 NULL, (int)table->len + 1, OPTIONS[i].help, OPTIONS[i].form};
+        struct poptOption row = {OPTIONS[i].name,
+                                 OPTIONS[i].letter,
+                                 OPTIONS[i].form ? POPT_ARG_STRING : POPT_ARG_NONE,
+                                 NULL,
+                                 (int)table->len + 1,
+                                 OPTIONS[i].help,
+                                 OPTIONS[i].form};
         if (gim_one_of(command->name, OPTIONS[i].commands))
             g_array_append_val(table, row);
     }
-    for (const gim_option *option = GIM_OPTIONS; option->name && gim_one_of(command->name, DRAWING " bundle"); option++) {
-        struct poptOption row = {option->name, 0, POPT_ARG_STRING, NULL, (int)table->len + 1, option->help, option->form};
+    for (const gim_option *option = GIM_OPTIONS;
+         option->name && gim_one_of(command->name, DRAWING " bundle"); option++) {
+        struct poptOption row = {
+            option->name, 0,           POPT_ARG_STRING, NULL, (int)table->len + 1,
+            option->help, option->form};
         g_array_append_val(table, row);
     }
     return table;
@@ -100,27 +110,32 @@ static bool is_negative_expression(const gim_command *command, const char *word)
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(poptContext, poptFreeContext, NULL)
 
-bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command, int argc, const char **argv,
-                         bool *helped, gim_error *err) {
-    *arguments = (gim_arguments){command, new_list(), new_list(),
-                                 g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
+bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command, int argc,
+                         const char **argv, bool *helped, gim_error *err) {
+    *arguments = (gim_arguments){
+        command, new_list(), new_list(),
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
     if (argc > 1 && is_negative_expression(command, argv[1])) {
         g_ptr_array_add(arguments->operands, g_strdup(argv[1]));
         argv++, argc--;
     }
     g_autofree char *program = g_strconcat("gimbal ", command->name, NULL);
-    g_autofree char *usage = g_strdup_printf("%s [OPTIONS]\n%s.\n", command->operands, command->summary);
+    g_autofree char *usage =
+        g_strdup_printf("%s [OPTIONS]\n%s.\n", command->operands, command->summary);
     g_autofree const char **words = g_memdup2(argv, sizeof *argv * (argc + 1));
     words[0] = program;
     g_autoptr(GArray) table = make_table(command);
-    g_auto(poptContext) context = poptGetContext(NULL, argc, words, (struct poptOption *)(void *)table->data, 0);
+    g_auto(poptContext) context =
+        poptGetContext(NULL, argc, words, (struct poptOption *)(void *)table->data, 0);
     poptSetOtherOptionHelp(context, usage);
 
     for (int found; (found = poptGetNextOpt(context)) != -1;) {
         if (found < 0)
-            return gim_fail(err, GIM_ERR_USAGE, "%s: %s; see `%s --help`", poptBadOption(context, 0), poptStrerror(found), program);
+            return gim_fail(err, GIM_ERR_USAGE, "%s: %s; see `%s --help`",
+                            poptBadOption(context, 0), poptStrerror(found), program);
         g_autofree char *value = poptGetOptArg(context);
-        store(arguments, g_array_index(table, struct poptOption, found - 1).longName, value ? value : "");
+        store(arguments, g_array_index(table, struct poptOption, found - 1).longName,
+              value ? value : "");
     }
     for (const char *operand; (operand = poptGetArg(context));)
         g_ptr_array_add(arguments->operands, g_strdup(operand));
@@ -128,8 +143,8 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command, i
         poptPrintHelp(context, stdout, 0);
     int count = (int)arguments->operands->len;
     return *helped || (count >= command->least && count <= command->most) ||
-           gim_fail(err, GIM_ERR_USAGE, "too %s arguments; usage: %s %s [OPTIONS]", count < command->least ? "few" : "many",
-                    program, command->operands);
+           gim_fail(err, GIM_ERR_USAGE, "too %s arguments; usage: %s %s [OPTIONS]",
+                    count < command->least ? "few" : "many", program, command->operands);
 }
 
 void gim_arguments_clear(gim_arguments *arguments) {
@@ -154,13 +169,14 @@ static bool blame(const char *name, gim_error *err) {
     return false;
 }
 
-bool gim_argument_integer(const gim_arguments *arguments, const char *name, int low, int high, int *value, gim_error *err) {
+bool gim_argument_integer(const gim_arguments *arguments, const char *name, int low, int high,
+                          int *value, gim_error *err) {
     const char *text = gim_argument(arguments, name);
     return !text || gim_integer_read(text, low, high, value, err) || blame(name, err);
 }
 
-bool gim_argument_number(const gim_arguments *arguments, const char *name, double low, double high, double *value,
-                         gim_error *err) {
+bool gim_argument_number(const gim_arguments *arguments, const char *name, double low, double high,
+                         double *value, gim_error *err) {
     const char *text = gim_argument(arguments, name);
     return !text || gim_number_read(text, low, high, value, err) || blame(name, err);
 }

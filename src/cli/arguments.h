@@ -23,8 +23,8 @@ struct gim_arguments {
 };
 
 /* `argv` starts at the command's name. Sets `*helped` if it printed the help instead. */
-bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command, int argc, const char **argv,
-                         bool *helped, gim_error *err);
+bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command, int argc,
+                         const char **argv, bool *helped, gim_error *err);
 void gim_arguments_clear(gim_arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_arguments, gim_arguments_clear)
 
@@ -32,9 +32,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_arguments, gim_arguments_clear)
 const char *gim_argument(const gim_arguments *arguments, const char *name);
 const char *const *gim_argument_list(const gim_arguments *arguments, const char *name);
 /* Both leave the value as it is if the option was not given. */
-bool gim_argument_integer(const gim_arguments *arguments, const char *name, int low, int high, int *value, gim_error *err);
-bool gim_argument_number(const gim_arguments *arguments, const char *name, double low, double high, double *value,
-                         gim_error *err);
+bool gim_argument_integer(const gim_arguments *arguments, const char *name, int low, int high,
+                          int *value, gim_error *err);
+bool gim_argument_number(const gim_arguments *arguments, const char *name, double low, double high,
+                         double *value, gim_error *err);
 
 static inline const char *gim_operand(const gim_arguments *arguments, guint index) {
     return index < arguments->operands->len ? arguments->operands->pdata[index] : NULL;

@@ -37,13 +37,16 @@ static double translate_ms(const gim_stage *stage) {
 
 static void print_table(const json_t *report) {
     const json_t *passes = json_object_get(report, "passes");
-    gim_print_line(stdout, "%s, median of %d frames", gim_json_string(report, "renderer"), gim_json_int(report, "frames"));
+    gim_print_line(stdout, "%s, median of %d frames", gim_json_string(report, "renderer"),
+                   gim_json_int(report, "frames"));
     printf("%-16s %12s %14s %12s\n", "pass", "compile ms", "first draw ms", "frame ms");
     for (size_t i = 0; i <= json_array_size(passes); i++) {
         const json_t *row = i < json_array_size(passes) ? json_array_get(passes, i) : report;
         double compile = 0, first = 0, frame = 0;
-        json_unpack((json_t *)row, "{sfsfsf}", "compile_ms", &compile, "first_frame_ms", &first, "ms_per_frame", &frame);
-        gim_print_line(stdout, "%-16s %12.2f %14.2f %12.3f", row == report ? "all" : gim_json_string(row, "name"), compile, first, frame);
+        json_unpack((json_t *)row, "{sfsfsf}", "compile_ms", &compile, "first_frame_ms", &first,
+                    "ms_per_frame", &frame);
+        gim_print_line(stdout, "%-16s %12.2f %14.2f %12.3f",
+                       row == report ? "all" : gim_json_string(row, "name"), compile, first, frame);
     }
 }
 
@@ -57,7 +60,7 @@ int gim_command_bench(const gim_arguments *arguments, gim_error *err) {
     frames = MIN(frames, 100000);
     /* For each pass, the first frame, in which the driver compiles, and then the rest. */
     int step = frames + 1, first = gim_playback_first_frame(session->playback);
-    g_autofree double *seconds = g_new0(double, (size_t)scene->count * step);
+    g_autofree double *seconds = g_new0(double, (size_t)scene->count *step);
     for (int i = 0; i < step; i++)
         if (!time_frame(session, first + i, seconds + i, step, err))
             return -1;
@@ -67,16 +70,20 @@ int gim_command_bench(const gim_arguments *arguments, gim_error *err) {
     double totals[3] = {0};
     for (int i = 0; i < scene->count; i++) {
         double *own = seconds + (size_t)i * step;
-        double row[3] = {translate_ms(&scene->stages[i]), 1000 * own[0], median_ms(own + 1, frames)};
+        double row[3] = {translate_ms(&scene->stages[i]), 1000 * own[0],
+                         median_ms(own + 1, frames)};
         for (int k = 0; k < 3; k++)
             totals[k] += row[k];
-        json_array_append_new(passes, json_pack("{sosfsfsfsb}", "name", gim_cli_pass_name(scene->stages[i].pass), "compile_ms", row[0],
-                                                "first_frame_ms", row[1], "ms_per_frame", row[2], "paired",
-                                                scene->stages[i].build.program->translation->paired));
+        json_array_append_new(
+            passes,
+            json_pack("{sosfsfsfsb}", "name", gim_cli_pass_name(scene->stages[i].pass),
+                      "compile_ms", row[0], "first_frame_ms", row[1], "ms_per_frame", row[2],
+                      "paired", scene->stages[i].build.program->translation->paired));
     }
-    g_autoptr(json_t) report = json_pack("{sss[ii]sisfsfsfso}", "renderer", session->gpu->renderer, "size", session->playback->width,
-                                         session->playback->height, "frames", frames, "compile_ms", totals[0], "first_frame_ms",
-                                         totals[1], "ms_per_frame", totals[2], "passes", passes);
+    g_autoptr(json_t) report = json_pack(
+        "{sss[ii]sisfsfsfso}", "renderer", session->gpu->renderer, "size", session->playback->width,
+        session->playback->height, "frames", frames, "compile_ms", totals[0], "first_frame_ms",
+        totals[1], "ms_per_frame", totals[2], "passes", passes);
     if (gim_argument(arguments, "json"))
         gim_print_document(report);
     else

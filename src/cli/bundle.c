@@ -25,15 +25,20 @@ int gim_command_bundle(const gim_arguments *arguments, gim_error *err) {
     if (!session || !gim_project_spares(session->project, path, err))
         return -1;
     gim_playback_seek(session->playback, gim_playback_first_frame(session->playback));
-    g_autofree char *text = gim_bundle(session->project, session->playback, gim_has_extension(path, "json"), err);
+    g_autofree char *text =
+        gim_bundle(session->project, session->playback, gim_has_extension(path, "json"), err);
     if (!text)
         return -1;
     warn_unportable(path, text);
     if (gim_camera_is_animated(&session->playback->camera))
-        gim_print_line(stderr, "gimbal: note: the host camera's motion is not bundled; it is fixed as at --time");
+        gim_print_line(
+            stderr,
+            "gimbal: note: the host camera's motion is not bundled; it is fixed as at --time");
     if (gim_equal(path, "-")) {
         g_autofree char *safe = gim_printable(text, true);
         return fputs(safe, stdout) < 0;
     }
-    return gim_file_write(path, text, strlen(text), true, err) ? gim_cli_report_written(arguments, path, NULL) : -1;
+    return gim_file_write(path, text, strlen(text), true, err)
+               ? gim_cli_report_written(arguments, path, NULL)
+               : -1;
 }

@@ -27,7 +27,8 @@ static bool check_pass(const gim_project *project, const gim_pass *pass, gim_err
     g_autoptr(GArray) tests = has_tests ? gim_tests_find(project, err) : NULL;
     g_autofree char *entry = tests ? gim_tests_entry(tests, NULL) : NULL;
     gim_variant variant = {has_tests ? GIM_VERDICT : GIM_COLOR, .entry = entry};
-    g_autoptr(gim_assembly) assembly = !has_tests || tests ? gim_assemble(pass, &variant, err) : NULL;
+    g_autoptr(gim_assembly) assembly =
+        !has_tests || tests ? gim_assemble(pass, &variant, err) : NULL;
     g_autoptr(gim_translation) translation = assembly ? gim_translate_cached(assembly, err) : NULL;
     return translation;
 }
@@ -66,7 +67,8 @@ static void report(checker *c, job *j) {
     /* Code that passes share would otherwise be reported once for each. */
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GIM_EACH (gim_error, finding, j->findings) {
-        if (!g_hash_table_add(seen, g_strdup_printf("%s:%d:%s", finding->path, finding->line, finding->message)))
+        if (!g_hash_table_add(
+                seen, g_strdup_printf("%s:%d:%s", finding->path, finding->line, finding->message)))
             continue;
         json_t *diagnostic = gim_error_json(finding, "error");
         if (!finding->line)
@@ -76,8 +78,8 @@ static void report(checker *c, job *j) {
         c->status = MAX(c->status, gim_exit_status(finding->status));
     }
     c->failed += j->findings->len > 0;
-    json_array_append_new(c->files, json_pack("{sosbso}", "file", gim_json_text(j->path), "ok", !j->findings->len,
-                                              "diagnostics", diagnostics));
+    json_array_append_new(c->files, json_pack("{sosbso}", "file", gim_json_text(j->path), "ok",
+                                              !j->findings->len, "diagnostics", diagnostics));
     g_array_unref(j->findings);
 }
 
@@ -100,13 +102,15 @@ int gim_command_check(const gim_arguments *arguments, gim_error *err) {
     uv_loop_t loop;
     uv_loop_init(&loop);
     for (guint i = 0; i < count; i++) {
-        jobs[i] = (job){{.data = &jobs[i]}, &c, gim_operand(arguments, i), GIM_ARRAY(gim_error), false};
+        jobs[i] =
+            (job){{.data = &jobs[i]}, &c, gim_operand(arguments, i), GIM_ARRAY(gim_error), false};
         uv_queue_work(&loop, &jobs[i].request, check_file, file_checked);
     }
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
 
-    g_autoptr(json_t) document = json_pack("{sisisO}", "passed", (int)count - c.failed, "failed", c.failed, "files", files);
+    g_autoptr(json_t) document =
+        json_pack("{sisisO}", "passed", (int)count - c.failed, "failed", c.failed, "files", files);
     if (gim_argument(arguments, "json"))
         gim_print_document(document);
     return c.status;

@@ -24,14 +24,17 @@ int gim_exit_status(gim_status status);
 gim_shader_desc gim_cli_shader(const gim_arguments *arguments, const char *path);
 /* The same, with the built-in template for a NULL path. */
 gim_shader_desc gim_cli_shader_or_template(const gim_arguments *arguments, const char *path);
-gim_session *gim_cli_load(const gim_arguments *arguments, const gim_shader_desc *shader, gim_error *err);
+gim_session *gim_cli_load(const gim_arguments *arguments, const gim_shader_desc *shader,
+                          gim_error *err);
 /* Opens the device, compiles, and prints the scene's notes. */
-bool gim_cli_start(const gim_arguments *arguments, gim_session *session, gim_scene_desc desc, gim_error *err);
+bool gim_cli_start(const gim_arguments *arguments, gim_session *session, gim_scene_desc desc,
+                   gim_error *err);
 /* Both of those, for the first operand. */
 gim_session *gim_cli_open(const gim_arguments *arguments, gim_error *err);
 
 /* From --frames or --duration; `*frames` is left as it is with neither. */
-bool gim_cli_frames(const gim_arguments *arguments, const gim_playback *playback, int *frames, gim_error *err);
+bool gim_cli_frames(const gim_arguments *arguments, const gim_playback *playback, int *frames,
+                    gim_error *err);
 
 /* In reports the last pass is "Image", whatever its file is called. */
 static inline json_t *gim_cli_pass_name(const gim_pass *pass) {

@@ -11,9 +11,11 @@ static int list_shaders(const char *path, bool as_json, gim_error *err) {
     g_autoptr(json_t) document = json_pack("{s[]}", "shaders");
     for (int i = 0; i < (int)json_array_size(shaders); i++) {
         const json_t *shader = json_array_get(shaders, i);
-        const char *id = gim_toy_info(shader, "id"), *name = gim_toy_info(shader, "name"), *author = gim_toy_info(shader, "username");
-        json_array_append_new(json_object_get(document, "shaders"),
-                              json_pack("{sissssss}", "number", i + 1, "id", id, "name", name, "author", author));
+        const char *id = gim_toy_info(shader, "id"), *name = gim_toy_info(shader, "name"),
+                   *author = gim_toy_info(shader, "username");
+        json_array_append_new(
+            json_object_get(document, "shaders"),
+            json_pack("{sissssss}", "number", i + 1, "id", id, "name", name, "author", author));
         if (!as_json)
             gim_print_line(stdout, "%d\t%s\t%s\t%s", i + 1, id, name, author);
     }

@@ -4,14 +4,16 @@ static json_t *describe_device(int number, gim_error *err) {
     g_autoptr(gim_gpu) gpu = gim_gpu_headless(number, err);
     if (!gpu)
         return json_pack("{siss}", "device", number, "error", err->message);
-    return json_pack("{sisssssisb}", "device", number, "renderer", gpu->renderer, "version", gpu->version, "max_texture_size",
-                     gpu->max_size, "speed_passes", gpu->is_llvmpipe);
+    return json_pack("{sisssssisb}", "device", number, "renderer", gpu->renderer, "version",
+                     gpu->version, "max_texture_size", gpu->max_size, "speed_passes",
+                     gpu->is_llvmpipe);
 }
 
 static json_t *describe_limits(void) {
-    return json_pack("{sisisisisisisisisi}", "source_bytes", GIM_MAX_SOURCE_BYTES, "include_depth", GIM_MAX_INCLUDE_DEPTH,
-                     "nesting", GIM_MAX_NESTING, "tokens", GIM_MAX_TOKENS, "inlined_instructions", GIM_MAX_INLINED_SIZE,
-                     "passes", GIM_MAX_PASSES, "image_side", GIM_MAX_IMAGE_SIDE, "volume_side", GIM_MAX_VOLUME_SIDE,
+    return json_pack("{sisisisisisisisisi}", "source_bytes", GIM_MAX_SOURCE_BYTES, "include_depth",
+                     GIM_MAX_INCLUDE_DEPTH, "nesting", GIM_MAX_NESTING, "tokens", GIM_MAX_TOKENS,
+                     "inlined_instructions", GIM_MAX_INLINED_SIZE, "passes", GIM_MAX_PASSES,
+                     "image_side", GIM_MAX_IMAGE_SIDE, "volume_side", GIM_MAX_VOLUME_SIDE,
                      "frame_side", GIM_MAX_FRAME_SIDE);
 }
 
@@ -24,13 +26,19 @@ static void print_text(json_t *report) {
         if (json_object_get(device, "error"))
             gim_print_line(stdout, "device %zu: %s", i, gim_json_string(device, "error"));
         else
-            gim_print_line(stdout, "device %zu: %s; OpenGL %s; textures to %d; speed passes %s", i, gim_json_string(device, "renderer"),
-                           gim_json_string(device, "version"), gim_json_int(device, "max_texture_size"),
+            gim_print_line(stdout, "device %zu: %s; OpenGL %s; textures to %d; speed passes %s", i,
+                           gim_json_string(device, "renderer"), gim_json_string(device, "version"),
+                           gim_json_int(device, "max_texture_size"),
                            json_is_true(json_object_get(device, "speed_passes")) ? "on" : "off");
     }
     gim_print_line(stdout, "renderer: %s", gim_json_string(report, "renderer"));
-    gim_print_line(stdout, "ffmpeg: %s", json_is_string(json_object_get(report, "ffmpeg")) ? gim_json_string(report, "ffmpeg") : "not found");
-    printf("sound devices: %s\n", json_is_true(json_object_get(report, "portaudio")) ? "through PortAudio" : "not built in");
+    gim_print_line(stdout, "ffmpeg: %s",
+                   json_is_string(json_object_get(report, "ffmpeg"))
+                       ? gim_json_string(report, "ffmpeg")
+                       : "not found");
+    printf("sound devices: %s\n", json_is_true(json_object_get(report, "portaudio"))
+                                      ? "through PortAudio"
+                                      : "not built in");
     gim_print_line(stdout, "cache: %s", gim_json_string(report, "cache"));
     json_object_foreach (json_object_get(report, "limits"), key, value)
         printf("limit on %s: %d\n", key, (int)json_integer_value(value));
@@ -53,9 +61,10 @@ int gim_command_info(const gim_arguments *arguments, gim_error *err) {
         return -1;
     }
     g_autofree char *ffmpeg = g_find_program_in_path("ffmpeg"), *cache = gim_cache_folder();
-    g_autoptr(json_t) report = json_pack("{sssOsOso?sbsoso}", "version", gim_version(), "renderer", renderer, "devices", devices,
-                                         "ffmpeg", ffmpeg ? gim_json_text(ffmpeg) : NULL, "portaudio", GIM_HAVE_PORTAUDIO,
-                                         "cache", gim_json_text(cache), "limits", describe_limits());
+    g_autoptr(json_t) report =
+        json_pack("{sssOsOso?sbsoso}", "version", gim_version(), "renderer", renderer, "devices",
+                  devices, "ffmpeg", ffmpeg ? gim_json_text(ffmpeg) : NULL, "portaudio",
+                  GIM_HAVE_PORTAUDIO, "cache", gim_json_text(cache), "limits", describe_limits());
     if (gim_argument(arguments, "json"))
         gim_print_document(report);
     else

@@ -22,17 +22,21 @@ static const gim_command *find_command(const char *name) {
 }
 
 static bool check_exclusive(const gim_arguments *arguments, gim_error *err) {
-    static const char *const PAIRS[][2] = {{"frame", "time"}, {"frames", "duration"}, {"json", "tap"}, {"orbit", "eye"}};
+    static const char *const PAIRS[][2] = {
+        {"frame", "time"}, {"frames", "duration"}, {"json", "tap"}, {"orbit", "eye"}};
     for (int i = 0; i < GIM_COUNT(PAIRS); i++)
         if (gim_argument(arguments, PAIRS[i][0]) && gim_argument(arguments, PAIRS[i][1]))
-            return gim_fail(err, GIM_ERR_USAGE, "give --%s or --%s, not both", PAIRS[i][0], PAIRS[i][1]);
+            return gim_fail(err, GIM_ERR_USAGE, "give --%s or --%s, not both", PAIRS[i][0],
+                            PAIRS[i][1]);
     return true;
 }
 
 static int run(gim_arguments *arguments, int argc, const char **argv, gim_error *err) {
     const gim_command *command = argc > 1 ? find_command(argv[1]) : NULL;
-    if (!command && argc > 1 && !strpbrk(argv[1], "./-") && !g_file_test(argv[1], G_FILE_TEST_EXISTS)) {
-        gim_error_set(err, GIM_ERR_USAGE, "'%s' is neither a command nor a file; see `gimbal --help`", argv[1]);
+    if (!command && argc > 1 && !strpbrk(argv[1], "./-") &&
+        !g_file_test(argv[1], G_FILE_TEST_EXISTS)) {
+        gim_error_set(err, GIM_ERR_USAGE,
+                      "'%s' is neither a command nor a file; see `gimbal --help`", argv[1]);
         return -1;
     }
     int skipped = command != NULL;
@@ -40,11 +44,12 @@ static int run(gim_arguments *arguments, int argc, const char **argv, gim_error 
     double timeout = 0;
     command = command ? command : find_command("run");
     if (!gim_arguments_parse(arguments, command, argc - skipped, argv + skipped, &helped, err) ||
-        !check_exclusive(arguments, err) || !gim_argument_number(arguments, "timeout", 0, 1e9, &timeout, err))
+        !check_exclusive(arguments, err) ||
+        !gim_argument_number(arguments, "timeout", 0, 1e9, &timeout, err))
         return -1;
     if (helped)
         return 0;
-    gim_watchdog_start(command->run != gim_command_run, gim_argument(arguments, "json"));
+    gim_watchdog_start(gim_argument(arguments, "json"));
     gim_watchdog_arm(timeout, NULL, NULL);
     int status = command->run(arguments, err);
     gim_watchdog_arm(0, NULL, NULL);

@@ -29,5 +29,6 @@ int gim_command_new(const gim_arguments *arguments, gim_error *err) {
         gim_error_set(err, GIM_ERR_USAGE, "new needs a PATH, such as scene.glsl");
     if (!path || !gim_example_write(from ? from : "template", path, err))
         return -1;
-    return gim_cli_report_written(arguments, path, "Written. Open it in your editor, and watch it with");
+    return gim_cli_report_written(arguments, path,
+                                  "Written. Open it in your editor, and watch it with");
 }

@@ -75,6 +75,6 @@ void gim_print_document(const json_t *document) {
 
 void gim_append_print(GString *text, const json_t *print) {
     append_safely(text, gim_json_string(print, "file"));
-    g_string_append_printf(text, ":%d: %s = %s\n", gim_json_int(print, "line"), gim_json_string(print, "expression"),
-                           gim_json_string(print, "text"));
+    g_string_append_printf(text, ":%d: %s = %s\n", gim_json_int(print, "line"),
+                           gim_json_string(print, "expression"), gim_json_string(print, "text"));
 }

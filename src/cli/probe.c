@@ -1,5 +1,5 @@
-#include "cli/commands.h"
 #include "inspect/probe.h"
+#include "cli/commands.h"
 
 static bool choose_region(const gim_arguments *arguments, gim_region *region, gim_error *err) {
     const char *text = gim_argument(arguments, "pixel");
@@ -13,25 +13,9 @@ static bool choose_region(const gim_arguments *arguments, gim_region *region, gi
         return false;
     }
     if (pixel[0] < 0 || pixel[1] < 0 || pixel[0] >= region->width || pixel[1] >= region->height)
-        return gim_fail(err, GIM_ERR_USAGE, "--pixel: %s is outside the %dx%d frame", text, region->width, region->height);
+        return gim_fail(err, GIM_ERR_USAGE, "--pixel: %s is outside the %dx%d frame", text,
+                        region->width, region->height);
     *region = gim_region_pixel(*region, (int)pixel[0], (int)pixel[1]);
-    return true;
-}
-
-static bool probe_pixel(gim_stage *stage, const gim_playback *playback, gim_region pixel, json_t *report, gim_error *err) {
-    gim_value color = {GIM_FLOAT, 4, 1, {0}};
-    g_auto(gim_build) build = {0};
-    bool cut_short, finite = true;
-    json_t *prints = gim_probe_value(stage, playback, pixel, color.data, err)
-                         ? gim_probe_prints(stage, &build, playback, pixel, GIM_MAX_RECORDS, &cut_short, err)
-                         : NULL;
-    if (!prints)
-        return false;
-    for (int i = 0; i < 4; i++)
-        finite &= isfinite(color.data[i]);
-    json_object_set_new(report, "pixel", json_pack("[ii]", pixel.x, pixel.y));
-    gim_value_describe(report, &color);
-    json_object_update_new(report, json_pack("{sbsosb}", "finite", finite, "prints", prints, "more_prints", cut_short));
     return true;
 }
 
@@ -43,9 +27,11 @@ static void print_pixel(const json_t *report, gim_region pixel) {
     fputs(text->str, stdout);
     if (json_is_true(json_object_get(report, "more_prints")))
         printf("(later prints are over the limit of %d records)\n", GIM_MAX_RECORDS);
-    gim_print_line(stdout, "%s, frame %d, pixel %d,%d: %s%s", gim_json_string(report, "pass"), gim_json_int(report, "frame"),
-                   pixel.x, pixel.y, gim_json_string(report, "text"),
-                   json_is_true(json_object_get(report, "finite")) ? "" : "  (not finite; --nan finds the cause)");
+    gim_print_line(stdout, "%s, frame %d, pixel %d,%d: %s%s", gim_json_string(report, "pass"),
+                   gim_json_int(report, "frame"), pixel.x, pixel.y, gim_json_string(report, "text"),
+                   json_is_true(json_object_get(report, "finite"))
+                       ? ""
+                       : "  (not finite; --nan finds the cause)");
 }
 
 static void print_findings(const json_t *findings, const char *severity) {
@@ -55,8 +41,10 @@ static void print_findings(const json_t *findings, const char *severity) {
         int x = 0, y = 0, pixels = gim_json_int(finding, "pixels");
         json_unpack(finding, "{s[ii]}", "pixel", &x, &y);
         json_object_set_new(finding, "severity", json_string(severity));
-        json_object_set_new(finding, "message", json_sprintf("%s (%d pixel%s, first %d,%d)", gim_json_string(finding, "message"),
-                                                             pixels, pixels == 1 ? "" : "s", x, y));
+        json_object_set_new(finding, "message",
+                            json_sprintf("%s (%d pixel%s, first %d,%d)",
+                                         gim_json_string(finding, "message"), pixels,
+                                         pixels == 1 ? "" : "s", x, y));
         gim_append_diagnostic(text, finding);
         fputs(text->str, stdout);
     }
@@ -69,14 +57,21 @@ int gim_command_probe(const gim_arguments *arguments, gim_error *err) {
         return -1;
     }
     g_autoptr(gim_session) session = gim_cli_open(arguments, err);
-    gim_stage *stage = session ? gim_session_draw_pass(session, gim_argument(arguments, "pass"), true, err) : NULL;
+    gim_stage *stage =
+        session ? gim_session_draw_pass(session, gim_argument(arguments, "pass"), true, err) : NULL;
     if (!stage)
         return -1;
+    g_auto(gim_build) printer = {0};
     const gim_playback *playback = session->playback;
     gim_region region = gim_region_of_stage(stage, playback, 0);
-    g_autoptr(json_t) report = json_pack("{sosi}", "pass", gim_cli_pass_name(stage->pass), "frame", playback->frame);
-    if (!choose_region(arguments, &region, err) || (wants_pixel && !probe_pixel(stage, playback, region, report, err)) ||
-        (wants_nan && json_object_update_new(report, gim_probe_non_finite(stage, playback, region, err))) ||
+    g_autoptr(json_t) report =
+        json_pack("{sosi}", "pass", gim_cli_pass_name(stage->pass), "frame", playback->frame);
+    if (!choose_region(arguments, &region, err) ||
+        (wants_pixel &&
+         json_object_update_new(
+             report, gim_probe_pixel(stage, &printer, playback, region, GIM_MAX_RECORDS, err))) ||
+        (wants_nan &&
+         json_object_update_new(report, gim_probe_non_finite(stage, playback, region, err))) ||
         !gim_gpu_check(session->gpu, false, err))
         return -1;
 

@@ -17,8 +17,9 @@ typedef struct {
 /* The main thread is stuck in a draw, or stops at its next call to the watchdog. */
 static void timed_out(void *self, const gim_error *error) {
     tester *t = self;
-    gim_report_add(&t->report, json_pack("{sososbs[o]}", "file", gim_json_text(t->file), "name", gim_json_text(t->name), "passed",
-                                         false, "failures", gim_error_json(error, "error")));
+    gim_report_add(&t->report, json_pack("{sososbs[o]}", "file", gim_json_text(t->file), "name",
+                                         gim_json_text(t->name), "passed", false, "failures",
+                                         gim_error_json(error, "error")));
     gim_report_end(&t->report, NULL);
 }
 
@@ -47,12 +48,14 @@ static void find_files(const char *folder, GPtrArray *files, GPtrArray *folders)
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_ptr_array_add(folders, g_build_filename(folder, "/", NULL));
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = gim_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
+        g_autofree char *path =
+            gim_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
         if (*name == '.')
             continue;
         if (gim_is_test_file(name))
             g_ptr_array_add(files, g_steal_pointer(&path));
-        else if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
+                 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             find_files(path, files, folders);
     }
 }
@@ -71,7 +74,8 @@ static bool collect(const tester *t, GPtrArray *files, gim_error *err) {
     g_ptr_array_sort(files, compare_paths);
     GIM_EACH_POINTER (char, file, files)
         if (t->report.junit_path && gim_file_same(file, t->report.junit_path))
-            return gim_fail(err, GIM_ERR_USAGE, "'%s' is a test, so --junit will not replace it", file);
+            return gim_fail(err, GIM_ERR_USAGE, "'%s' is a test, so --junit will not replace it",
+                            file);
     return files->len || gim_fail(err, GIM_ERR_SHADER, "no *.test.glsl file was found");
 }
 
@@ -85,7 +89,9 @@ static int run_once(tester *t, gim_error *err) {
     for (guint i = 0; ran && i < files->len; i++)
         ran = gim_test_file(&t->run, files->pdata[i], err);
     gim_watchdog_arm(0, NULL, NULL);
-    ran = ran && (json_array_size(t->report.results) || gim_fail(err, GIM_ERR_SHADER, "no test matches --filter %s", t->run.filter)) &&
+    ran = ran &&
+          (json_array_size(t->report.results) ||
+           gim_fail(err, GIM_ERR_SHADER, "no test matches --filter %s", t->run.filter)) &&
           gim_report_end(&t->report, err);
     g_clear_pointer(&t->report.results, json_decref);
     return ran ? t->report.failed > 0 : -1;
@@ -113,14 +119,25 @@ static void watch(tester *t) {
 int gim_command_test(const gim_arguments *arguments, gim_error *err) {
     g_autoptr(GPtrArray) looked_at = g_ptr_array_new_with_free_func(g_free);
     tester t = {arguments, .timeout = 60};
-    t.run = (gim_test_run){gim_cli_shader(arguments, NULL), gim_playback_arguments(arguments), .device = -1,
-                           .filter = gim_argument(arguments, "filter"), .seed = 1, .cases = 4096, .only_case = -1,
-                           .update = gim_argument(arguments, "update"), .starting = starting, .finished = finished,
-                           .self = &t, .looked_at = looked_at};
-    t.report.format = gim_argument(arguments, "json") ? GIM_REPORT_JSON : gim_argument(arguments, "tap") ? GIM_REPORT_TAP : GIM_REPORT_TEXT;
+    t.run = (gim_test_run){gim_cli_shader(arguments, NULL),
+                           gim_playback_arguments(arguments),
+                           .device = -1,
+                           .filter = gim_argument(arguments, "filter"),
+                           .seed = 1,
+                           .cases = 4096,
+                           .only_case = -1,
+                           .update = gim_argument(arguments, "update"),
+                           .starting = starting,
+                           .finished = finished,
+                           .self = &t,
+                           .looked_at = looked_at};
+    t.report.format = gim_argument(arguments, "json")  ? GIM_REPORT_JSON
+                      : gim_argument(arguments, "tap") ? GIM_REPORT_TAP
+                                                       : GIM_REPORT_TEXT;
     t.report.junit_path = gim_argument(arguments, "junit");
     g_autoptr(gim_playback) rehearsal = gim_playback_new();
-    if (!gim_options_apply(rehearsal, t.run.options, err) || !gim_argument_integer(arguments, "device", 0, 1000, &t.run.device, err) ||
+    if (!gim_options_apply(rehearsal, t.run.options, err) ||
+        !gim_argument_integer(arguments, "device", 0, 1000, &t.run.device, err) ||
         !gim_argument_integer(arguments, "seed", 0, G_MAXINT, &t.run.seed, err) ||
         !gim_argument_integer(arguments, "cases", 1, GIM_MAX_CASES, &t.run.cases, err) ||
         !gim_argument_integer(arguments, "case", 0, GIM_MAX_CASES, &t.run.only_case, err) ||

@@ -9,19 +9,22 @@ static bool has_passed(const json_t *result) {
 /* Everything that is known about a failure, safe to print. */
 static char *describe_failure(const json_t *result) {
     GString *text = g_string_new(NULL);
-    const json_t *inputs = json_object_get(result, "inputs"), *prints = json_object_get(result, "prints");
+    const json_t *inputs = json_object_get(result, "inputs"),
+                 *prints = json_object_get(result, "prints");
     const json_t *failures = json_object_get(result, "failures");
     for (size_t i = 0; i < json_array_size(prints); i++)
         gim_append_print(text, json_array_get(prints, i));
     for (size_t i = 0; i < json_array_size(failures); i++)
         gim_append_diagnostic(text, json_array_get(failures, i));
     for (size_t i = 0; i < json_array_size(inputs); i++)
-        g_string_append_printf(text, "input: %s = %s\n", gim_json_string(json_array_get(inputs, i), "name"),
+        g_string_append_printf(text, "input: %s = %s\n",
+                               gim_json_string(json_array_get(inputs, i), "name"),
                                gim_json_string(json_array_get(inputs, i), "text"));
     g_autofree char *repeat = gim_printable(gim_json_string(result, "repeat"), false);
     if (*repeat)
-        g_string_append_printf(text, "%d of %d cases failed. Repeat this one with: %s\n", gim_json_int(result, "failed_cases"),
-                               gim_json_int(result, "cases"), repeat);
+        g_string_append_printf(text, "%d of %d cases failed. Repeat this one with: %s\n",
+                               gim_json_int(result, "failed_cases"), gim_json_int(result, "cases"),
+                               repeat);
     return g_string_free(text, false);
 }
 
@@ -33,10 +36,11 @@ void gim_report_begin(gim_report *report) {
 }
 
 static void print_tap(const gim_report *report, const json_t *result, const char *details) {
-    g_autofree char *title = g_strdup_printf("%s: %s", gim_json_string(result, "file"), gim_json_string(result, "name"));
+    g_autofree char *title =
+        g_strdup_printf("%s: %s", gim_json_string(result, "file"), gim_json_string(result, "name"));
     /* A '#' would start a directive, such as SKIP. */
-    gim_print_line(stdout, "%sok %zu - %s", has_passed(result) ? "" : "not ", json_array_size(report->results),
-                   g_strdelimit(title, "#", '_'));
+    gim_print_line(stdout, "%sok %zu - %s", has_passed(result) ? "" : "not ",
+                   json_array_size(report->results), g_strdelimit(title, "#", '_'));
     g_auto(GStrv) lines = g_strsplit(details, "\n", -1);
     for (char **line = lines; *line && line[1]; line++)
         printf("# %s\n", *line);
@@ -50,9 +54,12 @@ void gim_report_add(gim_report *report, json_t *result) {
         print_tap(report, result, details);
         return;
     }
-    const char *verdict = !has_passed(result) ? "FAIL" : json_is_true(json_object_get(result, "updated")) ? "wrote" : "ok";
+    const char *verdict = !has_passed(result)                                ? "FAIL"
+                          : json_is_true(json_object_get(result, "updated")) ? "wrote"
+                                                                             : "ok";
     if (report->format == GIM_REPORT_TEXT)
-        gim_print_line(stdout, "%-5s %s: %s", verdict, gim_json_string(result, "file"), gim_json_string(result, "name"));
+        gim_print_line(stdout, "%-5s %s: %s", verdict, gim_json_string(result, "file"),
+                       gim_json_string(result, "name"));
     fputs(details, stderr);
 }
 
@@ -62,17 +69,22 @@ static void append_escaped(GString *xml, const char *before, const char *text, c
 }
 
 static bool write_junit(const gim_report *report, gim_error *err) {
-    g_autoptr(GString) xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
-    g_string_append_printf(xml, "  <testsuite name=\"gimbal\" tests=\"%zu\" failures=\"%d\">\n", json_array_size(report->results),
-                           report->failed);
+    g_autoptr(GString) xml =
+        g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    g_string_append_printf(xml, "  <testsuite name=\"gimbal\" tests=\"%zu\" failures=\"%d\">\n",
+                           json_array_size(report->results), report->failed);
     for (size_t i = 0; i < json_array_size(report->results); i++) {
         const json_t *result = json_array_get(report->results, i);
         append_escaped(xml, "    <testcase classname=\"", gim_json_string(result, "file"), "\"");
         append_escaped(xml, " name=\"", gim_json_string(result, "name"), "\"");
-        g_string_append_printf(xml, " time=\"%.4f\">", json_number_value(json_object_get(result, "seconds")));
+        g_string_append_printf(xml, " time=\"%.4f\">",
+                               json_number_value(json_object_get(result, "seconds")));
         if (!has_passed(result)) {
             g_autofree char *details = describe_failure(result);
-            append_escaped(xml, "<failure message=\"", gim_json_string(json_array_get(json_object_get(result, "failures"), 0), "message"), "\">");
+            append_escaped(
+                xml, "<failure message=\"",
+                gim_json_string(json_array_get(json_object_get(result, "failures"), 0), "message"),
+                "\">");
             append_escaped(xml, "", details, "</failure>");
         }
         g_string_append(xml, "</testcase>\n");
@@ -84,8 +96,9 @@ static bool write_junit(const gim_report *report, gim_error *err) {
 bool gim_report_end(gim_report *report, gim_error *err) {
     int total = (int)json_array_size(report->results);
     bool written = !report->junit_path || write_junit(report, err);
-    g_autoptr(json_t) document = json_pack("{sisiso}", "passed", total - report->failed, "failed", report->failed, "tests",
-                                           g_steal_pointer(&report->results));
+    g_autoptr(json_t) document =
+        json_pack("{sisiso}", "passed", total - report->failed, "failed", report->failed, "tests",
+                  g_steal_pointer(&report->results));
     if (report->format == GIM_REPORT_TEXT)
         gim_print_line(stdout, "%d passed, %d failed", total - report->failed, report->failed);
     else if (report->format == GIM_REPORT_TAP)

@@ -7,25 +7,30 @@ static const double TOLERANCE = 1e-5;
 static bool meets(const gim_uniform *uniform, const GArray *actual, const GArray *expected) {
     for (guint i = 0; i < actual->len && i < expected->len; i++) {
         double got = g_array_index(actual, double, i), wanted = g_array_index(expected, double, i);
-        if (!(fabs(got - wanted) <= (uniform->type.scalar == GIM_FLOAT ? TOLERANCE * fmax(1, fabs(wanted)) : 0)))
+        if (!(fabs(got - wanted) <=
+              (uniform->type.scalar == GIM_FLOAT ? TOLERANCE * fmax(1, fabs(wanted)) : 0)))
             return false;
     }
     return actual->len == expected->len;
 }
 
-static bool check_expectation(gim_stage *stage, const gim_playback *playback, const char *expectation, gim_error *err) {
+static bool check_expectation(gim_stage *stage, const gim_playback *playback,
+                              const char *expectation, gim_error *err) {
     g_auto(GStrv) sides = g_strsplit(expectation, "=", 2);
     if (g_strv_length(sides) != 2)
         return gim_fail(err, GIM_ERR_USAGE, "expected NAME=V[,V...], got '%s'", expectation);
     g_autoptr(GArray) expected = gim_numbers_parse(sides[1], err);
-    g_autoptr(GArray) actual = expected ? gim_uniform_read_named(stage, playback, sides[0], err) : NULL;
+    g_autoptr(GArray) actual =
+        expected ? gim_uniform_read_named(stage, playback, sides[0], err) : NULL;
     if (!actual)
         return false;
     const gim_uniform *uniform = gim_program_uniform(stage->build.program, sides[0]);
     g_autoptr(GString) text = g_string_new(NULL);
-    gim_numbers_append(text, uniform->type.scalar, (double *)(void *)actual->data, (int)actual->len);
+    gim_numbers_append(text, uniform->type.scalar, (double *)(void *)actual->data,
+                       (int)actual->len);
     return meets(uniform, actual, expected) ||
-           gim_fail(err, GIM_ERR_SHADER, "%s is %s on frame %d, not %s", sides[0], text->str, playback->frame, sides[1]);
+           gim_fail(err, GIM_ERR_SHADER, "%s is %s on frame %d, not %s", sides[0], text->str,
+                    playback->frame, sides[1]);
 }
 
 static json_t *read_frame(const gim_program *program, int frame, bool print) {
@@ -41,7 +46,8 @@ static json_t *read_frame(const gim_program *program, int frame, bool print) {
             continue;
         }
         g_autofree char *text = gim_value_text(uniform->type, (double *)(void *)values->data);
-        json_object_set_new(uniforms, uniform->name, gim_value_json(uniform->type, (double *)(void *)values->data));
+        json_object_set_new(uniforms, uniform->name,
+                            gim_value_json(uniform->type, (double *)(void *)values->data));
         if (print)
             printf("%s = %s\n", uniform->name, text);
     }
@@ -52,7 +58,8 @@ static json_t *read_frame(const gim_program *program, int frame, bool print) {
 
 int gim_command_uniforms(const gim_arguments *arguments, gim_error *err) {
     g_autoptr(gim_session) session = gim_cli_open(arguments, err);
-    gim_stage *stage = session ? gim_session_stage(session, gim_argument(arguments, "pass"), err) : NULL;
+    gim_stage *stage =
+        session ? gim_session_stage(session, gim_argument(arguments, "pass"), err) : NULL;
     int count = 1, status = 0;
     if (!stage || !gim_cli_frames(arguments, session->playback, &count, err))
         return -1;
@@ -72,8 +79,9 @@ int gim_command_uniforms(const gim_arguments *arguments, gim_error *err) {
 
     g_autoptr(json_t) document = json_copy(json_array_get(frames, json_array_size(frames) - 1));
     json_t *failures = json_array();
-    json_object_update_new(document, json_pack("{sosO*so}", "pass", gim_cli_pass_name(stage->pass), "frames",
-                                               count > 1 ? frames : NULL, "failures", failures));
+    json_object_update_new(document,
+                           json_pack("{sosO*so}", "pass", gim_cli_pass_name(stage->pass), "frames",
+                                     count > 1 ? frames : NULL, "failures", failures));
     for (const char *const *each = gim_argument_list(arguments, "expect"); each && *each; each++) {
         if (check_expectation(stage, session->playback, *each, err))
             continue;

@@ -20,6 +20,8 @@ static struct {
     double seconds, deadline;
     void (*expired)(void *self, const gim_error *error);
     void *self;
+    void (*quit)(void *self);
+    void *quit_self;
 } dog;
 
 static void report(void *self, const gim_error *error) {
@@ -32,6 +34,13 @@ static void report(void *self, const gim_error *error) {
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
+    uv_mutex_lock(&dog.lock);
+    if (dog.quit) {
+        dog.quit(dog.quit_self);
+        dog.quit = NULL;
+        uv_mutex_unlock(&dog.lock);
+        return;
+    }
     gim_error error;
     gim_error_set(&error, GIM_ERR_USAGE, "interrupted; no unfinished file was kept");
     gim_leftovers_clear();
@@ -45,7 +54,8 @@ static void on_timer(uv_timer_t *timer) {
     double left = dog.deadline - gim_now();
     if (dog.seconds > 0 && left <= 0) {
         gim_error error;
-        gim_error_set(&error, GIM_ERR_SHADER, "timed out after %g seconds; the shader may have an endless loop (--timeout)",
+        gim_error_set(&error, GIM_ERR_SHADER,
+                      "timed out after %g seconds; the shader may have an endless loop (--timeout)",
                       dog.seconds);
         alarm(2);
         (dog.expired ? dog.expired : report)(dog.self, &error);
@@ -65,16 +75,17 @@ static void run(void *unused) {
     uv_run(&dog.loop, UV_RUN_DEFAULT);
 }
 
-void gim_watchdog_start(bool catch_signals, bool json) {
+void gim_watchdog_start(bool json) {
     dog.json = json;
     uv_mutex_init(&dog.lock);
     uv_loop_init(&dog.loop);
     uv_async_init(&dog.loop, &dog.rearm, on_rearm);
     uv_timer_init(&dog.loop, &dog.timer);
-    for (int i = 0; catch_signals && i < GIM_COUNT(SIGNALS); i++) {
+    for (int i = 0; i < GIM_COUNT(SIGNALS); i++) {
         /* Under nohup, a hang-up must stay ignored. */
         struct sigaction present;
-        if (SIGNALS[i] == SIGHUP && !sigaction(SIGHUP, NULL, &present) && present.sa_handler == SIG_IGN)
+        if (SIGNALS[i] == SIGHUP && !sigaction(SIGHUP, NULL, &present) &&
+            present.sa_handler == SIG_IGN)
             continue;
         uv_signal_init(&dog.loop, &dog.signals[i]);
         uv_signal_start(&dog.signals[i], on_signal, SIGNALS[i]);
@@ -82,7 +93,15 @@ void gim_watchdog_start(bool catch_signals, bool json) {
     uv_thread_create(&dog.thread, run, NULL);
 }
 
-void gim_watchdog_arm(double seconds, void (*expired)(void *self, const gim_error *error), void *self) {
+void gim_watchdog_quit_with(void (*quit)(void *self), void *self) {
+    uv_mutex_lock(&dog.lock);
+    dog.quit = quit;
+    dog.quit_self = self;
+    uv_mutex_unlock(&dog.lock);
+}
+
+void gim_watchdog_arm(double seconds, void (*expired)(void *self, const gim_error *error),
+                      void *self) {
     uv_mutex_lock(&dog.lock);
     bool was_armed = dog.seconds > 0 && seconds >= dog.seconds;
     dog.seconds = seconds;

@@ -4,9 +4,12 @@
 
 #include "base/base.h"
 
-/* `catch_signals` is false for a command that handles them itself. */
-void gim_watchdog_start(bool catch_signals, bool json);
+void gim_watchdog_start(bool json);
+
+/* Has the next signal call `quit`, on the watchdog's thread, instead. NULL undoes that. */
+void gim_watchdog_quit_with(void (*quit)(void *self), void *self);
 
 /* Sets the deadline to `seconds` from now; 0 removes it. `expired`, if not NULL, is called on the
  * watchdog's thread in place of the usual report. */
-void gim_watchdog_arm(double seconds, void (*expired)(void *self, const gim_error *error), void *self);
+void gim_watchdog_arm(double seconds, void (*expired)(void *self, const gim_error *error),
+                      void *self);

@@ -4,14 +4,15 @@
 #include "compile/dialect.h"
 #include "glslang_bridge.h"
 
-static const char ES_HEADER[] = "#version 310 es\n"
-                                "#extension GL_EXT_shader_implicit_conversions : enable\n"
-                                "#extension GL_EXT_shader_non_constant_global_initializers : enable\n"
-                                "#extension GL_EXT_gpu_shader5 : enable\n"
-                                "precision highp float; precision highp int;\n"
-                                "precision highp sampler2D; precision highp sampler3D;\n"
-                                "precision highp samplerCube;\n"
-                                "#line 1\n";
+static const char ES_HEADER[] =
+    "#version 310 es\n"
+    "#extension GL_EXT_shader_implicit_conversions : enable\n"
+    "#extension GL_EXT_shader_non_constant_global_initializers : enable\n"
+    "#extension GL_EXT_gpu_shader5 : enable\n"
+    "precision highp float; precision highp int;\n"
+    "precision highp sampler2D; precision highp sampler3D;\n"
+    "precision highp samplerCube;\n"
+    "#line 1\n";
 static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";
 
 /* One stage being put together. */
@@ -34,7 +35,9 @@ void gim_pass_defines(const gim_pass *pass, GPtrArray *defines) {
         const gim_input *input = &pass->inputs[i];
         channels = input->kind && i >= GIM_SITE_CHANNELS ? GIM_CHANNELS : channels;
         DEFINE(defines, "GIM_SAMPLER%d=sampler%s", i,
-               gim_input_is_cube(input) ? "Cube" : input->kind == GIM_INPUT_VOLUME ? "3D" : "2D");
+               gim_input_is_cube(input)          ? "Cube"
+               : input->kind == GIM_INPUT_VOLUME ? "3D"
+                                                 : "2D");
     }
     DEFINE(defines, "GIM_CHANNELS=%d", channels);
 }
@@ -150,8 +153,7 @@ static bool append_user(builder *b, GArray *tokens, gim_error *err) {
     g_array_append_vals(tokens, user->data, split);
     if (b->unit->expression < 0)
         return true;
-    if (split == (int)user->len ||
-        gim_outline_expression_end(b->outline, split) != (int)user->len)
+    if (split == (int)user->len || gim_outline_expression_end(b->outline, split) != (int)user->len)
         return gim_fail(err, GIM_ERR_SHADER, "expected one GLSL expression");
     append_text(b, "void gim_entry() { gim_print(", tokens);
     b->dialect.unfold_first = (int)tokens->len;
@@ -178,8 +180,13 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
                         gim_stage_text *stage, gim_error *err) {
     g_autoptr(gim_outline) outline = gim_outline_scan(unit->tokens, err);
     g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
-    builder b = {assembly, variant, unit, outline, defines,
-                 {.desktop = unit->desktop, .vertex = stage == &assembly->vertex,
+    builder b = {assembly,
+                 variant,
+                 unit,
+                 outline,
+                 defines,
+                 {.desktop = unit->desktop,
+                  .vertex = stage == &assembly->vertex,
                   .has_varyings = has_vertex_stage(assembly->pass, variant)}};
     const gim_declaration *entry = NULL;
     if (!outline || !choose_entry(&b, &entry, err))
@@ -190,7 +197,8 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
     stage->tokens = GIM_ARRAY(gim_token);
     gim_append_host_file(assembly->store, "prologue.glsl", defines, stage->tokens);
     if (needs_prototype(&b, entry)) {
-        g_array_append_vals(stage->tokens, &outline->tokens[entry->first], entry->value - entry->first);
+        g_array_append_vals(stage->tokens, &outline->tokens[entry->first],
+                            entry->value - entry->first);
         append_text(&b, ";", stage->tokens);
     }
     if (!append_user(&b, stage->tokens, err))
@@ -229,7 +237,8 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
     assembly->variant.entry = NULL;
     const gim_unit *fragment = variant->unit ? variant->unit : pass->fragment;
     if (!build_stage(assembly, variant, fragment, &assembly->fragment, err) ||
-        (has_vertex_stage(pass, variant) && !build_stage(assembly, variant, pass->vertex, &assembly->vertex, err)))
+        (has_vertex_stage(pass, variant) &&
+         !build_stage(assembly, variant, pass->vertex, &assembly->vertex, err)))
         return NULL;
     assembly->key = make_key(assembly);
     return g_steal_pointer(&assembly);

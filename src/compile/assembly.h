@@ -19,10 +19,10 @@ enum { GIM_MAX_WATCHED = 16 };
 /* Zero is an ordinary frame with no speed passes. */
 typedef struct {
     gim_instrument instrument;
-    bool optimize;          /* run the speed passes for software renderers */
-    bool guard;             /* end loops that run past GIM_LOOP_CAP */
-    const gim_unit *unit;   /* instead of the pass's own fragment stage */
-    const char *entry;      /* GLSL that defines gim_entry(), to run instead of the pass's entry */
+    bool optimize;        /* run the speed passes for software renderers */
+    bool guard;           /* end loops that run past GIM_LOOP_CAP */
+    const gim_unit *unit; /* instead of the pass's own fragment stage */
+    const char *entry;    /* GLSL that defines gim_entry(), to run instead of the pass's entry */
     int watched[GIM_MAX_WATCHED]; /* with GIM_RECORDS: traced operations to record, up to a 0 */
 } gim_variant;
 
@@ -37,8 +37,8 @@ typedef struct {
 
 typedef struct {
     const gim_pass *pass;
-    gim_variant variant; /* without its pointers */
-    gim_store *store;    /* of the host's sources */
+    gim_variant variant;             /* without its pointers */
+    gim_store *store;                /* of the host's sources */
     gim_stage_text fragment, vertex; /* the second is all NULL for a full-screen pass */
     char *key;                       /* equal keys give equal translations */
 } gim_assembly;

@@ -17,7 +17,8 @@ static char *entry_path(const char *key) {
 
 /* Ties the contents to the key, so that damage and another key's entry both read as a miss. */
 static char *seal(const char *key, const char *contents) {
-    return g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), contents, -1);
+    return g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), contents,
+                                     -1);
 }
 
 static json_t *uniform_to_json(const gim_uniform *u) {
@@ -53,8 +54,9 @@ static void save(const char *path, const char *key, const gim_translation *t) {
         json_array_append_new(uniforms, uniform_to_json(uniform));
     GIM_EACH (gim_operation, operation, t->operations)
         json_array_append_new(operations, json_pack("[is]", operation->token, operation->name));
-    g_autoptr(json_t) entry = json_pack("[ssoobbb]", t->fragment, t->vertex ? t->vertex : "", uniforms,
-                                        operations, t->paired, t->discards, t->may_run_long);
+    g_autoptr(json_t) entry =
+        json_pack("[ssoobbb]", t->fragment, t->vertex ? t->vertex : "", uniforms, operations,
+                  t->paired, t->discards, t->may_run_long);
     g_autofree char *contents = json_dumps(entry, JSON_COMPACT);
     g_autofree char *stamp = seal(key, contents);
     g_autofree char *sealed = g_strconcat(stamp, contents, NULL);

@@ -40,12 +40,14 @@ static bool configure(spvc_compiler compiler, bool vertex, bool spell_out) {
         return false;
     spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 410);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, false);
-    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION, false);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION,
+                                   false);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY, spell_out);
     spvc_compiler_set_enabled_interface_variables(compiler, active);
     spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
     if (!vertex)
-        spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/cut_loops_head.glsl"));
+        spvc_compiler_add_header_line(compiler,
+                                      gim_embedded_text("host/driver/cut_loops_head.glsl"));
     return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
 }
 

@@ -30,19 +30,23 @@ static bool match_brackets(gim_outline *o, gim_error *err) {
             if (open == GIM_MAX_NESTING)
                 return gim_fail_at(err, token, GIM_ERR_LIMIT,
                                    "brackets are over the nesting limit of %d", GIM_MAX_NESTING);
-            bool is_call = i && (token[-1].kind == GIM_TOKEN_NAME || gim_token_is(token - 1, "]")) &&
+            bool is_call = i &&
+                           (token[-1].kind == GIM_TOKEN_NAME || gim_token_is(token - 1, "]")) &&
                            !gim_one_of(token[-1].text, "if for while switch return");
             levels[++open] = (level){i, ++depth, is_call && token->text[0] == '('};
         } else if (is_closer(token)) {
             if (!open)
-                return gim_fail_at(err, token, GIM_ERR_SHADER, "this '%s' closes nothing", token->text);
+                return gim_fail_at(err, token, GIM_ERR_SHADER, "this '%s' closes nothing",
+                                   token->text);
             int other = levels[open].open;
             if (abs(token->text[0] - o->tokens[other].text[0]) > 2)
-                return gim_fail_at(err, &o->tokens[token->text[0] == '}' ? other : i], GIM_ERR_SHADER,
-                                   "'%s' is closed by '%s'", o->tokens[other].text, token->text);
+                return gim_fail_at(err, &o->tokens[token->text[0] == '}' ? other : i],
+                                   GIM_ERR_SHADER, "'%s' is closed by '%s'", o->tokens[other].text,
+                                   token->text);
             o->partner[o->partner[other] = i] = other;
             depth = levels[open--].depth;
-            depth = token->text[0] == '}' && !gim_outline_is(o, i + 1, "else") ? levels[open].depth : depth;
+            depth = token->text[0] == '}' && !gim_outline_is(o, i + 1, "else") ? levels[open].depth
+                                                                               : depth;
         } else if ((gim_token_is(token, ";") && !gim_outline_is(o, i + 1, "else")) ||
                    (gim_token_is(token, ",") && levels[open].is_list)) {
             depth = levels[open].depth;
@@ -63,7 +67,9 @@ static bool is_builtin_type(const char *text) {
     const char *rest = text + (strchr("biu", text[0]) != NULL);
     return gim_one_of(text, "float int uint bool void") || gim_one_of(rest, "vec2 vec3 vec4") ||
            gim_one_of(rest, "sampler2D sampler3D samplerCube") ||
-           gim_one_of(text, "mat2 mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4");
+           gim_one_of(
+               text,
+               "mat2 mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4");
 }
 
 static bool is_statement_word(const char *text) {
@@ -134,9 +140,11 @@ static bool scan_struct(scanner *s, gim_declaration *d) {
                            "this struct is over the limit of %d members, counting nested ones",
                            GIM_MAX_STRUCT_MEMBERS);
     if (can_be_declared(o, open - 1)) {
-        gim_declaration named = {GIM_STRUCT, .global = d->global, .first = d->first, .name = open - 1};
+        gim_declaration named = {GIM_STRUCT, .global = d->global, .first = d->first,
+                                 .name = open - 1};
         g_array_append_val(o->declarations, named);
-        g_hash_table_insert(s->struct_sizes, (char *)o->tokens[open - 1].text, GINT_TO_POINTER(size));
+        g_hash_table_insert(s->struct_sizes, (char *)o->tokens[open - 1].text,
+                            GINT_TO_POINTER(size));
     }
     return true;
 }

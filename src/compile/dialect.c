@@ -100,7 +100,8 @@ static void rewrite_interface(gim_rewrite *r, const interface *v, GHashTable *ow
     } else if (fragment && (d->qualifiers & GIM_OUT)) {
         /* The host's main copies it to the real output. */
         blank(r, d->first, d->type);
-    } else if (fragment && !r->dialect->has_varyings && gim_outline_is(r->outline, d->type, "vec2")) {
+    } else if (fragment && !r->dialect->has_varyings &&
+               gim_outline_is(r->outline, d->type, "vec2")) {
         restate(r, d, gim_store_printf(r->strings, "vec2 %s = gim_frag_uv();", v->name));
     }
 }
@@ -109,7 +110,8 @@ static void rewrite_globals(gim_rewrite *r, GArray *uniforms) {
     const gim_outline *o = r->outline;
     g_autoptr(GArray) globals = GIM_ARRAY(interface);
     GIM_EACH (gim_declaration, d, o->declarations) {
-        bool is_simple = d->kind == GIM_VARIABLE && d->type_dims == d->type + 1 && is_terminated(o, d);
+        bool is_simple =
+            d->kind == GIM_VARIABLE && d->type_dims == d->type + 1 && is_terminated(o, d);
         interface global = is_simple && d->global ? describe(r, d) : (interface){.d = d};
         if (d->global)
             g_array_append_val(globals, global);
@@ -149,7 +151,8 @@ static void unfold_literals(gim_rewrite *r, int first, int end) {
         else if (!strpbrk(text, "xX") && strpbrk(text, ".eEfF"))
             SET(r, i, "intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))", text, i);
         else
-            SET(r, i, strpbrk(text, "uU") ? "(%s ^ uint(gim_zero & %d))" : "(%s ^ (gim_zero & %d))", text, i);
+            SET(r, i, strpbrk(text, "uU") ? "(%s ^ uint(gim_zero & %d))" : "(%s ^ (gim_zero & %d))",
+                text, i);
     }
 }
 
@@ -158,8 +161,10 @@ static void rewrite_calls(gim_rewrite *r) {
     const gim_outline *o = r->outline;
     for (int i = 0; i + 1 < o->count; i++) {
         bool prints = gim_equal(r->text[i], "gim_print");
-        bool asserts = r->dialect->asserts && gim_one_of(r->text[i], "expect expect_eq expect_near");
-        if (!(prints || asserts) || !gim_outline_is(o, i + 1, "(") || gim_outline_is(o, i - 1, "void"))
+        bool asserts =
+            r->dialect->asserts && gim_one_of(r->text[i], "expect expect_eq expect_near");
+        if (!(prints || asserts) || !gim_outline_is(o, i + 1, "(") ||
+            gim_outline_is(o, i - 1, "void"))
             continue;
         /* An evaluated expression's own value is the only thing printed. */
         bool silenced = r->dialect->unfold_end && o->tokens[i].source->kind != GIM_SOURCE_HOST;

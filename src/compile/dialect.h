@@ -13,10 +13,10 @@
 
 typedef struct {
     bool desktop;
-    bool vertex;       /* this is the vertex stage */
-    bool has_varyings; /* the pass has a vertex stage */
-    bool prints;       /* gim_print records; otherwise it only evaluates its argument */
-    bool asserts;      /* expect and its kin are the host's */
+    bool vertex;                  /* this is the vertex stage */
+    bool has_varyings;            /* the pass has a vertex stage */
+    bool prints;                  /* gim_print records; otherwise it only evaluates its argument */
+    bool asserts;                 /* expect and its kin are the host's */
     int unfold_first, unfold_end; /* more tokens whose literals the compiler must not fold */
 } gim_dialect;
 

@@ -38,7 +38,8 @@ static gim_uniform *find_uniform(const gim_interface *interface, const char *nam
 static gim_uniform *add_uniform(gim_interface *interface, const char *name, gim_type type) {
     gim_uniform uniform = {.name = g_strdup(name), .type = type};
     g_array_append_val(interface->uniforms, uniform);
-    g_hash_table_insert(interface->numbers, uniform.name, GINT_TO_POINTER(interface->uniforms->len));
+    g_hash_table_insert(interface->numbers, uniform.name,
+                        GINT_TO_POINTER(interface->uniforms->len));
     return find_uniform(interface, name);
 }
 
@@ -48,10 +49,10 @@ void gim_interface_add_copy(gim_interface *interface, const char *original, cons
 
 int gim_interface_attribute(const char *name) {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    return strstr(lower, "pos")                         ? GIM_ATTRIBUTE_POSITION
-           : strstr(lower, "norm")                      ? GIM_ATTRIBUTE_NORMAL
+    return strstr(lower, "pos")                           ? GIM_ATTRIBUTE_POSITION
+           : strstr(lower, "norm")                        ? GIM_ATTRIBUTE_NORMAL
            : strstr(lower, "uv") || strstr(lower, "texc") ? GIM_ATTRIBUTE_UV
-                                                        : -1;
+                                                          : -1;
 }
 
 int gim_sampler_channel(const char *name) {
@@ -62,7 +63,8 @@ int gim_sampler_channel(const char *name) {
     return gim_equal(name, "gim_keyboard") ? GIM_KEYBOARD_CHANNEL : -1;
 }
 
-static bool read_constant(const gim_module *module, uint32_t id, gim_scalar scalar, GArray *values) {
+static bool read_constant(const gim_module *module, uint32_t id, gim_scalar scalar,
+                          GArray *values) {
     const gim_instruction *constant = gim_module_get(module, id);
     if (constant->op == SpvOpConstantComposite) {
         for (int i = 0; i < constant->count; i++)
@@ -97,12 +99,14 @@ static bool read_uniform(const reader *r, const gim_token *at) {
     gim_type type = {GIM_INT, 1, 1, 0};
     if (is_sampler && referenced && gim_sampler_channel(at->text) < 0)
         return gim_fail_at(r->err, at, GIM_ERR_SHADER,
-                           "nothing feeds the sampler '%s'; name it iChannel0 to iChannel9", at->text);
+                           "nothing feeds the sampler '%s'; name it iChannel0 to iChannel9",
+                           at->text);
     if (!is_sampler && !gim_module_type(r->module, pointee, &type))
         return !referenced ||
-               gim_fail_at(r->err, at, GIM_ERR_SHADER,
-                           "the uniform '%s' must be a scalar, vector or matrix, or an array of one",
-                           at->text);
+               gim_fail_at(
+                   r->err, at, GIM_ERR_SHADER,
+                   "the uniform '%s' must be a scalar, vector or matrix, or an array of one",
+                   at->text);
 
     gim_uniform *uniform = find_uniform(r->interface, at->text);
     if (uniform && memcmp(&uniform->type, &type, sizeof type) != 0)
@@ -117,13 +121,15 @@ static bool read_uniform(const reader *r, const gim_token *at) {
 static bool read_varying(const reader *r, const gim_instruction *variable, const gim_token *at,
                          bool vertex) {
     gim_type type;
-    bool simple = gim_module_type(r->module, gim_module_get(r->module, variable->type)->operands[1], &type);
+    bool simple =
+        gim_module_type(r->module, gim_module_get(r->module, variable->type)->operands[1], &type);
     g_autofree char *type_name = simple ? gim_type_name(type) : g_strdup("struct");
     gim_interface *interface = r->interface;
     if (variable->operands[0] == SpvStorageClassOutput) {
         g_hash_table_insert(interface->varyings, g_strdup(at->text),
                             g_strdup_printf("v%u", g_hash_table_size(interface->varyings)));
-        g_hash_table_insert(interface->varying_types, g_strdup(at->text), g_steal_pointer(&type_name));
+        g_hash_table_insert(interface->varying_types, g_strdup(at->text),
+                            g_steal_pointer(&type_name));
         return true;
     }
     if (!g_hash_table_contains(r->referenced, GUINT_TO_POINTER(variable->id)))
@@ -142,9 +148,11 @@ static bool read_varyings(const reader *r, bool vertex) {
     const gim_outline *outline = r->stage->outline;
     GIM_EACH (gim_declaration, d, outline->declarations) {
         const gim_token *at = &outline->tokens[d->name];
-        const gim_instruction *variable = d->global ? g_hash_table_lookup(r->variables, at->text) : NULL;
-        if (variable && (variable->operands[0] == SpvStorageClassInput ||
-                         (vertex && variable->operands[0] == SpvStorageClassOutput)) &&
+        const gim_instruction *variable =
+            d->global ? g_hash_table_lookup(r->variables, at->text) : NULL;
+        if (variable &&
+            (variable->operands[0] == SpvStorageClassInput ||
+             (vertex && variable->operands[0] == SpvStorageClassOutput)) &&
             !read_varying(r, variable, at, vertex))
             return false;
     }
@@ -158,8 +166,8 @@ bool gim_interface_read(gim_interface *interface, const gim_module *module,
     g_autoptr(GHashTable) referenced = g_hash_table_new(NULL, NULL);
     GIM_EACH_POINTER (gim_instruction, global, module->globals)
         if (global->op == SpvOpVariable)
-            g_hash_table_insert(variables, (char *)gim_unprefixed(gim_module_name(module, global->id)),
-                                global);
+            g_hash_table_insert(
+                variables, (char *)gim_unprefixed(gim_module_name(module, global->id)), global);
     GIM_EACH_POINTER (gim_instruction, instruction, module->code) {
         if (instruction->op == SpvOpStore)
             g_hash_table_insert(stored, GUINT_TO_POINTER(instruction->operands[0]),
@@ -167,7 +175,8 @@ bool gim_interface_read(gim_interface *interface, const gim_module *module,
         for (int i = 0; i < instruction->count; i++) {
             const gim_instruction *operand =
                 instruction->is_id[i] ? gim_module_get(module, instruction->operands[i]) : NULL;
-            if (!operand || operand->op != SpvOpVariable || operand->operands[0] == SpvStorageClassFunction)
+            if (!operand || operand->op != SpvOpVariable ||
+                operand->operands[0] == SpvStorageClassFunction)
                 continue;
             g_hash_table_add(referenced, GUINT_TO_POINTER(operand->id));
             if (operand->operands[0] == SpvStorageClassUniform)

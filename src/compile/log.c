@@ -71,7 +71,8 @@ bool gim_log_fail(const char *log, const gim_outline *outline, gim_error *err) {
     const char *next = located ? strchr(start, '\n') : strstr(start, "\nERROR");
     g_autofree char *raw = next ? g_strndup(start, next - start) : g_strdup(start);
     g_autofree char *message = clean(raw);
-    g_autofree char *name = replace(message, located ? "^'([^']*)'.*|.*" : ".* ", located ? "\\1" : "");
+    g_autofree char *name =
+        replace(message, located ? "^'([^']*)'.*|.*" : ".* ", located ? "\\1" : "");
 
     int index = blame(outline, at, name);
     /* A forgotten semicolon is noticed on the next line, but is missing from this one. */

@@ -46,9 +46,11 @@ void gim_translate_warm_up(void) {
 
 static gim_module *compile_stage(const gim_stage_text *stage, bool vertex, gim_error *err) {
     gim_bridge_result result = gim_bridge_compile(stage->text->str, vertex);
-    g_autoptr(gim_module) module = result.words ? gim_module_parse(result.words, result.count) : NULL;
+    g_autoptr(gim_module) module =
+        result.words ? gim_module_parse(result.words, result.count) : NULL;
     if (!module)
-        gim_log_fail(result.log ? result.log : "the compiler made invalid code", stage->outline, err);
+        gim_log_fail(result.log ? result.log : "the compiler made invalid code", stage->outline,
+                     err);
     free(result.words);
     free(result.log);
     if (!module || !gim_check_size(module, stage, err))

@@ -6,7 +6,8 @@
 
 /* GLSL for a project of one pass, or with `as_json` an export of any. Parameters and the host
  * camera are fixed at the playback's present values. */
-char *gim_bundle(const gim_project *project, const gim_playback *playback, bool as_json, gim_error *err);
+char *gim_bundle(const gim_project *project, const gim_playback *playback, bool as_json,
+                 gim_error *err);
 
 /* flatten.c */
 typedef struct {

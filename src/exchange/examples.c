@@ -22,9 +22,11 @@ static void add_with_needs(GHashTable *files, const char *name, const char *path
     g_autofree char *from = g_path_get_dirname(name), *to = g_path_get_dirname(path);
     g_autoptr(GRegex) regex = g_regex_new("^#\\w+ \"(.+)\"", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_autofree char *needed = g_match_info_fetch(match, 1);
-        g_autofree char *needed_name = g_build_filename(from, needed, NULL), *needed_path = g_build_filename(to, needed, NULL);
+        g_autofree char *needed_name = g_build_filename(from, needed, NULL),
+                        *needed_path = g_build_filename(to, needed, NULL);
         add_with_needs(files, needed_name, needed_path);
     }
 }
@@ -32,7 +34,8 @@ static void add_with_needs(GHashTable *files, const char *name, const char *path
 bool gim_example_write(const char *name, const char *path, gim_error *err) {
     g_autofree char *names = gim_example_names(), *stem = gim_path_stem(name);
     if (!gim_one_of(stem, names))
-        return gim_fail(err, GIM_ERR_USAGE, "there is no example '%s'; the examples are: %s", name, names);
+        return gim_fail(err, GIM_ERR_USAGE, "there is no example '%s'; the examples are: %s", name,
+                        names);
     GStatBuf status;
     if (g_lstat(path, &status) == 0)
         return gim_fail(err, GIM_ERR_FILE, "'%s' already exists, so nothing was written", path);

@@ -23,11 +23,13 @@ bool gim_file_set_write(GHashTable *files, bool tolerate_equal, gim_error *err) 
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     for (GList *path = paths; path; path = path->next) {
         GStatBuf status;
-        g_autoptr(GBytes) present = tolerate_equal ? gim_file_read(path->data, GIM_MAX_SOURCE_BYTES, NULL) : NULL;
+        g_autoptr(GBytes) present =
+            tolerate_equal ? gim_file_read(path->data, GIM_MAX_SOURCE_BYTES, NULL) : NULL;
         if (g_lstat(path->data, &status) != 0)
             g_ptr_array_add(missing, path->data);
         else if (!present || !g_bytes_equal(present, g_hash_table_lookup(files, path->data)))
-            return gim_fail(err, GIM_ERR_FILE, "'%s' already exists, so nothing was written", (char *)path->data);
+            return gim_fail(err, GIM_ERR_FILE, "'%s' already exists, so nothing was written",
+                            (char *)path->data);
     }
     for (guint i = 0; i < missing->len; i++) {
         if (write_one(missing->pdata[i], g_hash_table_lookup(files, missing->pdata[i]), err))

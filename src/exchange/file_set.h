@@ -13,7 +13,8 @@ bool gim_file_set_write(GHashTable *files, bool tolerate_equal, gim_error *err);
 /* import.c: a project that was loaded from JSON, as editable files in `folder`. */
 bool gim_import(const gim_project *project, const char *folder, gim_error *err);
 
-/* examples.c: the built-in example of that name at `path`, with the files that it needs beside it. */
+/* examples.c: the built-in example of that name at `path`, with the files that it needs beside it.
+ */
 bool gim_example_write(const char *name, const char *path, gim_error *err);
 /* The examples' names, between spaces. */
 char *gim_example_names(void);

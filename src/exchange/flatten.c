@@ -20,10 +20,20 @@ typedef struct {
 
 /* Names of other hosts, and what they are on the site. */
 static const char *const ALIASES[][2] = {
-    {"iGlobalTime", "iTime"}, {"u_time", "iTime"}, {"u_delta", "iTimeDelta"}, {"u_frame", "iFrame"},
-    {"u_date", "iDate"}, {"u_resolution", "iResolution.xy"}, {"u_mouse", "iMouse.xy"},
-    {"u_tex0", "iChannel0"}, {"u_tex1", "iChannel1"}, {"u_tex2", "iChannel2"}, {"u_tex3", "iChannel3"},
-    {"texture2D", "texture"}, {"textureCube", "texture"}, {"texture2DLod", "textureLod"},
+    {"iGlobalTime", "iTime"},
+    {"u_time", "iTime"},
+    {"u_delta", "iTimeDelta"},
+    {"u_frame", "iFrame"},
+    {"u_date", "iDate"},
+    {"u_resolution", "iResolution.xy"},
+    {"u_mouse", "iMouse.xy"},
+    {"u_tex0", "iChannel0"},
+    {"u_tex1", "iChannel1"},
+    {"u_tex2", "iChannel2"},
+    {"u_tex3", "iChannel3"},
+    {"texture2D", "texture"},
+    {"textureCube", "texture"},
+    {"texture2DLod", "textureLod"},
     {"gl_FragColor", "gim_frag_color"},
 };
 
@@ -38,8 +48,9 @@ static const gim_uniform *find_uniform(const flattener *f, const char *name) {
 static const char *baked_projection(const flattener *f, const double *matrix) {
     g_autofree char *text = gim_value_text((gim_type){GIM_FLOAT, 4, 4, 0}, matrix);
     g_autofree char *scale = gim_value_text((gim_type){GIM_FLOAT, 1, 1, 0}, matrix + 5);
-    return gim_store_printf(f->strings, "\n#define iProjection mat4(%s * iResolution.y / iResolution.x%s\n", scale,
-                            strchr(text, ','));
+    return gim_store_printf(f->strings,
+                            "\n#define iProjection mat4(%s * iResolution.y / iResolution.x%s\n",
+                            scale, strchr(text, ','));
 }
 
 static const char *baked_uniform(const flattener *f, const char *name) {
@@ -52,22 +63,26 @@ static const char *baked_uniform(const flattener *f, const char *name) {
         gim_parameter_value(f->desc->playback, uniform, values);
     if (gim_equal(name, "iProjection"))
         return baked_projection(f, values);
-    g_autofree char *type = gim_type_name(uniform->type), *value = gim_value_text(uniform->type, values);
+    g_autofree char *type = gim_type_name(uniform->type),
+                    *value = gim_value_text(uniform->type, values);
     return gim_store_printf(f->strings, "const %s %s = %s;", type, name, value);
 }
 
-static bool edit_declaration(flattener *f, const gim_declaration *d, GHashTable *seen, gim_error *err) {
+static bool edit_declaration(flattener *f, const gim_declaration *d, GHashTable *seen,
+                             gim_error *err) {
     const gim_token *first = &f->outline->tokens[d->first], *last = &f->outline->tokens[d->end];
     const char *name = gim_declared_name(f->outline, d), *text = "";
     if (first->from_macro || last->from_macro || first->source != last->source)
-        return gim_fail_at(err, first, GIM_ERR_SHADER, "'%s' is declared by a macro, so it cannot be bundled", name);
+        return gim_fail_at(err, first, GIM_ERR_SHADER,
+                           "'%s' is declared by a macro, so it cannot be bundled", name);
     if (d->qualifiers & GIM_OUT) {
         text = gim_store_printf(f->strings, "%s %s;", f->outline->tokens[d->type].text, name);
         bool has_alpha = gim_outline_is(f->outline, d->type, "vec4");
         if (!f->own_output)
             f->own_output = has_alpha ? name : gim_store_printf(f->strings, "vec4(%s, 1)", name);
     } else if (d->qualifiers & GIM_IN) {
-        text = gim_store_printf(f->strings, "\n#define %s (gl_FragCoord.xy / iResolution.xy)\n", name);
+        text =
+            gim_store_printf(f->strings, "\n#define %s (gl_FragCoord.xy / iResolution.xy)\n", name);
     } else if (g_hash_table_add(seen, (char *)name)) {
         text = baked_uniform(f, name);
     }
@@ -82,12 +97,14 @@ static int compare_edits(const void *a, const void *b) {
 
 static bool collect_edits(flattener *f, gim_error *err) {
     GIM_EACH (gim_directive, directive, f->desc->pass->fragment->directives) {
-        edit made = {directive->at.source, directive->at.offset, directive->end, "", directive->included};
+        edit made = {directive->at.source, directive->at.offset, directive->end, "",
+                     directive->included};
         g_array_append_val(f->edits, made);
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GIM_EACH (gim_declaration, d, f->outline->declarations)
-        if (d->global && d->kind == GIM_VARIABLE && (d->qualifiers & (GIM_UNIFORM | GIM_IN | GIM_OUT)) &&
+        if (d->global && d->kind == GIM_VARIABLE &&
+            (d->qualifiers & (GIM_UNIFORM | GIM_IN | GIM_OUT)) &&
             !edit_declaration(f, d, seen, err))
             return false;
     g_array_sort(f->edits, compare_edits);
@@ -130,14 +147,18 @@ static void write_pass(flattener *f) {
     bool has_main = gim_outline_find(f->outline, "main");
     write_preamble(f);
     if (has_main)
-        g_string_append(f->out, "#define main gim_own_main\n#define mainImage gim_own_image\nvec4 gim_frag_color;\n");
+        g_string_append(
+            f->out,
+            "#define main gim_own_main\n#define mainImage gim_own_image\nvec4 gim_frag_color;\n");
     GIM_EACH_POINTER (gim_source, root, unit->roots)
         if (root != f->desc->common)
             write_source(f, root);
     if (has_main)
-        g_string_append_printf(f->out, "#undef mainImage\nvoid mainImage(out vec4 gim_color, in vec2 gim_pixel) {\n"
-                                       "    main();\n    gim_color = %s;\n}\n",
-                               f->own_output ? f->own_output : "gim_frag_color");
+        g_string_append_printf(
+            f->out,
+            "#undef mainImage\nvoid mainImage(out vec4 gim_color, in vec2 gim_pixel) {\n"
+            "    main();\n    gim_color = %s;\n}\n",
+            f->own_output ? f->own_output : "gim_frag_color");
 }
 
 char *gim_flatten_source(const gim_flatten_desc *desc, bool only_common, gim_error *err) {

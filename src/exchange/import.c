@@ -18,13 +18,17 @@ static char *file_of(const gim_pass *pass) {
 
 /* The media's own name made harmless and unique, with an extension that tells its kind. */
 static const char *media_name(importer *im, const gim_input *input) {
-    static const char *const EXTENSIONS[] = {[GIM_INPUT_IMAGE] = ".png", ".png", ".bin", ".mp3", ".mp4"};
+    static const char *const EXTENSIONS[] = {
+        [GIM_INPUT_IMAGE] = ".png", ".png", ".bin", ".mp3", ".mp4"};
     char *name = g_hash_table_lookup(im->media_names, input->name);
     if (name)
         return name;
-    g_autofree char *base = g_strcanon(g_strndup(gim_media_base_name(input->name), 120), SAFE_LETTERS, '_');
-    bool tells_kind = gim_media_kind(base) == (input->kind == GIM_INPUT_CUBEMAP ? GIM_INPUT_IMAGE : input->kind);
-    name = g_strconcat(g_ascii_isalnum(*base) ? "" : "media", base, tells_kind ? "" : EXTENSIONS[input->kind], NULL);
+    g_autofree char *base =
+        g_strcanon(g_strndup(gim_media_base_name(input->name), 120), SAFE_LETTERS, '_');
+    bool tells_kind =
+        gim_media_kind(base) == (input->kind == GIM_INPUT_CUBEMAP ? GIM_INPUT_IMAGE : input->kind);
+    name = g_strconcat(g_ascii_isalnum(*base) ? "" : "media", base,
+                       tells_kind ? "" : EXTENSIONS[input->kind], NULL);
     g_autoptr(GList) taken = g_hash_table_get_values(im->media_names);
     while (g_list_find_custom(taken, name, (GCompareFunc)g_ascii_strcasecmp)) {
         g_autofree char *clashing = name;
@@ -45,19 +49,23 @@ static bool copy_media(importer *im, const gim_input *input, const char *name, g
     return true;
 }
 
-static void write_setting(GString *text, int channel, const char *setting, const char *choices, int choice) {
+static void write_setting(GString *text, int channel, const char *setting, const char *choices,
+                          int choice) {
     g_auto(GStrv) names = g_strsplit(choices, " ", -1);
     g_string_append_printf(text, "#iChannel%d::%s \"%s\"\n", channel, setting, names[choice]);
 }
 
-static bool write_channel(importer *im, GString *text, const gim_pass *pass, int channel, gim_error *err) {
+static bool write_channel(importer *im, GString *text, const gim_pass *pass, int channel,
+                          gim_error *err) {
     const gim_input *input = &pass->inputs[channel];
     bool is_file = input->kind > GIM_INPUT_PASS && input->kind < GIM_INPUT_KEYBOARD;
     g_autofree char *other = input->pass ? file_of(input->pass) : NULL;
     const char *name = is_file ? media_name(im, input)
                        : other ? other
-                               : (const char *[]){"keyboard", "microphone", "webcam"}[input->kind - GIM_INPUT_KEYBOARD];
-    g_string_append_printf(text, "#iChannel%d \"%s%s\"\n", channel, is_file || other ? "file://" : "", name);
+                               : (const char *[]){"keyboard", "microphone",
+                                                  "webcam"}[input->kind - GIM_INPUT_KEYBOARD];
+    g_string_append_printf(text, "#iChannel%d \"%s%s\"\n", channel,
+                           is_file || other ? "file://" : "", name);
 
     gim_sampling usual = gim_default_sampling(gim_input_is_cube(input)), own = input->sampling;
     if (gim_input_is_cube(input))
@@ -74,13 +82,16 @@ static bool write_channel(importer *im, GString *text, const gim_pass *pass, int
 }
 
 static void write_heading(GString *text, const gim_project *project) {
-    g_autofree char *credit = g_strdup_printf("\"%s\" by %s, shadertoy.com/view/%s", project->title, project->author, project->id);
+    g_autofree char *credit = g_strdup_printf("\"%s\" by %s, shadertoy.com/view/%s", project->title,
+                                              project->author, project->id);
     if (*project->title)
         g_string_append_printf(text, "// %s\n", g_strdelimit(credit, "\n\r\\", ' '));
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
         g_autofree char *file = file_of(pass);
         if (pass->kind != GIM_PASS_IMAGE)
-            g_string_append_printf(text, "#pragma gimbal %s \"%s\"\n", (const char *[]){"sound", "buffer", "cubemap"}[pass->kind], file);
+            g_string_append_printf(text, "#pragma gimbal %s \"%s\"\n",
+                                   (const char *[]){"sound", "buffer", "cubemap"}[pass->kind],
+                                   file);
     }
 }
 
@@ -91,7 +102,8 @@ static void add_file(importer *im, const char *name, const char *text) {
 
 bool gim_import(const gim_project *project, const char *folder, gim_error *err) {
     g_autoptr(GHashTable) files = gim_file_set_new();
-    g_autoptr(GHashTable) media_names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) media_names =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     importer im = {folder, files, media_names};
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
         g_autoptr(GString) text = g_string_new(NULL);

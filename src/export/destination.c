@@ -15,7 +15,9 @@ static bool find_field(const char *path, const char **start, const char **end) {
 }
 
 bool gim_destination_parse(gim_destination *destination, const char *path, gim_error *err) {
-    static const char *const IMAGES[] = {"png", "jpg jpeg", "exr"}, *const VIDEOS[] = {"mp4", "webm", "mov", "gif"};
+    static const char *const IMAGES[] = {"png", "jpg jpeg", "exr"}, *const VIDEOS[] = {
+                                                                        "mp4", "webm", "mov",
+                                                                        "gif"};
     const char *start, *end;
     *destination = (gim_destination){path, GIM_TO_STREAM, .image.format = GIM_RAW, .video.crf = -1};
     for (int i = 0; i < GIM_COUNT(IMAGES); i++)
@@ -31,12 +33,15 @@ bool gim_destination_parse(gim_destination *destination, const char *path, gim_e
     if (gim_has_extension(path, "wav"))
         destination->kind = GIM_TO_WAV;
     return destination->kind != GIM_TO_STREAM || gim_equal(path, "-") ||
-           gim_fail(err, GIM_ERR_USAGE, "'%s' must end in .png, .jpg, .exr, .mp4, .webm, .mov, .gif or .wav, or be -", path);
+           gim_fail(err, GIM_ERR_USAGE,
+                    "'%s' must end in .png, .jpg, .exr, .mp4, .webm, .mov, .gif or .wav, or be -",
+                    path);
 }
 
 char *gim_destination_path(const gim_destination *destination, int frame) {
     const char *path = destination->path, *start, *end;
     if (destination->kind != GIM_TO_SEQUENCE || !find_field(path, &start, &end))
         return g_strdup(path);
-    return g_strdup_printf("%.*s%0*d%s", (int)(start - path), path, (int)strtol(start + 1, NULL, 10), frame, end);
+    return g_strdup_printf("%.*s%0*d%s", (int)(start - path), path,
+                           (int)strtol(start + 1, NULL, 10), frame, end);
 }

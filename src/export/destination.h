@@ -4,7 +4,13 @@
 #include "media/image_write.h"
 #include "media/video_write.h"
 
-typedef enum { GIM_TO_STILL, GIM_TO_SEQUENCE, GIM_TO_STREAM, GIM_TO_VIDEO, GIM_TO_WAV } gim_destination_kind;
+typedef enum {
+    GIM_TO_STILL,
+    GIM_TO_SEQUENCE,
+    GIM_TO_STREAM,
+    GIM_TO_VIDEO,
+    GIM_TO_WAV
+} gim_destination_kind;
 
 typedef struct {
     const char *path; /* borrowed */

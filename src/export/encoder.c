@@ -33,7 +33,8 @@ struct gim_encoder {
 
 static bool write_video(gim_encoder *encoder, const gim_band *band, gim_error *err) {
     const gim_image *rows = &band->rows;
-    return fwrite(rows->data, gim_image_row_size(rows) * rows->height, 1, encoder->ffmpeg->pipe) == 1 ||
+    return fwrite(rows->data, gim_image_row_size(rows) * rows->height, 1, encoder->ffmpeg->pipe) ==
+               1 ||
            (gim_ffmpeg_finish(encoder->ffmpeg, GIM_ERR_HELPER, err) &&
             gim_fail(err, GIM_ERR_HELPER, "ffmpeg stopped before the last frame"));
 }
@@ -47,10 +48,12 @@ static bool write_band(worker *w, const gim_band *band, gim_error *err) {
         g_autofree char *path = gim_destination_path(destination, band->frame);
         if (!streams && !(w->output = gim_output_open(path, err)))
             return false;
-        w->writer = gim_image_writer_new(&destination->image, streams ? destination->stream : w->output->stream);
+        w->writer = gim_image_writer_new(&destination->image,
+                                         streams ? destination->stream : w->output->stream);
     }
     if (!gim_image_writer_add(w->writer, &band->rows) || (streams && fflush(destination->stream)))
-        return gim_output_failed(streams ? &(gim_output){.path = "standard output"} : w->output, err);
+        return gim_output_failed(streams ? &(gim_output){.path = "standard output"} : w->output,
+                                 err);
     if (!band->is_last)
         return true;
     g_clear_pointer(&w->writer, gim_image_writer_free);
@@ -98,10 +101,17 @@ gim_encoder *gim_encoder_new(const gim_destination *destination, int band_height
     if (destination->kind == GIM_TO_VIDEO && !start_video(e, err))
         return NULL;
 
-    gim_image rows = {destination->image.width, band_height, 1, 4, gim_image_wants_floats(&destination->image), NULL};
+    gim_image rows = {destination->image.width,
+                      band_height,
+                      1,
+                      4,
+                      gim_image_wants_floats(&destination->image),
+                      NULL};
     size_t size = gim_image_row_size(&rows) * band_height;
-    bool in_parallel = destination->kind == GIM_TO_SEQUENCE && band_height == destination->image.height;
-    int wanted = (int)MIN(MIN(uv_available_parallelism(), MOST_WORKERS), 1 + MEMORY_FOR_BANDS / size);
+    bool in_parallel =
+        destination->kind == GIM_TO_SEQUENCE && band_height == destination->image.height;
+    int wanted =
+        (int)MIN(MIN(uv_available_parallelism(), MOST_WORKERS), 1 + MEMORY_FOR_BANDS / size);
     wanted = in_parallel ? wanted : 1;
     e->band_count = wanted + 2;
     e->bands = g_new0(gim_band, e->band_count);
@@ -115,7 +125,8 @@ gim_encoder *gim_encoder_new(const gim_destination *destination, int band_height
         if (uv_thread_create(&w->thread, work, w))
             break;
     }
-    return e->worker_count ? g_steal_pointer(&e) : gim_fail_null(err, GIM_ERR_LIMIT, "cannot start a thread");
+    return e->worker_count ? g_steal_pointer(&e)
+                           : gim_fail_null(err, GIM_ERR_LIMIT, "cannot start a thread");
 }
 
 gim_band *gim_encoder_take(gim_encoder *e, gim_error *err) {

@@ -29,10 +29,13 @@ static void report(const exporter *x, double done) {
 static bool write_sound(const exporter *x, gim_output *output, gim_error *err) {
     gim_session *session = x->session;
     gim_playback *playback = session->playback;
-    double start = isnan(playback->start_time) ? playback->start_frame / playback->fps : playback->start_time;
-    int64_t first = gim_sample_at(start), end = gim_sample_at(start + x->desc->frames / playback->fps);
+    double start =
+        isnan(playback->start_time) ? playback->start_frame / playback->fps : playback->start_time;
+    int64_t first = gim_sample_at(start),
+            end = gim_sample_at(start + x->desc->frames / playback->fps);
     if (end > INT32_MAX || end - first > 1 << 29)
-        return gim_fail(err, GIM_ERR_LIMIT, "sound is over the limit of 3 hours, ending within the first 13");
+        return gim_fail(err, GIM_ERR_LIMIT,
+                        "sound is over the limit of 3 hours, ending within the first 13");
     g_autofree gim_sample *samples = g_new(gim_sample, GIM_SOUND_BLOCK);
     gim_wav_write_header(output->stream, end - first);
     gim_playback_seek(playback, 0);
@@ -41,7 +44,8 @@ static bool write_sound(const exporter *x, gim_output *output, gim_error *err) {
         if (!gim_scene_sound(session->scene, playback, (int)(at / GIM_SOUND_BLOCK), samples, err) ||
             !gim_gpu_check(session->gpu, session->allow_cut_loops, err))
             return false;
-        if (fwrite(samples + at % GIM_SOUND_BLOCK, sizeof *samples, count, output->stream) != (size_t)count)
+        if (fwrite(samples + at % GIM_SOUND_BLOCK, sizeof *samples, count, output->stream) !=
+            (size_t)count)
             return gim_output_failed(output, err);
     }
     return fflush(output->stream) == 0 || gim_output_failed(output, err);
@@ -56,24 +60,29 @@ static bool plan(exporter *x, gim_error *err) {
     to->video.fps = x->session->playback->fps;
 
     int most = x->session->gpu->max_size;
-    bool is_large = (int64_t)x->width * x->height > MOST_WHOLE_PIXELS || MAX(x->width, x->height) > most;
+    bool is_large =
+        (int64_t)x->width * x->height > MOST_WHOLE_PIXELS || MAX(x->width, x->height) > most;
     bool is_whole = to->kind == GIM_TO_VIDEO || desc->cost;
-    if ((is_whole || to->image.format == GIM_EXR) && !gim_image_check_size(to->path, x->width, x->height, err))
+    if ((is_whole || to->image.format == GIM_EXR) &&
+        !gim_image_check_size(to->path, x->width, x->height, err))
         return false;
     if (to->image.format == GIM_JPEG && MAX(x->width, x->height) > 65500)
         return gim_fail(err, GIM_ERR_LIMIT, "JPEG has a limit of 65500 pixels a side");
     /* Bands start on even rows, so that derivatives are those of the whole frame. */
-    x->band_height = is_large && !is_whole ? MIN(MAX(BAND_PIXELS / x->width & ~1, 2), MIN(most, x->height + x->height % 2))
+    x->band_height = is_large && !is_whole ? MIN(MAX(BAND_PIXELS / x->width & ~1, 2),
+                                                 MIN(most, x->height + x->height % 2))
                                            : x->height;
     bool is_free = x->stage->pass->kind == GIM_PASS_IMAGE && !x->stage->is_read;
     bool samples = !gim_sampling_is_plain(&desc->sampling);
     x->composes = is_free && !desc->cost && (is_large || samples);
     if (samples && !is_free)
-        return gim_fail(err, GIM_ERR_USAGE, "'%s' is read back pixel by pixel, so it cannot be supersampled or blurred",
+        return gim_fail(err, GIM_ERR_USAGE,
+                        "'%s' is read back pixel by pixel, so it cannot be supersampled or blurred",
                         x->stage->pass->name);
     return desc->sampling.motion_blur <= 1 || !gim_scene_has_state(x->session->scene) ||
-           gim_fail(err, GIM_ERR_USAGE, "this shader keeps state from frame to frame, so it has no moments between "
-                                        "frames for --motion-blur to draw");
+           gim_fail(err, GIM_ERR_USAGE,
+                    "this shader keeps state from frame to frame, so it has no moments between "
+                    "frames for --motion-blur to draw");
 }
 
 static bool read_band(exporter *x, int y, int height, gim_error *err) {
@@ -85,9 +94,11 @@ static bool read_band(exporter *x, int y, int height, gim_error *err) {
     }
     int tile_width = MIN(x->width, session->gpu->max_size);
     gim_texture_shape(session->gpu, &x->tile, GL_TEXTURE_2D,
-                      gim_image_wants_floats(&x->destination.image) ? GL_RGBA32F : GL_RGBA8, tile_width, x->band_height, false);
+                      gim_image_wants_floats(&x->destination.image) ? GL_RGBA32F : GL_RGBA8,
+                      tile_width, x->band_height, false);
     for (int left = 0; left < x->width; left += tile_width) {
-        gim_region region = {x->width, x->height, left, y, MIN(tile_width, x->width - left), height, .target = &x->tile};
+        gim_region region = {x->width, x->height,         left, y, MIN(tile_width, x->width - left),
+                             height,   .target = &x->tile};
         if (!gim_sampler_draw(&x->sampler, session->scene, session->playback, region, err))
             return false;
         gim_readback_add(&x->readback, &x->tile, 0, 0, left, region.width);
@@ -99,7 +110,8 @@ static bool draw(exporter *x, int frame, gim_error *err) {
     gim_session *session = x->session;
     bool skip_image = x->composes || x->desc->cost || x->stage->pass->kind != GIM_PASS_IMAGE;
     if (!gim_session_draw(session, frame, skip_image, err) ||
-        (x->stage->pass->kind == GIM_PASS_SOUND && !gim_stage_draw_sound(x->stage, session->playback, 0, err)))
+        (x->stage->pass->kind == GIM_PASS_SOUND &&
+         !gim_stage_draw_sound(x->stage, session->playback, 0, err)))
         return false;
     if (!x->desc->cost)
         return true;
@@ -115,9 +127,11 @@ static bool export_frame(exporter *x, int frame, int index, gim_error *err) {
     int bands = (x->height + x->band_height - 1) / x->band_height;
     for (int band = bands - 1; band >= 0; band--) {
         int y = band * x->band_height, height = MIN(x->band_height, x->height - y);
-        gim_image rows = {x->width, height, 1, 4, gim_image_wants_floats(&x->destination.image), NULL};
+        gim_image rows = {x->width, height, 1, 4, gim_image_wants_floats(&x->destination.image),
+                          NULL};
         gim_readback_begin(&x->readback, &(gim_band){frame, band == bands - 1, band == 0, rows});
-        if (!read_band(x, y, height, err) || !gim_gpu_check(x->session->gpu, x->session->allow_cut_loops, err) ||
+        if (!read_band(x, y, height, err) ||
+            !gim_gpu_check(x->session->gpu, x->session->allow_cut_loops, err) ||
             !gim_readback_end(&x->readback, err))
             return false;
         report(x, index + (double)(bands - band) / bands);
@@ -127,7 +141,8 @@ static bool export_frame(exporter *x, int frame, int index, gim_error *err) {
 
 static bool export_frames(exporter *x, gim_error *err) {
     const gim_export_desc *desc = x->desc;
-    g_autoptr(gim_encoder) encoder = gim_encoder_new(&x->destination, MIN(x->band_height, x->height), err);
+    g_autoptr(gim_encoder) encoder =
+        gim_encoder_new(&x->destination, MIN(x->band_height, x->height), err);
     x->readback = (gim_readback){.gpu = x->session->gpu, .encoder = encoder};
     int first = gim_playback_first_frame(x->session->playback);
     for (int i = 0; encoder && i < desc->frames; i++) {
@@ -135,10 +150,12 @@ static bool export_frames(exporter *x, gim_error *err) {
         if ((desc->shards && (i + 1) % desc->shards != desc->shard % desc->shards) ||
             (desc->resume && g_file_test(path, G_FILE_TEST_IS_REGULAR)))
             continue;
-        if (!gim_project_spares(x->session->project, path, err) || !export_frame(x, first + i, i, err))
+        if (!gim_project_spares(x->session->project, path, err) ||
+            !export_frame(x, first + i, i, err))
             return false;
     }
-    return encoder && gim_readback_flush(&x->readback, err) && gim_encoder_finish(encoder, true, err);
+    return encoder && gim_readback_flush(&x->readback, err) &&
+           gim_encoder_finish(encoder, true, err);
 }
 
 static bool run(exporter *x, gim_error *err) {
@@ -149,14 +166,17 @@ static bool run(exporter *x, gim_error *err) {
 
     /* Opening a file now finds an unwritable folder before any drawing. It also holds the sound. */
     g_autofree char *path = gim_destination_path(to, gim_playback_first_frame(session->playback));
-    bool is_special = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    bool is_special =
+        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
     bool opens = !is_special || to->kind == GIM_TO_WAV;
     g_autoptr(gim_output) output = NULL;
-    if (!gim_project_spares(session->project, path, err) || (opens && !(output = gim_output_open(path, err))))
+    if (!gim_project_spares(session->project, path, err) ||
+        (opens && !(output = gim_output_open(path, err))))
         return false;
     bool has_sound = gim_scene_has_sound(session->scene);
     if (to->kind == GIM_TO_WAV)
-        return (has_sound || gim_fail(err, GIM_ERR_USAGE, "this shader has no Sound pass and no audio input")) &&
+        return (has_sound ||
+                gim_fail(err, GIM_ERR_USAGE, "this shader has no Sound pass and no audio input")) &&
                write_sound(x, output, err) && gim_output_commit(output, true, err);
     if (!plan(x, err))
         return false;

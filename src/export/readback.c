@@ -11,11 +11,13 @@ void gim_readback_begin(gim_readback *r, const gim_band *band) {
     if (band_size(band) <= r->sizes[r->current])
         return;
     glBindBuffer(GL_PIXEL_PACK_BUFFER, r->buffers[r->current]);
-    glBufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(r->sizes[r->current] = band_size(band)), NULL, GL_STREAM_READ);
+    glBufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(r->sizes[r->current] = band_size(band)), NULL,
+                 GL_STREAM_READ);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 
-void gim_readback_add(gim_readback *r, const gim_texture *texture, int face, int y, int x, int width) {
+void gim_readback_add(gim_readback *r, const gim_texture *texture, int face, int y, int x,
+                      int width) {
     const gim_image *rows = &r->bands[r->current].rows;
     glBindBuffer(GL_PIXEL_PACK_BUFFER, r->buffers[r->current]);
     glPixelStorei(GL_PACK_ROW_LENGTH, rows->width);

@@ -19,7 +19,8 @@ typedef struct {
 /* `band` gives the frame, the flags and the shape of the rows. */
 void gim_readback_begin(gim_readback *readback, const gim_band *band);
 /* Copies `width` columns of the texture, from row `y` up, to the band's column `x`. */
-void gim_readback_add(gim_readback *readback, const gim_texture *texture, int face, int y, int x, int width);
+void gim_readback_add(gim_readback *readback, const gim_texture *texture, int face, int y, int x,
+                      int width);
 /* Hands the band before this one to the encoder. */
 bool gim_readback_end(gim_readback *readback, gim_error *err);
 /* Hands over the last one. */

@@ -1,6 +1,7 @@
 #include "export/sampler.h"
 
-static void filter(gim_gpu *gpu, const gim_sampling_desc *desc, float weight, const gim_texture *source, gim_texture *target) {
+static void filter(gim_gpu *gpu, const gim_sampling_desc *desc, float weight,
+                   const gim_texture *source, gim_texture *target) {
     GLuint program = gim_program_builtin(gpu, "average.glsl");
     glUniform1f(glGetUniformLocation(program, "weight"), weight);
     glUniform1i(glGetUniformLocation(program, "is_linear"), desc->is_linear);
@@ -8,7 +9,8 @@ static void filter(gim_gpu *gpu, const gim_sampling_desc *desc, float weight, co
     gim_draw_filter(gpu, source, target);
 }
 
-static bool add_moment(gim_sampler *sampler, gim_stage *stage, const gim_playback *playback, gim_region region, gim_error *err) {
+static bool add_moment(gim_sampler *sampler, gim_stage *stage, const gim_playback *playback,
+                       gim_region region, gim_error *err) {
     int side = MAX(sampler->desc.supersample, 1);
     float weight = 1.F / (float)(side * side * MAX(sampler->desc.motion_blur, 1));
     region.target = &sampler->sample;
@@ -27,7 +29,8 @@ static bool add_moment(gim_sampler *sampler, gim_stage *stage, const gim_playbac
     return true;
 }
 
-bool gim_sampler_draw(gim_sampler *sampler, gim_scene *scene, gim_playback *playback, gim_region region, gim_error *err) {
+bool gim_sampler_draw(gim_sampler *sampler, gim_scene *scene, gim_playback *playback,
+                      gim_region region, gim_error *err) {
     const gim_sampling_desc *desc = &sampler->desc;
     gim_stage *stage = gim_scene_image(scene);
     if (gim_sampling_is_plain(desc)) {
@@ -37,7 +40,8 @@ bool gim_sampler_draw(gim_sampler *sampler, gim_scene *scene, gim_playback *play
         return true;
     }
     int width = region.target->width, height = region.target->height;
-    gim_texture_shape(scene->gpu, &sampler->sample, GL_TEXTURE_2D, GL_RGBA32F, width, height, false);
+    gim_texture_shape(scene->gpu, &sampler->sample, GL_TEXTURE_2D, GL_RGBA32F, width, height,
+                      false);
     gim_texture_shape(scene->gpu, &sampler->sum, GL_TEXTURE_2D, GL_RGBA32F, width, height, false);
     gim_texture_attach(scene->gpu, &sampler->sum, 0);
     gim_texture_zero_attached(&sampler->sum);
@@ -46,7 +50,8 @@ bool gim_sampler_draw(gim_sampler *sampler, gim_scene *scene, gim_playback *play
     bool drawn = true;
     for (int moment = 0; drawn && moment < MAX(desc->motion_blur, 1); moment++) {
         if (desc->motion_blur > 1) {
-            playback->time = time + playback->time_delta * desc->shutter * (moment + 0.5) / desc->motion_blur;
+            playback->time =
+                time + playback->time_delta * desc->shutter * (moment + 0.5) / desc->motion_blur;
             drawn = gim_scene_draw(scene, playback, &(gim_frame_desc){.skip_image = true}, err);
         }
         drawn = drawn && add_moment(sampler, stage, playback, region, err);

@@ -19,7 +19,8 @@ typedef struct {
 
 /* The scene must have drawn the playback's frame, except for its Image pass. The region must start
  * at the corner of its target. */
-bool gim_sampler_draw(gim_sampler *sampler, gim_scene *scene, gim_playback *playback, gim_region region, gim_error *err);
+bool gim_sampler_draw(gim_sampler *sampler, gim_scene *scene, gim_playback *playback,
+                      gim_region region, gim_error *err);
 void gim_sampler_clear(gim_sampler *sampler);
 
 static inline bool gim_sampling_is_plain(const gim_sampling_desc *desc) {

@@ -27,7 +27,8 @@ static bool set_up(const runner *r, guint index, gim_program *program, gim_error
     gim_playback_free(session->playback);
     gim_playback *playback = session->playback = gim_playback_new();
     session->drawn = -1;
-    if (!gim_apply_shader_camera(session->project, playback, err) || !gim_options_apply(playback, r->run->options, err) ||
+    if (!gim_apply_shader_camera(session->project, playback, err) ||
+        !gim_options_apply(playback, r->run->options, err) ||
         !gim_options_apply(playback, (const char *const *)test->options, err) ||
         !gim_parameters_check(session->scene->translations, playback, err) ||
         !gim_session_draw(session, gim_playback_first_frame(playback), true, err) ||
@@ -40,8 +41,12 @@ static bool set_up(const runner *r, guint index, gim_program *program, gim_error
 }
 
 static gim_region case_region(int first, int count) {
-    return (gim_region){CASES_A_ROW, CASES_A_ROW, first % CASES_A_ROW, first / CASES_A_ROW,
-                        .width = MIN(count, CASES_A_ROW), .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
+    return (gim_region){CASES_A_ROW,
+                        CASES_A_ROW,
+                        first % CASES_A_ROW,
+                        first / CASES_A_ROW,
+                        .width = MIN(count, CASES_A_ROW),
+                        .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
 }
 
 static bool judge(const runner *r, guint index, verdict *v, gim_error *err) {
@@ -54,7 +59,8 @@ static bool judge(const runner *r, guint index, verdict *v, gim_error *err) {
         return false;
     for (int done = 0; done < v->cases; done += CASES_A_DRAW) {
         int count = MIN(v->cases - done, CASES_A_DRAW);
-        g_autofree gim_texel *texels = gim_instrument_draw(stage->build.program, stage->pass, case_region(first + done, count));
+        g_autofree gim_texel *texels = gim_instrument_draw(stage->build.program, stage->pass,
+                                                           case_region(first + done, count));
         for (int i = 0; i < count; i++) {
             v->assertions += texels[i].words[1];
             v->discarded |= !texels[i].words[2];
@@ -63,29 +69,36 @@ static bool judge(const runner *r, guint index, verdict *v, gim_error *err) {
         }
     }
     return gim_gpu_check(r->session->gpu, false, err) &&
-           (!v->discarded || gim_fail(err, GIM_ERR_SHADER, "the test discards its fragment, so it has no result")) &&
+           (!v->discarded ||
+            gim_fail(err, GIM_ERR_SHADER, "the test discards its fragment, so it has no result")) &&
            (v->assertions || gim_fail(err, GIM_ERR_SHADER, "the test ran no assertion"));
 }
 
 static void add_to_failure(json_t *failure, const gim_record *record) {
     static const char *const KEYS[] = {[GIM_ROLE_ACTUAL] = "actual", "expected", "tolerance"};
-    static const char *const PHRASES[] = {[GIM_ROLE_ACTUAL] = " failed: actual ", ", expected ", " within "};
+    static const char *const PHRASES[] = {
+        [GIM_ROLE_ACTUAL] = " failed: actual ", ", expected ", " within "};
     gim_type type = gim_value_type(&record->value);
     g_autofree char *text = gim_value_text(type, record->value.data);
     json_object_set_new(failure, KEYS[record->role], gim_value_json(type, record->value.data));
-    json_object_set_new(failure, "message", json_sprintf("%s%s%s", json_string_value(json_object_get(failure, "message")),
-                                                         PHRASES[record->role], text));
+    json_object_set_new(failure, "message",
+                        json_sprintf("%s%s%s",
+                                     json_string_value(json_object_get(failure, "message")),
+                                     PHRASES[record->role], text));
 }
 
 static json_t *new_failure(const gim_assembly *assembly, int site) {
     json_t *failure = gim_site_json(assembly, site);
     g_autofree char *expression = gim_site_text(assembly, site, false);
-    json_object_update_new(failure, json_pack("{ssssss}", "severity", "error", "expression", expression, "message", expression));
+    json_object_update_new(failure, json_pack("{ssssss}", "severity", "error", "expression",
+                                              expression, "message", expression));
     return failure;
 }
 
-static void add_records(const gim_test *test, const gim_assembly *assembly, const GArray *records, json_t *result) {
-    json_t *failures = json_object_get(result, "failures"), *prints = json_array(), *inputs = json_array();
+static void add_records(const gim_test *test, const gim_assembly *assembly, const GArray *records,
+                        json_t *result) {
+    json_t *failures = json_object_get(result, "failures"), *prints = json_array(),
+           *inputs = json_array();
     json_object_update_new(result, json_pack("{soso}", "inputs", inputs, "prints", prints));
     GIM_EACH (gim_record, record, records) {
         if (record->role == GIM_ROLE_ACTUAL && json_array_size(failures) == MOST_SHOWN)
@@ -95,38 +108,47 @@ static void add_records(const gim_test *test, const gim_assembly *assembly, cons
         if (record->role == GIM_ROLE_PRINTED)
             json_array_append_new(prints, gim_print_json(assembly, record));
         else if (record->role == GIM_ROLE_INPUT)
-            json_array_append_new(inputs, gim_value_describe(json_pack("{ss}", "name", test->parameters->pdata[2 * record->site + 1]),
-                                                             &record->value));
+            json_array_append_new(
+                inputs, gim_value_describe(json_pack("{ss}", "name",
+                                                     test->parameters->pdata[2 * record->site + 1]),
+                                           &record->value));
         else
             add_to_failure(json_array_get(failures, json_array_size(failures) - 1), record);
     }
 }
 
-static void explain(const runner *r, guint index, const gim_build *build, const verdict *v, json_t *result) {
+static void explain(const runner *r, guint index, const gim_build *build, const verdict *v,
+                    json_t *result) {
     const gim_test *test = &g_array_index(r->tests, gim_test, index);
     gim_error error;
     bool cut_short;
     if (set_up(r, index, build->program, &error)) {
-        g_autoptr(GArray) records = gim_records_read(build->program, build->assembly->pass, case_region(v->first_failed, 1),
-                                                     MOST_RECORDS, &cut_short);
+        g_autoptr(GArray) records =
+            gim_records_read(build->program, build->assembly->pass, case_region(v->first_failed, 1),
+                             MOST_RECORDS, &cut_short);
         gim_gpu_take_cut(r->session->gpu);
         add_records(test, build->assembly, records, result);
-        gim_error_set(&error, GIM_ERR_SHADER, "an assertion failed, but its values could not be recorded");
+        gim_error_set(&error, GIM_ERR_SHADER,
+                      "an assertion failed, but its values could not be recorded");
     }
     if (!json_array_size(json_object_get(result, "failures")))
         gim_test_fail(result, test, &error);
     g_autofree char *path = g_utf8_make_valid(r->session->project->path, -1);
     g_autofree char *quoted = g_shell_quote(path);
     if (test->parameters->len)
-        json_object_update_new(result, json_pack("{sisiso}", "failed_cases", v->failed_cases, "case", v->first_failed, "repeat",
-                                                 json_sprintf("gimbal test %s --filter %s --seed %d --case %d", quoted, test->name,
-                                                              r->run->seed, v->first_failed)));
+        json_object_update_new(
+            result, json_pack("{sisiso}", "failed_cases", v->failed_cases, "case", v->first_failed,
+                              "repeat",
+                              json_sprintf("gimbal test %s --filter %s --seed %d --case %d", quoted,
+                                           test->name, r->run->seed, v->first_failed)));
 }
 
-static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed, json_t *results, gim_error *err) {
+static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed,
+                        json_t *results, gim_error *err) {
     g_autofree char *entry = gim_tests_entry(r->tests, failed);
     g_auto(gim_build) build = {0};
-    if (!gim_stage_build(gim_scene_image(r->session->scene), &(gim_variant){GIM_RECORDS, .entry = entry}, &build, err))
+    if (!gim_stage_build(gim_scene_image(r->session->scene),
+                         &(gim_variant){GIM_RECORDS, .entry = entry}, &build, err))
         return false;
     for (guint i = 0; i < r->tests->len; i++)
         if (failed[i])
@@ -134,11 +156,14 @@ static bool explain_all(const runner *r, const verdict *verdicts, const bool *fa
     return true;
 }
 
-bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests, const bool *chosen,
-                        json_t *results, gim_error *err) {
+bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests,
+                        const bool *chosen, json_t *results, gim_error *err) {
     g_autofree char *entry = gim_tests_entry(tests, chosen);
     gim_variant variant = {GIM_VERDICT, .entry = entry};
-    if (!gim_test_start(run, session, &(gim_scene_desc){.optimize = !run->shader.no_optimize, .image_variant = &variant}, err))
+    if (!gim_test_start(
+            run, session,
+            &(gim_scene_desc){.optimize = !run->shader.no_optimize, .image_variant = &variant},
+            err))
         return false;
 
     runner r = {run, session, tests};
@@ -155,8 +180,9 @@ bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *t
             any_failed |= failed[i] = verdicts[i].failed_cases > 0;
         else
             gim_test_fail(result, test, err);
-        json_object_update_new(result, json_pack("{sfsisI}", "seconds", gim_now() - start, "cases", verdicts[i].cases,
-                                                 "assertions", verdicts[i].assertions));
+        json_object_update_new(result,
+                               json_pack("{sfsisI}", "seconds", gim_now() - start, "cases",
+                                         verdicts[i].cases, "assertions", verdicts[i].assertions));
     }
     return !any_failed || explain_all(&r, verdicts, failed, results, err);
 }

@@ -13,8 +13,10 @@ gim_expression *gim_expression_new(const gim_project *project, const char *text,
     if (!desc.expression)
         return NULL;
     /* The library costs time to compile, and declares the camera's uniforms. */
-    if (g_regex_match_simple("\\b(gim_|i(Eye|Model|View|Projection)\\b)", desc.expression->text, 0, 0))
-        desc.roots[0] = gim_store_add(store, GIM_SOURCE_LIBRARY, "<library>", "#include <gimbal/all.glsl>", NULL);
+    if (g_regex_match_simple("\\b(gim_|i(Eye|Model|View|Projection)\\b)", desc.expression->text, 0,
+                             0))
+        desc.roots[0] = gim_store_add(store, GIM_SOURCE_LIBRARY, "<library>",
+                                      "#include <gimbal/all.glsl>", NULL);
     const GPtrArray *roots = gim_project_image(project)->fragment->roots;
     for (guint i = 0; i < roots->len; i++)
         desc.roots[1 + i] = roots->pdata[i];
@@ -31,7 +33,8 @@ void gim_expression_free(gim_expression *expression) {
     g_free(expression);
 }
 
-bool gim_expression_evaluate(const gim_expression *expression, gim_session *session, gim_value *value, gim_error *err) {
+bool gim_expression_evaluate(const gim_expression *expression, gim_session *session,
+                             gim_value *value, gim_error *err) {
     gim_stage *stage = gim_scene_image(session->scene);
     g_auto(gim_build) build = {0};
     if (!gim_stage_build(stage, &expression->variant, &build, err) ||
@@ -40,11 +43,13 @@ bool gim_expression_evaluate(const gim_expression *expression, gim_session *sess
         return false;
     bool cut_short;
     gim_region pixel = gim_region_pixel(gim_region_of_stage(stage, session->playback, 0), 0, 0);
-    g_autoptr(GArray) records = gim_records_read(build.program, stage->pass, pixel, GIM_MAX_RECORDS, &cut_short);
+    g_autoptr(GArray) records =
+        gim_records_read(build.program, stage->pass, pixel, GIM_MAX_RECORDS, &cut_short);
     if (!gim_gpu_check(session->gpu, session->allow_cut_loops, err))
         return false;
     if (!records->len || cut_short)
-        return gim_fail(err, GIM_ERR_SHADER, "the expression has no value: it discards the fragment");
+        return gim_fail(err, GIM_ERR_SHADER,
+                        "the expression has no value: it discards the fragment");
     *value = g_array_index(records, gim_record, records->len - 1).value;
     return true;
 }

@@ -15,4 +15,5 @@ void gim_expression_free(gim_expression *expression);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_expression, gim_expression_free)
 
 /* At the playback's first frame. */
-bool gim_expression_evaluate(const gim_expression *expression, gim_session *session, gim_value *value, gim_error *err);
+bool gim_expression_evaluate(const gim_expression *expression, gim_session *session,
+                             gim_value *value, gim_error *err);

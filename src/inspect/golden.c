@@ -24,24 +24,30 @@ static char *beside(const char *golden, const char *suffix) {
 }
 
 /* Leaves `*marks` NULL when there is nothing comparable. */
-static bool matches(const gim_test *test, const gim_image *actual, gim_image **marks, gim_error *err) {
+static bool matches(const gim_test *test, const gim_image *actual, gim_image **marks,
+                    gim_error *err) {
     if (!g_file_test(test->golden, G_FILE_TEST_EXISTS))
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' does not exist; `gimbal test --update` writes it", test->golden);
+        return gim_fail(err, GIM_ERR_SHADER,
+                        "'%s' does not exist; `gimbal test --update` writes it", test->golden);
     g_autoptr(gim_image) golden = gim_image_read(test->golden, err);
     if (!golden)
         return false;
     if (golden->width != actual->width || golden->height != actual->height || golden->is_float)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' is %dx%d, but the picture is %dx%d", test->golden, golden->width,
-                        golden->height, actual->width, actual->height);
+        return gim_fail(err, GIM_ERR_SHADER, "'%s' is %dx%d, but the picture is %dx%d",
+                        test->golden, golden->width, golden->height, actual->width, actual->height);
     gim_image_flip(golden);
-    difference found = compare(actual, golden, *marks = gim_image_new(actual->width, actual->height, 1, 4, false));
+    difference found =
+        compare(actual, golden, *marks = gim_image_new(actual->width, actual->height, 1, 4, false));
     g_autofree char *diff_path = beside(test->golden, "diff");
     return (found.mean <= test->mean && found.max <= test->max) ||
-           gim_fail(err, GIM_ERR_SHADER, "the picture differs by a mean of %.3f (%g allowed) and at most %g (%g allowed); see '%s'",
+           gim_fail(err, GIM_ERR_SHADER,
+                    "the picture differs by a mean of %.3f (%g allowed) and at most %g (%g "
+                    "allowed); see '%s'",
                     found.mean, test->mean, found.max, test->max, diff_path);
 }
 
-static bool write_picture(const gim_project *project, const char *path, const gim_image *image, gim_error *err) {
+static bool write_picture(const gim_project *project, const char *path, const gim_image *image,
+                          gim_error *err) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
     return gim_project_spares(project, path, err) && gim_png_write(path, image, true, err);
@@ -51,18 +57,21 @@ bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *updated, gim
     if (run->looked_at)
         g_ptr_array_add(run->looked_at, g_strdup(test->golden));
     g_autoptr(gim_session) session = gim_test_load(run, test->shader, test, err);
-    if (!session || !gim_test_start(run, session, &(gim_scene_desc){.optimize = !run->shader.no_optimize}, err))
+    if (!session ||
+        !gim_test_start(run, session, &(gim_scene_desc){.optimize = !run->shader.no_optimize}, err))
         return false;
     gim_stage *stage = gim_session_draw_pass(session, test->pass, false, err);
     if (!stage)
         return false;
-    g_autoptr(gim_image) actual = gim_texture_download(session->gpu, gim_stage_result(stage), 0, false);
+    g_autoptr(gim_image) actual =
+        gim_texture_download(session->gpu, gim_stage_result(stage), 0, false);
     g_autoptr(gim_image) marks = NULL;
     if (matches(test, actual, &marks, err))
         return true;
     if (run->update)
         return *updated = write_picture(session->project, test->golden, actual, err);
-    g_autofree char *actual_path = beside(test->golden, "actual"), *diff_path = beside(test->golden, "diff");
+    g_autofree char *actual_path = beside(test->golden, "actual"),
+                    *diff_path = beside(test->golden, "diff");
     if (marks && write_picture(session->project, diff_path, marks, err))
         write_picture(session->project, actual_path, actual, err);
     return false;

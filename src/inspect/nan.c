@@ -41,7 +41,8 @@ static void note(search *s, problem kind, uint32_t operation, int index) {
 /* Returns the lowest-numbered undefined call after `after`, or 0. */
 static uint32_t survey(search *s, uint32_t after) {
     GIM_SET(s->traced.program, "gim_undefined_after", after);
-    g_autofree gim_texel *texels = gim_instrument_draw(s->traced.program, s->stage->pass, s->region);
+    g_autofree gim_texel *texels =
+        gim_instrument_draw(s->traced.program, s->stage->pass, s->region);
     int count = s->region.width * s->region.height;
     uint32_t lowest = 0;
     for (int i = 0; i < count; i++) {
@@ -69,8 +70,9 @@ static bool holds_nan(const gim_value *value) {
 /* Adds the operands and result of the operation's first offence at the example pixel. */
 static void add_operands(const search *s, const finding *found, json_t *entry) {
     bool cut_short;
-    g_autoptr(GArray) records = gim_records_read(s->watching.program, s->stage->pass,
-                                                 gim_region_pixel(s->region, found->x, found->y), 2000, &cut_short);
+    g_autoptr(GArray) records =
+        gim_records_read(s->watching.program, s->stage->pass,
+                         gim_region_pixel(s->region, found->x, found->y), 2000, &cut_short);
     json_t *operands = json_object_get(entry, "operands");
     GIM_EACH (gim_record, record, records) {
         if (record->role < GIM_ROLE_OPERAND || record->site != found->operation)
@@ -92,7 +94,8 @@ static const char *text_of(const json_t *value) {
 }
 
 static char *explain(const finding *found, const char *name, const json_t *entry) {
-    static const char *const VERDICTS[] = {"makes NaN", "makes infinity", "is undefined, so GPUs differ"};
+    static const char *const VERDICTS[] = {"makes NaN", "makes infinity",
+                                           "is undefined, so GPUs differ"};
     const json_t *operands = json_object_get(entry, "operands");
     size_t count = json_array_size(operands);
     bool is_operator = !g_ascii_isalpha(*name);
@@ -104,8 +107,9 @@ static char *explain(const finding *found, const char *name, const json_t *entry
         g_string_append(text, text_of(json_array_get(operands, i)));
     }
     g_string_append_printf(text, "%s %s", is_operator ? "" : ")",
-                           g_str_has_prefix(name, "tex") ? "reads a value that is not finite; probe the pass that wrote it"
-                                                         : VERDICTS[found->problem]);
+                           g_str_has_prefix(name, "tex")
+                               ? "reads a value that is not finite; probe the pass that wrote it"
+                               : VERDICTS[found->problem]);
     return g_string_free(text, false);
 }
 
@@ -114,12 +118,15 @@ static json_t *describe(const search *s, const finding *found) {
     const gim_operation *operation =
         found->operation ? &g_array_index(operations, gim_operation, found->operation - 1) : NULL;
     json_t *entry = operation ? gim_site_json(s->traced.assembly, operation->token) : json_object();
-    json_object_update_new(entry, json_pack("{ss?sis[ii]s[]}", "operation", operation ? operation->name : NULL,
-                                            "pixels", found->pixels, "pixel", found->x, found->y, "operands"));
+    json_object_update_new(
+        entry, json_pack("{ss?sis[ii]s[]}", "operation", operation ? operation->name : NULL,
+                         "pixels", found->pixels, "pixel", found->x, found->y, "operands"));
     if (operation)
         add_operands(s, found, entry);
-    g_autofree char *message = operation ? explain(found, operation->name, entry)
-                                         : g_strdup("a constant that is not finite, such as 0.0 / 0.0, reaches the colour");
+    g_autofree char *message =
+        operation
+            ? explain(found, operation->name, entry)
+            : g_strdup("a constant that is not finite, such as 0.0 / 0.0, reaches the colour");
     json_object_set_new(entry, "message", json_string(message));
     return entry;
 }
@@ -139,15 +146,17 @@ static json_t *run(search *s, gim_error *err) {
             variant.watched[watched++] = found->operation;
     if (watched && !gim_probe_prepare(s->stage, &s->watching, &variant, s->playback, err))
         return NULL;
-    json_t *report = json_pack("{sisis[]s[]}", "nan", s->counts[MAKES_NAN], "inf", s->counts[MAKES_INFINITY],
-                               "origins", "undefined");
+    json_t *report = json_pack("{sisis[]s[]}", "nan", s->counts[MAKES_NAN], "inf",
+                               s->counts[MAKES_INFINITY], "origins", "undefined");
     GIM_EACH (finding, found, s->findings)
-        json_array_append_new(json_object_get(report, found->problem == UNDEFINED ? "undefined" : "origins"),
-                              describe(s, found));
+        json_array_append_new(
+            json_object_get(report, found->problem == UNDEFINED ? "undefined" : "origins"),
+            describe(s, found));
     return report;
 }
 
-json_t *gim_probe_non_finite(gim_stage *stage, const gim_playback *playback, gim_region region, gim_error *err) {
+json_t *gim_probe_non_finite(gim_stage *stage, const gim_playback *playback, gim_region region,
+                             gim_error *err) {
     if (!gim_image_check_size("the frame", region.width, region.height, err))
         return NULL;
     g_autoptr(GArray) findings = GIM_ARRAY(finding);

@@ -4,23 +4,23 @@
 
 #include "inspect/records.h"
 
-/* The pixel's unclamped floats. */
-bool gim_probe_value(gim_stage *stage, const gim_playback *playback, gim_region pixel, double rgba[4], gim_error *err);
-
-/* An array of what gim_print recorded there, in order. `build` keeps the program between calls. */
-json_t *gim_probe_prints(gim_stage *stage, gim_build *build, const gim_playback *playback, gim_region pixel,
-                         int most, bool *cut_short, gim_error *err);
+/* {"pixel", "value": its unclamped floats, "text", "finite", "prints": what gim_print recorded
+ * there, up to `most` records, "more_prints"}. `build` keeps a program between calls. */
+json_t *gim_probe_pixel(gim_stage *stage, gim_build *build, const gim_playback *playback,
+                        gim_region pixel, int most, gim_error *err);
 
 /* nan.c: {"nan", "inf": pixel counts; "origins", "undefined": arrays of findings} for the region.
  * A finding has a site, "operation", "pixels", an example "pixel", "operands", "result" and
  * "message". */
-json_t *gim_probe_non_finite(gim_stage *stage, const gim_playback *playback, gim_region region, gim_error *err);
+json_t *gim_probe_non_finite(gim_stage *stage, const gim_playback *playback, gim_region region,
+                             gim_error *err);
 
 /* cost.c: loop turns a pixel as RGBA bytes, bottom row first, with a legend. */
-gim_image *gim_probe_cost(gim_stage *stage, gim_build *build, const gim_playback *playback, gim_error *err);
+gim_image *gim_probe_cost(gim_stage *stage, gim_build *build, const gim_playback *playback,
+                          gim_error *err);
 /* Fails, naming the loop, if one runs into the guard's or the driver's limit within the region. */
-bool gim_probe_loops_end(gim_stage *stage, gim_build *build, const gim_playback *playback, gim_region region,
-                         gim_error *err);
+bool gim_probe_loops_end(gim_stage *stage, gim_build *build, const gim_playback *playback,
+                         gim_region region, gim_error *err);
 
 /* Builds `variant` unless `build` already holds one, and makes it current and fed. */
 bool gim_probe_prepare(gim_stage *stage, gim_build *build, const gim_variant *variant,
@@ -30,6 +30,7 @@ bool gim_probe_prepare(gim_stage *stage, gim_build *build, const gim_variant *va
  * NULL if the shader never uses it. */
 GArray *gim_uniform_read(const gim_program *program, const gim_uniform *uniform);
 /* The same by name, where being unknown or unused is an error. */
-GArray *gim_uniform_read_named(gim_stage *stage, const gim_playback *playback, const char *name, gim_error *err);
+GArray *gim_uniform_read_named(gim_stage *stage, const gim_playback *playback, const char *name,
+                               gim_error *err);
 /* Whether to list it: not a sampler, the host's own, or an unused alias. */
 bool gim_uniform_is_public(const gim_uniform *uniform);

@@ -19,14 +19,16 @@ gim_region gim_region_pixel(gim_region frame, int x, int y) {
 
 static gim_texel *read_and_clear(gim_gpu *gpu, gim_texture *target) {
     gim_texel *texels = g_new0(gim_texel, (size_t)target->width * target->height);
-    gim_texture_read(gpu, target, 0, (int[]){0, 0, target->width, target->height}, GL_UNSIGNED_INT, texels);
+    gim_texture_read(gpu, target, 0, (int[]){0, 0, target->width, target->height}, GL_UNSIGNED_INT,
+                     texels);
     gim_texture_clear(target);
     return texels;
 }
 
 gim_texel *gim_instrument_draw(gim_program *program, const gim_pass *pass, gim_region region) {
     gim_texture target = {0};
-    gim_texture_shape(program->gpu, &target, GL_TEXTURE_2D, GL_RGBA32UI, region.width, region.height, false);
+    gim_texture_shape(program->gpu, &target, GL_TEXTURE_2D, GL_RGBA32UI, region.width,
+                      region.height, false);
     region.target = &target;
     region.target_x = region.target_y = 0;
     gim_draw(program, pass, &region);
@@ -35,11 +37,14 @@ gim_texel *gim_instrument_draw(gim_program *program, const gim_pass *pass, gim_r
 
 /* Draws the pixel once for each record from `first`, with its whole 2x2 block so that derivatives
  * are as in the frame. */
-static gim_texel *draw_stream(gim_program *program, const gim_pass *pass, gim_region pixel, int first, int count) {
+static gim_texel *draw_stream(gim_program *program, const gim_pass *pass, gim_region pixel,
+                              int first, int count) {
     int columns = MIN(count, RECORDS_A_ROW), rows = (count + columns - 1) / columns;
     gim_texture target = {0};
-    gim_texture_shape(program->gpu, &target, GL_TEXTURE_2D, GL_RGBA32UI, 2 * columns, 2 * rows, false);
-    gim_region block = {pixel.frame_width, pixel.frame_height, pixel.x & ~1, pixel.y & ~1, 2, 2, &target, pixel.face};
+    gim_texture_shape(program->gpu, &target, GL_TEXTURE_2D, GL_RGBA32UI, 2 * columns, 2 * rows,
+                      false);
+    gim_region block = {pixel.frame_width, pixel.frame_height, pixel.x & ~1, pixel.y & ~1, 2, 2,
+                        &target,           pixel.face};
     for (int i = 0; i < count; i++) {
         block.target_x = 2 * (i % columns);
         block.target_y = 2 * (i / columns);
@@ -49,11 +54,13 @@ static gim_texel *draw_stream(gim_program *program, const gim_pass *pass, gim_re
     g_autofree gim_texel *blocks = read_and_clear(program->gpu, &target);
     gim_texel *stream = g_new0(gim_texel, count);
     for (int i = 0; i < count; i++)
-        stream[i] = blocks[(2 * (i / columns) + pixel.y % 2) * 2 * columns + 2 * (i % columns) + pixel.x % 2];
+        stream[i] = blocks[(2 * (i / columns) + pixel.y % 2) * 2 * columns + 2 * (i % columns) +
+                           pixel.x % 2];
     return stream;
 }
 
-GArray *gim_records_read(gim_program *program, const gim_pass *pass, gim_region pixel, int most, bool *cut_short) {
+GArray *gim_records_read(gim_program *program, const gim_pass *pass, gim_region pixel, int most,
+                         bool *cut_short) {
     GArray *records = GIM_ARRAY(gim_record);
     g_autofree gim_texel *total = draw_stream(program, pass, pixel, -1, 1);
     int count = (int)MIN(total->words[0], (uint32_t)most);
@@ -61,13 +68,16 @@ GArray *gim_records_read(gim_program *program, const gim_pass *pass, gim_region 
     g_autofree gim_texel *stream = count ? draw_stream(program, pass, pixel, 0, count) : NULL;
     for (int at = 0; at < count;) {
         const uint32_t *header = stream[at++].words;
-        gim_record record = {(int)header[0], header[1],
-                             {header[2] % 4, CLAMP(header[3] % 16, 1, 4), CLAMP(header[3] / 16, 1, 4), {0}}};
+        gim_record record = {
+            (int)header[0],
+            header[1],
+            {header[2] % 4, CLAMP(header[3] % 16, 1, 4), CLAMP(header[3] / 16, 1, 4), {0}}};
         gim_value *value = &record.value;
         if (at + value->columns > count)
             break;
         for (int i = 0; i < value->rows * value->columns; i++)
-            value->data[i] = gim_scalar_from_bits(value->scalar, stream[at + i / value->rows].words[i % value->rows]);
+            value->data[i] = gim_scalar_from_bits(
+                value->scalar, stream[at + i / value->rows].words[i % value->rows]);
         at += value->columns;
         g_array_append_val(records, record);
     }
@@ -78,7 +88,8 @@ char *gim_site_text(const gim_assembly *assembly, int site, bool arguments_only)
     const gim_outline *outline = assembly->fragment.outline;
     if (!gim_outline_is(outline, site + 1, "("))
         return g_strdup("");
-    int first = arguments_only ? site + 2 : site, end = outline->partner[site + 1] + !arguments_only;
+    int first = arguments_only ? site + 2 : site,
+        end = outline->partner[site + 1] + !arguments_only;
     return gim_tokens_text(outline->tokens + first, end - first);
 }
 
@@ -95,7 +106,8 @@ json_t *gim_value_describe(json_t *object, const gim_value *value) {
     gim_type type = gim_value_type(value);
     g_autofree char *name = gim_type_name(type);
     g_autofree char *text = gim_value_text(type, value->data);
-    json_object_update_new(object, json_pack("{sssoss}", "type", name, "value", gim_value_json(type, value->data), "text", text));
+    json_object_update_new(object, json_pack("{sssoss}", "type", name, "value",
+                                             gim_value_json(type, value->data), "text", text));
     return object;
 }
 

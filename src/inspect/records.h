@@ -34,7 +34,8 @@ gim_region gim_region_pixel(gim_region frame, int x, int y);
 gim_texel *gim_instrument_draw(gim_program *program, const gim_pass *pass, gim_region region);
 /* The gim_record that it makes at the region's first pixel, up to `most` records of the stream.
  * `*cut_short` says whether there were more. */
-GArray *gim_records_read(gim_program *program, const gim_pass *pass, gim_region pixel, int most, bool *cut_short);
+GArray *gim_records_read(gim_program *program, const gim_pass *pass, gim_region pixel, int most,
+                         bool *cut_short);
 
 /* The text of the call whose name is at `site`, or of its arguments alone. */
 char *gim_site_text(const gim_assembly *assembly, int site, bool arguments_only);

@@ -38,12 +38,15 @@ static bool find_functions(const gim_outline *outline, GArray *tests, gim_error 
         int components;
         if (d->kind == GIM_FUNCTION && d->body && g_str_has_prefix(name->text, "test_")) {
             if (!gim_equal(type, "void"))
-                return gim_fail_at(err, name, GIM_ERR_SHADER, "a test must return void; use expect() to check a value");
+                return gim_fail_at(err, name, GIM_ERR_SHADER,
+                                   "a test must return void; use expect() to check a value");
             test = add_test(tests, g_strdup(name->text), name);
             test->parameters = g_ptr_array_new();
         } else if (d->kind == GIM_PARAMETER && test) {
-            if (!input_scalar(type, &components) || d->value != d->name + 1 || d->type_end != d->type + 1)
-                return gim_fail_at(err, name, GIM_ERR_SHADER, "a test's arguments must be scalars, vectors or matrices");
+            if (!input_scalar(type, &components) || d->value != d->name + 1 ||
+                d->type_end != d->type + 1)
+                return gim_fail_at(err, name, GIM_ERR_SHADER,
+                                   "a test's arguments must be scalars, vectors or matrices");
             g_ptr_array_add(test->parameters, (char *)type);
             g_ptr_array_add(test->parameters, (char *)name->text);
         } else {
@@ -53,20 +56,21 @@ static bool find_functions(const gim_outline *outline, GArray *tests, gim_error 
     return true;
 }
 
-static bool read_option(gim_test *test, const char *name, const char *value, GStrvBuilder *playback, gim_error *err) {
+static bool read_option(gim_test *test, const char *name, const char *value, GStrvBuilder *playback,
+                        gim_error *err) {
     switch (gim_word_index(name, test->parameters ? "cases range" : "- - mean max pass")) {
     case 0: return gim_integer_read(value, 1, GIM_MAX_CASES, &test->cases, err);
     case 1:
         return gim_numbers_read(value, test->range, 2, 2, err) &&
-               (test->range[0] <= test->range[1] || gim_fail(err, GIM_ERR_USAGE, "expected --range LOW,HIGH"));
+               (test->range[0] <= test->range[1] ||
+                gim_fail(err, GIM_ERR_USAGE, "expected --range LOW,HIGH"));
     case 2: return gim_number_read(value, 0, 255, &test->mean, err);
     case 3: return gim_number_read(value, 0, 255, &test->max, err);
-    case 4:
-        g_free(test->pass);
-        return (test->pass = g_strdup(value));
+    case 4: g_free(test->pass); return (test->pass = g_strdup(value));
     default:
         g_strv_builder_add_many(playback, name, value, NULL);
-        return gim_option_find(name) || gim_fail(err, GIM_ERR_USAGE, "there is no option --%s here", name);
+        return gim_option_find(name) ||
+               gim_fail(err, GIM_ERR_USAGE, "there is no option --%s here", name);
     }
 }
 
@@ -76,7 +80,9 @@ static bool read_options(const gim_project *project, gim_test *test, char **word
     if (test->options)
         g_strv_builder_addv(playback, (const char **)test->options);
     for (char **pair = pairs; pair && *pair; pair += 2) {
-        const char *value = gim_equal(*pair, "events") ? gim_path_beside(project->store, test->at.source, pair[1]) : pair[1];
+        const char *value = gim_equal(*pair, "events")
+                                ? gim_path_beside(project->store, test->at.source, pair[1])
+                                : pair[1];
         if (!read_option(test, pair[0], value, playback, err))
             return false;
     }
@@ -85,23 +91,26 @@ static bool read_options(const gim_project *project, gim_test *test, char **word
     return pairs;
 }
 
-static bool read_golden(const gim_project *project, GArray *tests, const gim_directive *directive, char **words,
-                        gim_error *err) {
+static bool read_golden(const gim_project *project, GArray *tests, const gim_directive *directive,
+                        char **words, gim_error *err) {
     if (g_strv_length(words) < 2 || !gim_has_extension(words[1], "png"))
-        return gim_fail(err, GIM_ERR_SHADER, "expected: #pragma gimbal golden \"SHADER\" \"PICTURE.png\" [OPTIONS]");
+        return gim_fail(err, GIM_ERR_SHADER,
+                        "expected: #pragma gimbal golden \"SHADER\" \"PICTURE.png\" [OPTIONS]");
     gim_test *test = add_test(tests, g_strdup(words[1]), &directive->at);
     test->shader = gim_path_beside(project->store, directive->at.source, words[0]);
     test->golden = gim_path_beside(project->store, directive->at.source, words[1]);
     return read_options(project, test, words + 2, err);
 }
 
-static bool read_pragma(const gim_project *project, GArray *tests, const gim_directive *directive, gim_error *err) {
+static bool read_pragma(const gim_project *project, GArray *tests, const gim_directive *directive,
+                        gim_error *err) {
     g_auto(GStrv) golden = gim_pragma_words(directive, "golden");
     g_auto(GStrv) words = gim_pragma_words(directive, "test");
     if (!words)
         return !golden || read_golden(project, tests, directive, golden, err);
     GIM_EACH (gim_test, test, tests)
-        if (test->parameters && test->at.source == directive->at.source && test->at.offset > directive->at.offset)
+        if (test->parameters && test->at.source == directive->at.source &&
+            test->at.offset > directive->at.offset)
             return read_options(project, test, words, err);
     return gim_fail(err, GIM_ERR_SHADER, "no test follows this pragma");
 }
@@ -130,7 +139,9 @@ static void write_call(GString *glsl, const gim_test *test) {
         g_string_append_printf(glsl, "%s gim_argument%u = %s(", type, i, type);
         for (int k = 0; k < components; k++)
             g_string_append_printf(glsl, "%sgim_random_%s()", k ? ", " : "", scalar);
-        g_string_append_printf(glsl, ");\n#ifdef GIM_RECORDS\ngim_put(%u, gim_input, gim_argument%u);\n#endif\n", i, i);
+        g_string_append_printf(
+            glsl, ");\n#ifdef GIM_RECORDS\ngim_put(%u, gim_input, gim_argument%u);\n#endif\n", i,
+            i);
     }
     g_string_append_printf(glsl, "%s(", test->name);
     for (guint i = 0; i < count; i++)

@@ -2,18 +2,21 @@
 
 #include "playback/options.h"
 
-gim_session *gim_test_load(gim_test_run *run, const char *path, const gim_test *test, gim_error *err) {
+gim_session *gim_test_load(gim_test_run *run, const char *path, const gim_test *test,
+                           gim_error *err) {
     gim_shader_desc shader = run->shader;
     shader.path = path;
     g_autoptr(gim_session) session = gim_session_new();
-    bool loaded = gim_session_load(session, &shader, run->options, err) &&
-                  gim_options_apply(session->playback, test ? (const char *const *)test->options : NULL, err);
+    bool loaded =
+        gim_session_load(session, &shader, run->options, err) &&
+        gim_options_apply(session->playback, test ? (const char *const *)test->options : NULL, err);
     for (guint i = 0; run->looked_at && i < session->project->store->looked_at->len; i++)
         g_ptr_array_add(run->looked_at, g_strdup(session->project->store->looked_at->pdata[i]));
     return loaded ? g_steal_pointer(&session) : NULL;
 }
 
-bool gim_test_start(gim_test_run *run, gim_session *session, const gim_scene_desc *desc, gim_error *err) {
+bool gim_test_start(gim_test_run *run, gim_session *session, const gim_scene_desc *desc,
+                    gim_error *err) {
     bool started = gim_session_start(session, run->gpu, run->device, desc, err);
     run->gpu = session->gpu;
     session->owns_gpu = false;
@@ -27,21 +30,25 @@ void gim_test_fail(json_t *result, const gim_test *test, gim_error *error) {
 }
 
 static json_t *new_result(const char *path, const gim_test *test) {
-    return json_pack("{sososisfs[]}", "file", gim_json_text(path), "name", gim_json_text(test ? test->name : "(file)"),
-                     "line", test ? gim_token_line(&test->at) : 1, "seconds", 0.0, "failures");
+    return json_pack("{sososisfs[]}", "file", gim_json_text(path), "name",
+                     gim_json_text(test ? test->name : "(file)"), "line",
+                     test ? gim_token_line(&test->at) : 1, "seconds", 0.0, "failures");
 }
 
 static void finish(gim_test_run *run, json_t *result) {
-    json_object_set_new(result, "passed", json_boolean(!json_array_size(json_object_get(result, "failures"))));
+    json_object_set_new(result, "passed",
+                        json_boolean(!json_array_size(json_object_get(result, "failures"))));
     run->finished(run->self, result);
 }
 
 static bool is_chosen(const gim_test_run *run, const gim_test *test) {
-    return !run->filter || (strpbrk(run->filter, "*?") ? g_pattern_match_simple(run->filter, test->name)
-                                                       : strstr(test->name, run->filter) != NULL);
+    return !run->filter ||
+           (strpbrk(run->filter, "*?") ? g_pattern_match_simple(run->filter, test->name)
+                                       : strstr(test->name, run->filter) != NULL);
 }
 
-static bool run_golden(gim_test_run *run, const char *path, const gim_test *test, json_t *result, gim_error *err) {
+static bool run_golden(gim_test_run *run, const char *path, const gim_test *test, json_t *result,
+                       gim_error *err) {
     double start = gim_now();
     bool updated = false;
     run->starting(run->self, path, test->name);
@@ -50,7 +57,8 @@ static bool run_golden(gim_test_run *run, const char *path, const gim_test *test
             return false;
         gim_test_fail(result, test, err);
     }
-    json_object_update_new(result, json_pack("{sfsb}", "seconds", gim_now() - start, "updated", updated));
+    json_object_update_new(result,
+                           json_pack("{sfsb}", "seconds", gim_now() - start, "updated", updated));
     return true;
 }
 
@@ -60,7 +68,8 @@ static bool run_tests(gim_test_run *run, const char *path, gim_error *err) {
     if (!tests)
         return false;
     if (!tests->len)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' has no test_ function and no golden image", path);
+        return gim_fail(err, GIM_ERR_SHADER, "'%s' has no test_ function and no golden image",
+                        path);
 
     g_autofree bool *chosen = g_new0(bool, tests->len);
     g_autoptr(json_t) results = json_array();
@@ -75,7 +84,8 @@ static bool run_tests(gim_test_run *run, const char *path, gim_error *err) {
         return false;
     for (guint i = 0; i < tests->len; i++) {
         const gim_test *test = &g_array_index(tests, gim_test, i);
-        if (chosen[i] && test->golden && !run_golden(run, path, test, json_array_get(results, i), err))
+        if (chosen[i] && test->golden &&
+            !run_golden(run, path, test, json_array_get(results, i), err))
             return false;
         if (chosen[i])
             finish(run, json_incref(json_array_get(results, i)));

@@ -30,15 +30,17 @@ bool gim_test_file(gim_test_run *run, const char *path, gim_error *err);
 /* For the runners in this folder: */
 
 /* Loads a shader with the run's options, then the test's if there is one. */
-gim_session *gim_test_load(gim_test_run *run, const char *path, const gim_test *test, gim_error *err);
-bool gim_test_start(gim_test_run *run, gim_session *session, const gim_scene_desc *desc, gim_error *err);
+gim_session *gim_test_load(gim_test_run *run, const char *path, const gim_test *test,
+                           gim_error *err);
+bool gim_test_start(gim_test_run *run, gim_session *session, const gim_scene_desc *desc,
+                    gim_error *err);
 
 /* golden.c. Sets `*updated` if it wrote the image. */
 bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *updated, gim_error *err);
 
 /* assertions.c. Runs the chosen functions, and fills in their results. */
-bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests, const bool *chosen,
-                        json_t *results, gim_error *err);
+bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests,
+                        const bool *chosen, json_t *results, gim_error *err);
 
 /* Gives the result a failure, located at the test unless `error` has a place. */
 void gim_test_fail(json_t *result, const gim_test *test, gim_error *error);

@@ -3,7 +3,8 @@
 
 bool gim_uniform_is_public(const gim_uniform *uniform) {
     bool is_alias = gim_one_of(uniform->name, "iGlobalTime u_time u_resolution u_mouse");
-    return !uniform->is_sampler && !gim_is_draw_uniform(uniform->name) && (uniform->referenced || !is_alias);
+    return !uniform->is_sampler && !gim_is_draw_uniform(uniform->name) &&
+           (uniform->referenced || !is_alias);
 }
 
 GArray *gim_uniform_read(const gim_program *program, const gim_uniform *uniform) {
@@ -14,14 +15,17 @@ GArray *gim_uniform_read(const gim_program *program, const gim_uniform *uniform)
     return values;
 }
 
-GArray *gim_uniform_read_named(gim_stage *stage, const gim_playback *playback, const char *name, gim_error *err) {
+GArray *gim_uniform_read_named(gim_stage *stage, const gim_playback *playback, const char *name,
+                               gim_error *err) {
     const gim_uniform *uniform = gim_program_uniform(stage->build.program, name);
     if (!uniform)
-        return gim_fail_null(err, GIM_ERR_SHADER, "'%s' has no uniform '%s'", stage->pass->name, name);
+        return gim_fail_null(err, GIM_ERR_SHADER, "'%s' has no uniform '%s'", stage->pass->name,
+                             name);
     if (!gim_stage_feed(stage, stage->build.program, playback, NULL, err))
         return NULL;
     GArray *values = gim_uniform_read(stage->build.program, uniform);
     if (!values)
-        gim_error_set(err, GIM_ERR_SHADER, "%s is unused in '%s', so it has no value", name, stage->pass->name);
+        gim_error_set(err, GIM_ERR_SHADER, "%s is unused in '%s', so it has no value", name,
+                      stage->pass->name);
     return values;
 }

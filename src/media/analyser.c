@@ -38,7 +38,8 @@ void gim_analyser_push(gim_analyser *analyser, const gim_sample window[GIM_ANALY
     }
     kiss_fftr(analyser->fft, shaped, bins);
     for (int k = 0; k < GIM_ANALYSER_COLUMNS; k++)
-        analyser->magnitudes[analyser->oldest][k] = hypotf(bins[k].r, bins[k].i) / GIM_ANALYSER_WINDOW;
+        analyser->magnitudes[analyser->oldest][k] =
+            hypotf(bins[k].r, bins[k].i) / GIM_ANALYSER_WINDOW;
     analyser->oldest = (analyser->oldest + 1) % GIM_ANALYSER_MEMORY;
 }
 
@@ -51,8 +52,10 @@ void gim_analyser_texture(const gim_analyser *analyser, uint8_t rows[2][GIM_ANAL
         float smooth = 0;
         for (int age = 0; age < GIM_ANALYSER_MEMORY; age++)
             smooth = SMOOTHING * smooth +
-                     (1 - SMOOTHING) * analyser->magnitudes[(analyser->oldest + age) % GIM_ANALYSER_MEMORY][k];
-        rows[0][k] = to_byte(255 * (20 * log10f(smooth) - LOWEST_DECIBELS) / (HIGHEST_DECIBELS - LOWEST_DECIBELS));
+                     (1 - SMOOTHING) *
+                         analyser->magnitudes[(analyser->oldest + age) % GIM_ANALYSER_MEMORY][k];
+        rows[0][k] = to_byte(255 * (20 * log10f(smooth) - LOWEST_DECIBELS) /
+                             (HIGHEST_DECIBELS - LOWEST_DECIBELS));
         rows[1][k] = to_byte(128 * (1 + analyser->waveform[k]));
     }
 }

@@ -19,20 +19,22 @@ GArray *gim_audio_read(const char *path, gim_error *err) {
     for (size_t count; (count = fread(block, sizeof *block, GIM_COUNT(block), decoder->pipe));) {
         g_array_append_vals(track, block, count);
         if (track->len > GIM_MAX_AUDIO_SECONDS * GIM_AUDIO_RATE)
-            return gim_fail_null(err, GIM_ERR_LIMIT, "'%s' is over the audio limit of %d seconds", path,
-                                 GIM_MAX_AUDIO_SECONDS);
+            return gim_fail_null(err, GIM_ERR_LIMIT, "'%s' is over the audio limit of %d seconds",
+                                 path, GIM_MAX_AUDIO_SECONDS);
     }
     if (!gim_ffmpeg_finish(decoder, GIM_ERR_FILE, err)) {
         gim_error_prefix(err, path);
         return NULL;
     }
-    return track->len ? g_steal_pointer(&track) : gim_fail_null(err, GIM_ERR_FILE, "'%s' has no sound", path);
+    return track->len ? g_steal_pointer(&track)
+                      : gim_fail_null(err, GIM_ERR_FILE, "'%s' has no sound", path);
 }
 
 void gim_audio_copy(const GArray *track, int64_t first, gim_sample *out, int count) {
     for (int i = 0; i < count; i++)
-        out[i] = track && first + i >= 0 ? g_array_index(track, gim_sample, (first + i) % track->len)
-                                         : (gim_sample){0};
+        out[i] = track && first + i >= 0
+                     ? g_array_index(track, gim_sample, (first + i) % track->len)
+                     : (gim_sample){0};
 }
 
 void gim_wav_write_header(FILE *stream, int64_t samples) {
@@ -47,7 +49,17 @@ void gim_wav_write_header(FILE *stream, int64_t samples) {
         uint16_t sample_size, bits;
         char data[4];
         uint32_t data_size;
-    } header = {"RIFF", size + 36, "WAVEfmt ", 16, 1, 2, GIM_AUDIO_RATE,
-                GIM_AUDIO_RATE * sizeof(gim_sample), sizeof(gim_sample), 16, "data", size};
+    } header = {"RIFF",
+                size + 36,
+                "WAVEfmt ",
+                16,
+                1,
+                2,
+                GIM_AUDIO_RATE,
+                GIM_AUDIO_RATE * sizeof(gim_sample),
+                sizeof(gim_sample),
+                16,
+                "data",
+                size};
     fwrite(&header, sizeof header, 1, stream);
 }

@@ -40,14 +40,15 @@ gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err) {
     g_autoptr(GError) problem = NULL;
     process->program = g_intern_string(command->pdata[0]);
     if (!(process->log = tmpfile()))
-        return gim_fail_null(err, GIM_ERR_FILE, "cannot make a temporary file: %s", g_strerror(errno));
+        return gim_fail_null(err, GIM_ERR_FILE, "cannot make a temporary file: %s",
+                             g_strerror(errno));
     int end = -1;
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES |
                         (writing ? G_SPAWN_STDOUT_TO_DEV_NULL : 0);
-    if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command->pdata, NULL, flags, NULL,
-                                          NULL, -1, -1, fileno(process->log), NULL, NULL, 0,
-                                          &process->id, writing ? &end : NULL, writing ? NULL : &end,
-                                          NULL, &problem))
+    if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command->pdata, NULL, flags,
+                                          NULL, NULL, -1, -1, fileno(process->log), NULL, NULL, 0,
+                                          &process->id, writing ? &end : NULL,
+                                          writing ? NULL : &end, NULL, &problem))
         return gim_fail_null(err, GIM_ERR_HELPER, "video and audio files need the %s program: %s",
                              process->program, problem->message);
     gim_leftovers_add_process(process->id);

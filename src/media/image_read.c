@@ -33,8 +33,9 @@ static bool decode_png(decoding *d) {
     if (!status && !allocate(d, header.width, header.height, false))
         return false;
     if (!status)
-        status = spng_decode_image(png, d->image->data, gim_image_row_size(d->image) * header.height,
-                                   SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+        status =
+            spng_decode_image(png, d->image->data, gim_image_row_size(d->image) * header.height,
+                              SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
     return !status || damaged(d, spng_strerror(status));
 }
 
@@ -70,7 +71,8 @@ static bool decode_exr(decoding *d) {
                   !ParseEXRHeaderFromMemory(&header, &version, d->bytes, d->size, &problem);
     EXRBox2i box = header.data_window;
     FreeEXRHeader(&header);
-    if (parsed && !allocate(d, (int64_t)box.max_x - box.min_x + 1, (int64_t)box.max_y - box.min_y + 1, true))
+    if (parsed &&
+        !allocate(d, (int64_t)box.max_x - box.min_x + 1, (int64_t)box.max_y - box.min_y + 1, true))
         return false;
     float *pixels = NULL;
     int width, height;
@@ -93,7 +95,7 @@ gim_image *gim_image_read(const char *path, gim_error *err) {
     bool decoded = g_str_has_prefix(start, "\x89PNG")    ? decode_png(&d)
                    : g_str_has_prefix(start, "\xFF\xD8") ? decode_jpeg(&d)
                    : g_str_has_prefix(start, "v/1\x01")  ? decode_exr(&d)
-                                                         : damaged(&d, "it is not PNG, JPEG or EXR");
+                                                        : damaged(&d, "it is not PNG, JPEG or EXR");
     if (!decoded)
         g_clear_pointer(&d.image, gim_image_free);
     return d.image;

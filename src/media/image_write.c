@@ -30,7 +30,8 @@ static void start_png(gim_image_writer *w) {
     spng_set_ihdr(w->png, &header);
     spng_set_option(w->png, SPNG_IMG_COMPRESSION_LEVEL, 1);
     spng_set_option(w->png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
-    spng_encode_image(w->png, NULL, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
+    spng_encode_image(w->png, NULL, 0, SPNG_FMT_PNG,
+                      SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
 }
 
 gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, FILE *stream) {
@@ -53,7 +54,8 @@ static size_t pack(gim_image_writer *w, const void *row) {
         uint16_t *out = (uint16_t *)(void *)w->packed;
         for (size_t x = 0; x < width; x++)
             for (size_t c = 0; c < channels; c++)
-                *out++ = (uint16_t)lrintf(fminf(fmaxf(((const float *)row)[4 * x + c], 0), 1) * 65535);
+                *out++ =
+                    (uint16_t)lrintf(fminf(fmaxf(((const float *)row)[4 * x + c], 0), 1) * 65535);
         return width * channels * 2;
     }
     /* Without alpha, each copy's fourth byte is overwritten by the next. */
@@ -96,9 +98,14 @@ static bool finish_exr(gim_image_writer *w) {
         planes[c] = (unsigned char *)(w->planes + (size_t)c * w->desc.width * w->desc.height);
         types[c] = TINYEXR_PIXELTYPE_FLOAT;
     }
-    EXRHeader header = {.channels = channels, .pixel_types = types, .requested_pixel_types = types,
-                        .num_channels = w->channels, .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP};
-    EXRImage image = {.images = planes, .width = w->desc.width, .height = w->desc.height,
+    EXRHeader header = {.channels = channels,
+                        .pixel_types = types,
+                        .requested_pixel_types = types,
+                        .num_channels = w->channels,
+                        .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP};
+    EXRImage image = {.images = planes,
+                      .width = w->desc.width,
+                      .height = w->desc.height,
                       .num_channels = w->channels};
     unsigned char *bytes = NULL;
     size_t size = SaveEXRImageToMemory(&image, &header, &bytes, NULL);
@@ -151,8 +158,8 @@ bool gim_png_write(const char *path, const gim_image *image, bool replace, gim_e
     g_autoptr(gim_output) output = gim_output_open(path, err);
     if (!output)
         return false;
-    g_autoptr(gim_image_writer) writer =
-        gim_image_writer_new(&(gim_image_desc){.width = image->width, .height = image->height}, output->stream);
+    g_autoptr(gim_image_writer) writer = gim_image_writer_new(
+        &(gim_image_desc){.width = image->width, .height = image->height}, output->stream);
     return gim_image_writer_add(writer, image) ? gim_output_commit(output, replace, err)
                                                : gim_output_failed(output, err);
 }

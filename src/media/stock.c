@@ -9,10 +9,10 @@ static const struct {
     pattern pattern;
     bool red_only;
 } STOCK[] = {
-    {"3083c722", 64, WHITE_NOISE, false},  {"f735bee5", 256, SHIFTED_NOISE, false},
-    {"0a405623", 64, WHITE_NOISE, true},   {"0c7bf5fe", 256, WHITE_NOISE, true},
-    {"85a6d686", 8, BAYER, true},          {"cb49c003", 1024, BLUE_NOISE, false},
-    {"ad56fba9", 512, TEST_CARD, true},    {"", 512, TEST_CARD, false},
+    {"3083c722", 64, WHITE_NOISE, false}, {"f735bee5", 256, SHIFTED_NOISE, false},
+    {"0a405623", 64, WHITE_NOISE, true},  {"0c7bf5fe", 256, WHITE_NOISE, true},
+    {"85a6d686", 8, BAYER, true},         {"cb49c003", 1024, BLUE_NOISE, false},
+    {"ad56fba9", 512, TEST_CARD, true},   {"", 512, TEST_CARD, false},
 };
 
 static int find(const char *file_name) {
@@ -70,7 +70,8 @@ static uint8_t value(pattern kind, const gim_image *white, int x, int y, int cha
     case BLUE_NOISE: return blue_value(white, x, y, channel);
     case BAYER: return bayer_value(x, y);
     case TEST_CARD: return card_value(x, y, white->width, channel);
-    default: return shifted ? texel(white, x - 37, y - 17)[channel - 1] : texel(white, x, y)[channel];
+    default:
+        return shifted ? texel(white, x - 37, y - 17)[channel - 1] : texel(white, x, y)[channel];
     }
 }
 
@@ -88,7 +89,8 @@ gim_image *gim_stand_in_image(const char *file_name) {
 }
 
 gim_image *gim_stand_in_volume(const char *file_name) {
-    gim_image *volume = gim_image_new(32, 32, 32, g_str_has_prefix(file_name, "27012b4e") ? 1 : 4, false);
+    gim_image *volume =
+        gim_image_new(32, 32, 32, g_str_has_prefix(file_name, "27012b4e") ? 1 : 4, false);
     fill_noise(volume);
     return volume;
 }

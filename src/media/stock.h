@@ -1,4 +1,5 @@
-/* What is known about Shadertoy's stock media, and generated stand-ins for media that is missing. */
+/* What is known about Shadertoy's stock media, and generated stand-ins for media that is missing.
+ */
 #pragma once
 
 #include "media/image.h"

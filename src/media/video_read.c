@@ -16,9 +16,11 @@ struct gim_video {
 
 static bool read_rate(gim_video *video, gim_error *err) {
     g_autoptr(GPtrArray) command = gim_ffmpeg_command("ffprobe");
-    gim_ffmpeg_add(command, "-select_streams v:0 -show_entries stream=r_frame_rate,width,height -of csv=p=0");
-    g_autoptr(gim_ffmpeg) probe =
-        gim_ffmpeg_add_input(command, video->path, err) ? gim_ffmpeg_start(command, false, err) : NULL;
+    gim_ffmpeg_add(
+        command, "-select_streams v:0 -show_entries stream=r_frame_rate,width,height -of csv=p=0");
+    g_autoptr(gim_ffmpeg) probe = gim_ffmpeg_add_input(command, video->path, err)
+                                      ? gim_ffmpeg_start(command, false, err)
+                                      : NULL;
     if (!probe)
         return false;
     char line[128] = "", *rest = line;
@@ -43,8 +45,9 @@ static bool restart(gim_video *video, gim_error *err) {
     } else if (!gim_ffmpeg_add_input(command, video->path, err)) {
         return false;
     }
-    gim_ffmpeg_add(command, "-an -vf setpts=PTS-STARTPTS,fps=%ld/%ld%s -f image2pipe -c:v pam -pix_fmt rgba -",
-                   video->rate[0], video->rate[1], video->flip ? ",vflip" : "");
+    gim_ffmpeg_add(
+        command, "-an -vf setpts=PTS-STARTPTS,fps=%ld/%ld%s -f image2pipe -c:v pam -pix_fmt rgba -",
+        video->rate[0], video->rate[1], video->flip ? ",vflip" : "");
     gim_ffmpeg_free(video->decoder);
     video->number = -1;
     return (video->decoder = gim_ffmpeg_start(command, false, err));
@@ -63,7 +66,8 @@ static bool read_frame(gim_video *video) {
     if (!video->frame && gim_image_check_size(video->path, width, height, NULL))
         video->frame = gim_image_new((int)width, (int)height, 1, 4, false);
     gim_image *frame = video->frame;
-    if (!frame || fread(frame->data, gim_image_row_size(frame) * frame->height, 1, video->decoder->pipe) != 1)
+    if (!frame ||
+        fread(frame->data, gim_image_row_size(frame) * frame->height, 1, video->decoder->pipe) != 1)
         return false;
     video->number++;
     return true;
@@ -94,8 +98,8 @@ static bool meet_end(gim_video *video, gim_error *err) {
             gim_fail(err, GIM_ERR_FILE, "'%s' gives no more pictures", video->path));
 }
 
-const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *number, double *position,
-                                 gim_error *err) {
+const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *number,
+                                 double *position, gim_error *err) {
     double rate = (double)video->rate[0] / (double)video->rate[1];
     int64_t wanted = video->device ? video->number + (seconds != video->seconds)
                                    : (int64_t)(fmax(seconds, 0) * rate + 1e-6);
@@ -104,7 +108,8 @@ const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *numb
         *number = video->length ? wanted % video->length : wanted;
         if (*number == video->number)
             break;
-        if ((*number < video->number || !video->decoder || !video->decoder->id) && !restart(video, err))
+        if ((*number < video->number || !video->decoder || !video->decoder->id) &&
+            !restart(video, err))
             return NULL;
         if (!read_frame(video) && !meet_end(video, err))
             return NULL;

@@ -11,5 +11,5 @@ void gim_video_free(gim_video *video);
 
 /* The RGBA frame on show at `seconds`, valid until the next call. `*number` tells frames apart, and
  * `*position` is the time within the video. */
-const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *number, double *position,
-                                 gim_error *err);
+const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *number,
+                                 double *position, gim_error *err);

@@ -39,14 +39,17 @@ static bool read_arguments(gim_event *event, char **words, int count, gim_error 
     static const struct {
         int least, most;
         const char *form;
-    } FORMS[] = {{2, 2, "X Y"}, {2, 3, "X Y [BUTTON]"}, {0, 1, "[BUTTON]"}, {1, 1, "STEPS"},
-                 {1, 1, "KEY"}, {1, 1, "KEY"}, {1, 1, "VIEW"}, {1, 1, "RATE"}, {1, 1, "VALUE"}};
+    } FORMS[] = {{2, 2, "X Y"},   {2, 3, "X Y [BUTTON]"}, {0, 1, "[BUTTON]"},
+                 {1, 1, "STEPS"}, {1, 1, "KEY"},          {1, 1, "KEY"},
+                 {1, 1, "VIEW"},  {1, 1, "RATE"},         {1, 1, "VALUE"}};
     if (count < FORMS[event->kind].least || count > FORMS[event->kind].most)
-        return gim_fail(err, GIM_ERR_USAGE, "expected: FRAME %s %s", words[-1], FORMS[event->kind].form);
+        return gim_fail(err, GIM_ERR_USAGE, "expected: FRAME %s %s", words[-1],
+                        FORMS[event->kind].form);
     switch (event->kind) {
     case GIM_EVENT_MOVE:
     case GIM_EVENT_PRESS:
-        return read_coordinate(words[0], &event->x, err) && read_coordinate(words[1], &event->y, err) &&
+        return read_coordinate(words[0], &event->x, err) &&
+               read_coordinate(words[1], &event->y, err) &&
                (count < 3 || gim_choice_read(words[2], BUTTONS, &event->code, err));
     case GIM_EVENT_RELEASE: return !count || gim_choice_read(words[0], BUTTONS, &event->code, err);
     case GIM_EVENT_WHEEL:
@@ -69,7 +72,8 @@ static bool read_line(gim_script *script, char *line, gim_event *event, gim_erro
         return true;
     if (count < 2)
         return gim_fail(err, GIM_ERR_USAGE, "expected a frame number, then an event");
-    event->kind = gim_choice_read(words[1], VERBS, &verb, NULL) ? (gim_event_kind)verb : GIM_EVENT_OPTION;
+    event->kind =
+        gim_choice_read(words[1], VERBS, &verb, NULL) ? (gim_event_kind)verb : GIM_EVENT_OPTION;
     if (!gim_integer_read(words[0], 0, GIM_MAX_FRAME, &event->frame, err) ||
         !read_arguments(event, words + 2, count - 2, err))
         return false;

@@ -20,9 +20,10 @@ enum { GIM_KEY_SHIFT = 16, GIM_KEYS = 256 };
 
 typedef struct {
     gim_event_kind kind;
-    int frame;   /* it happens just before this frame is drawn */
-    double x, y; /* pixels from the bottom left; `x` is also the wheel's steps and the spin's rate */
-    int code;    /* the button, the browser's key code, or the view */
+    int frame; /* it happens just before this frame is drawn */
+    double x,
+        y;    /* pixels from the bottom left; `x` is also the wheel's steps and the spin's rate */
+    int code; /* the button, the browser's key code, or the view */
     const char *option, *value;
     int line;
 } gim_event;

@@ -66,7 +66,8 @@ static bool set_events(gim_playback *p, const char *path, gim_error *err) {
         const gim_option *option = gim_option_find(event->option);
         if (!option || option->scope == GIM_OPTION_RUN)
             gim_error_set(err, GIM_ERR_USAGE, "'%s' is not an event", event->option);
-        if (!option || option->scope == GIM_OPTION_RUN || !option->apply(rehearsal, event->value, err))
+        if (!option || option->scope == GIM_OPTION_RUN ||
+            !option->apply(rehearsal, event->value, err))
             return gim_script_blame(script, event, err);
     }
     gim_script_free(p->script);
@@ -89,7 +90,8 @@ static int read_floats(const char *value, float *floats, int least, int most, gi
 
 static bool check_orbit(const float orbit[3], gim_error *err) {
     return (fabsf(orbit[1]) <= 90 && orbit[2] >= 0) ||
-           gim_fail(err, GIM_ERR_USAGE, "the elevation must be from -90 to 90, and the distance not negative");
+           gim_fail(err, GIM_ERR_USAGE,
+                    "the elevation must be from -90 to 90, and the distance not negative");
 }
 
 static bool set_orbit(gim_playback *p, const char *value, gim_error *err) {
@@ -212,9 +214,12 @@ const gim_option GIM_OPTIONS[] = {
     {"clip", "NEAR,FAR", "Depth range of iProjection (0.1,1000)", GIM_OPTION_CAMERA, set_clip},
     {"projection", "KIND", "perspective or orthographic", GIM_OPTION_CAMERA, set_projection},
     {"camera", "MODE", "orbit, or fly with W, A, S, D, Q and E", GIM_OPTION_CAMERA, set_camera},
-    {"turntable", "RATE", "Degrees a second about the target (0)", GIM_OPTION_CAMERA, set_turntable},
-    {"keyframe", "T,YAW,ELEV,DIST[,X,Y,Z]", "A point on the camera's path", GIM_OPTION_CAMERA, add_keyframe},
-    {"model", "X,Y,Z[,RX,RY,RZ,S]", "iModel: position, degrees, scale", GIM_OPTION_CAMERA, set_model},
+    {"turntable", "RATE", "Degrees a second about the target (0)", GIM_OPTION_CAMERA,
+     set_turntable},
+    {"keyframe", "T,YAW,ELEV,DIST[,X,Y,Z]", "A point on the camera's path", GIM_OPTION_CAMERA,
+     add_keyframe},
+    {"model", "X,Y,Z[,RX,RY,RZ,S]", "iModel: position, degrees, scale", GIM_OPTION_CAMERA,
+     set_model},
     {0},
 };
 
@@ -263,7 +268,8 @@ bool gim_options_apply(gim_playback *playback, const char *const *pairs, gim_err
     }
     for (const gim_option *option = GIM_OPTIONS; option->name; option++)
         for (const char *const *pair = pairs; pair && *pair; pair += 2)
-            if (gim_equal(*pair, option->name) && !gim_option_apply(playback, pair[0], pair[1], err))
+            if (gim_equal(*pair, option->name) &&
+                !gim_option_apply(playback, pair[0], pair[1], err))
                 return false;
     if (has_camera)
         camera->home = camera->now;
@@ -277,13 +283,15 @@ static void describe(GString *text, const char *name, const double *numbers, int
 
 char *gim_options_describe_parameters(const gim_playback *playback) {
     GString *text = g_string_new(NULL);
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(playback->parameters), (GCompareFunc)strcmp);
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(playback->parameters), (GCompareFunc)strcmp);
     for (GList *name = names; name; name = name->next) {
         g_string_append_printf(text, "%s--set %s=", text->len ? " " : "", (char *)name->data);
         const GArray *numbers = g_hash_table_lookup(playback->parameters, name->data);
         GIM_EACH (double, number, numbers) {
             g_string_append(text, text->str[text->len - 1] == '=' ? "" : ",");
-            gim_scalar_append(text, gim_scalar_holds(GIM_UINT, fabs(*number)) ? GIM_INT : GIM_FLOAT, *number);
+            gim_scalar_append(text, gim_scalar_holds(GIM_UINT, fabs(*number)) ? GIM_INT : GIM_FLOAT,
+                              *number);
         }
     }
     return g_string_free(text, false);
@@ -300,7 +308,8 @@ char *gim_options_describe(const gim_playback *p) {
     describe(text, "roll", (double[]){view.roll}, 1);
     describe(text, "fov", (double[]){view.fov}, 1);
     describe(text, "clip", (double[]){view.near, view.far}, 2);
-    g_string_append_printf(text, " --projection %s", view.orthographic ? "orthographic" : "perspective");
+    g_string_append_printf(text, " --projection %s",
+                           view.orthographic ? "orthographic" : "perspective");
     for (int i = 0; i < GIM_COUNT(p->model); i++)
         if (p->model[i] != (i == 6)) {
             describe(text, "model", p->model, GIM_COUNT(p->model));

@@ -27,7 +27,8 @@ bool gim_option_apply(gim_playback *playback, const char *name, const char *valu
 char **gim_options_pair(char **words, gim_error *err);
 
 /* Applies a list of names and values, which may be NULL, over what earlier lists set. A list that
- * places the camera replaces their path and turntable. The camera's new setting becomes its home. */
+ * places the camera replaces their path and turntable. The camera's new setting becomes its home.
+ */
 bool gim_options_apply(gim_playback *playback, const char *const *pairs, gim_error *err);
 
 /* The options that reproduce the present frame's inputs, or only its parameters. */

@@ -11,10 +11,12 @@ gim_playback *gim_playback_new(void) {
         .start_time = NAN,
         .frame = -1,
         .date = {2000, 0, 1, 0},
-        .camera = {.now.view = gim_view_default(), .home.view = gim_view_default(),
+        .camera = {.now.view = gim_view_default(),
+                   .home.view = gim_view_default(),
                    .keyframes = GIM_ARRAY(gim_keyframe)},
         .model = {[6] = 1},
-        .parameters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
+        .parameters =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
     };
     return playback;
 }
@@ -51,16 +53,33 @@ static const gim_event *next_event(const gim_playback *playback) {
                : NULL;
 }
 
+/* Parameters that the script has set keep their values until it sets them again. */
+static void restart_script(gim_playback *playback) {
+    playback->frame = -1;
+    playback->next_event = playback->buttons = 0;
+    playback->camera.now = playback->camera.home;
+    memset(playback->mouse, 0, sizeof playback->mouse);
+    memset(playback->keys, 0, sizeof playback->keys);
+}
+
+void gim_playback_begin_frame(gim_playback *playback, int frame) {
+    set_clock(playback, frame);
+    for (const gim_event *event; (event = next_event(playback)) && event->frame <= frame;
+         playback->next_event++)
+        gim_playback_handle(playback, event);
+    gim_playback_move_camera(playback, playback->time_delta);
+}
+
 void gim_playback_seek(gim_playback *playback, int frame) {
+    if (frame < playback->frame && playback->script)
+        restart_script(playback);
     set_clock(playback, MIN(playback->frame, frame));
     while (playback->frame < frame) {
         gim_playback_end_frame(playback);
         const gim_event *event = next_event(playback);
         int next = gim_playback_camera_is_moving(playback) ? playback->frame + 1 : frame;
-        set_clock(playback, MAX(event ? MIN(next, event->frame) : next, playback->frame + 1));
-        for (; (event = next_event(playback)) && event->frame <= playback->frame; playback->next_event++)
-            gim_playback_handle(playback, event);
-        gim_playback_move_camera(playback, playback->time_delta);
+        gim_playback_begin_frame(playback,
+                                 MAX(event ? MIN(next, event->frame) : next, playback->frame + 1));
     }
 }
 
@@ -209,6 +228,7 @@ bool gim_playback_uniform_is_animated(const gim_playback *playback, const char *
 
 bool gim_playback_feeds(const char *name) {
     double unused[16];
-    return gim_playback_uniform(&(gim_playback){.width = 1, .height = 1, .camera.now.view = gim_view_default()},
-                                name, unused);
+    return gim_playback_uniform(
+        &(gim_playback){.width = 1, .height = 1, .camera.now.view = gim_view_default()}, name,
+        unused);
 }

@@ -44,7 +44,8 @@ int gim_playback_first_frame(const gim_playback *playback);
 /* Ends the present frame and moves to `frame` at a fixed step, replaying the script on the way. */
 void gim_playback_seek(gim_playback *playback, int frame);
 
-/* For a clock that is driven from outside: call after each draw, and before each draw. */
+/* The parts of that, for the window, whose input comes between frames. */
+void gim_playback_begin_frame(gim_playback *playback, int frame);
 void gim_playback_end_frame(gim_playback *playback);
 void gim_playback_move_camera(gim_playback *playback, double seconds);
 bool gim_playback_camera_is_moving(const gim_playback *playback);

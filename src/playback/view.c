@@ -3,11 +3,13 @@
 static const float NEAREST = 1e-3F, FARTHEST = 1e6F, WORLD_EDGE = 1e9F;
 
 gim_view gim_view_default(void) {
-    return (gim_view){.yaw = 30, .elevation = 20, .distance = 6, .fov = 45, .near = 0.1F, .far = 1000};
+    return (gim_view){
+        .yaw = 30, .elevation = 20, .distance = 6, .fov = 45, .near = 0.1F, .far = 1000};
 }
 
 void gim_view_basis(const gim_view *view, mat4 world_from_camera) {
-    vec3 angles = {glm_rad(-view->elevation), glm_rad(remainderf(view->yaw, 360)), glm_rad(view->roll)};
+    vec3 angles = {glm_rad(-view->elevation), glm_rad(remainderf(view->yaw, 360)),
+                   glm_rad(view->roll)};
     glm_euler_yxz(angles, world_from_camera);
 }
 
@@ -87,7 +89,8 @@ static void set_orientation(gim_view *view, versor rotation) {
     aim(view, wanted[2]);
     view->roll = 0;
     gim_view_basis(view, unrolled);
-    view->roll = glm_deg(atan2f(glm_vec3_dot(wanted[0], unrolled[1]), glm_vec3_dot(wanted[0], unrolled[0])));
+    view->roll =
+        glm_deg(atan2f(glm_vec3_dot(wanted[0], unrolled[1]), glm_vec3_dot(wanted[0], unrolled[0])));
 }
 
 gim_view gim_view_blend(const gim_view *from, const gim_view *to, float progress) {

@@ -9,8 +9,24 @@ typedef struct {
 } parser;
 
 typedef enum {
-    OR, AND, BIT_OR, BIT_XOR, BIT_AND, EQUAL, UNEQUAL, LESS, GREATER, AT_MOST, AT_LEAST, LEFT,
-    RIGHT, PLUS, MINUS, TIMES, DIVIDE, REMAINDER,
+    OR,
+    AND,
+    BIT_OR,
+    BIT_XOR,
+    BIT_AND,
+    EQUAL,
+    UNEQUAL,
+    LESS,
+    GREATER,
+    AT_MOST,
+    AT_LEAST,
+    LEFT,
+    RIGHT,
+    PLUS,
+    MINUS,
+    TIMES,
+    DIVIDE,
+    REMAINDER,
 } operation;
 static const char OPERATORS[] = "|| && | ^ & == != < > <= >= << >> + - * / %";
 static const int PRECEDENCE[] = {1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 7, 8, 8, 9, 9, 10, 10, 10};
@@ -76,7 +92,10 @@ static int32_t parse_operand(parser *p) {
     p->depth--;
     if (symbol == '(' && (p->next == p->end || !gim_token_is(p->next++, ")")))
         return fail(p, "lacks a ')'");
-    return (int32_t)(symbol == '-' ? -value : symbol == '!' ? !value : symbol == '~' ? ~value : value);
+    return (int32_t)(symbol == '-'   ? -value
+                     : symbol == '!' ? !value
+                     : symbol == '~' ? ~value
+                                     : value);
 }
 
 static int32_t parse_binary(parser *p, int least_precedence) {
@@ -96,7 +115,7 @@ static int32_t parse_binary(parser *p, int least_precedence) {
 }
 
 bool gim_condition_evaluate(const GArray *tokens, const gim_token *directive, bool *holds,
- const gim_token **unknown, gim_error *err) {
+                            const gim_token **unknown, gim_error *err) {
     const gim_token *first = tokens->len ? (gim_token *)(void *)tokens->data : directive;
     parser p = {.next = first, .end = first + tokens->len};
     *holds = parse_binary(&p, 1) != 0;

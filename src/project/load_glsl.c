@@ -50,7 +50,8 @@ static const char *quoted_value(loader *l, const char *argument, gim_error *err)
     if (length < 3 || open[length - 1] != *open)
         return gim_fail_null(err, GIM_ERR_SHADER, "this directive needs a value in quotes");
     g_autofree char *value = g_strndup(open + 1, length - 2);
-    return gim_store_intern(l->project->store, value + (g_str_has_prefix(value, "file://") ? 7 : 0));
+    return gim_store_intern(l->project->store,
+                            value + (g_str_has_prefix(value, "file://") ? 7 : 0));
 }
 
 static bool read_channel_directive(loader *l, const gim_directive *directive,

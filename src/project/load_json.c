@@ -65,11 +65,14 @@ static gim_pass *add_pass(loader *l, const json_t *entry, gim_error *err) {
     int slot = kind == GIM_PASS_BUFFER ? buffer_slot(l, entry) : GIM_TOY_CUBE;
     if (kind < 0 || slot < 0 ||
         (kind != GIM_PASS_BUFFER && gim_project_pass_of_kind(l->project, kind))) {
-        malformed(l, kind < 0 ? "a pass of an unknown type: " : "too many passes of type ", type, err);
+        malformed(l, kind < 0 ? "a pass of an unknown type: " : "too many passes of type ", type,
+                  err);
         return NULL;
     }
     bool is_output = kind == GIM_PASS_BUFFER || kind == GIM_PASS_CUBE;
-    const char *name = is_output ? GIM_TOY_OUTPUT[slot].name : kind == GIM_PASS_IMAGE ? "Image" : "Sound";
+    const char *name = is_output                ? GIM_TOY_OUTPUT[slot].name
+                       : kind == GIM_PASS_IMAGE ? "Image"
+                                                : "Sound";
     const gim_source *source = add_source(l, name, gim_json_string(entry, "code"), err);
     gim_pass *pass =
         source ? gim_project_add_pass(l->project, kind, name, l->common, source, err) : NULL;
@@ -83,8 +86,9 @@ static const gim_pass *output_pass(loader *l, int slot) {
     if (!l->outputs[slot]) {
         bool cube = slot == GIM_TOY_CUBE;
         const char *name = GIM_TOY_OUTPUT[slot].name;
-        const char *code = cube ? "void mainCubemap(out vec4 c, vec2 p, vec3 o, vec3 d) { c = vec4(0); }\n"
-                                : "void mainImage(out vec4 c, vec2 p) { c = vec4(0); }\n";
+        const char *code =
+            cube ? "void mainCubemap(out vec4 c, vec2 p, vec3 o, vec3 d) { c = vec4(0); }\n"
+                 : "void mainImage(out vec4 c, vec2 p) { c = vec4(0); }\n";
         l->outputs[slot] = gim_project_add_pass(l->project, cube ? GIM_PASS_CUBE : GIM_PASS_BUFFER,
                                                 name, NULL, add_source(l, name, code, NULL), NULL);
     }
@@ -94,7 +98,9 @@ static const gim_pass *output_pass(loader *l, int slot) {
 static gim_sampling read_sampling(const loader *l, const json_t *sampler) {
     int filter = gim_word_index(gim_json_string(sampler, "filter"), "linear mipmap");
     return (gim_sampling){
-        .min_filter = filter < 0 ? GIM_NEAREST : filter ? GIM_TRILINEAR : GIM_LINEAR,
+        .min_filter = filter < 0 ? GIM_NEAREST
+                      : filter   ? GIM_TRILINEAR
+                                 : GIM_LINEAR,
         .mag_filter = filter < 0 ? GIM_NEAREST : GIM_LINEAR,
         .wrap = gim_equal(gim_json_string(sampler, "wrap"), "clamp") ? GIM_CLAMP : GIM_REPEAT,
         .flip = gim_equal(scalar_text(l, sampler, "vflip"), "true"),
@@ -122,7 +128,8 @@ static bool read_input(loader *l, gim_pass *pass, const json_t *entry, gim_error
     int slot = find_output(scalar_text(l, entry, "id"), gim_media_base_name(input->name));
     if (kind == GIM_INPUT_PASS || (kind == GIM_INPUT_CUBEMAP && slot == GIM_TOY_CUBE)) {
         if (slot < 0)
-            return malformed(l, "an input from an unknown buffer: ", scalar_text(l, entry, "id"), err);
+            return malformed(l, "an input from an unknown buffer: ", scalar_text(l, entry, "id"),
+                             err);
         input->kind = GIM_INPUT_PASS;
         input->pass = output_pass(l, slot);
     } else if (kind < GIM_INPUT_KEYBOARD) {
@@ -141,7 +148,8 @@ static bool read_common(loader *l, const json_t *entries, gim_error *err) {
     g_autoptr(GString) code = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(entries); i++)
         if (is_common(json_array_get(entries, i)))
-            g_string_append_printf(code, "%s\n", gim_json_string(json_array_get(entries, i), "code"));
+            g_string_append_printf(code, "%s\n",
+                                   gim_json_string(json_array_get(entries, i), "code"));
     return !code->len || (l->common = add_source(l, "Common", code->str, err));
 }
 
@@ -159,7 +167,8 @@ bool gim_load_json(gim_project *project, const char *text, const char *pick, gim
     project->id = gim_store_intern(project->store, gim_toy_info(shader, "id"));
 
     for (size_t i = 0; i < json_array_size(entries); i++)
-        if (!is_common(json_array_get(entries, i)) && !add_pass(&l, json_array_get(entries, i), err))
+        if (!is_common(json_array_get(entries, i)) &&
+            !add_pass(&l, json_array_get(entries, i), err))
             return false;
     if (!gim_project_pass_of_kind(project, GIM_PASS_IMAGE))
         return malformed(&l, "no image pass", "", err);

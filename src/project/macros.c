@@ -174,9 +174,10 @@ static bool substitute(expander *x, const macro *definition, const gim_token *us
             continue;
         bool pasted_left = i > 0 && gim_token_is(&body[i - 1], "##");
         bool pasted_right = i + 1 < definition->body->len && gim_token_is(&body[i + 1], "##");
-        int position = definition->parameters
-                           ? GPOINTER_TO_INT(g_hash_table_lookup(definition->parameters, token.text))
-                           : 0;
+        int position =
+            definition->parameters
+                ? GPOINTER_TO_INT(g_hash_table_lookup(definition->parameters, token.text))
+                : 0;
         const gim_token *part = &token;
         guint count = 1;
         if (position) {

@@ -74,7 +74,8 @@ static bool find_in(gim_project *project, gim_input *input, const char *folder, 
 bool gim_media_find_stock(gim_project *project, gim_input *input) {
     static const char *const SUBFOLDERS[] = {"", "a", "media/a"};
     const char *name = gim_media_base_name(input->name);
-    for (int i = 0; project->media_dir && !gim_equal(name, "..") && i < GIM_COUNT(SUBFOLDERS); i++) {
+    for (int i = 0; project->media_dir && !gim_equal(name, "..") && i < GIM_COUNT(SUBFOLDERS);
+         i++) {
         g_autofree char *folder = g_build_filename(project->media_dir, SUBFOLDERS[i], NULL);
         if (find_in(project, input, folder, name))
             return true;

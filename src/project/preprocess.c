@@ -58,13 +58,14 @@ static gim_directive *record(preprocessor *pp, const line *l, int argument_start
                                gim_store_intern(pp->store, argument), NULL};
     g_array_append_val(pp->unit->directives, directive);
     if (!gim_equal(directive.name, "pragma"))
-        note_liberty(pp, &l->hash, gim_store_printf(pp->store, "the site has no #%s", directive.name));
+        note_liberty(pp, &l->hash,
+                     gim_store_printf(pp->store, "the site has no #%s", directive.name));
     return LAST(gim_directive, pp->unit->directives);
 }
 
 static bool needs_operand(const line *l, gim_error *err) {
-    return l->count > 1 || gim_fail_at(err, l->tokens, GIM_ERR_SHADER, "#%s needs something after it",
-                                       l->tokens->text);
+    return l->count > 1 || gim_fail_at(err, l->tokens, GIM_ERR_SHADER,
+                                       "#%s needs something after it", l->tokens->text);
 }
 
 static bool test_condition(preprocessor *pp, const line *l, bool *holds, gim_error *err) {
@@ -308,8 +309,8 @@ static bool reject_strays(const gim_unit *unit, gim_error *err) {
 }
 
 static bool read_all(preprocessor *pp, gim_error *err) {
-    static const char *const PREDEFINED[] = {"GL_ES", "GL_FRAGMENT_PRECISION_HIGH", "HW_PERFORMANCE",
-                                             "__VERSION__=300", "__FILE__=0"};
+    static const char *const PREDEFINED[] = {"GL_ES", "GL_FRAGMENT_PRECISION_HIGH",
+                                             "HW_PERFORMANCE", "__VERSION__=300", "__FILE__=0"};
     const gim_preprocess_desc *desc = pp->desc;
     for (int i = 0; i < GIM_COUNT(PREDEFINED); i++)
         define_text(pp, PREDEFINED[i], NULL);

@@ -167,7 +167,8 @@ bool gim_project_spares(const gim_project *project, const char *path, gim_error 
         return true;
     GIM_EACH_POINTER (char, input, project->store->looked_at)
         if (gim_file_same(path, input))
-            return gim_fail(err, GIM_ERR_USAGE, "'%s' is one of the shader's inputs, so it will not be replaced", path);
+            return gim_fail(err, GIM_ERR_USAGE,
+                            "'%s' is one of the shader's inputs, so it will not be replaced", path);
     return true;
 }
 

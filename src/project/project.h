@@ -82,9 +82,9 @@ typedef struct {
     char **include_dirs, **defines;
     const char *media_dir;
     bool stand_ins;
-    int shader_count; /* in a JSON file; 0 for GLSL */
+    int shader_count;                /* in a JSON file; 0 for GLSL */
     const char *title, *author, *id; /* likewise; otherwise NULL */
-    GPtrArray *passes; /* gim_pass; the Image pass is last */
+    GPtrArray *passes;               /* gim_pass; the Image pass is last */
 } gim_project;
 
 gim_project *gim_project_new(void);

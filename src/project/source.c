@@ -64,9 +64,9 @@ const char *gim_store_stamp(gim_store *store, const char *path) {
     uv_fs_t request;
     uv_stat_t status = uv_fs_stat(NULL, &request, path, NULL) ? (uv_stat_t){0} : request.statbuf;
     uv_fs_req_cleanup(&request);
-    const char *stamp = gim_store_printf(store, "%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %ld.%ld",
-                                         status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                                         status.st_ctim.tv_nsec);
+    const char *stamp = gim_store_printf(
+        store, "%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %ld.%ld", status.st_ino, status.st_size,
+        status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     add_to_fingerprint(store, stamp);
     return stamp;
 }

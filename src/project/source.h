@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     gim_source_kind kind;
-    char *path; /* as shown in messages */
+    char *path;     /* as shown in messages */
     char *identity; /* the same for every name of one file */
     char *text;
     GArray *line_starts; /* int */

@@ -65,8 +65,8 @@ json_t *gim_toy_pick(const json_t *shaders, const char *pick, gim_error *err) {
             return shader;
     }
     if (pick && !gim_integer_read(pick, 1, count, &number, NULL))
-        return gim_fail_null(err, GIM_ERR_USAGE,
-                             "none of the %d shaders is '%s'; `gimbal import FILE --list` shows them",
-                             count, pick);
+        return gim_fail_null(
+            err, GIM_ERR_USAGE,
+            "none of the %d shaders is '%s'; `gimbal import FILE --list` shows them", count, pick);
     return json_array_get(shaders, number - 1);
 }

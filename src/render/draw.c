@@ -62,23 +62,27 @@ void gim_draw_filter(gim_gpu *gpu, const gim_texture *source, gim_texture *targe
 
 /* Makes the pixel at (x, y) of what is attached be the frame's pixel at the region's corner, plus
  * `row` rows; and the pixel above it be `row_step` rows further. */
-static void place(const gim_program *program, const char *uniform, const gim_region *r, int x, int y,
-                  int row, int row_step) {
+static void place(const gim_program *program, const char *uniform, const gim_region *r, int x,
+                  int y, int row, int row_step) {
     int step = r->coarseness + 1, middle = step / 2;
-    double left = r->x + middle + 0.5 + r->jitter[0], bottom = r->y + row * step + middle + 0.5 + r->jitter[1];
-    GIM_SET(program, uniform, step, step * row_step, left - step * (x + 0.5), bottom - step * row_step * (y + 0.5));
+    double left = r->x + middle + 0.5 + r->jitter[0],
+           bottom = r->y + row * step + middle + 0.5 + r->jitter[1];
+    GIM_SET(program, uniform, step, step * row_step, left - step * (x + 0.5),
+            bottom - step * row_step * (y + 0.5));
 }
 
 /* Copying through a buffer is several times faster than a merging shader. */
 static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, int half_height) {
     gim_scratch *scratch = gpu->scratch;
     GLenum type = r->target->format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
-    size_t row_size = (size_t)r->width * (type == GL_FLOAT ? 16 : 4), size = row_size * 2 * half_height;
+    size_t row_size = (size_t)r->width * (type == GL_FLOAT ? 16 : 4),
+           size = row_size * 2 * half_height;
     if (!scratch->interleaved)
         glGenBuffers(1, &scratch->interleaved);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, scratch->interleaved);
     if (size > scratch->interleaved_size)
-        glBufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(scratch->interleaved_size = size), NULL, GL_STREAM_COPY);
+        glBufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(scratch->interleaved_size = size), NULL,
+                     GL_STREAM_COPY);
     glPixelStorei(GL_PACK_ROW_LENGTH, 2 * r->width);
     for (int i = 0; i < 2; i++)
         gim_texture_read(gpu, &drawn->rows[i], 0, (int[]){0, 0, r->width, half_height}, type,
@@ -88,8 +92,8 @@ static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, i
 
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, scratch->interleaved);
     gim_texture_bind_spare(r->target);
-    glTexSubImage2D(gim_texture_face(r->target->kind, r->face), 0, r->target_x, r->target_y, r->width,
-                    r->height, GL_RGBA, type, NULL);
+    glTexSubImage2D(gim_texture_face(r->target->kind, r->face), 0, r->target_x, r->target_y,
+                    r->width, r->height, GL_RGBA, type, NULL);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
@@ -105,7 +109,8 @@ static void draw_paired(gim_program *program, const gim_region *r) {
     place(program, GIM_SECOND_PLACEMENT, r, 0, 0, 1, 2);
 
     gim_texture_attach(gpu, &drawn->rows[0], 0);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, drawn->rows[1].id, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, drawn->rows[1].id,
+                           0);
     glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     glViewport(0, 0, r->width, half_height);
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -120,7 +125,8 @@ static void draw_meshes(gim_program *program, const gim_pass *pass, const gim_re
     GIM_SET(program, "gim_window", r->frame_width / width, r->frame_height / height,
             (r->frame_width - 2 * (r->x + r->jitter[0])) / width - 1,
             (r->frame_height - 2 * (r->y + r->jitter[1])) / height - 1);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, scratch->depth.id, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, scratch->depth.id,
+                           0);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -140,7 +146,8 @@ static void draw_single(gim_program *program, const gim_pass *pass, const gim_re
     gim_texture *depth = &gpu->scratch->depth;
     bool has_meshes = program->translation->vertex;
     if (has_meshes)
-        gim_texture_shape(gpu, depth, GL_TEXTURE_2D, GL_DEPTH_COMPONENT24, MAX(depth->width, r->target->width),
+        gim_texture_shape(gpu, depth, GL_TEXTURE_2D, GL_DEPTH_COMPONENT24,
+                          MAX(depth->width, r->target->width),
                           MAX(depth->height, r->target->height), false);
     place(program, GIM_PLACEMENT, r, r->target_x, r->target_y, 0, 1);
     gim_texture_attach(gpu, r->target, r->face);
@@ -161,8 +168,9 @@ static void draw_single(gim_program *program, const gim_pass *pass, const gim_re
 void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region) {
     /* The columns take s, t and 1 to a direction, in GL's own layout of the faces. */
     static const double FACES[6][16] = {
-        {0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0}, {1, 0, 0, 0, 0, 1, 0, 1, 0},
-        {1, 0, 0, 0, 0, -1, 0, -1, 0}, {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1},
+        {0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0},
+        {1, 0, 0, 0, 0, 1, 0, 1, 0},   {1, 0, 0, 0, 0, -1, 0, -1, 0},
+        {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1},
     };
     gim_program_set(program, "gim_face", FACES[region->face]);
     GIM_SET(program, "gim_frame_size", region->frame_width, region->frame_height);

@@ -12,9 +12,11 @@ static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
         g_autoptr(gim_image) image = path ? gim_image_read(path, err) : gim_stand_in_image(name);
         if (!image)
             return false;
-        if (cube && (image->width != image->height || (face && image->width != feed->texture.width)))
-            return gim_fail(err, GIM_ERR_FILE, "'%s' is %dx%d, but a cubemap's faces are squares of one size",
-                            path, image->width, image->height);
+        if (cube &&
+            (image->width != image->height || (face && image->width != feed->texture.width)))
+            return gim_fail(err, GIM_ERR_FILE,
+                            "'%s' is %dx%d, but a cubemap's faces are squares of one size", path,
+                            image->width, image->height);
         if (flip)
             gim_image_flip(image);
         gim_texture_upload(&feed->texture, cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, face, image,
@@ -24,8 +26,9 @@ static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
 }
 
 static bool load_volume(gim_feed *feed, const gim_input *input, gim_error *err) {
-    g_autoptr(gim_image) volume = input->paths[0] ? gim_volume_read(input->paths[0], err)
-                                                  : gim_stand_in_volume(gim_media_base_name(input->name));
+    g_autoptr(gim_image) volume = input->paths[0]
+                                      ? gim_volume_read(input->paths[0], err)
+                                      : gim_stand_in_volume(gim_media_base_name(input->name));
     if (volume)
         gim_texture_upload(&feed->texture, GL_TEXTURE_3D, 0, volume, false);
     return volume;
@@ -43,7 +46,8 @@ static bool load(gim_feed *feed, const gim_input *input, gim_error *err) {
     case GIM_INPUT_VIDEO:
     case GIM_INPUT_WEBCAM:
         if (path)
-            return (feed->video = gim_video_open(path, input->kind == GIM_INPUT_WEBCAM, input->sampling.flip, err));
+            return (feed->video = gim_video_open(path, input->kind == GIM_INPUT_WEBCAM,
+                                                 input->sampling.flip, err));
         return load_still(feed, input, err);
     default: return load_still(feed, input, err);
     }
@@ -53,15 +57,22 @@ gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, int channel, gim_er
     int keyboard_rows = channel == GIM_KEYBOARD_CHANNEL ? GIM_KEY_ROWS : GIM_KEY_RELEASED;
     bool flips = input->sampling.flip && input->kind != GIM_INPUT_AUDIO;
     g_autofree char *key = g_strdup_printf("%d %d %d %s", input->kind, flips, keyboard_rows,
-                                           input->paths[0] ? input->stamp : input->name ? input->name : "");
+                                           input->paths[0] ? input->stamp
+                                           : input->name   ? input->name
+                                                           : "");
     gim_feed *feed = g_hash_table_lookup(gpu->media, key);
     if (feed) {
         feed->references++;
         return feed;
     }
     feed = g_new(gim_feed, 1);
-    *feed = (gim_feed){gpu, 1, g_steal_pointer(&key), input->kind, .analysed_frame = -2,
-                       .video_frame = -1, .keyboard_rows = keyboard_rows};
+    *feed = (gim_feed){gpu,
+                       1,
+                       g_steal_pointer(&key),
+                       input->kind,
+                       .analysed_frame = -2,
+                       .video_frame = -1,
+                       .keyboard_rows = keyboard_rows};
     g_hash_table_insert(gpu->media, feed->key, feed);
     if (!load(feed, input, err))
         g_clear_pointer(&feed, gim_feed_unref);
@@ -81,7 +92,8 @@ void gim_feed_unref(gim_feed *feed) {
 }
 
 static void upload_rows(gim_feed *feed, void *rows, int width, int height) {
-    gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0, &(gim_image){width, height, 1, 1, false, rows}, true);
+    gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0,
+                       &(gim_image){width, height, 1, 1, false, rows}, true);
 }
 
 static void update_keyboard(gim_feed *feed, const gim_playback *playback) {
@@ -91,9 +103,11 @@ static void update_keyboard(gim_feed *feed, const gim_playback *playback) {
     upload_rows(feed, feed->keys, GIM_KEYS, feed->keyboard_rows);
 }
 
-static void update_audio(gim_feed *feed, const gim_playback *playback, const gim_microphone *microphone) {
+static void update_audio(gim_feed *feed, const gim_playback *playback,
+                         const gim_microphone *microphone) {
     bool is_live = feed->kind == GIM_INPUT_MICROPHONE && microphone;
-    if (feed->texture.id && (playback->frame == feed->analysed_frame || !(feed->track || is_live)) &&
+    if (feed->texture.id &&
+        (playback->frame == feed->analysed_frame || !(feed->track || is_live)) &&
         (playback->time == feed->analysed_time || !feed->track))
         return;
     /* After a jump, the reads that the smoothing remembers are made up. */
@@ -115,7 +129,8 @@ static void update_audio(gim_feed *feed, const gim_playback *playback, const gim
 
 static bool update_video(gim_feed *feed, const gim_playback *playback, gim_error *err) {
     int64_t number;
-    const gim_image *frame = gim_video_frame(feed->video, playback->time, &number, &feed->position, err);
+    const gim_image *frame =
+        gim_video_frame(feed->video, playback->time, &number, &feed->position, err);
     if (frame && number != feed->video_frame) {
         gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0, frame, false);
         feed->video_frame = number;
@@ -126,8 +141,9 @@ static bool update_video(gim_feed *feed, const gim_playback *playback, gim_error
 bool gim_feed_update(gim_feed *feed, const gim_playback *playback, const gim_microphone *microphone,
                      bool mipmaps, gim_error *err) {
     if (feed->kind == GIM_INPUT_AUDIO || feed->kind == GIM_INPUT_VIDEO)
-        feed->position = feed->track ? fmod(playback->time, (double)feed->track->len / GIM_AUDIO_RATE)
-                                     : playback->time;
+        feed->position = feed->track
+                             ? fmod(playback->time, (double)feed->track->len / GIM_AUDIO_RATE)
+                             : playback->time;
     if (feed->kind == GIM_INPUT_KEYBOARD)
         update_keyboard(feed, playback);
     if (feed->analyser)

@@ -17,7 +17,8 @@ GLFWwindow *gim_glfw_window(int width, int height, GLFWwindow *share, gim_error 
     const char *reason = NULL;
     if (!window) {
         glfwGetError(&reason);
-        gim_error_set(err, GIM_ERR_GL, "cannot open a window: %s", reason ? reason : "no reason given");
+        gim_error_set(err, GIM_ERR_GL, "cannot open a window: %s",
+                      reason ? reason : "no reason given");
     }
     return window;
 }

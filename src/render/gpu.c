@@ -30,6 +30,7 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
     glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     if (gpu->is_llvmpipe && GLAD_GL_ARB_shader_atomic_counters) {
+        gpu->cuts_loops = strstr(gpu->version, "Mesa 22.");
         glGenBuffers(1, &gpu->cut_counter);
         glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, gpu->cut_counter);
         glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof(GLuint), &(GLuint){0}, GL_DYNAMIC_READ);
@@ -40,7 +41,8 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
 gim_gpu *gim_gpu_headless(int device, gim_error *err) {
     int count = gim_headless_device_count();
     if (device >= count && count)
-        return gim_fail_null(err, GIM_ERR_GL, "there is no device %d; `gimbal info` lists them", device);
+        return gim_fail_null(err, GIM_ERR_GL, "there is no device %d; `gimbal info` lists them",
+                             device);
     for (int i = MAX(device, 0); i < (device < 0 ? MAX(count, 1) : device + 1); i++) {
         gim_surface surface;
         gim_gpu *gpu = gim_headless_open(i, &surface, err) ? gim_gpu_new(surface, err) : NULL;
@@ -84,8 +86,9 @@ bool gim_gpu_check(gim_gpu *gpu, bool allow_cut_loops, gim_error *err) {
     if (error)
         return gim_fail(err, GIM_ERR_GL, "%s reported OpenGL error 0x%04X", gpu->renderer, error);
     return allow_cut_loops || !gim_gpu_take_cut(gpu) ||
-           gim_fail(err, GIM_ERR_LOOP_LIMIT,
-                    "a loop is endless or too long: this llvmpipe stops a pixel's loops after about "
-                    "65,535 turns in all, so the result would be wrong. Use fewer turns, a GPU or "
-                    "Mesa 26");
+           gim_fail(
+               err, GIM_ERR_LOOP_LIMIT,
+               "a loop is endless or too long: this llvmpipe stops a pixel's loops after about "
+               "65,535 turns in all, so the result would be wrong. Use fewer turns, a GPU or "
+               "Mesa 26");
 }

@@ -23,6 +23,7 @@ typedef struct {
     int max_size;
     GLuint framebuffer, vertex_array;
     GLuint cut_counter; /* see host/driver/cut_loops_head.glsl; 0 where loops are never cut */
+    bool cuts_loops;    /* it is known to */
     bool may_have_cut;
     GHashTable *programs, *media; /* by key; entries remove themselves */
     gim_scratch *scratch;

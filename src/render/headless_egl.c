@@ -19,7 +19,8 @@ static bool is_software(EGLDeviceEXT device) {
 static int list_devices(EGLDeviceEXT sorted[MOST_DEVICES]) {
     EGLDeviceEXT found[MOST_DEVICES];
     EGLint count = 0;
-    if (!eglGetPlatformDisplayEXT && (!gladLoaderLoadEGL(EGL_NO_DISPLAY) || !eglGetPlatformDisplayEXT))
+    if (!eglGetPlatformDisplayEXT &&
+        (!gladLoaderLoadEGL(EGL_NO_DISPLAY) || !eglGetPlatformDisplayEXT))
         return 0;
     if (!eglQueryDevicesEXT || !eglQueryDevicesEXT(MOST_DEVICES, found, &count) || !count) {
         sorted[0] = NULL;
@@ -39,7 +40,8 @@ int gim_headless_device_count(void) {
 }
 
 bool gim_headless_looks_software(void) {
-    return !g_file_test("/dev/dri", G_FILE_TEST_EXISTS) && !g_file_test("/dev/nvidiactl", G_FILE_TEST_EXISTS);
+    return !g_file_test("/dev/dri", G_FILE_TEST_EXISTS) &&
+           !g_file_test("/dev/nvidiactl", G_FILE_TEST_EXISTS);
 }
 
 static bool bind_context(void *self) {
@@ -61,26 +63,37 @@ static GLADapiproc load_function(const char *name) {
 }
 
 bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
-    static const EGLint CONFIG[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
-    static const EGLint CONTEXT[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    static const EGLint CONFIG[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                                    EGL_OPENGL_BIT, EGL_NONE};
+    static const EGLint CONTEXT[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                     4,
+                                     EGL_CONTEXT_MINOR_VERSION,
+                                     1,
+                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                     EGL_NONE};
     EGLDeviceEXT devices[MOST_DEVICES];
     if (device >= list_devices(devices))
-        return gim_fail(err, GIM_ERR_GL, "no EGL driver was found; on Debian, install libegl1, "
-                                         "libegl-mesa0 and libgl1-mesa-dri");
-    EGLDisplay display = eglGetPlatformDisplayEXT(
-        devices[device] ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA, devices[device], NULL);
+        return gim_fail(err, GIM_ERR_GL,
+                        "no EGL driver was found; on Debian, install libegl1, "
+                        "libegl-mesa0 and libgl1-mesa-dri");
+    EGLDisplay display = eglGetPlatformDisplayEXT(devices[device] ? EGL_PLATFORM_DEVICE_EXT
+                                                                  : EGL_PLATFORM_SURFACELESS_MESA,
+                                                  devices[device], NULL);
     EGLConfig config;
     EGLint configs = 0;
     EGLContext context = EGL_NO_CONTEXT;
     /* Most of EGL can be loaded only once a display is initialised. */
     if (display && eglInitialize(display, NULL, NULL) && gladLoaderLoadEGL(display) &&
-        eglBindAPI(EGL_OPENGL_API) && eglChooseConfig(display, CONFIG, &config, 1, &configs) && configs)
+        eglBindAPI(EGL_OPENGL_API) && eglChooseConfig(display, CONFIG, &config, 1, &configs) &&
+        configs)
         context = eglCreateContext(display, config, EGL_NO_CONTEXT, CONTEXT);
     if (!context)
-        return gim_fail(err, GIM_ERR_GL, "EGL device %d gives no OpenGL 4.1 core context (error 0x%04X)",
-                        device, eglGetError());
+        return gim_fail(err, GIM_ERR_GL,
+                        "EGL device %d gives no OpenGL 4.1 core context (error 0x%04X)", device,
+                        eglGetError());
     egl_surface made = {display, context};
-    *surface = (gim_surface){g_memdup2(&made, sizeof made), bind_context, destroy_context, load_function};
+    *surface =
+        (gim_surface){g_memdup2(&made, sizeof made), bind_context, destroy_context, load_function};
     return true;
 }

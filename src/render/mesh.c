@@ -75,7 +75,8 @@ static void add_vertices(GArray *vertices, gim_mesh_kind kind) {
 
 static void describe_attribute(GLuint location, int size, size_t offset) {
     glEnableVertexAttribArray(location);
-    glVertexAttribPointer(location, size, GL_FLOAT, false, sizeof(vertex), GSIZE_TO_POINTER(offset));
+    glVertexAttribPointer(location, size, GL_FLOAT, false, sizeof(vertex),
+                          GSIZE_TO_POINTER(offset));
 }
 
 static void build(gim_mesh *mesh, gim_mesh_kind kind) {
@@ -86,7 +87,8 @@ static void build(gim_mesh *mesh, gim_mesh_kind kind) {
     glBindVertexArray(mesh->vertex_array);
     glGenBuffers(1, &mesh->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, mesh->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices->len * sizeof(vertex)), vertices->data, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices->len * sizeof(vertex)), vertices->data,
+                 GL_STATIC_DRAW);
     describe_attribute(GIM_ATTRIBUTE_POSITION, 3, offsetof(vertex, position));
     describe_attribute(GIM_ATTRIBUTE_NORMAL, 3, offsetof(vertex, normal));
     describe_attribute(GIM_ATTRIBUTE_UV, 2, offsetof(vertex, uv));
@@ -96,7 +98,8 @@ void gim_mesh_render(gim_mesh *mesh, gim_mesh_draw draw) {
     if (!mesh->vertex_array)
         build(mesh, draw.kind);
     glBindVertexArray(mesh->vertex_array);
-    glDrawArraysInstanced(draw.kind == GIM_MESH_LINES ? GL_LINES : GL_TRIANGLES, 0, mesh->vertices, draw.instances);
+    glDrawArraysInstanced(draw.kind == GIM_MESH_LINES ? GL_LINES : GL_TRIANGLES, 0, mesh->vertices,
+                          draw.instances);
 }
 
 void gim_mesh_clear(gim_mesh *mesh) {

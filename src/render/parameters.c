@@ -12,8 +12,9 @@ static bool suits(const gim_uniform *uniform, const GArray *values, gim_error *e
     int count = gim_type_components(uniform->type);
     g_autofree char *type = gim_type_name(uniform->type);
     if ((int)values->len != count)
-        return gim_fail(err, GIM_ERR_USAGE, "the parameter '%s' is %s, so it takes %d value%s, not %u",
-                        uniform->name, type, count, count == 1 ? "" : "s", values->len);
+        return gim_fail(err, GIM_ERR_USAGE,
+                        "the parameter '%s' is %s, so it takes %d value%s, not %u", uniform->name,
+                        type, count, count == 1 ? "" : "s", values->len);
     GIM_EACH (double, value, values)
         if (!gim_scalar_holds(uniform->type.scalar, *value))
             return gim_fail(err, GIM_ERR_USAGE, "the parameter '%s' is %s, which cannot hold %.10g",
@@ -28,7 +29,8 @@ void gim_parameter_value(const gim_playback *playback, const gim_uniform *unifor
         values[i] = chosen ? g_array_index(chosen, double, i) : 0;
 }
 
-bool gim_parameter_check(const GPtrArray *translations, const char *name, const GArray *values, gim_error *err) {
+bool gim_parameter_check(const GPtrArray *translations, const char *name, const GArray *values,
+                         gim_error *err) {
     bool found = false;
     GIM_EACH_POINTER (gim_translation, translation, translations)
         GIM_EACH (gim_uniform, uniform, translation->uniforms) {
@@ -43,7 +45,8 @@ bool gim_parameter_check(const GPtrArray *translations, const char *name, const 
     g_autoptr(GString) known = g_string_new(NULL);
     GIM_EACH_POINTER (gim_translation, translation, translations)
         GIM_EACH (gim_uniform, uniform, translation->uniforms)
-            if (gim_is_parameter(uniform) && known->len < 500 && !gim_one_of(uniform->name, known->str))
+            if (gim_is_parameter(uniform) && known->len < 500 &&
+                !gim_one_of(uniform->name, known->str))
                 g_string_append_printf(known, " %s", uniform->name);
     return gim_fail(err, GIM_ERR_USAGE, "there is no parameter '%s'; the shader has%s%s", name,
                     known->len ? ":" : " none", known->str);
@@ -58,7 +61,8 @@ static bool check_all(const GPtrArray *translations, GHashTable *parameters, gim
     return true;
 }
 
-bool gim_parameters_check(const GPtrArray *translations, const gim_playback *playback, gim_error *err) {
+bool gim_parameters_check(const GPtrArray *translations, const gim_playback *playback,
+                          gim_error *err) {
     g_autoptr(gim_playback) rehearsal = gim_playback_new();
     for (guint i = 0; playback->script && i < playback->script->events->len; i++) {
         const gim_event *event = &g_array_index(playback->script->events, gim_event, i);

@@ -15,6 +15,8 @@ bool gim_is_parameter(const gim_uniform *uniform);
 void gim_parameter_value(const gim_playback *playback, const gim_uniform *uniform, double *values);
 
 /* Fails unless one of the gim_translation has such a parameter, and it can hold these values. */
-bool gim_parameter_check(const GPtrArray *translations, const char *name, const GArray *values, gim_error *err);
+bool gim_parameter_check(const GPtrArray *translations, const char *name, const GArray *values,
+                         gim_error *err);
 /* The same for all that the playback sets, or that its script will. */
-bool gim_parameters_check(const GPtrArray *translations, const gim_playback *playback, gim_error *err);
+bool gim_parameters_check(const GPtrArray *translations, const gim_playback *playback,
+                          gim_error *err);

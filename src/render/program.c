@@ -35,7 +35,8 @@ void gim_program_unref(gim_program *program) {
     g_free(program);
 }
 
-static void attach(GLuint program, GLenum stage, const char *defines, const char *body, const char *tail) {
+static void attach(GLuint program, GLenum stage, const char *defines, const char *body,
+                   const char *tail) {
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 4, (const char *[]){"#version 410 core\n", defines, body, tail}, NULL);
     glCompileShader(shader);
@@ -43,10 +44,13 @@ static void attach(GLuint program, GLenum stage, const char *defines, const char
     glDeleteShader(shader);
 }
 
-GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment, gim_error *err) {
+GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment,
+                        gim_error *err) {
     GLuint program = glCreateProgram(), shaders[2];
-    attach(program, GL_VERTEX_SHADER, "", vertex ? vertex : gim_embedded_text("host/driver/full_screen.glsl"), "");
-    attach(program, GL_FRAGMENT_SHADER, defines, fragment, gim_embedded_text("host/driver/cut_loops_tail.glsl"));
+    attach(program, GL_VERTEX_SHADER, "",
+           vertex ? vertex : gim_embedded_text("host/driver/full_screen.glsl"), "");
+    attach(program, GL_FRAGMENT_SHADER, defines, fragment,
+           gim_embedded_text("host/driver/cut_loops_tail.glsl"));
     glLinkProgram(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -70,7 +74,8 @@ static int index_of(const gim_program *program, const gim_uniform *uniform) {
 
 static GLint locate(const gim_program *program, const gim_uniform *uniform, int element) {
     char name[32];
-    g_snprintf(name, sizeof name, uniform->type.length ? "u%d[%d]" : "u%d", index_of(program, uniform), element);
+    g_snprintf(name, sizeof name, uniform->type.length ? "u%d[%d]" : "u%d",
+               index_of(program, uniform), element);
     return glGetUniformLocation(program->id, name);
 }
 
@@ -84,7 +89,8 @@ static bool link_program(gim_program *program, gim_error *err) {
     glUniform1i(glGetUniformLocation(program->id, "gim_two"), 2);
     program->locations = g_new(GLint, t->uniforms->len);
     GIM_EACH (gim_uniform, uniform, t->uniforms) {
-        GLint location = program->locations[index_of(program, uniform)] = locate(program, uniform, 0);
+        GLint location = program->locations[index_of(program, uniform)] =
+            locate(program, uniform, 0);
         if (uniform->is_sampler)
             glUniform1i(location, MAX(gim_sampler_channel(uniform->name), 0));
     }
@@ -103,7 +109,8 @@ const gim_uniform *gim_program_uniform(const gim_program *program, const char *n
 }
 
 bool gim_program_uses(const gim_program *program, const gim_uniform *uniform) {
-    return uniform && (program->id ? program->locations[index_of(program, uniform)] >= 0 : uniform->referenced);
+    return uniform && (program->id ? program->locations[index_of(program, uniform)] >= 0
+                                   : uniform->referenced);
 }
 
 typedef union {
@@ -112,13 +119,15 @@ typedef union {
     GLuint bits;
 } word;
 
-void gim_program_write(const gim_program *program, const gim_uniform *uniform, const double *values) {
+void gim_program_write(const gim_program *program, const gim_uniform *uniform,
+                       const double *values) {
     gim_type type = uniform->type;
     GLint location = program->locations[index_of(program, uniform)];
     g_autofree word *words = g_new(word, gim_type_components(type));
     for (int i = 0; i < gim_type_components(type); i++)
-        words[i] = type.scalar == GIM_FLOAT ? (word){.real = (float)values[i]}
-                                            : (word){.bits = (GLuint)(int64_t)CLAMP(values[i], INT32_MIN, UINT32_MAX)};
+        words[i] = type.scalar == GIM_FLOAT
+                       ? (word){.real = (float)values[i]}
+                       : (word){.bits = (GLuint)(int64_t)CLAMP(values[i], INT32_MIN, UINT32_MAX)};
 
     PFNGLUNIFORMMATRIX2FVPROC matrices[3][3] = {
         {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},

@@ -30,7 +30,8 @@ const gim_uniform *gim_program_uniform(const gim_program *program, const char *n
 bool gim_program_uses(const gim_program *program, const gim_uniform *uniform);
 
 /* For the current program. Both take all the uniform's components. */
-void gim_program_write(const gim_program *program, const gim_uniform *uniform, const double *values);
+void gim_program_write(const gim_program *program, const gim_uniform *uniform,
+                       const double *values);
 void gim_program_read(const gim_program *program, const gim_uniform *uniform, double *values);
 /* By name, if the program has it. */
 void gim_program_set(const gim_program *program, const char *name, const double *values);
@@ -40,4 +41,5 @@ void gim_program_set(const gim_program *program, const char *name, const double 
  * return, and lives as long as the context. */
 GLuint gim_program_builtin(gim_gpu *gpu, const char *file);
 /* Compiles GLSL 4.10 that lacks its #version line. A NULL `vertex` is the full-screen one. */
-GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment, gim_error *err);
+GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment,
+                        gim_error *err);

@@ -10,7 +10,8 @@ gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass, 
 static void note_readers(gim_scene *scene, gim_stage *stage) {
     unsigned wraps = 0;
     GIM_EACH_POINTER (gim_pass, reader, scene->project->passes)
-        for (const gim_input *input = reader->inputs; input < reader->inputs + GIM_INPUTS; input++) {
+        for (const gim_input *input = reader->inputs; input < reader->inputs + GIM_INPUTS;
+             input++) {
             if (input->kind != GIM_INPUT_PASS || input->pass != stage->pass)
                 continue;
             stage->is_read = true;
@@ -18,17 +19,28 @@ static void note_readers(gim_scene *scene, gim_stage *stage) {
             wraps |= 1U << input->sampling.wrap;
         }
     const gim_source *source = stage->pass->fragment->roots->pdata[0];
-    if ((wraps & (wraps - 1)) && source->kind == GIM_SOURCE_JSON && stage->pass->kind == GIM_PASS_BUFFER)
-        g_ptr_array_add(scene->notes, g_strdup_printf("%s is read with different wrap modes; shadertoy.com "
-                                                      "may apply one of them to every reader", stage->pass->name));
+    if ((wraps & (wraps - 1)) && source->kind == GIM_SOURCE_JSON &&
+        stage->pass->kind == GIM_PASS_BUFFER)
+        g_ptr_array_add(scene->notes,
+                        g_strdup_printf("%s is read with different wrap modes; shadertoy.com "
+                                        "may apply one of them to every reader",
+                                        stage->pass->name));
 }
 
-gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_scene_desc *desc, gim_error *err) {
+gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_scene_desc *desc,
+                         gim_error *err) {
     g_autoptr(gim_scene) scene = g_new(gim_scene, 1);
-    *scene = (gim_scene){gpu, project, *desc, g_new0(gim_stage, project->passes->len),
-                         (int)project->passes->len, g_ptr_array_new_with_free_func(g_free), g_ptr_array_new(), false};
+    *scene = (gim_scene){gpu,
+                         project,
+                         *desc,
+                         g_new0(gim_stage, project->passes->len),
+                         (int)project->passes->len,
+                         g_ptr_array_new_with_free_func(g_free),
+                         g_ptr_array_new(),
+                         false};
     for (int i = 0; i < scene->count; i++)
-        scene->stages[i] = (gim_stage){scene, project->passes->pdata[i], .drawn_from = GIM_ARRAY(double)};
+        scene->stages[i] =
+            (gim_stage){scene, project->passes->pdata[i], .drawn_from = GIM_ARRAY(double)};
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
         gim_variant variant = gim_scene_variant(desc, stage->pass, gpu->is_llvmpipe);
         note_readers(scene, stage);
@@ -77,38 +89,46 @@ bool gim_scene_is_animated(const gim_scene *scene, const gim_playback *playback)
         const gim_program *program = stage->build.program;
         if (stage->pass->kind == GIM_PASS_SOUND)
             continue;
-        bool reads_position = gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));
+        bool reads_position =
+            gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));
         GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
-            if (gim_program_uses(program, uniform) && gim_playback_uniform_is_animated(playback, uniform->name))
+            if (gim_program_uses(program, uniform) &&
+                gim_playback_uniform_is_animated(playback, uniform->name))
                 return true;
         for (int channel = 0; channel < GIM_CHANNELS; channel++) {
             const gim_feed *feed = stage->feeds[channel];
-            if (feed && (gim_feed_is_animated(feed) ||
-                         (reads_position && (feed->kind == GIM_INPUT_AUDIO || feed->kind == GIM_INPUT_VIDEO))))
+            if (feed &&
+                (gim_feed_is_animated(feed) || (reads_position && (feed->kind == GIM_INPUT_AUDIO ||
+                                                                   feed->kind == GIM_INPUT_VIDEO))))
                 return true;
         }
     }
     return gim_scene_has_state(scene);
 }
 
-static bool shape_targets(gim_stage *stage, const gim_playback *playback, int coarseness, gim_error *err) {
+static bool shape_targets(gim_stage *stage, const gim_playback *playback, int coarseness,
+                          gim_error *err) {
     gim_gpu *gpu = stage->scene->gpu;
     bool cube = stage->pass->kind == GIM_PASS_CUBE;
-    bool bytes = stage->pass->kind == GIM_PASS_IMAGE && !stage->is_read && !stage->scene->desc.float_image;
+    bool bytes =
+        stage->pass->kind == GIM_PASS_IMAGE && !stage->is_read && !stage->scene->desc.float_image;
     int width, height;
     gim_stage_size(stage, playback, &width, &height);
     if (MAX(width, height) > gpu->max_size || (int64_t)width * height > GIM_MAX_IMAGE_PIXELS)
-        return gim_fail(err, GIM_ERR_LIMIT,
-                        "the pass '%s' must be whole in one texture, so it cannot be drawn in tiles, and "
-                        "%dx%d is over the limit of %d a side and %d pixels",
-                        stage->pass->name, width, height, gpu->max_size, GIM_MAX_IMAGE_PIXELS);
+        return gim_fail(
+            err, GIM_ERR_LIMIT,
+            "the pass '%s' must be whole in one texture, so it cannot be drawn in tiles, and "
+            "%dx%d is over the limit of %d a side and %d pixels",
+            stage->pass->name, width, height, gpu->max_size, GIM_MAX_IMAGE_PIXELS);
     for (int i = 0; i <= stage->is_read; i++) {
         gim_texture *target = &stage->targets[(stage->latest + i) % 2];
         uint64_t version = target->version;
         gim_texture_shape(gpu, target, cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D,
-                          cube ? GL_RGBA16F : bytes ? GL_RGBA8 : GL_RGBA32F,
-                          (width + coarseness) / (coarseness + 1), (height + coarseness) / (coarseness + 1),
-                          stage->is_read);
+                          cube    ? GL_RGBA16F
+                          : bytes ? GL_RGBA8
+                                  : GL_RGBA32F,
+                          (width + coarseness) / (coarseness + 1),
+                          (height + coarseness) / (coarseness + 1), stage->is_read);
         if (target->version == version)
             continue;
         g_array_set_size(stage->drawn_from, 0);
@@ -121,7 +141,8 @@ static bool shape_targets(gim_stage *stage, const gim_playback *playback, int co
 /* Remembers `inputs`, and says whether they differ from those of the last draw. */
 static bool inputs_changed(gim_stage *stage, const GArray *inputs) {
     GArray *last = stage->drawn_from;
-    if (last->len == inputs->len && memcmp(last->data, inputs->data, inputs->len * sizeof(double)) == 0)
+    if (last->len == inputs->len &&
+        memcmp(last->data, inputs->data, inputs->len * sizeof(double)) == 0)
         return stage->is_read && stage->build.program->translation->discards;
     g_array_append_vals(g_array_set_size(last, 0), inputs->data, inputs->len);
     return true;
@@ -161,6 +182,8 @@ static bool draw_stage(gim_stage *stage, const gim_playback *playback, const gim
 }
 
 static bool is_drawn(const gim_stage *stage, const gim_frame_desc *desc) {
+    if (desc->only_image)
+        return stage->pass->kind == GIM_PASS_IMAGE && !stage->is_read;
     if (stage->pass->kind == GIM_PASS_IMAGE)
         return !stage->scene->desc.image_variant && (!desc->skip_image || stage->is_read);
     return stage->pass->kind != GIM_PASS_SOUND;
@@ -170,14 +193,17 @@ static int coarseness_of(const gim_stage *stage, const gim_frame_desc *desc) {
     return stage->pass->kind == GIM_PASS_IMAGE && !stage->is_read ? desc->coarseness : 0;
 }
 
-bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc, gim_error *err) {
+bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
+                    gim_error *err) {
     gim_stage *end = scene->stages + scene->count;
     for (gim_stage *stage = scene->stages; stage < end; stage++)
-        if (is_drawn(stage, desc) && !shape_targets(stage, playback, coarseness_of(stage, desc), err))
+        if (is_drawn(stage, desc) &&
+            !shape_targets(stage, playback, coarseness_of(stage, desc), err))
             return false;
     for (gim_stage *stage = scene->stages; stage < end; stage++)
-        if (!gim_stage_select_inputs(stage, playback, err) ||
-            (is_drawn(stage, desc) && !draw_stage(stage, playback, desc, coarseness_of(stage, desc), err)))
+        if ((!desc->only_image && !gim_stage_select_inputs(stage, playback, err)) ||
+            (is_drawn(stage, desc) &&
+             !draw_stage(stage, playback, desc, coarseness_of(stage, desc), err)))
             return false;
     return true;
 }
@@ -192,7 +218,8 @@ void gim_scene_rewind(gim_scene *scene) {
 void gim_scene_inherit(gim_scene *scene, gim_scene *old) {
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
         const gim_pass *pass = gim_project_find_pass(old->project, stage->pass->name, NULL);
-        gim_stage *before = pass && pass->kind == stage->pass->kind ? &old->stages[pass->index] : NULL;
+        gim_stage *before =
+            pass && pass->kind == stage->pass->kind ? &old->stages[pass->index] : NULL;
         if (!stage->is_read || !gim_scene_has_state(scene))
             continue;
         g_array_set_size(stage->drawn_from, 0);

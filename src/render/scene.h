@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     bool optimize; /* on renderers where that helps */
     bool guard;
-    bool float_image;                 /* keep the Image pass's floats */
+    bool float_image; /* keep the Image pass's floats */
     /* Builds the Image pass so, for the caller to draw. Read only while the scene is made. */
     const gim_variant *image_variant;
     const gim_microphone *microphone;
@@ -49,7 +49,8 @@ struct gim_scene {
 };
 
 /* Borrows the project. Compiles every pass and loads its media. */
-gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_scene_desc *desc, gim_error *err);
+gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_scene_desc *desc,
+                         gim_error *err);
 void gim_scene_free(gim_scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_scene, gim_scene_free)
 
@@ -73,6 +74,7 @@ bool gim_stage_reads(const gim_stage *stage, int channel);
 
 typedef struct {
     bool skip_image; /* only bind its inputs, unless it feeds itself */
+    bool only_image; /* draw the last frame's Image pass again, unless it feeds itself */
     int coarseness;  /* of the Image pass, unless it feeds itself */
     /* Draws in place of gim_draw. The program is current and fed. */
     bool (*draw)(void *self, gim_stage *stage, const gim_region *region, gim_error *err);
@@ -80,7 +82,8 @@ typedef struct {
 } gim_frame_desc;
 
 /* Draws the playback's present frame. A pass whose inputs have not changed is left as it is. */
-bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc, gim_error *err);
+bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
+                    gim_error *err);
 /* Zeroes every buffer. */
 void gim_scene_rewind(gim_scene *scene);
 /* Takes over the buffers of the passes that have the same names in `old`. */
@@ -89,7 +92,8 @@ void gim_scene_inherit(gim_scene *scene, gim_scene *old);
 /* stage.c */
 
 /* Compiles another variant of the stage's pass, and loads any more media that it needs. */
-bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *build, gim_error *err);
+bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *build,
+                     gim_error *err);
 void gim_build_clear(gim_build *build);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_build, gim_build_clear)
 

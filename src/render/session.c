@@ -39,7 +39,8 @@ gim_session *gim_session_new(void) {
     return session;
 }
 
-bool gim_session_load(gim_session *session, const gim_shader_desc *shader, const char *const *options, gim_error *err) {
+bool gim_session_load(gim_session *session, const gim_shader_desc *shader,
+                      const char *const *options, gim_error *err) {
     return gim_project_load(session->project, shader, err) &&
            gim_apply_shader_camera(session->project, session->playback, err) &&
            gim_options_apply(session->playback, options, err);
@@ -59,14 +60,16 @@ static void translate_ahead(void *self) {
     GIM_EACH_POINTER (gim_pass, pass, job->project->passes) {
         gim_variant variant = gim_scene_variant(job->desc, pass, software);
         g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, &job->error);
-        g_autoptr(gim_translation) translation = assembly ? gim_translate_cached(assembly, &job->error) : NULL;
+        g_autoptr(gim_translation) translation =
+            assembly ? gim_translate_cached(assembly, &job->error) : NULL;
         if ((job->failed = !translation))
             return;
     }
 }
 
 /* The compiler and the driver each take tens of milliseconds to start, so they start together. */
-static bool open_device(gim_session *session, int device, const gim_scene_desc *desc, gim_error *err) {
+static bool open_device(gim_session *session, int device, const gim_scene_desc *desc,
+                        gim_error *err) {
     prefetch job = {.project = session->project, .desc = desc};
     uv_thread_t thread;
     bool started = uv_thread_create(&thread, translate_ahead, &job) == 0;
@@ -79,7 +82,8 @@ static bool open_device(gim_session *session, int device, const gim_scene_desc *
     return session->gpu && !job.failed;
 }
 
-bool gim_session_start(gim_session *session, gim_gpu *gpu, int device, const gim_scene_desc *desc, gim_error *err) {
+bool gim_session_start(gim_session *session, gim_gpu *gpu, int device, const gim_scene_desc *desc,
+                       gim_error *err) {
     session->gpu = gpu;
     if (session->playback->script)
         gim_store_probe(session->project->store, session->playback->script->path);
@@ -122,7 +126,8 @@ gim_stage *gim_session_stage(const gim_session *session, const char *pass, gim_e
     return found ? &session->scene->stages[found->index] : NULL;
 }
 
-gim_stage *gim_session_draw_pass(gim_session *session, const char *pass, bool skip_image, gim_error *err) {
+gim_stage *gim_session_draw_pass(gim_session *session, const char *pass, bool skip_image,
+                                 gim_error *err) {
     gim_stage *stage = gim_session_stage(session, pass, err);
     if (!stage || !gim_session_draw(session, gim_playback_first_frame(session->playback),
                                     skip_image || stage->pass->kind != GIM_PASS_IMAGE, err))

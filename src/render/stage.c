@@ -5,7 +5,8 @@
 
 static bool samples(const gim_program *program, int channel) {
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
-        if (uniform->is_sampler && gim_program_uses(program, uniform) && gim_sampler_channel(uniform->name) == channel)
+        if (uniform->is_sampler && gim_program_uses(program, uniform) &&
+            gim_sampler_channel(uniform->name) == channel)
             return true;
     return false;
 }
@@ -21,15 +22,21 @@ static bool accept_missing(gim_stage *stage, int channel, gim_error *err) {
     if (input->paths[0] || input->kind == GIM_INPUT_KEYBOARD ||
         (input->kind == GIM_INPUT_MICROPHONE && scene->desc.microphone))
         return true;
-    g_autofree char *what = g_strdup_printf("iChannel%d of %s needs %s%s%s", channel, stage->pass->name,
-                                            is_device ? "a " : "'",
-                                            !is_device ? input->name : input->kind == GIM_INPUT_WEBCAM ? "webcam" : "microphone",
-                                            is_device ? "" : strstr(input->name, "://") ? "', and nothing is downloaded" : "', which is missing");
+    g_autofree char *what = g_strdup_printf(
+        "iChannel%d of %s needs %s%s%s", channel, stage->pass->name, is_device ? "a " : "'",
+        !is_device                        ? input->name
+        : input->kind == GIM_INPUT_WEBCAM ? "webcam"
+                                          : "microphone",
+        is_device                    ? ""
+        : strstr(input->name, "://") ? "', and nothing is downloaded"
+                                     : "', which is missing");
     if (scene->project->stand_ins)
         g_ptr_array_add(scene->notes, g_strdup_printf("%s; using a stand-in", what));
     return scene->project->stand_ins ||
-           gim_fail(err, GIM_ERR_FILE, "%s. Supply it with %s--channel %d=PATH, or accept generated media with --stand-ins",
-                    what, is_device ? "" : "--media DIR or ", channel);
+           gim_fail(
+               err, GIM_ERR_FILE,
+               "%s. Supply it with %s--channel %d=PATH, or accept generated media with --stand-ins",
+               what, is_device ? "" : "--media DIR or ", channel);
 }
 
 static gim_sampling effective_sampling(const gim_input *input) {
@@ -42,8 +49,12 @@ static gim_sampling effective_sampling(const gim_input *input) {
 }
 
 static GLuint make_sampler(const gim_input *input) {
-    static const GLint FILTERS[] = {GL_NEAREST, GL_LINEAR, GL_NEAREST_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_NEAREST,
-                                    GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR_MIPMAP_LINEAR};
+    static const GLint FILTERS[] = {GL_NEAREST,
+                                    GL_LINEAR,
+                                    GL_NEAREST_MIPMAP_NEAREST,
+                                    GL_LINEAR_MIPMAP_NEAREST,
+                                    GL_NEAREST_MIPMAP_LINEAR,
+                                    GL_LINEAR_MIPMAP_LINEAR};
     static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
     static const GLenum AXES[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
     gim_sampling sampling = effective_sampling(input);
@@ -52,18 +63,21 @@ static GLuint make_sampler(const gim_input *input) {
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, FILTERS[sampling.min_filter]);
     glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, FILTERS[sampling.mag_filter]);
     for (int i = 0; i < GIM_COUNT(AXES); i++)
-        glSamplerParameteri(sampler, AXES[i], WRAPS[gim_input_is_cube(input) ? GIM_CLAMP : sampling.wrap]);
+        glSamplerParameteri(sampler, AXES[i],
+                            WRAPS[gim_input_is_cube(input) ? GIM_CLAMP : sampling.wrap]);
     return sampler;
 }
 
 /* Media that no code can observe is not loaded, and so may be missing. */
 static bool open_inputs(gim_stage *stage, const gim_program *program, gim_error *err) {
-    bool describes = gim_program_uses(program, gim_program_uniform(program, "iChannelResolution")) ||
-                     gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));
+    bool describes =
+        gim_program_uses(program, gim_program_uniform(program, "iChannelResolution")) ||
+        gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));
     for (int channel = 0; channel < GIM_INPUTS; channel++) {
         const gim_input *input = &stage->pass->inputs[channel];
         bool is_soundtrack = input->kind == GIM_INPUT_AUDIO && input->paths[0];
-        if (!input->kind || stage->samplers[channel] || !(describes || is_soundtrack || samples(program, channel)))
+        if (!input->kind || stage->samplers[channel] ||
+            !(describes || is_soundtrack || samples(program, channel)))
             continue;
         if (input->kind != GIM_INPUT_PASS &&
             !(accept_missing(stage, channel, err) &&
@@ -74,7 +88,8 @@ static bool open_inputs(gim_stage *stage, const gim_program *program, gim_error 
     return true;
 }
 
-bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *build, gim_error *err) {
+bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *build,
+                     gim_error *err) {
     return (build->assembly = gim_assemble(stage->pass, variant, err)) &&
            (build->program = gim_program_get(stage->scene->gpu, build->assembly, err)) &&
            open_inputs(stage, build->program, err);
@@ -102,7 +117,9 @@ bool gim_stage_select_inputs(gim_stage *stage, const gim_playback *playback, gim
 
 void gim_stage_size(const gim_stage *stage, const gim_playback *playback, int *width, int *height) {
     gim_pass_kind kind = stage->pass->kind;
-    int side = kind == GIM_PASS_CUBE ? GIM_CUBE_SIZE : kind == GIM_PASS_SOUND ? GIM_SOUND_BLOCK_SIDE : 0;
+    int side = kind == GIM_PASS_CUBE    ? GIM_CUBE_SIZE
+               : kind == GIM_PASS_SOUND ? GIM_SOUND_BLOCK_SIDE
+                                        : 0;
     *width = side ? side : playback->width;
     *height = side ? side : playback->height;
 }
@@ -110,17 +127,20 @@ void gim_stage_size(const gim_stage *stage, const gim_playback *playback, int *w
 enum { MOST_HOST_VALUES = 3 * GIM_CHANNELS };
 
 /* Returns the count, or 0 if the host does not feed this name. */
-static int host_values(const gim_stage *stage, const gim_playback *playback, const char *name, double *values) {
+static int host_values(const gim_stage *stage, const gim_playback *playback, const char *name,
+                       double *values) {
     bool wants_sizes = gim_equal(name, "iChannelResolution");
     if (wants_sizes || gim_equal(name, "iChannelTime")) {
         for (int channel = 0; channel < GIM_CHANNELS; channel++) {
             gim_input_kind kind = stage->pass->inputs[channel].kind;
             const gim_texture *texture = stage->bound[channel];
             /* The site leaves these two at zero. */
-            if (kind == GIM_INPUT_CUBEMAP || (kind == GIM_INPUT_KEYBOARD && stage->pass->kind == GIM_PASS_CUBE))
+            if (kind == GIM_INPUT_CUBEMAP ||
+                (kind == GIM_INPUT_KEYBOARD && stage->pass->kind == GIM_PASS_CUBE))
                 texture = NULL;
             if (wants_sizes && texture)
-                memcpy(values + (size_t)3 * channel, (double[]){texture->width, texture->height, texture->depth},
+                memcpy(values + (size_t)3 * channel,
+                       (double[]){texture->width, texture->height, texture->depth},
                        3 * sizeof(double));
             else if (!wants_sizes && stage->feeds[channel])
                 values[channel] = stage->feeds[channel]->position;
@@ -139,7 +159,8 @@ static void bind_inputs(const gim_stage *stage, const gim_program *program, GArr
         if (!samples(program, channel))
             continue;
         glActiveTexture(GL_TEXTURE0 + channel);
-        glBindTexture(texture && texture->id ? texture->kind : GL_TEXTURE_2D, texture ? texture->id : 0);
+        glBindTexture(texture && texture->id ? texture->kind : GL_TEXTURE_2D,
+                      texture ? texture->id : 0);
         glBindSampler(channel, stage->samplers[channel]);
         if (summary && texture)
             g_array_append_vals(summary, &(double){(double)texture->version}, 1);
@@ -153,7 +174,8 @@ bool gim_stage_feed(gim_stage *stage, gim_program *program, const gim_playback *
         return false;
     }
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms) {
-        if (uniform->is_sampler || gim_is_draw_uniform(uniform->name) || !gim_program_uses(program, uniform))
+        if (uniform->is_sampler || gim_is_draw_uniform(uniform->name) ||
+            !gim_program_uses(program, uniform))
             continue;
         int count = gim_type_components(uniform->type);
         g_autofree double *values = g_new0(double, MAX(count, MOST_HOST_VALUES));

@@ -29,7 +29,9 @@ void gim_texture_touch(gim_texture *texture) {
 }
 
 static GLenum layout_of(GLenum format) {
-    return format == GL_RGBA32UI ? GL_RGBA_INTEGER : format == GL_DEPTH_COMPONENT24 ? GL_DEPTH_COMPONENT : GL_RGBA;
+    return format == GL_RGBA32UI            ? GL_RGBA_INTEGER
+           : format == GL_DEPTH_COMPONENT24 ? GL_DEPTH_COMPONENT
+                                            : GL_RGBA;
 }
 
 void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
@@ -41,9 +43,10 @@ void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum f
     create(texture, kind);
     gim_texture_touch(texture);
     for (int face = 0; face < gim_texture_faces(texture); face++)
-        glTexImage2D(gim_texture_face(kind, face), 0, (GLint)format, width, height, 0, layout_of(format),
-                     GL_UNSIGNED_INT, NULL);
-    for (int face = 0; format != GL_DEPTH_COMPONENT24 && face < gim_texture_faces(texture); face++) {
+        glTexImage2D(gim_texture_face(kind, face), 0, (GLint)format, width, height, 0,
+                     layout_of(format), GL_UNSIGNED_INT, NULL);
+    for (int face = 0; format != GL_DEPTH_COMPONENT24 && face < gim_texture_faces(texture);
+         face++) {
         gim_texture_attach(gpu, texture, face);
         gim_texture_zero_attached(texture);
     }
@@ -54,7 +57,8 @@ void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum f
     gim_texture_clear(&old);
 }
 
-void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image, bool red_only) {
+void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image,
+                        bool red_only) {
     static const GLenum LAYOUTS[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
     static const GLenum FORMATS[][4] = {{GL_R8, GL_RG8, GL_RGB8, GL_RGBA8},
                                         {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}};
@@ -66,13 +70,14 @@ void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_i
     texture->width = image->width;
     texture->height = image->height;
     texture->depth = image->depth;
-    GLenum layout = LAYOUTS[image->channels - 1], type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE;
+    GLenum layout = LAYOUTS[image->channels - 1],
+           type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE;
     if (kind == GL_TEXTURE_3D)
-        glTexImage3D(kind, 0, (GLint)texture->format, image->width, image->height, image->depth, 0, layout,
-                     type, image->data);
+        glTexImage3D(kind, 0, (GLint)texture->format, image->width, image->height, image->depth, 0,
+                     layout, type, image->data);
     else
-        glTexImage2D(gim_texture_face(kind, face), 0, (GLint)texture->format, image->width, image->height,
-                     0, layout, type, image->data);
+        glTexImage2D(gim_texture_face(kind, face), 0, (GLint)texture->format, image->width,
+                     image->height, 0, layout, type, image->data);
 }
 
 void gim_texture_make_mipmaps(const gim_texture *texture) {
@@ -82,8 +87,8 @@ void gim_texture_make_mipmaps(const gim_texture *texture) {
 
 void gim_texture_attach(gim_gpu *gpu, const gim_texture *texture, int face) {
     glBindFramebuffer(GL_FRAMEBUFFER, gpu->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gim_texture_face(texture->kind, face),
-                           texture->id, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                           gim_texture_face(texture->kind, face), texture->id, 0);
 }
 
 void gim_texture_zero_attached(const gim_texture *texture) {
@@ -96,7 +101,8 @@ void gim_texture_zero_attached(const gim_texture *texture) {
 void gim_texture_read(gim_gpu *gpu, const gim_texture *texture, int face, const int rectangle[4],
                       GLenum type, void *out) {
     gim_texture_attach(gpu, texture, face);
-    glReadPixels(rectangle[0], rectangle[1], rectangle[2], rectangle[3], layout_of(texture->format), type, out);
+    glReadPixels(rectangle[0], rectangle[1], rectangle[2], rectangle[3], layout_of(texture->format),
+                 type, out);
 }
 
 gim_image *gim_texture_download(gim_gpu *gpu, const gim_texture *texture, int face, bool as_float) {

@@ -25,7 +25,8 @@ void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum f
                        int height, bool keep);
 
 /* Row 0 of the image goes to v = 0. `red_only` drops the other channels. */
-void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image, bool red_only);
+void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image,
+                        bool red_only);
 void gim_texture_make_mipmaps(const gim_texture *texture);
 
 /* Makes the texture the one target for drawing, and the source for reading. */

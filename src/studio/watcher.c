@@ -39,7 +39,8 @@ static void schedule(gim_watcher *watcher) {
 
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     folder *f = handle->data;
-    if (!name || g_hash_table_contains(f->names, name) || (g_hash_table_contains(f->names, "") && f->watcher->matters(name)))
+    if (!name || g_hash_table_contains(f->names, name) ||
+        (g_hash_table_contains(f->names, "") && f->watcher->matters(name)))
         schedule(f->watcher);
 }
 
@@ -60,7 +61,11 @@ static GHashTable *new_folders(void) {
 gim_watcher *gim_watcher_new(uv_loop_t *loop, int quiet_ms, bool (*matters)(const char *name),
                              void (*changed)(void *self, gim_watcher *watcher), void *self) {
     gim_watcher *watcher = g_new(gim_watcher, 1);
-    *watcher = (gim_watcher){.quiet_ms = quiet_ms, .folders = new_folders(), .matters = matters, .changed = changed, .self = self};
+    *watcher = (gim_watcher){.quiet_ms = quiet_ms,
+                             .folders = new_folders(),
+                             .matters = matters,
+                             .changed = changed,
+                             .self = self};
     uv_timer_init(loop, &watcher->timer);
     watcher->timer.data = watcher;
     return watcher;
@@ -78,11 +83,14 @@ static void watch_name(update *u, const char *path, const char *name) {
     struct stat status = {0};
     stat(path, &status);
     g_autofree char *key = g_strdup_printf("%ju %s", (uintmax_t)status.st_ino, path);
-    folder *f = g_hash_table_lookup(u->watcher->folders, key), *old = g_hash_table_lookup(u->old, key);
+    folder *f = g_hash_table_lookup(u->watcher->folders, key),
+           *old = g_hash_table_lookup(u->old, key);
     u->found_new |= !old || !g_hash_table_contains(old->names, name);
     if (!f) {
         f = g_new(folder, 1);
-        *f = (folder){.handle.data = f, .watcher = u->watcher, .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        *f = (folder){.handle.data = f,
+                      .watcher = u->watcher,
+                      .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
         uv_fs_event_init(u->watcher->timer.loop, &f->handle);
         int result = uv_fs_event_start(&f->handle, on_event, path, 0);
         u->failure = result && result != UV_EACCES && result != UV_ENOENT ? result : u->failure;
@@ -105,7 +113,9 @@ static char *watch_path(update *u, const char *from, const char *path, int *link
             watch_name(u, at, *step);
         g_autofree char *parent = at, *next = g_canonicalize_filename(*step, parent);
         g_autofree char *target = g_file_read_link(next, NULL);
-        at = !target ? g_steal_pointer(&next) : ++*links < MOST_LINKS ? watch_path(u, parent, target, links) : NULL;
+        at = !target                 ? g_steal_pointer(&next)
+             : ++*links < MOST_LINKS ? watch_path(u, parent, target, links)
+                                     : NULL;
     }
     return g_steal_pointer(&at);
 }
@@ -122,7 +132,8 @@ bool gim_watcher_set(gim_watcher *watcher, const GPtrArray *paths, gim_error *er
             g_free(watch_path(&u, here, path, &(int){0}));
     if (u.found_new)
         schedule(watcher);
-    return !u.failure || gim_fail(err, GIM_ERR_FILE, "cannot watch for saves: %s", uv_strerror(u.failure));
+    return !u.failure ||
+           gim_fail(err, GIM_ERR_FILE, "cannot watch for saves: %s", uv_strerror(u.failure));
 }
 
 void gim_watcher_free(gim_watcher *watcher) {

@@ -4,7 +4,8 @@ uint32_t gim_successor(const gim_instruction *terminator, int index) {
     switch (terminator->op) {
     case SpvOpBranch: return index < 1 ? terminator->operands[0] : 0;
     case SpvOpBranchConditional: return index < 2 ? terminator->operands[1 + index] : 0;
-    case SpvOpSwitch: return 2 * index + 1 < terminator->count ? terminator->operands[2 * index + 1] : 0;
+    case SpvOpSwitch:
+        return 2 * index + 1 < terminator->count ? terminator->operands[2 * index + 1] : 0;
     default: return 0;
     }
 }
@@ -31,7 +32,8 @@ static GPtrArray *post_order(GHashTable *unvisited, uint32_t entry) {
     g_autoptr(GArray) stack = GIM_ARRAY(visit);
     for (uint32_t label = entry; label || stack->len;) {
         visit fresh = {0};
-        if (g_hash_table_steal_extended(unvisited, GUINT_TO_POINTER(label), NULL, (void **)&fresh.code))
+        if (g_hash_table_steal_extended(unvisited, GUINT_TO_POINTER(label), NULL,
+                                        (void **)&fresh.code))
             g_array_append_val(stack, fresh);
         visit *top = &g_array_index(stack, visit, stack->len - 1);
         if (!(label = structured_successor(top->code, top->next++))) {
@@ -92,7 +94,8 @@ gim_flow *gim_flow_new(gim_module *module, int start) {
     for (flow->end = flow->first; code[flow->end]->op != SpvOpFunctionEnd; flow->end++) {
         gim_instruction *instruction = code[flow->end];
         if (instruction->op == SpvOpLabel)
-            g_hash_table_insert(unvisited, GUINT_TO_POINTER(instruction->id), current = g_ptr_array_new());
+            g_hash_table_insert(unvisited, GUINT_TO_POINTER(instruction->id),
+                                current = g_ptr_array_new());
         g_ptr_array_add(current, instruction);
     }
 

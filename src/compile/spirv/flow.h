@@ -9,7 +9,7 @@ typedef struct gim_block gim_block;
  * construct's blocks run from its header up to its merge block. */
 struct gim_block {
     uint32_t label;
-    GPtrArray *code; /* from the label to the terminator */
+    GPtrArray *code;  /* from the label to the terminator */
     gim_block *merge; /* of the selection or loop that it heads, or NULL */
     gim_block *loop;  /* the header of the innermost loop that holds it, itself included */
 

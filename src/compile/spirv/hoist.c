@@ -14,10 +14,19 @@ enum {
 gim_module *gim_flatten(const gim_module *module) {
     /* None of these reorders or folds floating-point arithmetic. */
     static const char *const FLAGS[] = {
-        "--eliminate-dead-branches", "--merge-return", "--inline-entry-points-exhaustive",
-        "--eliminate-dead-functions", "--private-to-local", "--scalar-replacement=64",
-        "--convert-local-access-chains", "--ssa-rewrite", "--eliminate-dead-code-aggressive",
-        "--eliminate-dead-branches", "--merge-blocks", NULL,
+        "--eliminate-dead-branches",
+        "--merge-return",
+        "--inline-entry-points-exhaustive",
+        "--eliminate-dead-functions",
+        "--private-to-local",
+        "--scalar-replacement=64",
+        "--convert-local-access-chains",
+        "--eliminate-dead-code-aggressive",
+        "--ssa-rewrite",
+        "--eliminate-dead-code-aggressive",
+        "--eliminate-dead-branches",
+        "--merge-blocks",
+        NULL,
     };
     if (!gim_module_has(module, SpvOpLoopMerge) || gim_inlined_size(module) > LARGEST_FLATTENED)
         return NULL;
@@ -43,10 +52,12 @@ bool gim_is_pure(const gim_module *module, const gim_instruction *instruction) {
     if (op == SpvOpLoad || op == SpvOpAccessChain)
         return points_to_constant(module, instruction->operands[0]);
     if (op == SpvOpExtInst)
-        return instruction->operands[1] != GLSLstd450Modf && instruction->operands[1] != GLSLstd450Frexp;
-    return only_moves_data(op) || op == SpvOpVectorExtractDynamic || op == SpvOpVectorInsertDynamic ||
-           op == SpvOpImageFetch || op == SpvOpImageSampleExplicitLod || op == SpvOpImageQuerySizeLod ||
-           op == SpvOpUndef || op == SpvOpBitcast || is_between(op, SpvOpConvertFToU, SpvOpFConvert) ||
+        return instruction->operands[1] != GLSLstd450Modf &&
+               instruction->operands[1] != GLSLstd450Frexp;
+    return only_moves_data(op) || op == SpvOpVectorExtractDynamic ||
+           op == SpvOpVectorInsertDynamic || op == SpvOpImageFetch ||
+           op == SpvOpImageSampleExplicitLod || op == SpvOpImageQuerySizeLod || op == SpvOpUndef ||
+           op == SpvOpBitcast || is_between(op, SpvOpConvertFToU, SpvOpFConvert) ||
            is_between(op, SpvOpSNegate, SpvOpBitCount);
 }
 
@@ -91,7 +102,8 @@ static bool is_constant(const gim_module *module, GHashTable *constants,
     for (int i = 0; i < instruction->count; i++) {
         const gim_instruction *operand =
             instruction->is_id[i] ? gim_module_get(module, instruction->operands[i]) : NULL;
-        if (operand && operand->op != SpvOpExtInstImport && !g_hash_table_contains(constants, operand) &&
+        if (operand && operand->op != SpvOpExtInstImport &&
+            !g_hash_table_contains(constants, operand) &&
             !is_between(operand->op, SpvOpConstantTrue, SpvOpConstantNull))
             return false;
     }

@@ -27,8 +27,9 @@ static double range_turns(bounder *b, const gim_flow *flow, const gim_block *fir
             continue;
         }
         GIM_EACH_POINTER (gim_instruction, instruction, block->code)
-            turns += instruction->op == SpvOpFunctionCall ? function_turns(b, instruction->operands[0])
-                                                          : instruction->op == SpvOpSwitch;
+            turns += instruction->op == SpvOpFunctionCall
+                         ? function_turns(b, instruction->operands[0])
+                         : instruction->op == SpvOpSwitch;
     }
     return turns;
 }
@@ -45,7 +46,8 @@ static double function_turns(bounder *b, uint32_t id) {
 double gim_bound_loops(const gim_module *module, double many, GHashTable *unbounded) {
     if (!gim_module_has(module, SpvOpLoopMerge))
         return 0;
-    g_autoptr(gim_module) ssa = gim_module_optimize(module, (const char *[]){"--ssa-rewrite", NULL});
+    g_autoptr(gim_module) ssa =
+        gim_module_optimize(module, (const char *[]){"--ssa-rewrite", NULL});
     if (!ssa)
         return INFINITY;
     g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
@@ -76,9 +78,10 @@ static void insert_after_phis(gim_block *block, const GPtrArray *instructions) {
 static void count_turns(const counter *c, gim_flow *flow, gim_block *loop, uint32_t site) {
     gim_module *module = c->module;
     g_autoptr(GPtrArray) made = g_ptr_array_new();
-    uint32_t pointer =
-        gim_module_global(module, SpvOpTypePointer, 0, GIM_WORDS(SpvStorageClassFunction, c->uint_type));
-    gim_instruction *run = gim_emit(module, made, SpvOpVariable, pointer, GIM_WORDS(SpvStorageClassFunction));
+    uint32_t pointer = gim_module_global(module, SpvOpTypePointer, 0,
+                                         GIM_WORDS(SpvStorageClassFunction, c->uint_type));
+    gim_instruction *run =
+        gim_emit(module, made, SpvOpVariable, pointer, GIM_WORDS(SpvStorageClassFunction));
     g_ptr_array_insert(flow->blocks->code, 1, run);
     gim_block_append(loop->entry, gim_emit(module, made, SpvOpStore, 0,
                                            GIM_WORDS(run->id, gim_module_uint(module, 0))));
@@ -86,7 +89,8 @@ static void count_turns(const counter *c, gim_flow *flow, gim_block *loop, uint3
     g_ptr_array_set_size(made, 0);
     uint32_t before = gim_emit(module, made, SpvOpLoad, c->uint_type, GIM_WORDS(run->id))->id;
     uint32_t after = gim_emit(module, made, SpvOpFunctionCall, c->uint_type,
-                              GIM_WORDS(c->turn, gim_module_uint(module, site), before))->id;
+                              GIM_WORDS(c->turn, gim_module_uint(module, site), before))
+                         ->id;
     gim_emit(module, made, SpvOpStore, 0, GIM_WORDS(run->id, after));
     insert_after_phis(loop->body == loop ? loop + 1 : loop->body, made);
 }
@@ -95,7 +99,8 @@ static void count_turns(const counter *c, gim_flow *flow, gim_block *loop, uint3
 static void stop_at_cap(const counter *c, gim_block *loop, const gim_instruction *function) {
     gim_module *module = c->module;
     g_autoptr(GPtrArray) made = g_ptr_array_new();
-    gim_instruction *stopped = gim_emit(module, made, SpvOpLoad, c->bool_type, GIM_WORDS(c->stopped));
+    gim_instruction *stopped =
+        gim_emit(module, made, SpvOpLoad, c->bool_type, GIM_WORDS(c->stopped));
     gim_block_append(loop, stopped);
     uint32_t next = gim_block_last(loop)->operands[0];
     loop->code->pdata[loop->code->len - 1] = gim_emit(

@@ -77,8 +77,8 @@ static spv_result_t read_instruction(void *self, const spv_parsed_instruction_t 
     }
 
     int skipped = 1 + (parsed->type_id != 0) + (parsed->result_id != 0);
-    gim_instruction *instruction = allocate(parsed->opcode, parsed->type_id, parsed->words + skipped,
-                                            parsed->num_words - skipped);
+    gim_instruction *instruction = allocate(parsed->opcode, parsed->type_id,
+                                            parsed->words + skipped, parsed->num_words - skipped);
     instruction->token = p->token;
     for (int i = 0; i < parsed->num_operands; i++)
         if (parsed->operands[i].type == SPV_OPERAND_TYPE_ID)
@@ -109,7 +109,8 @@ gim_module *gim_module_parse(const uint32_t *words, size_t count) {
 
 GArray *gim_module_write(const gim_module *module) {
     GArray *words = GIM_ARRAY(uint32_t);
-    g_array_append_vals(words, (uint32_t[]){SpvMagicNumber, VERSION_1_0, 0, module->by_id->len, 0}, 5);
+    g_array_append_vals(words, (uint32_t[]){SpvMagicNumber, VERSION_1_0, 0, module->by_id->len, 0},
+                        5);
     const GPtrArray *sections[] = {module->preamble, module->globals, module->code};
     for (int i = 0; i < GIM_COUNT(sections); i++) {
         GIM_EACH_POINTER (gim_instruction, instruction, sections[i]) {
@@ -129,7 +130,8 @@ GArray *gim_module_write(const gim_module *module) {
 
 gim_module *gim_module_optimize(const gim_module *module, const char *const *flags) {
     g_autoptr(GArray) words = gim_module_write(module);
-    gim_bridge_result result = gim_bridge_optimize((uint32_t *)(void *)words->data, words->len, flags);
+    gim_bridge_result result =
+        gim_bridge_optimize((uint32_t *)(void *)words->data, words->len, flags);
     gim_module *optimized = result.words ? gim_module_parse(result.words, result.count) : NULL;
     if (optimized) {
         g_hash_table_unref(optimized->names);
@@ -167,7 +169,8 @@ uint32_t gim_module_find(const gim_module *module, const char *name) {
             return global->id;
     /* A function's name ends in its mangled parameters. */
     GIM_EACH_POINTER (gim_instruction, function, module->code) {
-        const char *own = function->op == SpvOpFunction ? gim_module_name(module, function->id) : "";
+        const char *own =
+            function->op == SpvOpFunction ? gim_module_name(module, function->id) : "";
         if (g_str_has_prefix(own, name) && own[length] == '(')
             return function->id;
     }

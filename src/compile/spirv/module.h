@@ -57,7 +57,8 @@ bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type);
 double gim_constant_value(const gim_module *module, uint32_t id);
 
 #define GIM_WORDS(...)                                                                             \
-    (const uint32_t[]){__VA_ARGS__}, (int)(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+    (const uint32_t[]){__VA_ARGS__},                                                               \
+        (int)(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
 
 uint32_t gim_module_new_id(gim_module *module);
 /* Appends an instruction to `list`. One with a `type` gets a new id. */

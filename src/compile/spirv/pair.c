@@ -111,11 +111,13 @@ static pair resolve_phi(pairer *p, const gim_block *block, const gim_instruction
     return value;
 }
 
-static void write_switch(pairer *p, const gim_block *block, const gim_instruction *branch, pair here) {
+static void write_switch(pairer *p, const gim_block *block, const gim_instruction *branch,
+                         pair here) {
     pair selector = value_of(p, branch->operands[0]), matched = p->no;
     uint32_t type = gim_module_get(p->module, branch->operands[0])->type;
     for (int i = 2; i < branch->count; i += 2) {
-        pair label = both(gim_module_global(p->module, SpvOpConstant, type, &branch->operands[i], 1));
+        pair label =
+            both(gim_module_global(p->module, SpvOpConstant, type, &branch->operands[i], 1));
         pair equal = emit(p, SpvOpIEqual, p->bool_type, (pair[]){selector, label}, 2);
         add_edge(p, block, branch->operands[i + 1], logical_and(p, here, equal));
         matched = logical_or(p, matched, equal);
@@ -133,9 +135,10 @@ static void write_block(pairer *p, const gim_block *block, pair here, const gim_
         for (int i = 0; i < instruction->count; i++)
             operands[i] = instruction->is_id[i] ? value_of(p, instruction->operands[i])
                                                 : both(instruction->operands[i]);
-        pair result = instruction->op == SpvOpUndef
-                          ? both(gim_module_null(p->module, instruction->type))
-                          : emit(p, instruction->op, instruction->type, operands, instruction->count);
+        pair result =
+            instruction->op == SpvOpUndef
+                ? both(gim_module_null(p->module, instruction->type))
+                : emit(p, instruction->op, instruction->type, operands, instruction->count);
         p->values[instruction->id] = result;
     }
 
@@ -211,7 +214,8 @@ static GArray *find_carried(const pairer *p, const gim_block *loop) {
             carry(list, phi, false, p->values[phi->id]);
 
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (const gim_block *block = p->flow->blocks; block < p->flow->blocks + p->flow->count; block++) {
+    for (const gim_block *block = p->flow->blocks; block < p->flow->blocks + p->flow->count;
+         block++) {
         if (gim_loop_holds(loop, block))
             continue;
         GIM_EACH_POINTER (gim_instruction, user, block->code) {
@@ -219,7 +223,8 @@ static GArray *find_carried(const pairer *p, const gim_block *loop) {
             if (is_exit_phi)
                 carry(list, user, true, (pair){{0}});
             for (int i = 0; i < user->count && !is_exit_phi; i++) {
-                gim_instruction *used = user->is_id[i] ? gim_module_get(p->module, user->operands[i]) : NULL;
+                gim_instruction *used =
+                    user->is_id[i] ? gim_module_get(p->module, user->operands[i]) : NULL;
                 if (used && used->type && gim_loop_holds(loop, gim_flow_home(p->flow, used->id)) &&
                     g_hash_table_add(seen, used))
                     carry(list, used, true, (pair){{0}});
@@ -264,7 +269,8 @@ static void start_block(pairer *p, uint32_t label) {
 static void open_phis(pairer *p, carried *c, uint32_t type, bool shared, uint32_t before,
                       uint32_t latch) {
     for (int pixel = 0; pixel < 2; pixel++) {
-        uint32_t initial = c->value.of[pixel] ? c->value.of[pixel] : gim_module_null(p->module, type);
+        uint32_t initial =
+            c->value.of[pixel] ? c->value.of[pixel] : gim_module_null(p->module, type);
         c->phis[pixel] = pixel && shared ? c->phis[0]
                                          : gim_emit(p->module, p->code, SpvOpPhi, type,
                                                     GIM_WORDS(initial, before, 0, latch));
@@ -279,7 +285,8 @@ static void close_phis(const carried *c) {
 
 static void write_rolled(pairer *p, const gim_block *loop, GArray *list, pair entered) {
     gim_module *module = p->module;
-    uint32_t before = p->label, header = gim_module_new_id(module), body = gim_module_new_id(module);
+    uint32_t before = p->label, header = gim_module_new_id(module),
+             body = gim_module_new_id(module);
     uint32_t latch = gim_module_new_id(module), merge = gim_module_new_id(module);
     gim_emit(module, p->code, SpvOpBranch, 0, GIM_WORDS(header));
     start_block(p, header);
@@ -320,7 +327,8 @@ static void write_loop(pairer *p, const gim_block *loop, pair entered) {
     GIM_EACH (carried, each, list)
         if (each->is_result)
             p->values[each->original->id] =
-                each->value.of[0] ? each->value : both(gim_module_null(p->module, each->original->type));
+                each->value.of[0] ? each->value
+                                  : both(gim_module_null(p->module, each->original->type));
     edge exit = {0, entered};
     g_array_append_val(edges_into(p, loop->merge), exit);
 }
@@ -349,8 +357,8 @@ bool gim_pair_pixels(gim_module *module) {
     g_autoptr(GPtrArray) edges = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (int i = 0; i < flow->count; i++)
         g_ptr_array_add(edges, GIM_ARRAY(edge));
-    pairer p = {module, flow, g_ptr_array_new(), 0, values, (GArray **)edges->pdata, reached, yes,
-                bool_type, yes, no};
+    pairer p = {module,  flow, g_ptr_array_new(), 0,   values, (GArray **)edges->pdata,
+                reached, yes,  bool_type,         yes, no};
     split_global(&p, GIM_PLACEMENT, GIM_SECOND_PLACEMENT);
     split_global(&p, GIM_OUTPUT, GIM_SECOND_OUTPUT);
 

@@ -4,15 +4,15 @@
 enum {
     MOST_UNROLLED_TRIPS = 16,
     MOST_UNROLLED_COST = 800,
-    LARGEST_PAIRED_COST = 12000, /* the driver's compile time doubles with the code */
+    LARGEST_PAIRED_COST = 30000, /* the driver's compile time doubles with the code */
     ASSUMED_TRIPS = 20,
-    LEAST_PERCENT_IN_LOOPS = 50,
+    LEAST_PERCENT_IN_LOOPS = 1,
 };
 
 typedef struct {
-    double size;       /* of the code, after unrolling */
-    double time;       /* with loops repeated */
-    double in_loops;   /* the part of `time` in loops that stay loops */
+    double size;        /* of the code, after unrolling */
+    double time;        /* with loops repeated */
+    double in_loops;    /* the part of `time` in loops that stay loops */
     double in_branches; /* the part of `time` that a driver could skip */
 } estimate;
 
@@ -20,7 +20,8 @@ static estimate measure(const gim_flow *flow, const gim_block *first, const gim_
                         const gim_block *inside);
 
 static int unrolled_trips(double trips, estimate body) {
-    return trips <= MOST_UNROLLED_TRIPS && trips * body.size <= MOST_UNROLLED_COST ? (int)trips : -1;
+    return trips <= MOST_UNROLLED_TRIPS && trips * body.size <= MOST_UNROLLED_COST ? (int)trips
+                                                                                   : -1;
 }
 
 int gim_unrolled_trips(const gim_flow *flow, const gim_block *loop) {
@@ -65,7 +66,8 @@ static estimate measure(const gim_flow *flow, const gim_block *first, const gim_
 
 /* Both pixels run every instruction whether they need it or not, so none may have an effect.
  * Derivatives are out too: they compare neighbours, which pairing moves apart. */
-static bool can_pair(const gim_flow *flow, const gim_block *block, const gim_instruction *instruction) {
+static bool can_pair(const gim_flow *flow, const gim_block *block,
+                     const gim_instruction *instruction) {
     bool is_last = block == flow->blocks + flow->count - 1;
     switch (instruction->op) {
     case SpvOpLabel:
@@ -78,7 +80,8 @@ static bool can_pair(const gim_flow *flow, const gim_block *block, const gim_ins
     case SpvOpUnreachable: return !is_last;
     case SpvOpReturn: return is_last;
     case SpvOpStore:
-        return is_last && gim_equal(gim_module_name(flow->module, instruction->operands[0]), GIM_OUTPUT);
+        return is_last &&
+               gim_equal(gim_module_name(flow->module, instruction->operands[0]), GIM_OUTPUT);
     default: return gim_is_pure(flow->module, instruction);
     }
 }
@@ -87,10 +90,13 @@ bool gim_pairing_pays(const gim_flow *flow) {
     const gim_block *end = flow->blocks + flow->count;
     for (const gim_block *block = flow->blocks; block < end; block++)
         GIM_EACH_POINTER (gim_instruction, instruction, block->code)
-            if (!can_pair(flow, block, instruction) && (!getenv("GIM_DEBUG") || fprintf(stderr, "NOPAIR %d\n", instruction->op)))
+            if (!can_pair(flow, block, instruction) &&
+                (!getenv("GIM_DEBUG") || fprintf(stderr, "NOPAIR %d\n", instruction->op)))
                 return false;
     estimate whole = measure(flow, flow->blocks, end, NULL);
-    if (getenv("GIM_DEBUG")) fprintf(stderr, "EST %.0f %.0f %.0f %.0f\n", whole.size, whole.time, whole.in_loops, whole.in_branches);
+    if (getenv("GIM_DEBUG"))
+        fprintf(stderr, "EST %.0f %.0f %.0f %.0f\n", whole.size, whole.time, whole.in_loops,
+                whole.in_branches);
     return whole.size <= LARGEST_PAIRED_COST &&
            100 * whole.in_loops >= LEAST_PERCENT_IN_LOOPS * whole.time;
 }

@@ -5,7 +5,8 @@ static double function_size(const gim_module *module, const int *starts, double 
                             int depth) {
     if (depth > GIM_MAX_NESTING)
         return INFINITY;
-    for (int i = sizes[id] > 0 ? (int)module->code->len : starts[id]; i < (int)module->code->len; i++) {
+    for (int i = sizes[id] > 0 ? (int)module->code->len : starts[id]; i < (int)module->code->len;
+         i++) {
         const gim_instruction *instruction = module->code->pdata[i];
         sizes[id] += 1;
         if (instruction->op == SpvOpFunctionCall)
@@ -50,8 +51,9 @@ bool gim_check_size(const gim_module *module, const gim_stage_text *stage, gim_e
         return gim_fail(err, GIM_ERR_LIMIT, "a variable in '%s' is over the limit of %d scalars",
                         user->source->path, GIM_MAX_VARIABLE_SIZE);
     if (gim_inlined_size(module) > GIM_MAX_INLINED_SIZE)
-        return gim_fail(err, GIM_ERR_LIMIT,
-                        "after inlining, '%s' is over the limit of %d instructions or %d nested calls",
-                        user->source->path, GIM_MAX_INLINED_SIZE, GIM_MAX_NESTING);
+        return gim_fail(
+            err, GIM_ERR_LIMIT,
+            "after inlining, '%s' is over the limit of %d instructions or %d nested calls",
+            user->source->path, GIM_MAX_INLINED_SIZE, GIM_MAX_NESTING);
     return true;
 }

@@ -6,7 +6,15 @@
 
 /* The conditions under which GLSL leaves a call undefined, as host/trace.glsl numbers them. */
 typedef enum {
-    ALWAYS_DEFINED, POWER, ZERO_VECTOR, EDGES, NEGATIVE, NOT_POSITIVE, BEYOND_ONE, ORIGIN, BOUNDS,
+    ALWAYS_DEFINED,
+    POWER,
+    ZERO_VECTOR,
+    EDGES,
+    NEGATIVE,
+    NOT_POSITIVE,
+    BEYOND_ONE,
+    ORIGIN,
+    BOUNDS,
 } rule;
 
 typedef struct {
@@ -16,32 +24,71 @@ typedef struct {
 } operation;
 
 static const operation CORE[] = {
-    {SpvOpFAdd, "+"}, {SpvOpFSub, "-"}, {SpvOpFMul, "*"}, {SpvOpFDiv, "/"}, {SpvOpFMod, "mod"},
-    {SpvOpFNegate, "-"}, {SpvOpDot, "dot"}, {SpvOpVectorTimesScalar, "*"},
-    {SpvOpMatrixTimesScalar, "*"}, {SpvOpVectorTimesMatrix, "*"}, {SpvOpMatrixTimesVector, "*"},
-    {SpvOpMatrixTimesMatrix, "*"}, {SpvOpOuterProduct, "outerProduct"},
-    {SpvOpBitcast, "uintBitsToFloat"}, {SpvOpDPdx, "dFdx"}, {SpvOpDPdy, "dFdy"},
-    {SpvOpFwidth, "fwidth"}, {SpvOpImageFetch, "texelFetch"},
-    {SpvOpImageSampleImplicitLod, "texture"}, {SpvOpImageSampleExplicitLod, "texture"},
+    {SpvOpFAdd, "+"},
+    {SpvOpFSub, "-"},
+    {SpvOpFMul, "*"},
+    {SpvOpFDiv, "/"},
+    {SpvOpFMod, "mod"},
+    {SpvOpFNegate, "-"},
+    {SpvOpDot, "dot"},
+    {SpvOpVectorTimesScalar, "*"},
+    {SpvOpMatrixTimesScalar, "*"},
+    {SpvOpVectorTimesMatrix, "*"},
+    {SpvOpMatrixTimesVector, "*"},
+    {SpvOpMatrixTimesMatrix, "*"},
+    {SpvOpOuterProduct, "outerProduct"},
+    {SpvOpBitcast, "uintBitsToFloat"},
+    {SpvOpDPdx, "dFdx"},
+    {SpvOpDPdy, "dFdy"},
+    {SpvOpFwidth, "fwidth"},
+    {SpvOpImageFetch, "texelFetch"},
+    {SpvOpImageSampleImplicitLod, "texture"},
+    {SpvOpImageSampleExplicitLod, "texture"},
 };
 
 static const operation EXTENDED[] = {
-    {GLSLstd450Pow, "pow", POWER}, {GLSLstd450Normalize, "normalize", ZERO_VECTOR},
-    {GLSLstd450SmoothStep, "smoothstep", EDGES}, {GLSLstd450Sqrt, "sqrt", NEGATIVE},
-    {GLSLstd450InverseSqrt, "inversesqrt", NOT_POSITIVE}, {GLSLstd450Log, "log", NOT_POSITIVE},
-    {GLSLstd450Log2, "log2", NOT_POSITIVE}, {GLSLstd450Asin, "asin", BEYOND_ONE},
-    {GLSLstd450Acos, "acos", BEYOND_ONE}, {GLSLstd450Atan2, "atan", ORIGIN},
-    {GLSLstd450FClamp, "clamp", BOUNDS}, {GLSLstd450Atan, "atan"}, {GLSLstd450Sin, "sin"},
-    {GLSLstd450Cos, "cos"}, {GLSLstd450Tan, "tan"}, {GLSLstd450Sinh, "sinh"},
-    {GLSLstd450Cosh, "cosh"}, {GLSLstd450Tanh, "tanh"}, {GLSLstd450Asinh, "asinh"},
-    {GLSLstd450Acosh, "acosh"}, {GLSLstd450Atanh, "atanh"}, {GLSLstd450Exp, "exp"},
-    {GLSLstd450Exp2, "exp2"}, {GLSLstd450Fract, "fract"}, {GLSLstd450Floor, "floor"},
-    {GLSLstd450Ceil, "ceil"}, {GLSLstd450Round, "round"}, {GLSLstd450Trunc, "trunc"},
-    {GLSLstd450FAbs, "abs"}, {GLSLstd450FMin, "min"}, {GLSLstd450FMax, "max"},
-    {GLSLstd450FMix, "mix"}, {GLSLstd450Length, "length"}, {GLSLstd450Distance, "distance"},
-    {GLSLstd450Cross, "cross"}, {GLSLstd450Reflect, "reflect"}, {GLSLstd450Refract, "refract"},
-    {GLSLstd450Determinant, "determinant"}, {GLSLstd450MatrixInverse, "inverse"},
-    {GLSLstd450Radians, "radians"}, {GLSLstd450Degrees, "degrees"}, {GLSLstd450Fma, "fma"},
+    {GLSLstd450Pow, "pow", POWER},
+    {GLSLstd450Normalize, "normalize", ZERO_VECTOR},
+    {GLSLstd450SmoothStep, "smoothstep", EDGES},
+    {GLSLstd450Sqrt, "sqrt", NEGATIVE},
+    {GLSLstd450InverseSqrt, "inversesqrt", NOT_POSITIVE},
+    {GLSLstd450Log, "log", NOT_POSITIVE},
+    {GLSLstd450Log2, "log2", NOT_POSITIVE},
+    {GLSLstd450Asin, "asin", BEYOND_ONE},
+    {GLSLstd450Acos, "acos", BEYOND_ONE},
+    {GLSLstd450Atan2, "atan", ORIGIN},
+    {GLSLstd450FClamp, "clamp", BOUNDS},
+    {GLSLstd450Atan, "atan"},
+    {GLSLstd450Sin, "sin"},
+    {GLSLstd450Cos, "cos"},
+    {GLSLstd450Tan, "tan"},
+    {GLSLstd450Sinh, "sinh"},
+    {GLSLstd450Cosh, "cosh"},
+    {GLSLstd450Tanh, "tanh"},
+    {GLSLstd450Asinh, "asinh"},
+    {GLSLstd450Acosh, "acosh"},
+    {GLSLstd450Atanh, "atanh"},
+    {GLSLstd450Exp, "exp"},
+    {GLSLstd450Exp2, "exp2"},
+    {GLSLstd450Fract, "fract"},
+    {GLSLstd450Floor, "floor"},
+    {GLSLstd450Ceil, "ceil"},
+    {GLSLstd450Round, "round"},
+    {GLSLstd450Trunc, "trunc"},
+    {GLSLstd450FAbs, "abs"},
+    {GLSLstd450FMin, "min"},
+    {GLSLstd450FMax, "max"},
+    {GLSLstd450FMix, "mix"},
+    {GLSLstd450Length, "length"},
+    {GLSLstd450Distance, "distance"},
+    {GLSLstd450Cross, "cross"},
+    {GLSLstd450Reflect, "reflect"},
+    {GLSLstd450Refract, "refract"},
+    {GLSLstd450Determinant, "determinant"},
+    {GLSLstd450MatrixInverse, "inverse"},
+    {GLSLstd450Radians, "radians"},
+    {GLSLstd450Degrees, "degrees"},
+    {GLSLstd450Fma, "fma"},
     {GLSLstd450UnpackHalf2x16, "unpackHalf2x16"},
 };
 
@@ -58,7 +105,8 @@ typedef struct {
     uint32_t columns[4];
 } wide_value;
 
-static uint32_t emit(const tracer *t, SpvOp op, uint32_t type, const uint32_t *operands, int count) {
+static uint32_t emit(const tracer *t, SpvOp op, uint32_t type, const uint32_t *operands,
+                     int count) {
     return gim_emit(t->module, t->code, op, type, operands, count)->id;
 }
 
@@ -94,9 +142,9 @@ static bool widen(const tracer *t, uint32_t id, wide_value *wide) {
         uint32_t column = wide->type.columns == 1
                               ? id
                               : EMIT(t, SpvOpCompositeExtract, column_type(t, wide->type), id, i);
-        wide->columns[i] =
-            last ? EMIT(t, SpvOpVectorShuffle, t->vec4_type, column, column, 0, 1, MIN(2, last), last)
-                 : EMIT(t, SpvOpCompositeConstruct, t->vec4_type, id, id, id, id);
+        wide->columns[i] = last ? EMIT(t, SpvOpVectorShuffle, t->vec4_type, column, column, 0, 1,
+                                       MIN(2, last), last)
+                                : EMIT(t, SpvOpCompositeConstruct, t->vec4_type, id, id, id, id);
     }
     return true;
 }
@@ -109,8 +157,8 @@ static void narrow(const tracer *t, const wide_value *wide, uint32_t type) {
         memcpy(operands + 2, ROWS, sizeof ROWS);
         columns[i] = wide->type.rows == 1
                          ? EMIT(t, SpvOpCompositeExtract, t->float_type, wide->columns[i], 0)
-                         : emit(t, SpvOpVectorShuffle, column_type(t, wide->type),
-                                    operands, 2 + wide->type.rows);
+                         : emit(t, SpvOpVectorShuffle, column_type(t, wide->type), operands,
+                                2 + wide->type.rows);
     }
     if (wide->type.columns > 1)
         emit(t, SpvOpCompositeConstruct, type, columns, wide->type.columns);
@@ -120,13 +168,14 @@ static void show(const tracer *t, uint32_t site, bool is_result, const wide_valu
     const uint32_t *c = wide->columns;
     int last = wide->type.columns - 1;
     CALL(t, t->void_type, t->show, site, gim_module_uint(t->module, is_result),
-         gim_module_uint(t->module, wide->type.rows), gim_module_uint(t->module, wide->type.columns),
-         c[0], c[MIN(1, last)], c[MIN(2, last)], c[last]);
+         gim_module_uint(t->module, wide->type.rows),
+         gim_module_uint(t->module, wide->type.columns), c[0], c[MIN(1, last)], c[MIN(2, last)],
+         c[last]);
 }
 
 /* The operation takes a new id, and the last instruction added takes over its old one. */
-static void trace(const tracer *t, gim_instruction *instruction, rule undefined_when, uint32_t number,
-                  bool watched) {
+static void trace(const tracer *t, gim_instruction *instruction, rule undefined_when,
+                  uint32_t number, bool watched) {
     gim_module *module = t->module;
     uint32_t site = gim_module_uint(module, number), public_id = instruction->id;
     instruction->id = gim_module_new_id(module);

@@ -73,8 +73,10 @@ uint32_t gim_loop_phi_input(const gim_flow *flow, const gim_block *loop, const g
     return phi->operands[first_inside == inside ? 0 : 2];
 }
 
-static double initial_value(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi) {
-    return evaluate(&(counters){.module = flow->module}, gim_loop_phi_input(flow, loop, phi, false), 0);
+static double initial_value(const gim_flow *flow, const gim_block *loop,
+                            const gim_instruction *phi) {
+    return evaluate(&(counters){.module = flow->module}, gim_loop_phi_input(flow, loop, phi, false),
+                    0);
 }
 
 bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi) {
@@ -82,7 +84,8 @@ bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim
         gim_module_get(flow->module, phi->type)->op == SpvOpTypeBool)
         return false;
     counters c = {flow->module, {phi->id}, {initial_value(flow, loop, phi)}, 1};
-    return !isnan(c.values[0]) && !isnan(evaluate(&c, gim_loop_phi_input(flow, loop, phi, true), 0));
+    return !isnan(c.values[0]) &&
+           !isnan(evaluate(&c, gim_loop_phi_input(flow, loop, phi, true), 0));
 }
 
 double gim_loop_trips(const gim_flow *flow, const gim_block *loop) {

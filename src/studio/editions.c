@@ -1,0 +1,132 @@
+/* Moving the window from one edition of the shader to the next. */
+#include "playback/options.h"
+#include "render/parameters.h"
+#include "render/session.h"
+#include "studio/state.h"
+
+void gim_studio_leave_scene(gim_studio *s) {
+    if (!s->scene)
+        return;
+    gim_gpu_bind(s->scene->gpu);
+    gim_inspector_reset(&s->inspector);
+    for (int i = 0; i < GIM_MAX_PASSES; i++)
+        gim_build_clear(&s->counters[i]);
+    g_clear_pointer(&s->controls, g_array_unref);
+    glFinish();
+}
+
+static char *camera_statement(const gim_project *project) {
+    GString *statement = g_string_new(NULL);
+    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives)
+        if (g_str_has_prefix(directive->argument, "camera") ||
+            gim_equal(directive->name, "iFirstPersonControls"))
+            g_string_append_printf(statement, "%s %s\n", directive->name, directive->argument);
+    return g_string_free(statement, false);
+}
+
+/* The camera stays where the user left it, unless the shader's own statement of it has changed. */
+static bool settle_camera(gim_studio *s, const gim_edition *edition, gim_error *err) {
+    g_autofree char *statement = camera_statement(edition->scene->project);
+    if (!edition->is_other_file && g_strcmp0(statement, s->camera_statement) == 0)
+        return true;
+    g_autoptr(gim_playback) fresh = gim_playback_new();
+    bool is_first = !s->camera_statement && !edition->is_other_file;
+    if (!gim_apply_shader_camera(edition->scene->project, fresh, err) ||
+        !gim_options_apply(fresh, is_first ? s->desc.options : NULL, err))
+        return false;
+    gim_camera old = s->playback->camera;
+    s->playback->camera = fresh->camera;
+    fresh->camera = old;
+    memcpy(s->playback->model, fresh->model, sizeof fresh->model);
+    g_free(s->camera_statement);
+    s->camera_statement = g_steal_pointer(&statement);
+    return true;
+}
+
+static bool has_feed(const gim_scene *scene, gim_input_kind kind) {
+    for (int i = 0; i < scene->count * GIM_INPUTS; i++) {
+        const gim_feed *feed = scene->stages[i / GIM_INPUTS].feeds[i % GIM_INPUTS];
+        if (feed && feed->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+static void connect_devices(gim_studio *s, bool is_new_file) {
+    gim_error problem;
+    bool listens = !s->desc.mute && has_feed(s->scene, GIM_INPUT_MICROPHONE);
+    s->reads_keyboard = has_feed(s->scene, GIM_INPUT_KEYBOARD);
+    s->has_speaker = !s->desc.mute && gim_scene_has_sound(s->scene);
+    if (!gim_speaker_configure(s->speaker, s->has_speaker, listens, &problem))
+        gim_studio_tell(s, "note", "%s", problem.message);
+    else if (listens && is_new_file)
+        gim_studio_tell(s, "note",
+                        "this shader is listening to the microphone; --mute prevents that");
+    if (s->reads_keyboard && is_new_file)
+        gim_studio_tell(s, "note",
+                        "this shader reads the keyboard, so hold Ctrl for gimbal's own keys");
+}
+
+static void adopt(gim_studio *s, const gim_edition *edition) {
+    gim_scene *old = s->scene;
+    bool is_new_file = !old || edition->is_other_file;
+    gim_studio_leave_scene(s);
+    s->scene = edition->scene;
+    s->scene->timed = true;
+    gim_gpu_bind(s->scene->gpu);
+    if (edition->is_other_file) {
+        g_hash_table_remove_all(s->playback->parameters);
+        gim_clock_rewind(s);
+    } else if (old) {
+        gim_scene_inherit(s->scene, old);
+    }
+    if (old)
+        gim_scene_rewind(old);
+    if (is_new_file || s->inspector.pass >= s->scene->count - 1)
+        s->inspector.pass = -1;
+    s->controls = gim_controls_find(s->scene);
+    if (is_new_file)
+        s->shows_controls = s->controls->len && s->playback->width >= 800;
+    /* A loop that became endless paused the window, and this save is the answer to it. */
+    if (s->paused_by_error)
+        gim_clock_set(s, s->paused_by_error = false, s->clock.speed);
+    s->error = (gim_error){0};
+    s->needs_frame = true;
+    connect_devices(s, is_new_file);
+    GIM_EACH_POINTER (char, note, s->scene->notes)
+        if (!old || !g_ptr_array_find_with_equal_func(old->notes, note, g_str_equal, NULL))
+            gim_studio_tell(s, "note", "%s", note);
+}
+
+bool gim_studio_take_edition(gim_studio *s, json_t **report, gim_error *err) {
+    const gim_edition *edition = gim_reloader_news(s->reloader);
+    if (!edition)
+        return true;
+    g_free(s->path);
+    s->path = g_strdup(edition->path);
+    g_autofree char *name = g_filename_display_basename(s->path),
+                    *title = g_strconcat(name, " - gimbal", NULL);
+    glfwSetWindowTitle(s->window, title);
+    s->save_noticed = edition->noticed;
+    s->presents_owed = 3;
+
+    gim_error problem = edition->error;
+    bool is_good = edition->scene;
+    if (is_good) {
+        if (!s->scene && !edition->is_other_file &&
+            !gim_parameters_check(edition->scene->translations, s->playback, err)) {
+            if (!s->error.status)
+                return false;
+            gim_studio_tell(s, "warning", "%s", err->message);
+        }
+        adopt(s, edition);
+        if (problem.status)
+            gim_studio_tell(s, "warning", "%s", problem.message);
+        is_good = settle_camera(s, edition, &problem);
+    }
+    if (!is_good)
+        gim_studio_show_error(s, &problem);
+    *report = json_pack("{sosb}", "file", gim_json_text(s->path), "ok", is_good);
+    gim_reloader_accept(s->reloader);
+    return true;
+}
