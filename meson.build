@@ -53,6 +53,9 @@ import('pkgconfig').generate(
 install_subdir('shaders/gimbal', install_dir: get_option('datadir') / 'gimbal/include')
 install_subdir('shaders/examples', install_dir: get_option('datadir') / 'gimbal')
 
-if get_option('tests')
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+# The distribution's own, which sees the distribution's Python packages.
+pytest = find_program('pytest-3', 'pytest', required: get_option('tests'))
+if cmocka_dep.found() and pytest.found()
   subdir('tests')
 endif

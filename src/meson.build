@@ -29,6 +29,7 @@ engine_sources = files(
   'compile/spirv/module.c',
   'compile/spirv/pair.c',
   'compile/spirv/pair_choice.c',
+  'compile/spirv/pair_loops.c',
   'compile/spirv/size.c',
   'compile/spirv/trace.c',
   'compile/spirv/trips.c',

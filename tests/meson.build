@@ -1,10 +1,35 @@
-cmocka_dep = dependency('cmocka')
-
 test_env = environment({
   'GIMBAL': gimbal.full_path(),
+  'GIMBAL_BUILD': meson.project_build_root(),
+  'GIMBAL_SANITIZE': get_option('b_sanitize'),
   'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'G_SLICE': 'always-malloc',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
+  'TSAN_OPTIONS': 'halt_on_error=1:suppressions="@0@"'.format(meson.current_source_dir() / 'races.supp'),
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=99',
+  'ASAN_OPTIONS': 'exitcode=99:allocator_may_return_null=1',
 })
 
-if import('fs').exists('parity/meson.build')
-  subdir('parity')
-endif
+foreach name : ['source', 'playback', 'api']
+  unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
+  test(name, unit, env: test_env, suite: 'unit', timeout: 120)
+endforeach
+
+test('library', gimbal, args: ['test', '--tap', meson.current_source_dir() / 'glsl'],
+     protocol: 'tap', env: test_env, suite: 'glsl', timeout: 300)
+
+foreach suite, names : {
+  'cli': ['dialect', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes', 'media',
+          'exchange', 'export', 'limits', 'install'],
+  'window': ['reload', 'input', 'overlay'],
+}
+  foreach name : names
+    test(name, pytest,
+         args: ['-q', '-p', 'no:cacheprovider', files(suite / 'test_' + name + '.py')],
+         depends: [gimbal, libgimbal], env: test_env, suite: suite, timeout: 600)
+  endforeach
+endforeach
+
+subdir('parity')
+subdir('fuzz')

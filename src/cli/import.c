@@ -36,7 +36,10 @@ int gim_command_import(const gim_arguments *arguments, gim_error *err) {
     g_autoptr(gim_session) session = gim_cli_load(arguments, &shader, err);
     if (session && !session->project->shader_count)
         gim_error_set(err, GIM_ERR_FILE, "'%s' is not Shadertoy JSON", shader.path);
-    if (!session || !session->project->shader_count || !gim_import(session->project, folder, err))
+    g_autoptr(GHashTable) files = session && session->project->shader_count
+                                      ? gim_import_files(session->project, folder, err)
+                                      : NULL;
+    if (!files || !gim_file_set_write(files, false, err))
         return -1;
     g_autofree char *image = g_build_filename(folder, "image.glsl", NULL);
     return gim_cli_report_written(arguments, image, "Imported. Watch it with");

@@ -219,7 +219,7 @@ static char *make_key(const gim_assembly *assembly) {
     const gim_variant *variant = &assembly->variant;
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *settings =
-        g_strdup_printf("%s %s %d", gim_translator_id, gim_bridge_version(), variant->optimize);
+        g_strdup_printf("%s %s %d", gim_translator_id, gim_bridge_version(), variant->tuning);
     g_checksum_update(sum, (const guchar *)settings, -1);
     g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
     g_checksum_update(sum, (const guchar *)assembly->fragment.text->str, -1);

@@ -14,12 +14,19 @@ typedef enum {
     GIM_TRACE,   /* where non-finite and undefined values came from; see host/trace.glsl */
 } gim_instrument;
 
+/* The kinds of renderer on which the speed passes are measured to help. */
+typedef enum {
+    GIM_TUNE_NONE,
+    GIM_TUNE_MASKING,  /* llvmpipe that runs both sides of every branch */
+    GIM_TUNE_SKIPPING, /* llvmpipe that skips a side which no pixel takes */
+} gim_tuning;
+
 enum { GIM_MAX_WATCHED = 16 };
 
 /* Zero is an ordinary frame with no speed passes. */
 typedef struct {
     gim_instrument instrument;
-    bool optimize;        /* run the speed passes for software renderers */
+    gim_tuning tuning;
     bool guard;           /* end loops that run past GIM_LOOP_CAP */
     const gim_unit *unit; /* instead of the pass's own fragment stage */
     const char *entry;    /* GLSL that defines gim_entry(), to run instead of the pass's entry */

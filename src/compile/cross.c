@@ -47,7 +47,7 @@ static bool configure(spvc_compiler compiler, bool vertex, bool spell_out) {
     spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
     if (!vertex)
         spvc_compiler_add_header_line(compiler,
-                                      gim_embedded_text("host/driver/cut_loops_head.glsl"));
+                                      gim_embedded_text("host/driver/llvmpipe_head.glsl"));
     return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
 }
 

@@ -75,11 +75,11 @@ static void instrument(gim_module *module, const gim_assembly *assembly, gim_tra
 static char *write_optimized(const gim_module *module, gim_interface *interface,
                              const gim_assembly *assembly, gim_translation *t) {
     g_autoptr(gim_module) flat = gim_flatten(module);
-    if (!flat)
+    if (!flat || gim_unrolling_is_delicate(flat))
         return NULL;
     bool hoisted = gim_hoist_invariants(flat);
     bool paired = assembly->variant.instrument == GIM_COLOR && !assembly->vertex.text &&
-                  gim_pair_pixels(flat);
+                  gim_pair_pixels(flat, assembly->variant.tuning);
     if (paired)
         gim_interface_add_copy(interface, GIM_PLACEMENT, GIM_SECOND_PLACEMENT);
     char *text = hoisted || paired ? gim_cross_write(flat, interface, false, paired, NULL) : NULL;
@@ -100,7 +100,7 @@ gim_translation *gim_translate(const gim_assembly *assembly, gim_error *err) {
     if (!module || !gim_interface_read(interface, module, &assembly->fragment, false, err))
         return NULL;
     instrument(module, assembly, t);
-    if (assembly->variant.optimize)
+    if (assembly->variant.tuning)
         t->fragment = write_optimized(module, interface, assembly, t);
     if (!t->fragment)
         t->fragment = gim_cross_write(module, interface, false, false, err);

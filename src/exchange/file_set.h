@@ -11,7 +11,7 @@ void gim_file_set_add_text(GHashTable *files, const char *path, const char *text
 bool gim_file_set_write(GHashTable *files, bool tolerate_equal, gim_error *err);
 
 /* import.c: a project that was loaded from JSON, as editable files in `folder`. */
-bool gim_import(const gim_project *project, const char *folder, gim_error *err);
+GHashTable *gim_import_files(const gim_project *project, const char *folder, gim_error *err);
 
 /* examples.c: the built-in example of that name at `path`, with the files that it needs beside it.
  */

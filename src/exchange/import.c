@@ -100,7 +100,7 @@ static void add_file(importer *im, const char *name, const char *text) {
     gim_file_set_add_text(im->files, path, text);
 }
 
-bool gim_import(const gim_project *project, const char *folder, gim_error *err) {
+GHashTable *gim_import_files(const gim_project *project, const char *folder, gim_error *err) {
     g_autoptr(GHashTable) files = gim_file_set_new();
     g_autoptr(GHashTable) media_names =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
@@ -111,7 +111,7 @@ bool gim_import(const gim_project *project, const char *folder, gim_error *err) 
             write_heading(text, project);
         for (int channel = 0; channel < GIM_SITE_CHANNELS; channel++)
             if (pass->inputs[channel].kind && !write_channel(&im, text, pass, channel, err))
-                return false;
+                return NULL;
         gim_source **roots = (gim_source **)pass->fragment->roots->pdata;
         bool has_common = pass->fragment->roots->len > 1;
         if (has_common) {
@@ -122,5 +122,5 @@ bool gim_import(const gim_project *project, const char *folder, gim_error *err) 
         g_autofree char *name = file_of(pass);
         add_file(&im, name, text->str);
     }
-    return gim_file_set_write(files, false, err);
+    return g_steal_pointer(&files);
 }

@@ -112,6 +112,12 @@ void gim_playback_move_camera(gim_playback *playback, double seconds) {
         gim_camera_fly(&playback->camera, playback->time, direction, seconds);
 }
 
+gim_event gim_playback_pointer_event(const gim_playback *playback, gim_event_kind kind,
+                                     const double cursor[2], const int size[2]) {
+    return (gim_event){kind, .x = cursor[0] * playback->width / MAX(size[0], 1),
+                       .y = playback->height - cursor[1] * playback->height / MAX(size[1], 1)};
+}
+
 static void place_pointer(gim_playback *playback, const gim_event *event) {
     playback->pointer[0] = event->x;
     playback->pointer[1] = event->y;

@@ -50,6 +50,9 @@ void gim_playback_end_frame(gim_playback *playback);
 void gim_playback_move_camera(gim_playback *playback, double seconds);
 bool gim_playback_camera_is_moving(const gim_playback *playback);
 
+/* An event at `cursor`, which is from the top left of a window of `size`, both in window units. */
+gim_event gim_playback_pointer_event(const gim_playback *playback, gim_event_kind kind,
+                                     const double cursor[2], const int size[2]);
 void gim_playback_handle(gim_playback *playback, const gim_event *event);
 
 /* The value that the host feeds to a uniform of this name. Returns the count, or 0. */

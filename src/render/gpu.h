@@ -22,8 +22,8 @@ typedef struct {
     bool is_llvmpipe; /* the one renderer on which the speed passes are measured to help */
     int max_size;
     GLuint framebuffer, vertex_array;
-    GLuint cut_counter; /* see host/driver/cut_loops_head.glsl; 0 where loops are never cut */
-    bool cuts_loops;    /* it is known to */
+    GLuint cut_counter; /* see host/driver/llvmpipe_head.glsl; 0 where loops are never cut */
+    bool cuts_loops;    /* Mesa 22, which is known to, and which also never skips a branch */
     bool may_have_cut;
     GHashTable *programs, *media; /* by key; entries remove themselves */
     gim_scratch *scratch;

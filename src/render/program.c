@@ -14,6 +14,7 @@ gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_err
                                  .key = g_strdup(assembly->key),
                                  .translation = translation,
                                  .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                                 .is_instrument = assembly->variant.instrument != GIM_COLOR,
                                  .checks_cuts = gpu->cut_counter && translation->may_run_long};
         GIM_EACH (gim_uniform, uniform, translation->uniforms)
             g_hash_table_insert(program->by_name, uniform->name, uniform);
@@ -50,7 +51,7 @@ GLuint gim_program_link(const char *defines, const char *vertex, const char *fra
     attach(program, GL_VERTEX_SHADER, "",
            vertex ? vertex : gim_embedded_text("host/driver/full_screen.glsl"), "");
     attach(program, GL_FRAGMENT_SHADER, defines, fragment,
-           gim_embedded_text("host/driver/cut_loops_tail.glsl"));
+           gim_embedded_text("host/driver/llvmpipe_tail.glsl"));
     glLinkProgram(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -81,8 +82,11 @@ static GLint locate(const gim_program *program, const gim_uniform *uniform, int 
 
 static bool link_program(gim_program *program, gim_error *err) {
     const gim_translation *t = program->translation;
-    program->id = gim_program_link(program->checks_cuts ? "#define GIM_CUT_LOOPS\n" : "", t->vertex,
-                                   t->fragment, err);
+    g_autofree char *defines =
+        g_strconcat(program->gpu->is_llvmpipe ? "#define GIM_LLVMPIPE\n" : "",
+                    program->is_instrument ? "#define GIM_ONE_COPY\n" : "",
+                    program->checks_cuts ? "#define GIM_CUT_LOOPS\n" : "", NULL);
+    program->id = gim_program_link(defines, t->vertex, t->fragment, err);
     if (!program->id)
         return false;
     glUseProgram(program->id);

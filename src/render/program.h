@@ -12,7 +12,7 @@ typedef struct {
     GLuint id;        /* 0 until linked */
     GLint *locations; /* by uniform; -1 for one that the driver found unused */
     GHashTable *by_name;
-    bool checks_cuts;
+    bool checks_cuts, is_instrument;
 } gim_program;
 
 /* Shares a live program with the same key, and otherwise translates. The driver sees nothing until

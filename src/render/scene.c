@@ -1,9 +1,15 @@
 #include "render/scene.h"
 
-gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass, bool on_llvmpipe) {
+static gim_tuning tuning_of(const gim_gpu *gpu) {
+    return !gpu->is_llvmpipe ? GIM_TUNE_NONE
+           : gpu->cuts_loops ? GIM_TUNE_MASKING
+                             : GIM_TUNE_SKIPPING;
+}
+
+gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass, gim_tuning tuning) {
     if (desc->image_variant && pass->kind == GIM_PASS_IMAGE)
         return *desc->image_variant;
-    return (gim_variant){.optimize = desc->optimize && on_llvmpipe, .guard = desc->guard};
+    return (gim_variant){.tuning = desc->optimize ? tuning : GIM_TUNE_NONE, .guard = desc->guard};
 }
 
 /* The site keeps one wrap mode for each buffer; we honour each channel's own. */
@@ -42,7 +48,7 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
         scene->stages[i] =
             (gim_stage){scene, project->passes->pdata[i], .drawn_from = GIM_ARRAY(double)};
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
-        gim_variant variant = gim_scene_variant(desc, stage->pass, gpu->is_llvmpipe);
+        gim_variant variant = gim_scene_variant(desc, stage->pass, tuning_of(gpu));
         note_readers(scene, stage);
         if (!gim_stage_build(stage, &variant, &stage->build, err))
             return NULL;

@@ -55,7 +55,7 @@ void gim_scene_free(gim_scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_scene, gim_scene_free)
 
 /* The variant that a scene builds for a pass. */
-gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass, bool on_llvmpipe);
+gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass, gim_tuning tuning);
 
 static inline gim_stage *gim_scene_image(const gim_scene *scene) {
     return &scene->stages[scene->count - 1];

@@ -56,9 +56,9 @@ typedef struct {
 /* Fills the cache with what the scene will probably ask for. */
 static void translate_ahead(void *self) {
     prefetch *job = self;
-    bool software = gim_headless_looks_software();
+    gim_tuning guess = gim_headless_looks_software() ? GIM_TUNE_MASKING : GIM_TUNE_NONE;
     GIM_EACH_POINTER (gim_pass, pass, job->project->passes) {
-        gim_variant variant = gim_scene_variant(job->desc, pass, software);
+        gim_variant variant = gim_scene_variant(job->desc, pass, guess);
         g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, &job->error);
         g_autoptr(gim_translation) translation =
             assembly ? gim_translate_cached(assembly, &job->error) : NULL;

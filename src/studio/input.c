@@ -9,13 +9,10 @@ static gim_studio *studio_of(GLFWwindow *window) {
     return s;
 }
 
-/* Window units from the top left become the frame's pixels from the bottom left. */
 static gim_event pointer_event(const gim_studio *s, gim_event_kind kind) {
-    int width, height;
-    glfwGetWindowSize(s->window, &width, &height);
-    const gim_playback *p = s->playback;
-    return (gim_event){kind, .x = s->cursor[0] * p->width / MAX(width, 1),
-                       .y = p->height - s->cursor[1] * p->height / MAX(height, 1)};
+    int size[2];
+    glfwGetWindowSize(s->window, &size[0], &size[1]);
+    return gim_playback_pointer_event(s->playback, kind, s->cursor, size);
 }
 
 static bool is_over_overlay(const gim_studio *s) {

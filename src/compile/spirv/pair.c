@@ -4,112 +4,8 @@
  * Two independent chains, interleaved, fill those waits. To share one stream of control, branches
  * become selections, and each loop runs until both pixels have left it. Every pixel still goes
  * through the same arithmetic in the same order. */
-#include "compile/spirv/pair.h"
-
+#include "compile/spirv/pairer.h"
 #include "compile/spirv/passes.h"
-
-/* The ids that one value has for the two pixels; equal when it is the same for both. */
-typedef struct {
-    uint32_t of[2];
-} pair;
-
-/* An edge into a block, and when it is taken. */
-typedef struct {
-    uint32_t from;
-    pair taken;
-} edge;
-
-typedef struct {
-    gim_module *module;
-    const gim_flow *flow;
-    GPtrArray *code;
-    uint32_t label; /* of the block being written */
-    pair *values;   /* by original id; zero for one that is unchanged */
-    GArray **edges; /* by block: those written so far that lead to it */
-    pair *reached;  /* by block: when it runs, relative to the start of this turn of its loop */
-    pair gate;      /* when this turn itself counts */
-    uint32_t bool_type;
-    pair yes, no;
-} pairer;
-
-static pair both(uint32_t id) {
-    return (pair){{id, id}};
-}
-
-static bool same(pair a, pair b) {
-    return a.of[0] == b.of[0] && a.of[1] == b.of[1];
-}
-
-static pair value_of(const pairer *p, uint32_t id) {
-    return p->values[id].of[0] ? p->values[id] : both(id);
-}
-
-/* Writes the instruction for each pixel, or once if their operands are the same. */
-static pair emit(pairer *p, SpvOp op, uint32_t type, const pair *operands, int count) {
-    g_autofree uint32_t *words = g_new(uint32_t, count + 1);
-    bool shared = true;
-    pair result;
-    for (int pixel = 0; pixel < 2; pixel++) {
-        for (int i = 0; i < count; i++) {
-            words[i] = operands[i].of[pixel];
-            shared &= operands[i].of[0] == operands[i].of[1];
-        }
-        result.of[pixel] = gim_emit(p->module, p->code, op, type, words, count)->id;
-        if (shared)
-            return both(result.of[0]);
-    }
-    return result;
-}
-
-static pair logical_and(pairer *p, pair a, pair b) {
-    if (same(a, p->yes) || same(b, p->no))
-        return b;
-    if (same(b, p->yes) || same(a, p->no))
-        return a;
-    return emit(p, SpvOpLogicalAnd, p->bool_type, (pair[]){a, b}, 2);
-}
-
-static pair logical_or(pairer *p, pair a, pair b) {
-    return same(a, p->no) ? b : emit(p, SpvOpLogicalOr, p->bool_type, (pair[]){a, b}, 2);
-}
-
-static pair logical_not(pairer *p, pair a) {
-    return same(a, p->no) ? p->yes : emit(p, SpvOpLogicalNot, p->bool_type, &a, 1);
-}
-
-/* A zero `otherwise` means that there is nothing to choose against yet. */
-static pair choose(pairer *p, uint32_t type, pair condition, pair then, pair otherwise) {
-    if (!otherwise.of[0] || same(condition, p->yes) || same(then, otherwise))
-        return then;
-    return emit(p, SpvOpSelect, type, (pair[]){condition, then, otherwise}, 3);
-}
-
-static GArray *edges_into(const pairer *p, const gim_block *block) {
-    return p->edges[block - p->flow->blocks];
-}
-
-static void add_edge(pairer *p, const gim_block *from, uint32_t to, pair taken) {
-    edge added = {from->label, taken};
-    if (!same(taken, p->no))
-        g_array_append_val(edges_into(p, gim_flow_home(p->flow, to)), added);
-}
-
-static pair any_edge(pairer *p, const gim_block *block) {
-    pair taken = p->no;
-    GIM_EACH (edge, each, edges_into(p, block))
-        taken = logical_or(p, taken, each->taken);
-    return taken;
-}
-
-/* Zero if no edge leads to the phi's block. */
-static pair resolve_phi(pairer *p, const gim_block *block, const gim_instruction *phi) {
-    pair value = {{0}};
-    GIM_EACH (edge, each, edges_into(p, block))
-        for (int i = 0; i < phi->count; i += 2)
-            if (phi->operands[i + 1] == each->from)
-                value = choose(p, phi->type, each->taken, value_of(p, phi->operands[i]), value);
-    return value;
-}
 
 static void write_switch(pairer *p, const gim_block *block, const gim_instruction *branch,
                          pair here) {
@@ -125,9 +21,10 @@ static void write_switch(pairer *p, const gim_block *block, const gim_instructio
     add_edge(p, block, branch->operands[1], logical_and(p, here, logical_not(p, matched)));
 }
 
-/* The opening test of `last_test`, if that is this block, is known to fail. */
-static void write_block(pairer *p, const gim_block *block, pair here, const gim_block *last_test) {
+void gim_pair_write_block(pairer *p, const gim_block *block, pair here,
+                          const gim_block *last_test) {
     p->reached[block - p->flow->blocks] = here;
+    p->deferred = p->interleaves ? NULL : g_ptr_array_new();
     GIM_EACH_POINTER (gim_instruction, instruction, block->code) {
         if (instruction->op != SpvOpStore && !gim_is_pure(p->module, instruction))
             continue;
@@ -141,6 +38,8 @@ static void write_block(pairer *p, const gim_block *block, pair here, const gim_
                 : emit(p, instruction->op, instruction->type, operands, instruction->count);
         p->values[instruction->id] = result;
     }
+    if (p->deferred)
+        g_ptr_array_extend_and_steal(p->code, g_steal_pointer(&p->deferred));
 
     const gim_instruction *branch = gim_block_last(block);
     if (branch->op == SpvOpBranch) {
@@ -165,10 +64,8 @@ static bool reconverges(const pairer *p, const gim_block *header) {
     return true;
 }
 
-static void write_loop(pairer *p, const gim_block *loop, pair entered);
-
-static void write_range(pairer *p, const gim_block *first, const gim_block *end,
-                        const gim_block *last_test) {
+void gim_pair_write_range(pairer *p, const gim_block *first, const gim_block *end,
+                          const gim_block *last_test) {
     g_autoptr(GHashTable) headers = g_hash_table_new(NULL, NULL); /* by reconverging merge block */
     for (const gim_block *block = first; block < end; block++) {
         GArray *edges = edges_into(p, block);
@@ -183,154 +80,14 @@ static void write_range(pairer *p, const gim_block *first, const gim_block *end,
         g_array_set_size(edges, 0);
 
         if (gim_block_is_loop(block)) {
-            write_loop(p, block, here);
+            gim_pair_write_loop(p, block, here);
             block = block->merge - 1;
             continue;
         }
-        write_block(p, block, here, last_test);
+        gim_pair_write_block(p, block, here, last_test);
         if (block->merge && reconverges(p, block))
             g_hash_table_insert(headers, block->merge, (void *)block);
     }
-}
-
-/* A value that passes from turn to turn: a phi of the header, or a result of the loop, which keeps
- * what it was on the pixel's last turn. */
-typedef struct {
-    const gim_instruction *original;
-    bool is_result;
-    pair value;
-    gim_instruction *phis[2];
-} carried;
-
-static void carry(GArray *list, const gim_instruction *original, bool is_result, pair value) {
-    carried added = {original, is_result, value, {NULL}};
-    g_array_append_val(list, added);
-}
-
-static GArray *find_carried(const pairer *p, const gim_block *loop) {
-    GArray *list = GIM_ARRAY(carried);
-    GIM_EACH_POINTER (gim_instruction, phi, loop->code)
-        if (phi->op == SpvOpPhi)
-            carry(list, phi, false, p->values[phi->id]);
-
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (const gim_block *block = p->flow->blocks; block < p->flow->blocks + p->flow->count;
-         block++) {
-        if (gim_loop_holds(loop, block))
-            continue;
-        GIM_EACH_POINTER (gim_instruction, user, block->code) {
-            bool is_exit_phi = block == loop->merge && user->op == SpvOpPhi;
-            if (is_exit_phi)
-                carry(list, user, true, (pair){{0}});
-            for (int i = 0; i < user->count && !is_exit_phi; i++) {
-                gim_instruction *used =
-                    user->is_id[i] ? gim_module_get(p->module, user->operands[i]) : NULL;
-                if (used && used->type && gim_loop_holds(loop, gim_flow_home(p->flow, used->id)) &&
-                    g_hash_table_add(seen, used))
-                    carry(list, used, true, (pair){{0}});
-            }
-        }
-    }
-    return list;
-}
-
-/* Writes one turn for the pixels that are `running`, and returns which of them go on. */
-static pair write_turn(pairer *p, const gim_block *loop, GArray *list, pair running, bool is_last) {
-    GIM_EACH (carried, each, list)
-        if (!each->is_result)
-            p->values[each->original->id] = each->value;
-    write_block(p, loop, p->yes, is_last ? loop->test : NULL);
-    write_range(p, loop + 1, loop->merge, is_last ? loop->test : NULL);
-
-    GIM_EACH (carried, each, list) {
-        const gim_instruction *original = each->original;
-        if (!each->is_result) {
-            pair next = resolve_phi(p, loop, original);
-            each->value = next.of[0] ? next : each->value;
-            continue;
-        }
-        pair value = gim_flow_home(p->flow, original->id) == loop->merge
-                         ? resolve_phi(p, loop->merge, original)
-                         : value_of(p, original->id);
-        if (value.of[0])
-            each->value = choose(p, original->type, running, value, each->value);
-    }
-    pair again = logical_and(p, running, any_edge(p, loop));
-    g_array_set_size(edges_into(p, loop), 0);
-    g_array_set_size(edges_into(p, loop->merge), 0);
-    return again;
-}
-
-static void start_block(pairer *p, uint32_t label) {
-    gim_emit_label(p->module, p->code, p->label = label);
-}
-
-/* The phis' second values are filled in by close_phis. */
-static void open_phis(pairer *p, carried *c, uint32_t type, bool shared, uint32_t before,
-                      uint32_t latch) {
-    for (int pixel = 0; pixel < 2; pixel++) {
-        uint32_t initial =
-            c->value.of[pixel] ? c->value.of[pixel] : gim_module_null(p->module, type);
-        c->phis[pixel] = pixel && shared ? c->phis[0]
-                                         : gim_emit(p->module, p->code, SpvOpPhi, type,
-                                                    GIM_WORDS(initial, before, 0, latch));
-        c->value.of[pixel] = c->phis[pixel]->id;
-    }
-}
-
-static void close_phis(const carried *c) {
-    for (int pixel = 0; pixel < 2; pixel++)
-        c->phis[pixel]->operands[2] = c->value.of[pixel];
-}
-
-static void write_rolled(pairer *p, const gim_block *loop, GArray *list, pair entered) {
-    gim_module *module = p->module;
-    uint32_t before = p->label, header = gim_module_new_id(module),
-             body = gim_module_new_id(module);
-    uint32_t latch = gim_module_new_id(module), merge = gim_module_new_id(module);
-    gim_emit(module, p->code, SpvOpBranch, 0, GIM_WORDS(header));
-    start_block(p, header);
-    carried running = {.value = entered};
-    open_phis(p, &running, p->bool_type, false, before, latch);
-    GIM_EACH (carried, each, list) {
-        bool shared = !each->is_result && each->value.of[0] == each->value.of[1] &&
-                      gim_loop_counts_with(p->flow, loop, each->original);
-        open_phis(p, each, each->original->type, shared, before, latch);
-    }
-    gim_emit(module, p->code, SpvOpLoopMerge, 0, GIM_WORDS(merge, latch, SpvLoopControlMaskNone));
-    gim_emit(module, p->code, SpvOpBranch, 0, GIM_WORDS(body));
-
-    start_block(p, body);
-    p->gate = running.value;
-    running.value = write_turn(p, loop, list, running.value, false);
-    close_phis(&running);
-    GIM_EACH (carried, each, list)
-        close_phis(each);
-    pair either = logical_or(p, both(running.value.of[0]), both(running.value.of[1]));
-    gim_emit(module, p->code, SpvOpBranchConditional, 0, GIM_WORDS(either.of[0], latch, merge));
-    start_block(p, latch);
-    gim_emit(module, p->code, SpvOpBranch, 0, GIM_WORDS(header));
-    start_block(p, merge);
-}
-
-static void write_loop(pairer *p, const gim_block *loop, pair entered) {
-    g_autoptr(GArray) list = find_carried(p, loop);
-    pair outer_gate = p->gate, counts = logical_and(p, outer_gate, entered), running = p->yes;
-    int trips = gim_unrolled_trips(p->flow, loop);
-    if (trips < 0)
-        write_rolled(p, loop, list, counts);
-    for (int turn = 0; turn <= trips; turn++) {
-        p->gate = logical_and(p, counts, running);
-        running = write_turn(p, loop, list, running, turn == trips);
-    }
-    p->gate = outer_gate;
-    GIM_EACH (carried, each, list)
-        if (each->is_result)
-            p->values[each->original->id] =
-                each->value.of[0] ? each->value
-                                  : both(gim_module_null(p->module, each->original->type));
-    edge exit = {0, entered};
-    g_array_append_val(edges_into(p, loop->merge), exit);
 }
 
 /* Gives the second pixel a global of its own in place of `name`. */
@@ -344,9 +101,24 @@ static void split_global(pairer *p, const char *name, const char *second_name) {
     p->values[first->id] = (pair){{first->id, second}};
 }
 
-bool gim_pair_pixels(gim_module *module) {
+/* The placement's scale is never zero. */
+static pair test_placement(pairer *p) {
+    gim_module *module = p->module;
+    const gim_instruction *placement =
+        gim_module_get(module, gim_module_find(module, GIM_PLACEMENT));
+    if (!placement)
+        return p->yes;
+    uint32_t scalar = gim_module_global(module, SpvOpTypeFloat, 0, GIM_WORDS(32));
+    uint32_t vector = gim_module_get(module, placement->type)->operands[1];
+    pair whole = emit(p, SpvOpLoad, vector, (pair[]){both(placement->id)}, 1);
+    pair scale = emit(p, SpvOpCompositeExtract, scalar, (pair[]){whole, both(0)}, 2);
+    return emit(p, SpvOpFOrdGreaterThan, p->bool_type,
+                (pair[]){scale, both(gim_module_null(module, scalar))}, 2);
+}
+
+bool gim_pair_pixels(gim_module *module, gim_tuning tuning) {
     g_autoptr(gim_flow) flow = gim_flow_new(module, 0);
-    if (!gim_pairing_pays(flow))
+    if (!gim_pairing_pays(flow, tuning))
         return false;
 
     uint32_t bool_type = gim_module_global(module, SpvOpTypeBool, 0, NULL, 0);
@@ -364,9 +136,10 @@ bool gim_pair_pixels(gim_module *module) {
 
     g_ptr_array_add(p.code, module->code->pdata[0]);
     start_block(&p, gim_module_new_id(module));
+    p.secretly_true = test_placement(&p);
     edge start = {0, yes};
     g_array_append_val(p.edges[0], start);
-    write_range(&p, flow->blocks, flow->blocks + flow->count, NULL);
+    gim_pair_write_range(&p, flow->blocks, flow->blocks + flow->count, NULL);
     gim_emit(module, p.code, SpvOpReturn, 0, NULL, 0);
     gim_emit(module, p.code, SpvOpFunctionEnd, 0, NULL, 0);
     gim_module_set_code(module, p.code);

@@ -32,9 +32,15 @@ gim_module *gim_flatten(const gim_module *module);
 bool gim_hoist_invariants(gim_module *module);
 /* Whether the instruction has no effect, and a result that depends only on its operands. */
 bool gim_is_pure(const gim_module *module, const gim_instruction *instruction);
+enum { GIM_TRANSCENDENTAL_COST = 25 };
 /* Roughly, in vector additions of a software renderer. */
 int gim_instruction_cost(const gim_module *module, const gim_instruction *instruction);
 
+/* pair_choice.c: whether a flattened module has a loop near the size at which the driver stops
+ * unrolling, where unrolling changes rounding. Tipping that choice could change a hash of the
+ * counter, and so the picture. */
+bool gim_unrolling_is_delicate(gim_module *module);
+
 /* pair.c: makes a flattened module shade two pixels at once, where that is likely to pay.
  * Says whether it did. */
-bool gim_pair_pixels(gim_module *module);
+bool gim_pair_pixels(gim_module *module, gim_tuning tuning);
