@@ -52,6 +52,7 @@ import('pkgconfig').generate(
 )
 install_subdir('shaders/gimbal', install_dir: get_option('datadir') / 'gimbal/include')
 install_subdir('shaders/examples', install_dir: get_option('datadir') / 'gimbal')
+subdir('docs')
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 # The distribution's own, which sees the distribution's Python packages.

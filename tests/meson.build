@@ -27,7 +27,7 @@ foreach suite, names : {
   foreach name : names
     test(name, pytest,
          args: ['-q', '-p', 'no:cacheprovider', files(suite / 'test_' + name + '.py')],
-         depends: [gimbal, libgimbal], env: test_env, suite: suite, timeout: 600)
+         depends: [gimbal, libgimbal, manuals], env: test_env, suite: suite, timeout: 600)
   endforeach
 endforeach
 

@@ -31,7 +31,7 @@ vec4 gim_shade() {
     main();
     color = gim_as_color(GIM_CALL_MAIN);
 #elif defined(GIM_CALL_CUBEMAP)
-    vec3 toward = gim_face * vec3(2.0 * gim_frag_uv() - 1.0, 1);
+    vec3 toward = gim_face * vec3(2.0 * gim_frag_uv - 1.0, 1);
     mainCubemap(color, gim_frag_coord.xy, vec3(0), normalize(toward));
 #elif defined(GIM_CALL_SOUND)
     int within = int(gim_frag_coord.x) + int(gim_frag_coord.y) * int(gim_frame_size.x);

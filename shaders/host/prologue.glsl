@@ -31,7 +31,7 @@ uniform vec4 gim_placement;
 vec4 gim_frag_coord = vec4(gl_FragCoord.xy * gim_placement.xy + gim_placement.zw, gl_FragCoord.zw);
 
 uniform vec2 gim_frame_size;
-vec2 gim_frag_uv() { return gim_frag_coord.xy / gim_frame_size; }
+vec2 gim_frag_uv = gim_frag_coord.xy / gim_frame_size;
 
 vec4 gim_frag_data[1];
 
@@ -48,11 +48,10 @@ void st_assert(bool holds) { st_assert(holds, 0); }
 #ifdef GIM_CHANNEL_STRUCTS
 // The token pass turns iChN.sampler into iChannelN.
 struct gim_channel { vec3 size; float time; int loaded; };
-gim_channel gim_describe_channel(int n) {
-    return gim_channel(iChannelResolution[n], iChannelTime[n], int(iChannelResolution[n].x > 0.0));
-}
-gim_channel iCh0 = gim_describe_channel(0), iCh1 = gim_describe_channel(1),
-            iCh2 = gim_describe_channel(2), iCh3 = gim_describe_channel(3);
+#define GIM_DESCRIBE(n) \
+    gim_channel(iChannelResolution[n], iChannelTime[n], int(iChannelResolution[n].x > 0.0))
+gim_channel iCh0 = GIM_DESCRIBE(0), iCh1 = GIM_DESCRIBE(1),
+            iCh2 = GIM_DESCRIBE(2), iCh3 = GIM_DESCRIBE(3);
 #endif
 
 #ifdef GIM_KEYBOARD

@@ -11,7 +11,8 @@ static const char ES_HEADER[] =
     "#extension GL_EXT_gpu_shader5 : enable\n"
     "precision highp float; precision highp int;\n"
     "precision highp sampler2D; precision highp sampler3D;\n"
-    "precision highp samplerCube;\n"
+    "precision highp samplerCube; precision highp sampler2DShadow;\n"
+    "precision highp isampler2D; precision highp usampler2D;\n"
     "#line 1\n";
 static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";
 
@@ -171,6 +172,25 @@ static bool needs_prototype(const builder *b, const gim_declaration *entry) {
     return false;
 }
 
+/* Two things that desktop drivers let pass, and that no ES extension allows: an initialiser in
+ * braces, and a global's initialiser that calls the user's function. */
+static bool needs_desktop(const gim_outline *o) {
+    g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
+    GIM_EACH (gim_declaration, d, o->declarations) {
+        if (d->kind == GIM_FUNCTION)
+            g_hash_table_add(functions, (char *)gim_declared_name(o, d));
+        if (d->kind != GIM_VARIABLE || d->value == d->end)
+            continue;
+        if (gim_outline_is(o, d->value + 1, "{"))
+            return true;
+        for (int i = d->value; d->global && i < d->end; i++)
+            if (gim_outline_is(o, i + 1, "(") &&
+                g_hash_table_contains(functions, o->tokens[i].text))
+                return true;
+    }
+    return false;
+}
+
 /* Tests and expressions run full-screen, whatever the pass draws. */
 static bool has_vertex_stage(const gim_pass *pass, const gim_variant *variant) {
     return pass->vertex && !variant->entry && !variant->unit;
@@ -209,7 +229,8 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
 
     if (!(stage->outline = gim_outline_scan(stage->tokens, err)))
         return false;
-    stage->text = g_string_new(unit->desktop ? DESKTOP_HEADER : ES_HEADER);
+    stage->text =
+        g_string_new(unit->desktop || needs_desktop(outline) ? DESKTOP_HEADER : ES_HEADER);
     stage->uniforms = GIM_ARRAY(int);
     gim_dialect_write(stage->outline, &b.dialect, stage->text, stage->uniforms);
     return true;

@@ -102,7 +102,7 @@ static void rewrite_interface(gim_rewrite *r, const interface *v, GHashTable *ow
         blank(r, d->first, d->type);
     } else if (fragment && !r->dialect->has_varyings &&
                gim_outline_is(r->outline, d->type, "vec2")) {
-        restate(r, d, gim_store_printf(r->strings, "vec2 %s = gim_frag_uv();", v->name));
+        restate(r, d, gim_store_printf(r->strings, "vec2 %s = gim_frag_uv;", v->name));
     }
 }
 
@@ -132,6 +132,39 @@ static void rewrite_globals(gim_rewrite *r, GArray *uniforms) {
             rewrite_uniform(r, global, owners, written, uniforms);
         else if (global->name && (global->d->qualifiers & (GIM_IN | GIM_OUT)))
             rewrite_interface(r, global, owners);
+    }
+}
+
+/* glslang cannot fold these, though they make constant expressions. */
+static bool defeats_folding(const char *name) {
+    return gim_one_of(
+        name,
+        "transpose inverse determinant matrixCompMult outerProduct floatBitsToInt floatBitsToUint "
+        "intBitsToFloat uintBitsToFloat packHalf2x16 unpackHalf2x16 packSnorm2x16 unpackSnorm2x16 "
+        "packUnorm2x16 unpackUnorm2x16 sinh cosh tanh asinh acosh atanh");
+}
+
+/* A constant that glslang would not see as one becomes a variable, and so do those made from it. */
+static void demote_constants(gim_rewrite *r) {
+    const gim_outline *o = r->outline;
+    g_autoptr(GHashTable) varying = g_hash_table_new(g_str_hash, g_str_equal);
+    const gim_declaration *all = (gim_declaration *)(void *)o->declarations->data,
+                          *end = all + o->declarations->len;
+    for (const gim_declaration *first = all, *next; first < end; first = next) {
+        bool is_constant = first->kind == GIM_VARIABLE && (first->qualifiers & GIM_CONST);
+        bool varies = first->kind == GIM_FUNCTION || (first->qualifiers & GIM_UNIFORM);
+        for (next = first; next < end && next->first == first->first; next++)
+            for (int i = next->value; is_constant && i < next->end; i++)
+                varies |=
+                    !gim_outline_is(o, i - 1, ".") &&
+                    (defeats_folding(r->text[i]) || g_hash_table_contains(varying, r->text[i]));
+        if (is_constant && varies)
+            blank(r, first->first, first->type);
+        for (const gim_declaration *d = first; d < next; d++)
+            if (varies)
+                g_hash_table_add(varying, (char *)r->text[d->name]);
+            else if (is_constant)
+                g_hash_table_remove(varying, r->text[d->name]);
     }
 }
 
@@ -186,6 +219,7 @@ void gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect, G
     gim_rewrite r = {outline, dialect, strings, text};
     gim_rewrite_names(&r);
     unfold_literals(&r, dialect->unfold_first, dialect->unfold_end);
+    demote_constants(&r);
     rewrite_calls(&r);
     GIM_EACH (gim_declaration, d, outline->declarations) {
         bool unset_local = d->kind == GIM_VARIABLE && !d->global && d->value == d->end;

@@ -60,7 +60,7 @@ int gim_sampler_channel(const char *name) {
     g_autofree char *stem = g_strndup(name, length - 1);
     if (gim_one_of(stem, "iChannel u_tex") && g_ascii_isdigit(name[length - 1]))
         return name[length - 1] - '0';
-    return gim_equal(name, "gim_keyboard") ? GIM_KEYBOARD_CHANNEL : -1;
+    return gim_equal(name, "gim_keyboard") ? GIM_KEYBOARD_CHANNEL : 0;
 }
 
 static bool read_constant(const gim_module *module, uint32_t id, gim_scalar scalar,
@@ -97,16 +97,9 @@ static bool read_uniform(const reader *r, const gim_token *at) {
     bool is_sampler = gim_module_get(r->module, pointee)->op == SpvOpTypeSampledImage;
     bool referenced = g_hash_table_contains(r->referenced, GUINT_TO_POINTER(variable->id));
     gim_type type = {GIM_INT, 1, 1, 0};
-    if (is_sampler && referenced && gim_sampler_channel(at->text) < 0)
-        return gim_fail_at(r->err, at, GIM_ERR_SHADER,
-                           "nothing feeds the sampler '%s'; name it iChannel0 to iChannel9",
-                           at->text);
+    /* As on the site, any other kind of uniform stays at zero. */
     if (!is_sampler && !gim_module_type(r->module, pointee, &type))
-        return !referenced ||
-               gim_fail_at(
-                   r->err, at, GIM_ERR_SHADER,
-                   "the uniform '%s' must be a scalar, vector or matrix, or an array of one",
-                   at->text);
+        return true;
 
     gim_uniform *uniform = find_uniform(r->interface, at->text);
     if (uniform && memcmp(&uniform->type, &type, sizeof type) != 0)

@@ -25,5 +25,5 @@ void gim_interface_add_copy(gim_interface *interface, const char *original, cons
 /* Which GIM_ATTRIBUTE a vertex input's name asks for, or -1. */
 int gim_interface_attribute(const char *name);
 
-/* Which input a sampler's name reads, or -1. */
+/* Which input a sampler's name reads. As in GL itself, a name that nothing sets reads the first. */
 int gim_sampler_channel(const char *name);

@@ -8,6 +8,8 @@
 
 /* Mesa 22.3 stops near 65,535 turns, and counts some loops of its own making. */
 enum { SAFE_LOOP_TURNS = 30000 };
+/* Instructions. Beyond this, the speed passes take longer than they save. */
+enum { LARGEST_OPTIMIZED = 60000 };
 
 static void clear_uniform(void *pointer) {
     gim_uniform *uniform = pointer;
@@ -74,7 +76,9 @@ static void instrument(gim_module *module, const gim_assembly *assembly, gim_tra
 /* NULL if the speed passes have nothing to offer, or the back end cannot express their result. */
 static char *write_optimized(const gim_module *module, gim_interface *interface,
                              const gim_assembly *assembly, gim_translation *t) {
-    g_autoptr(gim_module) flat = gim_flatten(module);
+    bool may_gain =
+        gim_module_has(module, SpvOpLoopMerge) && gim_inlined_size(module) <= LARGEST_OPTIMIZED;
+    g_autoptr(gim_module) flat = may_gain ? gim_flatten(module) : NULL;
     if (!flat || gim_unrolling_is_delicate(flat))
         return NULL;
     bool hoisted = gim_hoist_invariants(flat);
@@ -87,13 +91,21 @@ static char *write_optimized(const gim_module *module, gim_interface *interface,
     return text;
 }
 
+static char *write_plain(const gim_module *module, const gim_interface *interface, bool vertex,
+                         gim_error *err) {
+    char *text = gim_cross_write(module, interface, vertex, false, err);
+    /* SPIRV-Cross fails on "for (;; p.xy += v)" where p is a parameter. Inlined, it is not one. */
+    g_autoptr(gim_module) flat = text ? NULL : gim_flatten(module);
+    return flat ? gim_cross_write(flat, interface, vertex, false, err) : text;
+}
+
 gim_translation *gim_translate(const gim_assembly *assembly, gim_error *err) {
     g_autoptr(gim_translation) t = gim_translation_new();
     g_autoptr(gim_interface) interface = gim_interface_new(t->uniforms);
     if (assembly->vertex.text) {
         g_autoptr(gim_module) vertex = compile_stage(&assembly->vertex, true, err);
         if (!vertex || !gim_interface_read(interface, vertex, &assembly->vertex, true, err) ||
-            !(t->vertex = gim_cross_write(vertex, interface, true, false, err)))
+            !(t->vertex = write_plain(vertex, interface, true, err)))
             return NULL;
     }
     g_autoptr(gim_module) module = compile_stage(&assembly->fragment, false, err);
@@ -103,6 +115,6 @@ gim_translation *gim_translate(const gim_assembly *assembly, gim_error *err) {
     if (assembly->variant.tuning)
         t->fragment = write_optimized(module, interface, assembly, t);
     if (!t->fragment)
-        t->fragment = gim_cross_write(module, interface, false, false, err);
+        t->fragment = write_plain(module, interface, false, err);
     return t->fragment ? g_steal_pointer(&t) : NULL;
 }

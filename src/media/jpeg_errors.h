@@ -6,6 +6,8 @@
 
 #include <jpeglib.h>
 
+#include <jerror.h>
+
 typedef struct {
     struct jpeg_error_mgr manager;
     jmp_buf escape;
@@ -20,7 +22,7 @@ static inline void gim_jpeg_escape(j_common_ptr codec) {
 
 /* A file that is cut short is only a warning to libjpeg, which would fill the rest with grey. */
 static inline void gim_jpeg_warn(j_common_ptr codec, int level) {
-    if (level < 0 && codec->is_decompressor && !((j_decompress_ptr)codec)->src->bytes_in_buffer)
+    if (level < 0 && codec->err->msg_code == JWRN_JPEG_EOF)
         gim_jpeg_escape(codec);
 }
 

@@ -1,39 +1,37 @@
 #include "media/video_write.h"
 
-/* The tags only label, so `scale` must also be told the matrix. */
-static void add_bt709(GPtrArray *command, const char *before, const char *pixel_format) {
+/* The tags only label, so `scale` must also be told the matrix. Chroma is shared by pairs of
+ * pixels, so an odd side repeats its last line. */
+static void add_bt709(GPtrArray *command, const gim_video_desc *desc, const char *pixel_format) {
+    int right = desc->width % 2, bottom = desc->height % 2;
+    g_autofree char *padding =
+        g_strdup_printf("format=%s,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d,",
+                        desc->alpha ? "gbrap" : "gbrp", right, bottom, right, bottom);
     gim_ffmpeg_add(
         command,
         "-vf vflip,%sscale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
         "format=%s,setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
         "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv",
-        before, pixel_format);
-}
-
-static void add_h264(GPtrArray *command, const gim_video_desc *desc) {
-    /* 4:2:0 needs even sides, so an odd one repeats its last line. */
-    int right = desc->width % 2, bottom = desc->height % 2;
-    g_autofree char *padding =
-        g_strdup_printf("format=gbrp,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d,", right,
-                        bottom, right, bottom);
-    add_bt709(command, right || bottom ? padding : "", "yuv420p");
-    gim_ffmpeg_add(
-        command,
-        "-c:v libx264 -preset veryfast -crf %d -c:a aac -b:a 192k -movflags +faststart -f mp4",
-        desc->crf < 0 ? 18 : desc->crf);
+        right || bottom ? padding : "", pixel_format);
 }
 
 static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
     switch (desc->format) {
-    case GIM_MP4: add_h264(command, desc); break;
+    case GIM_MP4:
+        add_bt709(command, desc, "yuv420p");
+        gim_ffmpeg_add(
+            command,
+            "-c:v libx264 -preset veryfast -crf %d -c:a aac -b:a 192k -movflags +faststart -f mp4",
+            desc->crf < 0 ? 18 : desc->crf);
+        break;
     case GIM_WEBM:
-        add_bt709(command, "", desc->alpha ? "yuva420p" : "yuv420p");
+        add_bt709(command, desc, desc->alpha ? "yuva420p" : "yuv420p");
         gim_ffmpeg_add(command,
                        "-c:v libvpx-vp9 -crf %d -b:v 0 -row-mt 1 -cpu-used 4 -c:a libopus -f webm",
                        desc->crf < 0 ? 24 : desc->crf);
         break;
     case GIM_MOV:
-        add_bt709(command, "", desc->alpha ? "yuva444p10le" : "yuv422p10le");
+        add_bt709(command, desc, desc->alpha ? "yuva444p10le" : "yuv422p10le");
         gim_ffmpeg_add(command, "-c:v prores_ks -profile:v %s -c:a pcm_s16le -f mov",
                        desc->alpha ? "4444" : "hq");
         break;

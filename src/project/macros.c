@@ -40,9 +40,11 @@ void gim_macros_clear(gim_macros *macros) {
 /* Returns where the body starts, or 0. */
 static int read_parameters(macro *definition, const gim_token *line, int count, gim_error *err) {
     definition->parameters = g_hash_table_new(g_str_hash, g_str_equal);
-    if (count > 2 && gim_token_is(&line[2], ")"))
-        return 3;
-    for (int at = 2; at + 1 < count && line[at].kind == GIM_TOKEN_NAME; at += 2) {
+    for (int at = 2; at < count; at += 2) {
+        if (gim_token_is(&line[at], ")"))
+            return at + 1;
+        if (at + 1 == count || line[at].kind != GIM_TOKEN_NAME)
+            break;
         g_hash_table_insert(definition->parameters, (char *)line[at].text,
                             GINT_TO_POINTER(++definition->parameter_count));
         if (gim_token_is(&line[at + 1], ")"))

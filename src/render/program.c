@@ -96,7 +96,7 @@ static bool link_program(gim_program *program, gim_error *err) {
         GLint location = program->locations[index_of(program, uniform)] =
             locate(program, uniform, 0);
         if (uniform->is_sampler)
-            glUniform1i(location, MAX(gim_sampler_channel(uniform->name), 0));
+            glUniform1i(location, gim_sampler_channel(uniform->name));
     }
     return true;
 }

@@ -68,8 +68,21 @@ static GLuint make_sampler(const gim_input *input) {
     return sampler;
 }
 
+static void note_unfed_samplers(gim_stage *stage, const gim_program *program) {
+    GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
+        if (uniform->is_sampler && uniform->referenced &&
+            !g_str_has_prefix(uniform->name, "iChannel") &&
+            !stage->pass->inputs[gim_sampler_channel(uniform->name)].kind)
+            g_ptr_array_add(
+                stage->scene->notes,
+                g_strdup_printf("nothing feeds the sampler '%s', which reads #iChannel%d",
+                                uniform->name, gim_sampler_channel(uniform->name)));
+}
+
 /* Media that no code can observe is not loaded, and so may be missing. */
 static bool open_inputs(gim_stage *stage, const gim_program *program, gim_error *err) {
+    if (program == stage->build.program)
+        note_unfed_samplers(stage, program);
     bool describes =
         gim_program_uses(program, gim_program_uniform(program, "iChannelResolution")) ||
         gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));

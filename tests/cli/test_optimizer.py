@@ -1,0 +1,111 @@
+"""The speed passes change no picture."""
+import random
+
+import numpy as np
+import pytest
+from support import ROOT, document, frames, img, shader
+
+
+class Generator:
+    """Seeded shaders with every kind of control flow. The arithmetic is exact, so that a driver's
+    own reordering cannot cause a difference."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.names = 0
+
+    def number(self, counters):
+        pick = self.random.choice
+        return pick(["a", "b", "v.x", "v.y", "s.n", "floor(iTime * 3.)", "floor(p.x)", "floor(p.y)",
+                     f"{self.random.randint(1, 9)}.", *[f"float({name})" for name in counters]])
+
+    def condition(self, counters):
+        test = f"mod({self.number(counters)} + {self.number(counters)}, 4.) < {self.random.randint(1, 3)}."
+        return test if self.random.random() < 0.7 else f"({test} && b > 3. || a > 12.)"
+
+    def loop(self, depth, counters, calls):
+        self.names += 1
+        i = f"i{self.names}"
+        trips = self.random.choice(["0", "3", "9", "40", "int(a)", "5 + iFrame % 2"])
+        body = self.block(depth - 1, counters + [i], calls)
+        return self.random.choice([
+            f"for (int {i} = 0; {i} < {trips}; {i}++) {body}",
+            f"for (int {i}; {i}++ < {trips} && a != 7.;) {body}",
+            f"{{ int {i}; do {body} while (++{i} < {trips}); }}",
+            f"{{ int {i}; while (true) {{ if (++{i} > {trips}) break; {body} }} }}"])
+
+    def statement(self, depth, counters, calls):
+        def inner():
+            return self.block(depth - 1, counters, calls)
+        roll = self.random.random()
+        if depth and roll < 0.2 and len(counters) < 2:
+            return self.loop(depth, counters, calls)
+        if depth and roll < 0.35:
+            return f"if ({self.condition(counters)}) {inner()} else {inner()}"
+        # Mesa itself gets a `continue` inside two switches wrong, so they are not nested.
+        if depth == 1 and roll < 0.5:
+            return f"switch (int(b) % 3) {{ case 0: {inner()} case 1: {inner()} break; default: {inner()} }}"
+        if roll < 0.58:
+            exits = ["break", "continue"] * len(counters) + ["return a + b"]
+            return f"if ({self.condition(counters)} && v.x > 6.) {self.random.choice(exits)};"
+        if calls and roll < 0.68 and len(counters) < 2:
+            return "b = mod(helper(p, a) + b, 16.);"
+        target = self.random.choice(["a", "b", "v.x", "v.y", "s.n"])
+        return f"{target} = mod({self.number(counters)} * {self.number(counters)} + {target} + 1., 16.);"
+
+    def block(self, depth, counters, calls):
+        count = self.random.randint(1, 3)
+        return "{ " + " ".join(self.statement(depth, counters, calls) for _ in range(count)) + " }"
+
+    def function(self, name, depth, calls):
+        return (f"float {name}(vec2 p, inout float a) {{ float b; vec2 v = floor(p.yx); S s;\n"
+                f"{self.block(depth, [], calls)}\n"
+                f"for (int k = 0; k < 3 + int(a); k++) {self.block(depth - 1, ['k'], calls)}\n"
+                "return a + b + v.x + v.y + s.n; }\n")
+
+    def source(self):
+        return ("struct S { float n; int unused; };\n" + self.function("helper", 1, False)
+                + self.function("top", 3, True)
+                + img("float a = mod(floor(p.x) * 3. + floor(p.y), 16.); float r = top(p, a);"
+                      " o = vec4(r, a, 0, 1) / 255.;"))
+
+
+def is_paired(path):
+    return document("bench", path, "--size", "2x2", "--frames", 1)["passes"][-1]["paired"]
+
+
+def same_either_way(path, width, height, *args):
+    tuned = frames(path, width, height, *args)
+    assert len(np.unique(tuned)) > 1
+    return np.array_equal(tuned, frames(path, width, height, *args, "--no-optimize"))
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_generated_shaders(seed):
+    assert same_either_way(shader(Generator(seed).source()), 17, 13, "--time", 1, "--frames", 2)
+
+
+MARCH = img("float t; for (int i = 0; i < 99; i++) {"
+            " float d = length(vec3(p / 9. - 1., t - 3.) - sin(iTime)) - 1.;"
+            " if (d < .001 || t > 9.) break; t += d; } o = vec4(t / 9., p / 19., 1);")
+
+
+@pytest.mark.parametrize("size", [(1, 2), (19, 17), (64, 33)])
+def test_a_march_is_paired_at_any_size(size):
+    assert is_paired(shader(MARCH)) and same_either_way("s.glsl", *size, "--time", 0.3)
+
+
+def test_a_paired_buffer_feeds_the_next_pass():
+    path = shader('#iChannel0 "march.glsl"\n' + img("o = texelFetch(iChannel0, ivec2(p.yx), 0);"))
+    open("march.glsl", "w").write(MARCH)
+    assert same_either_way(path, 19, 19)
+
+
+def test_derivatives_and_discard_are_not_paired():
+    for ending in ("o += dFdy(t);", "if (t > 5.) discard;"):
+        path = shader(MARCH.replace("1); }", f"1); {ending} }}"))
+        assert not is_paired(path) and same_either_way(path, 19, 17)
+
+
+def test_the_template():
+    assert same_either_way(ROOT / "shaders/examples/template.glsl", 64, 36, "--time", 2)

@@ -1,0 +1,125 @@
+"""gimbal test."""
+import os
+import shlex
+import subprocess
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+from support import COUNTER, GIMBAL, document, fails, img, picture, run, wait_for, write
+
+SQUARE = """float sq(float x) { return x + x; }
+void test_square() {
+    expect_eq(sq(2.), 4.);
+    expect_near(sq(3.), 9., 1e-5);
+}
+"""
+
+
+def results(source, *args, status=1):
+    report = document("test", write("a.test.glsl", source), *args, status=status)
+    return {test["name"]: test for test in report["tests"]}
+
+
+def test_a_failure_gives_its_line_and_both_values():
+    result = run("test", write("a.test.glsl", SQUARE), status=1)
+    assert ("a.test.glsl:4:5: error: expect_near(sq(3.), 9., 1e-5) failed: actual 6.0, expected 9.0"
+            in result.stderr)
+    assert result.stderr.count("error") == 1 and result.stdout.endswith("0 passed, 1 failed\n")
+
+
+def test_discovery_and_verdicts():
+    write("helper.glsl", "void is_small(int n) {\n expect(n < 2); }")
+    found = results("""#include "helper.glsl"
+        // void test_comment() {}
+        #if 0
+        void test_skipped() {}
+        #endif
+        #define CASE(name) void name()
+        CASE(test_macro) { expect_eq(mat2(1), mat2(1)); expect(bvec2(true)); expect_eq(3u, 3u); }
+        void test_loop() { for (int i = 0; i < 4; i++) is_small(i); }
+        void test_nan() { float n = sqrt(-1. - iTime); expect_near(n, n, 1e30); expect_eq(vec2(n), vec2(n)); }
+        void test_unfolded() { expect_eq(16777216. + 1. - 16777216., 0.); }
+        void test_matrix() { expect_near(mat3(1), mat3(2), .5); }
+        void test_empty() {}
+        void test_discard() { expect(true); discard; }""")
+    assert {name: test["passed"] for name, test in found.items()} == {
+        "test_macro": True, "test_loop": False, "test_nan": False, "test_unfolded": True,
+        "test_matrix": False, "test_empty": False, "test_discard": False}
+    assert [(f["file"], f["line"]) for f in found["test_loop"]["failures"]] == [("helper.glsl", 2)] * 2
+    assert [f["actual"] for f in found["test_nan"]["failures"]] == ["nan", ["nan", "nan"]]
+    assert found["test_matrix"]["failures"][0]["expected"][2] == [0, 0, 2]
+
+
+def test_nothing_to_run_is_a_failure():
+    fails(1, "no *.test.glsl", "test")
+    fails(1, "no test_ function", "test", write("a.test.glsl", "float f() { return 1.; }"))
+    fails(1, "no test matches", "test", write("a.test.glsl", SQUARE), "--filter", "nope")
+    fails(1, "must return void", "test", write("a.test.glsl", "bool test_a() { return false; }"))
+    fails(2, "does not exist", "test", "absent")
+
+
+def test_a_property_failure_can_be_repeated():
+    source = """#pragma gimbal test --range 0,1 --cases 20000
+        void test_unit(vec3 v, mat2 m, int n) { expect(v.x >= 0. && m[1].y <= 1. && n <= 1); }
+        void test_rare(vec2 v, uint u) { gim_print(v.x); expect(v.x < 9.5 || v.y < 5.); }"""
+    found = results(source)
+    rare = found["test_rare"]
+    assert found["test_unit"]["assertions"] == 20000 and 0 < rare["failed_cases"] < 200
+    assert rare["inputs"][0]["value"][0] == rare["prints"][0]["value"] >= 9.5
+    (again,) = document(*shlex.split(rare["repeat"])[1:], status=1)["tests"]
+    assert (again["inputs"], again["cases"]) == (rare["inputs"], 1)
+    assert results(source, "--seed", 2)["test_rare"]["inputs"] != rare["inputs"]
+
+
+def test_a_test_fixes_uniforms_camera_and_frame():
+    write("counter.glsl", COUNTER)
+    results("""#iChannel0 "counter.glsl"
+        uniform float k = 1.; uniform vec3 iEye;
+        #pragma gimbal test --frame 9 --size 4x4 --set k=2 --orbit 90,0,3
+        void test_fixed() {
+            expect_eq(vec2(iFrame, k), vec2(9, 2));
+            expect_near(iEye, vec3(3, 0, 0), 1e-5);
+            expect_eq(texelFetch(iChannel0, ivec2(0), 0).x, 10.);
+        }
+        void test_next_is_fresh() { expect_eq(vec3(iFrame, k, texelFetch(iChannel0, ivec2(0), 0)), vec3(0, 1, 1)); }
+        """, status=0)
+
+
+def test_goldens_are_written_only_by_update():
+    write("s.glsl", img("o += .5;"))
+    write("a.test.glsl", '#pragma gimbal golden "s.glsl" "gold/a b.png" --size 10x10 --mean 1 --max 20')
+    fails(1, "--update", "test")
+    assert not Path("gold").exists()
+    run("test", "--update")
+    golden = Path("gold/a b.png").read_bytes()
+    for body, status in [("o += p.x < 1. ? .53 : .5;", 0), ("o += .51;", 1),
+                         ("o += p == vec2(.5) ? .7 : .5;", 1)]:
+        write("s.glsl", img(body))
+        run("test", status=status)
+    marks = picture("gold/a b.diff.png")
+    assert marks[9, 0].all() and not marks[:9].any() and Path("gold/a b.png").read_bytes() == golden
+
+
+def test_tap_and_junit():
+    write("d/<&#\x01>.TEST.glsl", SQUARE + "void test_fine() { expect(1 < 2); }")
+    tap = run("test", "--tap", "--junit", "out.xml", status=1).stdout.splitlines()
+    verdicts = [line.split(" - ")[0] for line in tap if not line.startswith("#")]
+    assert verdicts == ["TAP version 13", "not ok 1", "ok 2", "1..2"]
+    failed, passed = ElementTree.parse("out.xml").iter("testcase")
+    assert "actual 6.0" in failed.find("failure").get("message") and passed.find("failure") is None
+    assert document("test", "--filter", "*fin?")["passed"] == 1
+
+
+def test_watch_runs_again_after_a_save_and_finds_new_files():
+    write("a.test.glsl", SQUARE)
+    with open("log", "w") as log:
+        process = subprocess.Popen([GIMBAL, "test", "--watch"], stdout=log, stderr=log)
+    try:
+        wait_for(lambda: "Waiting" in Path("log").read_text(), "the first run")
+        os.replace(write("new", SQUARE.replace("x + x", "x * x")), "a.test.glsl")
+        wait_for(lambda: "1 passed, 0 failed" in Path("log").read_text(), "the second run")
+        write("b.test.glsl", SQUARE)
+        wait_for(lambda: "1 passed, 1 failed" in Path("log").read_text(), "the new file")
+    finally:
+        process.terminate()
+        process.wait()

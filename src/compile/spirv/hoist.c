@@ -6,7 +6,6 @@
 #include "compile/spirv/passes.h"
 
 enum {
-    LARGEST_FLATTENED = 60000, /* beyond this, flattening takes longer than it saves */
     LEAST_USEFUL_COST = 16,
     LEAST_USEFUL_PERCENT = 8,
 };
@@ -28,8 +27,6 @@ gim_module *gim_flatten(const gim_module *module) {
         "--merge-blocks",
         NULL,
     };
-    if (!gim_module_has(module, SpvOpLoopMerge) || gim_inlined_size(module) > LARGEST_FLATTENED)
-        return NULL;
     g_autoptr(gim_module) flat = gim_module_optimize(module, FLAGS);
     return flat && !gim_module_has(flat, SpvOpFunctionCall) ? g_steal_pointer(&flat) : NULL;
 }

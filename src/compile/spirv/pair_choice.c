@@ -9,6 +9,7 @@ enum {
     LARGEST_TIGHT_COST = 220,
     ASSUMED_TRIPS = 20,
     LARGEST_PAIRED_SIZE = 9000,
+    LONGEST_PAIRED_TIME = 400000, /* in deeper nests, the two pixels seldom stay together */
     LEAST_PERCENT_IN_LOOPS = 30,
     MOST_PERCENT_IN_BRANCHES = 45, /* pairing runs them all, where a newer driver would skip */
 };
@@ -158,7 +159,7 @@ bool gim_pairing_pays(const gim_flow *flow, gim_tuning tuning) {
             if (!can_pair(flow, block, instruction))
                 return false;
     estimate whole = measure(flow, flow->blocks, end, NULL);
-    return whole.size <= LARGEST_PAIRED_SIZE &&
+    return whole.size <= LARGEST_PAIRED_SIZE && whole.time <= LONGEST_PAIRED_TIME &&
            100 * whole.in_loops >= LEAST_PERCENT_IN_LOOPS * whole.time &&
            (tuning != GIM_TUNE_SKIPPING ||
             100 * whole.in_branches <= MOST_PERCENT_IN_BRANCHES * whole.time);

@@ -25,7 +25,7 @@ void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const
 /* Removes the call to gim_keep(), whose only job was to keep helpers in the module. */
 void gim_drop_keeper(gim_module *module);
 
-/* hoist.c: a copy as one function in SSA form; NULL if it has no loop or is too large to gain. */
+/* hoist.c: a copy as one function in SSA form; NULL if that cannot be made. */
 gim_module *gim_flatten(const gim_module *module);
 /* Moves invariant work in front of its loop. Takes a flattened module, and says whether enough
  * moved to matter. */

@@ -30,6 +30,7 @@ static void zero_globals(gim_module *module, GHashTable *initialised) {
 
 void gim_zero_variables(gim_module *module) {
     g_autoptr(GHashTable) initialised = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) dropped = g_hash_table_new(NULL, NULL);
     uint32_t function = 0;
     GIM_EACH_POINTER (gim_instruction, instruction, module->code) {
         uint32_t *operands = instruction->operands;
@@ -39,13 +40,19 @@ void gim_zero_variables(gim_module *module) {
 
         if (instruction->op == SpvOpStore && is_marker(module, operands[0]) &&
             gim_module_get(module, operands[1])->op == SpvOpLoad) {
-            const gim_instruction *load = gim_module_get(module, operands[1]);
+            gim_instruction *load = gim_module_get(module, operands[1]);
             operands[0] = load->operands[0];
             operands[1] = gim_module_null(module, load->type);
+            g_hash_table_add(dropped, load);
         } else if (instruction->op == SpvOpReturnValue &&
                    gim_module_get(module, operands[0])->op == SpvOpUndef) {
             operands[0] = gim_module_null(module, gim_module_get(module, operands[0])->type);
         }
     }
+    GPtrArray *code = g_ptr_array_new();
+    GIM_EACH_POINTER (gim_instruction, instruction, module->code)
+        if (!g_hash_table_contains(dropped, instruction) && !is_marker(module, instruction->id))
+            g_ptr_array_add(code, instruction);
+    gim_module_set_code(module, code);
     zero_globals(module, initialised);
 }

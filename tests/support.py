@@ -1,0 +1,119 @@
+"""Drives the real program."""
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("GIMBAL_BUILD", ROOT / "build"))
+GIMBAL = os.environ.get("GIMBAL", str(BUILD / "gimbal"))
+SANITIZE = os.environ.get("GIMBAL_SANITIZE", "none")
+BUFFER_IDS = ["4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"]
+
+
+def img(body):
+    return f"void mainImage(out vec4 o, in vec2 p) {{ {body} }}\n"
+
+
+COUNTER = '#iChannel0 "self"\n' + img("o = texelFetch(iChannel0, ivec2(p), 0) + 1.;")
+
+
+def write(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return str(name)
+
+
+def shader(source):
+    return write("s.glsl", source)
+
+
+def run(*args, status=0, env=None, binary=False, **options):
+    result = subprocess.run([GIMBAL, *map(str, args)], capture_output=True, timeout=120,
+                            stdin=subprocess.DEVNULL, env={**os.environ, **(env or {})}, **options)
+    result.stderr = result.stderr.decode()
+    result.stdout = result.stdout if binary else result.stdout.decode()
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def fails(status, text, *args, **options):
+    """Asserts the exit status, and that the error names its cause."""
+    errors = run(*args, status=status, **options).stderr
+    assert text in errors
+    return errors
+
+
+def document(*args, **options):
+    return json.loads(run(*args, "--json", **options).stdout)
+
+
+def probe(path, *args, pixel="0,0", size="8x8", **options):
+    return document("probe", path, "--pixel", pixel, "--size", size, *args, **options)["value"]
+
+
+def frames(path, width, height, *args, **options):
+    """An array of frames, rows from the top, columns and RGB."""
+    raw = run("render", path, "-o", "-", "--size", f"{width}x{height}", *args, binary=True,
+              **options).stdout
+    return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 3).astype(int)
+
+
+def picture(path):
+    return np.asarray(Image.open(path)).astype(int)
+
+
+def save_picture(name, rows):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(np.array(rows, np.uint8)).save(name)
+    return name
+
+
+def near(actual, expected, tolerance=1e-5):
+    return np.abs(np.array(actual, float) - np.array(expected, float)).max() <= tolerance
+
+
+def ffmpeg(*args):
+    return subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True,
+                          stdout=subprocess.PIPE, stdin=subprocess.DEVNULL).stdout
+
+
+def streams(path):
+    command = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json"]
+    return json.loads(subprocess.check_output([*command, f"file:{path}"]))["streams"]
+
+
+def toy_input(channel, kind, name="", identity="", **sampler):
+    return {"channel": channel, "type": kind, "filepath": name, "id": identity,
+            "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": "true", **sampler}}
+
+
+def toy_buffer(channel, index, **sampler):
+    return toy_input(channel, "buffer", identity=BUFFER_IDS[index], **sampler)
+
+
+def toy_pass(kind, code, *inputs, output=None):
+    outputs = [] if output is None else [{"id": BUFFER_IDS[output], "channel": 0}]
+    return {"type": kind, "code": code, "inputs": list(inputs), "outputs": outputs}
+
+
+def toy_shader(*passes, name="Name"):
+    return {"ver": "0.1", "info": {"id": name + "Id", "name": name}, "renderpass": list(passes)}
+
+
+def toy(*passes, path="s.json"):
+    return write(path, json.dumps(toy_shader(*passes)))
+
+
+def wait_for(condition, what, seconds=30):
+    """Returns the condition's first true value. The limit only ends a hang."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+    return value
