@@ -31,5 +31,7 @@ foreach suite, names : {
   endforeach
 endforeach
 
+executable('bench-api', 'bench/api.c', dependencies: gimbal_dep)
+
 subdir('parity')
 subdir('fuzz')

@@ -34,8 +34,14 @@ def shader(source):
 
 
 def run(*args, status=0, env=None, binary=False, **options):
-    result = subprocess.run([GIMBAL, *map(str, args)], capture_output=True, timeout=120,
-                            stdin=subprocess.DEVNULL, env={**os.environ, **(env or {})}, **options)
+    result = subprocess.run(
+        [GIMBAL, *map(str, args)],
+        capture_output=True,
+        timeout=120,
+        stdin=subprocess.DEVNULL,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
     result.stderr = result.stderr.decode()
     result.stdout = result.stdout if binary else result.stdout.decode()
     assert result.returncode == status, result.stderr
@@ -59,8 +65,9 @@ def probe(path, *args, pixel="0,0", size="8x8", **options):
 
 def frames(path, width, height, *args, **options):
     """An array of frames, rows from the top, columns and RGB."""
-    raw = run("render", path, "-o", "-", "--size", f"{width}x{height}", *args, binary=True,
-              **options).stdout
+    raw = run(
+        "render", path, "-o", "-", "--size", f"{width}x{height}", *args, binary=True, **options
+    ).stdout
     return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 3).astype(int)
 
 
@@ -79,8 +86,12 @@ def near(actual, expected, tolerance=1e-5):
 
 
 def ffmpeg(*args):
-    return subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True,
-                          stdout=subprocess.PIPE, stdin=subprocess.DEVNULL).stdout
+    return subprocess.run(
+        ["ffmpeg", "-v", "error", "-y", *map(str, args)],
+        check=True,
+        stdout=subprocess.PIPE,
+        stdin=subprocess.DEVNULL,
+    ).stdout
 
 
 def streams(path):
@@ -89,8 +100,13 @@ def streams(path):
 
 
 def toy_input(channel, kind, name="", identity="", **sampler):
-    return {"channel": channel, "type": kind, "filepath": name, "id": identity,
-            "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": "true", **sampler}}
+    return {
+        "channel": channel,
+        "type": kind,
+        "filepath": name,
+        "id": identity,
+        "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": "true", **sampler},
+    }
 
 
 def toy_buffer(channel, index, **sampler):

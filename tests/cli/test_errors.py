@@ -13,12 +13,22 @@ NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
 def test_errors_name_the_file_and_line(newline, head):
     def save(name, *lines):
         return write(name, newline.join(lines))
+
     save("a.glsl", "#if 0", '#include "absent.glsl"', "#else", '#include "sub/b.glsl"', "#endif")
     save("sub/b.glsl", "/* one", "two */", "float f() { return nope; }")
-    save("s.glsl", head, '#include "a.glsl"', "", "void mainImage(out vec4 o, vec2 p) {", "o = bad; }")
+    save(
+        "s.glsl",
+        head,
+        '#include "a.glsl"',
+        "",
+        "void mainImage(out vec4 o, vec2 p) {",
+        "o = bad; }",
+    )
     errors = run("check", "s.glsl", status=1, env=NO_GL).stderr.splitlines()
-    assert errors[:2] == ["sub/b.glsl:3:20: error: 'nope': undeclared identifier",
-                          "float f() { return nope; }"]
+    assert errors[:2] == [
+        "sub/b.glsl:3:20: error: 'nope': undeclared identifier",
+        "float f() { return nope; }",
+    ]
     save("sub/b.glsl", "")
     fails(1, "s.glsl:5:5: error: 'bad'", "check", "s.glsl")
 
@@ -51,7 +61,10 @@ def test_each_mistake_is_explained_at_its_line():
     report = document("check", *paths, status=1)
     for (source, (line, cause)), result in zip(BAD.items(), report["files"]):
         (diagnostic,) = result["diagnostics"]
-        assert (diagnostic["line"], cause in diagnostic["message"]) == (line, True), (source, diagnostic)
+        assert (diagnostic["line"], cause in diagnostic["message"]) == (line, True), (
+            source,
+            diagnostic,
+        )
         assert "gimu_" not in diagnostic["message"]
 
 
@@ -97,19 +110,22 @@ def test_a_window_without_a_display_points_to_headless():
     assert "gimbal render" in fails(3, "DISPLAY", "run", shader(img("")))
 
 
-@pytest.mark.parametrize("args, cause", [
-    (["rendr"], "neither a command nor a file"),
-    (["check"], "too few"),
-    (["render", "s.glsl"], "-o OUT"),
-    (["render", "s.glsl", "-o", "a.bmp"], "must end in"),
-    (["render", "s.glsl", "-o", "a.png", "--sise", "1x1"], "--sise"),
-    (["render", "s.glsl", "-o", "a.png", "--size", "0x4"], "--size"),
-    (["render", "s.glsl", "-o", "a.png", "--frames", "2"], "pattern"),
-    (["render", "s.glsl", "-o", "a.png", "--frame", "2", "--time", "1"], "not both"),
-    (["render", "s.glsl", "-o", "a.mp4", "--alpha"], "--alpha needs"),
-    (["probe", "s.glsl", "--pixel", "1280,0"], "outside"),
-    (["probe", "s.glsl", "--pixel", "0,0", "--pass", "x"], "no pass 'x'"),
-])
+@pytest.mark.parametrize(
+    "args, cause",
+    [
+        (["rendr"], "neither a command nor a file"),
+        (["check"], "too few"),
+        (["render", "s.glsl"], "-o OUT"),
+        (["render", "s.glsl", "-o", "a.bmp"], "must end in"),
+        (["render", "s.glsl", "-o", "a.png", "--sise", "1x1"], "--sise"),
+        (["render", "s.glsl", "-o", "a.png", "--size", "0x4"], "--size"),
+        (["render", "s.glsl", "-o", "a.png", "--frames", "2"], "pattern"),
+        (["render", "s.glsl", "-o", "a.png", "--frame", "2", "--time", "1"], "not both"),
+        (["render", "s.glsl", "-o", "a.mp4", "--alpha"], "--alpha needs"),
+        (["probe", "s.glsl", "--pixel", "1280,0"], "outside"),
+        (["probe", "s.glsl", "--pixel", "0,0", "--pass", "x"], "no pass 'x'"),
+    ],
+)
 def test_bad_usage(args, cause):
     shader(img(""))
     fails(2, cause, *args)

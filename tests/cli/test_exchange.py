@@ -5,21 +5,47 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import (ROOT, document, fails, frames, img, near, probe, run, save_picture, shader, toy,
-                     toy_buffer, toy_input, toy_pass, toy_shader, write)
+from support import (
+    ROOT,
+    document,
+    fails,
+    frames,
+    img,
+    near,
+    probe,
+    run,
+    save_picture,
+    shader,
+    toy,
+    toy_buffer,
+    toy_input,
+    toy_pass,
+    toy_shader,
+    write,
+)
 
 SHOW = img("o = texture(iChannel0, p / iResolution.xy);")
 
 
 def two_passes(value, name="Name"):
-    return toy_shader(toy_pass("image", SHOW, toy_buffer(0, 0)),
-                      toy_pass("buffer", img(f"o += {value};"), output=0), name=name)
+    return toy_shader(
+        toy_pass("image", SHOW, toy_buffer(0, 0)),
+        toy_pass("buffer", img(f"o += {value};"), output=0),
+        name=name,
+    )
 
 
 def test_all_four_forms_and_both_spellings():
     site, api = two_passes(".25"), two_passes(".25")
-    api["renderpass"][0]["inputs"] = [{"channel": 0, "ctype": "buffer", "id": 257, "sampler": {"vflip": True},
-                                       "src": "/media/a//media/previz/buffer00.png"}]
+    api["renderpass"][0]["inputs"] = [
+        {
+            "channel": 0,
+            "ctype": "buffer",
+            "id": 257,
+            "sampler": {"vflip": True},
+            "src": "/media/a//media/previz/buffer00.png",
+        }
+    ]
     api["renderpass"][1].update(name="Buf A", outputs=[{"id": "257"}])
     for form in ({"Shader": api}, site, [site], {"numShaders": 9, "shaders": [api]}):
         text = "\ufeff" + json.dumps(form, indent=1).replace("\n", "\r\n")
@@ -28,15 +54,27 @@ def test_all_four_forms_and_both_spellings():
 
 def test_listing_and_picking():
     path = write("all.json", json.dumps([two_passes("1.", "One"), two_passes("2.", "Two")]))
-    assert [each["name"] for each in document("import", path, "--list")["shaders"]] == ["One", "Two"]
+    assert [each["name"] for each in document("import", path, "--list")["shaders"]] == [
+        "One",
+        "Two",
+    ]
     assert [probe(path, "--pick", pick)[0] for pick in ("Two", "OneId", "2")] == [2, 1, 2]
     fails(2, "--list", "probe", path, "--pixel", "0,0", "--pick", "Three")
-    fails(1, "'nope'", "check", write("all.json", json.dumps([two_passes("1."), two_passes("nope")])))
+    fails(
+        1, "'nope'", "check", write("all.json", json.dumps([two_passes("1."), two_passes("nope")]))
+    )
 
 
-@pytest.mark.parametrize("text, cause", [
-    ('{"Error": "Shader not found"}', "Shader not found"), ('{\n"a": ', "a.json:2"), ("[]", "no shader"),
-    ('{"renderpass": []}', "no image pass"), ('{"renderpass": [{"type": "volume"}]}', "unknown type: volume")])
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ('{"Error": "Shader not found"}', "Shader not found"),
+        ('{\n"a": ', "a.json:2"),
+        ("[]", "no shader"),
+        ('{"renderpass": []}', "no image pass"),
+        ('{"renderpass": [{"type": "volume"}]}', "unknown type: volume"),
+    ],
+)
 def test_bad_json_gets_a_plain_message(text, cause):
     fails(2, cause, "check", write("a.json", text))
 
@@ -56,13 +94,33 @@ def whole_project():
     save_picture("media/t.png", np.random.default_rng(1).integers(0, 255, (4, 4, 3)))
     mixed = "o = texture(iChannel0, p / 5.) * K + texture(iChannel1, p / 7.) * .5;"
     return toy(
-        toy_pass("image", img("o = texture(iChannel0, p / 9.) + texture(iChannel2, vec3(p, 3)) * .2;"),
-                 toy_buffer(0, 1, filter="mipmap"), toy_input(2, "cubemap", identity="4dX3Rr"), toy_input(3, "keyboard")),
-        toy_pass("buffer", img(mixed), toy_buffer(0, 0), toy_input(1, "texture", "/media/a/t.png", wrap="repeat"), output=1),
+        toy_pass(
+            "image",
+            img("o = texture(iChannel0, p / 9.) + texture(iChannel2, vec3(p, 3)) * .2;"),
+            toy_buffer(0, 1, filter="mipmap"),
+            toy_input(2, "cubemap", identity="4dX3Rr"),
+            toy_input(3, "keyboard"),
+        ),
+        toy_pass(
+            "buffer",
+            img(mixed),
+            toy_buffer(0, 0),
+            toy_input(1, "texture", "/media/a/t.png", wrap="repeat"),
+            output=1,
+        ),
         toy_pass("common", "#define K .4 // shared"),
-        toy_pass("buffer", img(mixed), toy_buffer(0, 1), toy_input(1, "texture", "/media/a/t.png", vflip="false"), output=0),
-        toy_pass("cubemap", "void mainCubemap(out vec4 o, vec2 p, vec3 a, vec3 d) { o.xyz = d * K; }"),
-        toy_pass("sound", "vec2 mainSound(int n, float t) { return vec2(K); }"))
+        toy_pass(
+            "buffer",
+            img(mixed),
+            toy_buffer(0, 1),
+            toy_input(1, "texture", "/media/a/t.png", vflip="false"),
+            output=0,
+        ),
+        toy_pass(
+            "cubemap", "void mainCubemap(out vec4 o, vec2 p, vec3 a, vec3 d) { o.xyz = d * K; }"
+        ),
+        toy_pass("sound", "vec2 mainSound(int n, float t) { return vec2(K); }"),
+    )
 
 
 def test_the_round_trip_keeps_the_picture():
@@ -73,27 +131,45 @@ def test_the_round_trip_keeps_the_picture():
     assert not run("bundle", "my project/image.glsl", "-o", "back.json").stderr
     assert np.array_equal(frames("back.json", 16, 9, *options), original) and original.std() > 5
     passes = json.loads(Path("back.json").read_text())["renderpass"]
-    assert sorted(each["type"] for each in passes) == ["buffer", "buffer", "common", "cubemap", "image", "sound"]
+    assert sorted(each["type"] for each in passes) == [
+        "buffer",
+        "buffer",
+        "common",
+        "cubemap",
+        "image",
+        "sound",
+    ]
     run("check", "--portable", "back.json")
 
 
 def test_import_never_overwrites_or_escapes():
-    evil = toy_shader(toy_pass("image", SHOW, toy_input(0, "texture", '../x"\n#error.png')), name="a\n#error\\")
+    evil = toy_shader(
+        toy_pass("image", SHOW, toy_input(0, "texture", '../x"\n#error.png')), name="a\n#error\\"
+    )
     evil["renderpass"].append({**toy_pass("buffer", SHOW), "name": "../../escape"})
     path = write("in/s.json", json.dumps(evil))
     write("in/out/image.glsl", "mine")
     fails(2, "already exists", "import", path, "-o", "in/out")
-    assert os.listdir("in/out") == ["image.glsl"] and Path("in/out/image.glsl").read_text() == "mine"
+    assert (
+        os.listdir("in/out") == ["image.glsl"] and Path("in/out/image.glsl").read_text() == "mine"
+    )
     run("import", path, "-o", "in/new")
-    assert sorted(os.listdir("in/new")) == ["buffer-a.glsl", "image.glsl"] and os.listdir() == ["in"]
+    assert sorted(os.listdir("in/new")) == ["buffer-a.glsl", "image.glsl"] and os.listdir() == [
+        "in"
+    ]
     run("check", "in/new/image.glsl")
 
 
 def test_a_bundle_bakes_parameters_and_camera_and_is_portable():
-    write("f.glsl", "// A licence to keep.\nuniform float k = .1, w[2];\nfloat f() { return k * N + w[1]; }")
-    path = shader('#version 300 es\n#include <gimbal/camera.glsl>\n#include "f.glsl"\n#iUniform color3 c = color3(1)\n'
-                  "uniform float u_time; out vec4 o;\nvoid main() { gim_print(1);"
-                  " o = vec4(gim_camera_ray(gl_FragCoord.xy).direction * c * .5 + f() + u_time, 1); }")
+    write(
+        "f.glsl",
+        "// A licence to keep.\nuniform float k = .1, w[2];\nfloat f() { return k * N + w[1]; }",
+    )
+    path = shader(
+        '#version 300 es\n#include <gimbal/camera.glsl>\n#include "f.glsl"\n#iUniform color3 c = color3(1)\n'
+        "uniform float u_time; out vec4 o;\nvoid main() { gim_print(1);"
+        " o = vec4(gim_camera_ray(gl_FragCoord.xy).direction * c * .5 + f() + u_time, 1); }"
+    )
     options = ("--orbit", "50,10,3", "--set", "k=.2", "--set", "w=0,.1", "-DN=2.")
     run("bundle", path, "-o", "b.glsl", *options)
     run("check", "--portable", "b.glsl")

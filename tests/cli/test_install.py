@@ -21,26 +21,52 @@ def installed(tmp_path_factory):
     def find(pattern):
         (path,) = stage.glob("**/" + pattern)
         return path
+
     find.stage = stage
     return find
 
 
 def test_the_example_builds_against_the_installed_library(installed):
-    env = {**os.environ, "PKG_CONFIG_PATH": str(installed("gimbal.pc").parent),
-           "PKG_CONFIG_SYSROOT_DIR": str(installed.stage), "LD_LIBRARY_PATH": str(installed("libgimbal.so").parent)}
+    env = {
+        **os.environ,
+        "PKG_CONFIG_PATH": str(installed("gimbal.pc").parent),
+        "PKG_CONFIG_SYSROOT_DIR": str(installed.stage),
+        "LD_LIBRARY_PATH": str(installed("libgimbal.so").parent),
+    }
     flags = output("pkg-config", "--cflags", "--libs", "gimbal", env=env).split()
-    output("cc", "-std=c11", "-Wall", "-Werror", ROOT / "tests/cli/check_rotation.c", *flags, "-lm",
-           *([] if SANITIZE == "none" else [f"-fsanitize={SANITIZE}"]))
+    output(
+        "cc",
+        "-std=c11",
+        "-Wall",
+        "-Werror",
+        ROOT / "tests/cli/check_rotation.c",
+        *flags,
+        "-lm",
+        *([] if SANITIZE == "none" else [f"-fsanitize={SANITIZE}"]),
+    )
     assert output("./a.out", env=env, stderr=subprocess.STDOUT) == "0 of 9 elements differ\n"
 
 
 def test_the_library_exports_only_what_its_header_declares(installed):
-    exported = {line.split()[-1] for line in output("nm", "-D", "--defined-only", installed("libgimbal.so")).splitlines()}
-    assert exported == set(re.findall(r"GIM_API[^;(]*\b(gim_\w+)\(", installed("gimbal.h").read_text()))
+    exported = {
+        line.split()[-1]
+        for line in output("nm", "-D", "--defined-only", installed("libgimbal.so")).splitlines()
+    }
+    assert exported == set(
+        re.findall(r"GIM_API[^;(]*\b(gim_\w+)\(", installed("gimbal.h").read_text())
+    )
 
 
 def test_the_program_draws_an_installed_example(installed):
-    output(installed("bin/gimbal"), "render", installed("examples/frustum.glsl"), "--size", "32x18", "-o", "a.png")
+    output(
+        installed("bin/gimbal"),
+        "render",
+        installed("examples/frustum.glsl"),
+        "--size",
+        "32x18",
+        "-o",
+        "a.png",
+    )
     assert os.path.getsize("a.png") > 200 and installed("include/gimbal/all.glsl")
 
 
@@ -50,13 +76,25 @@ def test_the_manual_and_completions_cover_every_option(installed):
     for pattern in ("gimbal.1", "bash-completion/completions/gimbal", "_gimbal", "gimbal.fish"):
         text = installed(pattern).read_text().replace("\\-", "-")
         assert not [name for name in options if name not in text]
-    script = ('source "$0"; COMP_WORDS=(gimbal render --supers); COMP_CWORD=2; _gimbal; echo "${COMPREPLY[@]}"')
-    assert output("bash", "-c", script, installed("bash-completion/completions/gimbal")) == "--supersample\n"
+    script = 'source "$0"; COMP_WORDS=(gimbal render --supers); COMP_CWORD=2; _gimbal; echo "${COMPREPLY[@]}"'
+    assert (
+        output("bash", "-c", script, installed("bash-completion/completions/gimbal"))
+        == "--supersample\n"
+    )
 
 
 def test_the_drivers_glsl_is_valid_4_10(tmp_path):
-    examples = sorted(set((ROOT / "shaders/examples").glob("*.glsl")) - set((ROOT / "shaders/examples").glob("*.vert.glsl")))
+    examples = sorted(
+        set((ROOT / "shaders/examples").glob("*.glsl"))
+        - set((ROOT / "shaders/examples").glob("*.vert.glsl"))
+    )
     run("check", *examples, env={"XDG_CACHE_HOME": str(tmp_path)})
     for entry in (tmp_path / "gimbal").iterdir():
         for stage, text in zip(("frag", "vert"), json.loads(entry.read_text()[64:])):
-            output("glslangValidator", "--stdin", "-S", stage, input="#version 410 core\n" + (text or "void main() {}"))
+            output(
+                "glslangValidator",
+                "--stdin",
+                "-S",
+                stage,
+                input="#version 410 core\n" + (text or "void main() {}"),
+            )

@@ -26,10 +26,22 @@ EXCESSES = {
     "doubling macros": (chain("#define M0 o++;", "#define M{n} M{m} M{m}") + img("M40"), "limit"),
     "doubling to nothing": (chain("#define M0", "#define M{n} M{m} M{m}") + img("M40"), "limit"),
     "doubling arguments": ("#define D(x) x x\n" + "D(" * 40 + "a" + ")" * 40, "limit"),
-    "doubling names": ("#define P(x) x##x\n#define D(x) P(x)\n" + "D(" * 40 + "a" + ")" * 40, "limit"),
-    "doubling calls": (chain("float f0(float x) { return sin(x); }", "float f{n}(float x) {{ return f{m}(f{m}(x)); }}")
-                       + img("o += f40(p.x);"), "after inlining"),
-    "doubling structs": (chain("struct S0 { float a; };", "struct S{n} {{ S{m} a, b; }};") + img("S40 s;"), "members"),
+    "doubling names": (
+        "#define P(x) x##x\n#define D(x) P(x)\n" + "D(" * 40 + "a" + ")" * 40,
+        "limit",
+    ),
+    "doubling calls": (
+        chain(
+            "float f0(float x) { return sin(x); }",
+            "float f{n}(float x) {{ return f{m}(f{m}(x)); }}",
+        )
+        + img("o += f40(p.x);"),
+        "after inlining",
+    ),
+    "doubling structs": (
+        chain("struct S0 { float a; };", "struct S{n} {{ S{m} a, b; }};") + img("S40 s;"),
+        "members",
+    ),
     "long sum": (img("o = o" + " + o" * 200000 + ";"), "chained operators"),
     "else if": (img("if (p.x < 0.) o++; else " * 50000 + ";"), "limit"),
     "array": (img("float a[1000000000]; o += a[iFrame];"), "scalars"),
@@ -59,12 +71,22 @@ def png_header(side):
     return b"\x89PNG\r\n\x1a\n\0\0\0\r" + chunk + struct.pack(">I", zlib.crc32(chunk))
 
 
-@pytest.mark.parametrize("name, content, sample", [
-    ("a.png", png_header(1000000), "p"),
-    ("a.jpg", b"\xff\xd8\xff\xc0\0\x0b\x08\xff\0\xff\0\x01\x01\x11\0\xff\xda\0\x08\x01\x01\0\0\x3f\0..", "p"),
-    ("a.bin", b"BIN\0" + struct.pack("<4I", 1 << 30, 1 << 30, 1 << 30, 4), "p.xyx")])
+@pytest.mark.parametrize(
+    "name, content, sample",
+    [
+        ("a.png", png_header(1000000), "p"),
+        (
+            "a.jpg",
+            b"\xff\xd8\xff\xc0\0\x0b\x08\xff\0\xff\0\x01\x01\x11\0\xff\xda\0\x08\x01\x01\0\0\x3f\0..",
+            "p",
+        ),
+        ("a.bin", b"BIN\0" + struct.pack("<4I", 1 << 30, 1 << 30, 1 << 30, 4), "p.xyx"),
+    ],
+)
 def test_a_header_that_claims_a_huge_size(name, content, sample):
-    path = shader(f'#iChannel0 "{write(name, content)}"\n' + img(f"o = texture(iChannel0, {sample});"))
+    path = shader(
+        f'#iChannel0 "{write(name, content)}"\n' + img(f"o = texture(iChannel0, {sample});")
+    )
     fails(2, "limit", "render", path, "-o", "out.png")
 
 
@@ -76,5 +98,11 @@ def test_large_ordinary_input_is_accepted():
     for n in range(500):
         write(f"{n}.glsl", f"uniform float k{n} = 1.; float f{n}(float x) {{ return x * k{n}; }}")
     table = ", ".join(["-1."] * 20000)
-    run("check", shader("".join(f'#include "{n}.glsl"\n' for n in range(500)) + f"const float t[] = float[]({table});\n"
-                        + img("".join(f"o += f{n}(t[iFrame]);" for n in range(500)))))
+    run(
+        "check",
+        shader(
+            "".join(f'#include "{n}.glsl"\n' for n in range(500))
+            + f"const float t[] = float[]({table});\n"
+            + img("".join(f"o += f{n}(t[iFrame]);" for n in range(500)))
+        ),
+    )

@@ -16,8 +16,20 @@ class Generator:
 
     def number(self, counters):
         pick = self.random.choice
-        return pick(["a", "b", "v.x", "v.y", "s.n", "floor(iTime * 3.)", "floor(p.x)", "floor(p.y)",
-                     f"{self.random.randint(1, 9)}.", *[f"float({name})" for name in counters]])
+        return pick(
+            [
+                "a",
+                "b",
+                "v.x",
+                "v.y",
+                "s.n",
+                "floor(iTime * 3.)",
+                "floor(p.x)",
+                "floor(p.y)",
+                f"{self.random.randint(1, 9)}.",
+                *[f"float({name})" for name in counters],
+            ]
+        )
 
     def condition(self, counters):
         test = f"mod({self.number(counters)} + {self.number(counters)}, 4.) < {self.random.randint(1, 3)}."
@@ -28,15 +40,19 @@ class Generator:
         i = f"i{self.names}"
         trips = self.random.choice(["0", "3", "9", "40", "int(a)", "5 + iFrame % 2"])
         body = self.block(depth - 1, counters + [i], calls)
-        return self.random.choice([
-            f"for (int {i} = 0; {i} < {trips}; {i}++) {body}",
-            f"for (int {i}; {i}++ < {trips} && a != 7.;) {body}",
-            f"{{ int {i}; do {body} while (++{i} < {trips}); }}",
-            f"{{ int {i}; while (true) {{ if (++{i} > {trips}) break; {body} }} }}"])
+        return self.random.choice(
+            [
+                f"for (int {i} = 0; {i} < {trips}; {i}++) {body}",
+                f"for (int {i}; {i}++ < {trips} && a != 7.;) {body}",
+                f"{{ int {i}; do {body} while (++{i} < {trips}); }}",
+                f"{{ int {i}; while (true) {{ if (++{i} > {trips}) break; {body} }} }}",
+            ]
+        )
 
     def statement(self, depth, counters, calls):
         def inner():
             return self.block(depth - 1, counters, calls)
+
         roll = self.random.random()
         if depth and roll < 0.2 and len(counters) < 2:
             return self.loop(depth, counters, calls)
@@ -58,16 +74,23 @@ class Generator:
         return "{ " + " ".join(self.statement(depth, counters, calls) for _ in range(count)) + " }"
 
     def function(self, name, depth, calls):
-        return (f"float {name}(vec2 p, inout float a) {{ float b; vec2 v = floor(p.yx); S s;\n"
-                f"{self.block(depth, [], calls)}\n"
-                f"for (int k = 0; k < 3 + int(a); k++) {self.block(depth - 1, ['k'], calls)}\n"
-                "return a + b + v.x + v.y + s.n; }\n")
+        return (
+            f"float {name}(vec2 p, inout float a) {{ float b; vec2 v = floor(p.yx); S s;\n"
+            f"{self.block(depth, [], calls)}\n"
+            f"for (int k = 0; k < 3 + int(a); k++) {self.block(depth - 1, ['k'], calls)}\n"
+            "return a + b + v.x + v.y + s.n; }\n"
+        )
 
     def source(self):
-        return ("struct S { float n; int unused; };\n" + self.function("helper", 1, False)
-                + self.function("top", 3, True)
-                + img("float a = mod(floor(p.x) * 3. + floor(p.y), 16.); float r = top(p, a);"
-                      " o = vec4(r, a, 0, 1) / 255.;"))
+        return (
+            "struct S { float n; int unused; };\n"
+            + self.function("helper", 1, False)
+            + self.function("top", 3, True)
+            + img(
+                "float a = mod(floor(p.x) * 3. + floor(p.y), 16.); float r = top(p, a);"
+                " o = vec4(r, a, 0, 1) / 255.;"
+            )
+        )
 
 
 def is_paired(path):
@@ -85,9 +108,11 @@ def test_generated_shaders(seed):
     assert same_either_way(shader(Generator(seed).source()), 17, 13, "--time", 1, "--frames", 2)
 
 
-MARCH = img("float t; for (int i = 0; i < 99; i++) {"
-            " float d = length(vec3(p / 9. - 1., t - 3.) - sin(iTime)) - 1.;"
-            " if (d < .001 || t > 9.) break; t += d; } o = vec4(t / 9., p / 19., 1);")
+MARCH = img(
+    "float t; for (int i = 0; i < 99; i++) {"
+    " float d = length(vec3(p / 9. - 1., t - 3.) - sin(iTime)) - 1.;"
+    " if (d < .001 || t > 9.) break; t += d; } o = vec4(t / 9., p / 19., 1);"
+)
 
 
 @pytest.mark.parametrize("size", [(1, 2), (19, 17), (64, 33)])

@@ -22,14 +22,17 @@ def results(source, *args, status=1):
 
 def test_a_failure_gives_its_line_and_both_values():
     result = run("test", write("a.test.glsl", SQUARE), status=1)
-    assert ("a.test.glsl:4:5: error: expect_near(sq(3.), 9., 1e-5) failed: actual 6.0, expected 9.0"
-            in result.stderr)
+    assert (
+        "a.test.glsl:4:5: error: expect_near(sq(3.), 9., 1e-5) failed: actual 6.0, expected 9.0"
+        in result.stderr
+    )
     assert result.stderr.count("error") == 1 and result.stdout.endswith("0 passed, 1 failed\n")
 
 
 def test_discovery_and_verdicts():
     write("helper.glsl", "void is_small(int n) {\n expect(n < 2); }")
-    found = results("""#include "helper.glsl"
+    found = results(
+        """#include "helper.glsl"
         // void test_comment() {}
         #if 0
         void test_skipped() {}
@@ -41,11 +44,20 @@ def test_discovery_and_verdicts():
         void test_unfolded() { expect_eq(16777216. + 1. - 16777216., 0.); }
         void test_matrix() { expect_near(mat3(1), mat3(2), .5); }
         void test_empty() {}
-        void test_discard() { expect(true); discard; }""")
+        void test_discard() { expect(true); discard; }"""
+    )
     assert {name: test["passed"] for name, test in found.items()} == {
-        "test_macro": True, "test_loop": False, "test_nan": False, "test_unfolded": True,
-        "test_matrix": False, "test_empty": False, "test_discard": False}
-    assert [(f["file"], f["line"]) for f in found["test_loop"]["failures"]] == [("helper.glsl", 2)] * 2
+        "test_macro": True,
+        "test_loop": False,
+        "test_nan": False,
+        "test_unfolded": True,
+        "test_matrix": False,
+        "test_empty": False,
+        "test_discard": False,
+    }
+    assert [(f["file"], f["line"]) for f in found["test_loop"]["failures"]] == [
+        ("helper.glsl", 2)
+    ] * 2
     assert [f["actual"] for f in found["test_nan"]["failures"]] == ["nan", ["nan", "nan"]]
     assert found["test_matrix"]["failures"][0]["expected"][2] == [0, 0, 2]
 
@@ -73,7 +85,8 @@ def test_a_property_failure_can_be_repeated():
 
 def test_a_test_fixes_uniforms_camera_and_frame():
     write("counter.glsl", COUNTER)
-    results("""#iChannel0 "counter.glsl"
+    results(
+        """#iChannel0 "counter.glsl"
         uniform float k = 1.; uniform vec3 iEye;
         #pragma gimbal test --frame 9 --size 4x4 --set k=2 --orbit 90,0,3
         void test_fixed() {
@@ -82,18 +95,26 @@ def test_a_test_fixes_uniforms_camera_and_frame():
             expect_eq(texelFetch(iChannel0, ivec2(0), 0).x, 10.);
         }
         void test_next_is_fresh() { expect_eq(vec3(iFrame, k, texelFetch(iChannel0, ivec2(0), 0)), vec3(0, 1, 1)); }
-        """, status=0)
+        """,
+        status=0,
+    )
 
 
 def test_goldens_are_written_only_by_update():
     write("s.glsl", img("o += .5;"))
-    write("a.test.glsl", '#pragma gimbal golden "s.glsl" "gold/a b.png" --size 10x10 --mean 1 --max 20')
+    write(
+        "a.test.glsl",
+        '#pragma gimbal golden "s.glsl" "gold/a b.png" --size 10x10 --mean 1 --max 20',
+    )
     fails(1, "--update", "test")
     assert not Path("gold").exists()
     run("test", "--update")
     golden = Path("gold/a b.png").read_bytes()
-    for body, status in [("o += p.x < 1. ? .53 : .5;", 0), ("o += .51;", 1),
-                         ("o += p == vec2(.5) ? .7 : .5;", 1)]:
+    for body, status in [
+        ("o += p.x < 1. ? .53 : .5;", 0),
+        ("o += .51;", 1),
+        ("o += p == vec2(.5) ? .7 : .5;", 1),
+    ]:
         write("s.glsl", img(body))
         run("test", status=status)
     marks = picture("gold/a b.diff.png")
