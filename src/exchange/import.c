@@ -57,13 +57,12 @@ static void write_setting(GString *text, int channel, const char *setting, const
 
 static bool write_channel(importer *im, GString *text, const gim_pass *pass, int channel,
                           gim_error *err) {
+    static const char *const DEVICES[] = {
+        [GIM_INPUT_KEYBOARD] = "keyboard", "microphone", "webcam"};
     const gim_input *input = &pass->inputs[channel];
     bool is_file = input->kind > GIM_INPUT_PASS && input->kind < GIM_INPUT_KEYBOARD;
     g_autofree char *other = input->pass ? file_of(input->pass) : NULL;
-    const char *name = is_file ? media_name(im, input)
-                       : other ? other
-                               : (const char *[]){"keyboard", "microphone",
-                                                  "webcam"}[input->kind - GIM_INPUT_KEYBOARD];
+    const char *name = is_file ? media_name(im, input) : other ? other : DEVICES[input->kind];
     g_string_append_printf(text, "#iChannel%d \"%s%s\"\n", channel,
                            is_file || other ? "file://" : "", name);
 

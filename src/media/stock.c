@@ -42,8 +42,9 @@ static void fill_noise(gim_image *image) {
  * distribution function makes it even again. */
 static uint8_t blue_value(const gim_image *white, int x, int y, int channel) {
     double around = 0;
-    for (int i = 0; i < 9; i++)
-        around += texel(white, x + i % 3 - 1, y + i / 3 - 1)[channel] / 9.0;
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++)
+            around += texel(white, x + dx, y + dy)[channel] / 9.0;
     double deviations = (texel(white, x, y)[channel] - around) / 79;
     return (uint8_t)(127.99 * (1 + erf(deviations / G_SQRT2)));
 }

@@ -62,7 +62,7 @@ static bool read_arguments(gim_event *event, char **words, int count, gim_error 
 }
 
 static bool read_line(gim_script *script, char *line, gim_event *event, gim_error *err) {
-    char *words[6], *rest = NULL;
+    char *words[6] = {0}, *rest = NULL;
     int count = 0, verb;
     line[strcspn(line, "#")] = '\0';
     for (char *word = strtok_r(line, " \t", &rest); word && count < GIM_COUNT(words);

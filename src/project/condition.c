@@ -39,7 +39,7 @@ static int32_t fail(parser *p, const char *problem) {
 }
 
 static int64_t apply(parser *p, operation op, int64_t a, int64_t b) {
-    if ((op == DIVIDE || op == REMAINDER) && b == 0)
+    if (op >= DIVIDE && b == 0)
         return p->unevaluated ? 0 : fail(p, "divides by zero");
     switch (op) {
     case OR: return a || b;
@@ -59,7 +59,8 @@ static int64_t apply(parser *p, operation op, int64_t a, int64_t b) {
     case MINUS: return a - b;
     case TIMES: return a * b;
     case DIVIDE: return a / b;
-    default: return a % b;
+    case REMAINDER: return a % b;
+    default: return 0;
     }
 }
 

@@ -68,8 +68,8 @@ static bool load_root(gim_project *project, const gim_shader_desc *desc, gim_err
     const char *text = desc->path || desc->source ? desc->source : "";
     if (!text) {
         gim_store_probe(project->store, desc->path);
-        text = read = gim_file_read_text(desc->path, GIM_MAX_DATA_BYTES, err);
-        if (!text)
+        read = gim_file_read_text(desc->path, GIM_MAX_DATA_BYTES, err);
+        if (!(text = read))
             return false;
     }
     if (gim_toy_is_json(project->path, text))
@@ -127,6 +127,7 @@ bool gim_override_channel(gim_project *project, const char *assignment, gim_erro
         input->kind = g_str_has_prefix(sides[1], "/dev/video") ? GIM_INPUT_WEBCAM
                       : cube                                   ? GIM_INPUT_CUBEMAP
                                                                : gim_media_kind(sides[1]);
+        input->pass = NULL;
         input->name = gim_store_intern(project->store, sides[1]);
         if (!input->kind)
             return gim_fail(err, GIM_ERR_USAGE, "'%s' is not an image, volume, audio or video file",

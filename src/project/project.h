@@ -106,8 +106,7 @@ const gim_pass *gim_project_find_pass(const gim_project *project, const char *na
 bool gim_project_spares(const gim_project *project, const char *path, gim_error *err);
 
 static inline bool gim_input_is_cube(const gim_input *input) {
-    return input->kind == GIM_INPUT_CUBEMAP ||
-           (input->kind == GIM_INPUT_PASS && input->pass->kind == GIM_PASS_CUBE);
+    return input->kind == GIM_INPUT_CUBEMAP || (input->pass && input->pass->kind == GIM_PASS_CUBE);
 }
 
 /* If `directive` is "#pragma gimbal TOPIC ...", the words after the topic; otherwise NULL. Words

@@ -22,13 +22,16 @@ static void draw_marked(gim_studio *s, const gim_texture *texture, int width, in
 }
 
 static void draw_picture(gim_studio *s, int width, int height) {
-    gim_stage *stage = s->scene ? gim_inspector_stage(s) : NULL;
-    const gim_inspector *inspector = &s->inspector;
-    const gim_texture *texture = inspector->shows_cost && inspector->heat.id ? &inspector->heat
-                                 : stage ? gim_stage_result(stage)
-                                         : NULL;
-    if (!texture || !texture->id) {
+    if (!s->scene) {
         glClearBufferfv(GL_COLOR, 0, (float[]){0.08F, 0.08F, 0.09F, 1});
+        return;
+    }
+    gim_stage *stage = gim_inspector_stage(s);
+    const gim_inspector *inspector = &s->inspector;
+    const gim_texture *texture =
+        inspector->shows_cost && inspector->heat.id ? &inspector->heat : gim_stage_result(stage);
+    if (!texture->id) {
+        glClear(GL_COLOR_BUFFER_BIT);
     } else if (inspector->marks_nan && texture->kind == GL_TEXTURE_2D) {
         draw_marked(s, texture, width, height);
     } else {

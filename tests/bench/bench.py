@@ -3,6 +3,7 @@
 
 Run it on an otherwise idle machine, after scripts/test has built everything.
 """
+# flake8: noqa: E402
 import argparse
 import itertools
 import json
@@ -19,8 +20,8 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(TESTS), str(TESTS / "window")]
 
-import numpy as np  # noqa: E402
-from screen import Window, private_display  # noqa: E402
+import numpy as np
+from screen import Window, private_display
 from support import (
     BUILD,
     GIMBAL,
@@ -29,7 +30,7 @@ from support import (
     frames,
     img,
     picture,
-    wait_for,  # noqa: E402
+    wait_for,
     write,
 )
 

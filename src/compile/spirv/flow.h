@@ -50,6 +50,7 @@ static inline bool gim_loop_holds(const gim_block *loop, const gim_block *block)
 }
 
 static inline gim_instruction *gim_block_last(const gim_block *block) {
+    g_assert(block->code);
     return block->code->pdata[block->code->len - 1];
 }
 

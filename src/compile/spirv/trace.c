@@ -181,7 +181,7 @@ static void trace(const tracer *t, gim_instruction *instruction, rule undefined_
     instruction->id = gim_module_new_id(module);
     module->by_id->pdata[instruction->id] = instruction;
 
-    wide_value operands[3], result;
+    wide_value operands[3], result = {0};
     int count = 0;
     uint32_t worst = gim_module_uint(module, 0);
     for (int i = 0; i < instruction->count && count < GIM_COUNT(operands); i++) {
