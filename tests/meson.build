@@ -5,10 +5,10 @@ test_env = environment({
   'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache',
   'PYTHONDONTWRITEBYTECODE': '1',
   'G_SLICE': 'always-malloc',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
   'TSAN_OPTIONS': 'halt_on_error=1:suppressions="@0@"'.format(meson.current_source_dir() / 'races.supp'),
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=99',
-  'ASAN_OPTIONS': 'exitcode=99:allocator_may_return_null=1',
+  # gcc 12's leak checker crashes now and then on the driver's thread-local storage.
+  'ASAN_OPTIONS': 'exitcode=99:intercept_tls_get_addr=0',
 })
 
 foreach name : ['source', 'playback', 'api']

@@ -131,7 +131,6 @@ void gim_studio_free(gim_studio *s) {
     gim_gpu_free(s->gpus[0]);
     gim_gpu_free(s->gpus[1]);
     gim_gpu_free(s->screen);
-    glfwTerminate();
     gim_speaker_free(s->speaker);
     gim_playback_free(s->playback);
     if (s->recorded_events)

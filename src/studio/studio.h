@@ -22,5 +22,6 @@ gim_studio *gim_studio_open(const gim_studio_desc *desc, gim_error *err);
 bool gim_studio_run(gim_studio *studio, gim_error *err);
 /* Any thread. */
 void gim_studio_quit(void *studio);
+/* GLFW stays started: stopping it unloads the driver, which a leak checker then blames. */
 void gim_studio_free(gim_studio *studio);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_studio, gim_studio_free)
