@@ -28,7 +28,7 @@ static void start_png(gim_image_writer *w) {
     w->png = spng_ctx_new(SPNG_CTX_ENCODER);
     spng_set_png_file(w->png, w->stream);
     spng_set_ihdr(w->png, &header);
-    spng_set_option(w->png, SPNG_IMG_COMPRESSION_LEVEL, 1);
+    spng_set_option(w->png, SPNG_IMG_COMPRESSION_LEVEL, 3);
     spng_set_option(w->png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
     spng_encode_image(w->png, NULL, 0, SPNG_FMT_PNG,
                       SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);

@@ -21,7 +21,7 @@ static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
         add_bt709(command, desc, "yuv420p");
         gim_ffmpeg_add(
             command,
-            "-c:v libx264 -preset veryfast -crf %d -c:a aac -b:a 192k -movflags +faststart -f mp4",
+            "-c:v libx264 -preset faster -crf %d -c:a aac -b:a 192k -movflags +faststart -f mp4",
             desc->crf < 0 ? 18 : desc->crf);
         break;
     case GIM_WEBM:
