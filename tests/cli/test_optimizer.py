@@ -120,6 +120,14 @@ def test_a_march_is_paired_at_any_size(size):
     assert is_paired(shader(MARCH)) and same_either_way("s.glsl", *size, "--time", 0.3)
 
 
+def test_nested_loops_bounded_by_variables_that_never_change():
+    nest = (
+        "float rows = 3., columns = 2.; for (float j = 0.; j < rows; j++)"
+        " for (float k = 0.; k < columns; k++) d += .01 * sin(t + j * k); if (d <"
+    )
+    assert is_paired(shader(MARCH.replace("if (d <", nest))) and same_either_way("s.glsl", 19, 17)
+
+
 def test_a_paired_buffer_feeds_the_next_pass():
     path = shader('#iChannel0 "march.glsl"\n' + img("o = texelFetch(iChannel0, ivec2(p.yx), 0);"))
     open("march.glsl", "w").write(MARCH)

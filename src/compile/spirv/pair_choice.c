@@ -19,7 +19,6 @@ typedef struct {
     double time;        /* their cost, with loops repeated */
     double in_loops;    /* the part of `time` in loops that stay loops */
     double in_branches; /* the part of `time` that a driver could skip */
-
 } estimate;
 
 static estimate measure(const gim_flow *flow, const gim_block *first, const gim_block *end,
