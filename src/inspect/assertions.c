@@ -7,6 +7,9 @@
 
 enum { CASES_A_ROW = 512, CASES_A_DRAW = CASES_A_ROW * 512, MOST_RECORDS = 4000, MOST_SHOWN = 10 };
 
+/* A driver's compile time grows faster than the program. */
+enum { TESTS_A_PROGRAM = 100 };
+
 typedef struct {
     gim_test_run *run;
     gim_session *session;
@@ -49,18 +52,18 @@ static gim_region case_region(int first, int count) {
                         .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
 }
 
-static bool judge(const runner *r, guint index, verdict *v, gim_error *err) {
+static bool judge(const runner *r, guint index, gim_program *program, verdict *v, gim_error *err) {
     const gim_test *test = &g_array_index(r->tests, gim_test, index);
     const gim_stage *stage = gim_scene_image(r->session->scene);
     bool is_property = test->parameters->len, just_one = !is_property || r->run->only_case >= 0;
     int first = is_property ? MAX(r->run->only_case, 0) : 0;
     v->cases = just_one ? 1 : test->cases ? test->cases : r->run->cases;
-    if (!set_up(r, index, stage->build.program, err))
+    if (!set_up(r, index, program, err))
         return false;
     for (int done = 0; done < v->cases; done += CASES_A_DRAW) {
         int count = MIN(v->cases - done, CASES_A_DRAW);
-        g_autofree gim_texel *texels = gim_instrument_draw(stage->build.program, stage->pass,
-                                                           case_region(first + done, count));
+        g_autofree gim_texel *texels =
+            gim_instrument_draw(program, stage->pass, case_region(first + done, count));
         for (int i = 0; i < count; i++) {
             v->assertions += texels[i].words[1];
             v->discarded |= !texels[i].words[2];
@@ -156,33 +159,50 @@ static bool explain_all(const runner *r, const verdict *verdicts, const bool *fa
     return true;
 }
 
-bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests,
-                        const bool *chosen, json_t *results, gim_error *err) {
-    g_autofree char *entry = gim_tests_entry(tests, chosen);
+/* Runs the tests of `batch`, which are compiled into one program. */
+static bool run_batch(const runner *r, const bool *batch, json_t *results, gim_error *err) {
+    g_autofree char *entry = gim_tests_entry(r->tests, batch);
     gim_variant variant = {GIM_VERDICT, .entry = entry};
-    if (!gim_test_start(
-            run, session,
-            &(gim_scene_desc){.optimize = !run->shader.no_optimize, .image_variant = &variant},
-            err))
+    gim_scene_desc desc = {.optimize = !r->run->shader.no_optimize, .image_variant = &variant};
+    g_auto(gim_build) later = {0};
+    if (r->session->scene
+            ? !gim_stage_build(gim_scene_image(r->session->scene), &variant, &later, err)
+            : !gim_test_start(r->run, r->session, &desc, err))
         return false;
+    gim_program *program =
+        later.program ? later.program : gim_scene_image(r->session->scene)->build.program;
 
-    runner r = {run, session, tests};
-    g_autofree verdict *verdicts = g_new0(verdict, tests->len);
-    g_autofree bool *failed = g_new0(bool, tests->len);
+    g_autofree verdict *verdicts = g_new0(verdict, r->tests->len);
+    g_autofree bool *failed = g_new0(bool, r->tests->len);
     bool any_failed = false;
-    for (guint i = 0; i < tests->len; i++) {
-        const gim_test *test = &g_array_index(tests, gim_test, i);
+    for (guint i = 0; i < r->tests->len; i++) {
         json_t *result = json_array_get(results, i);
-        if (!chosen[i] || !test->parameters)
+        if (!batch[i])
             continue;
         double start = gim_now();
-        if (judge(&r, i, &verdicts[i], err))
+        if (judge(r, i, program, &verdicts[i], err))
             any_failed |= failed[i] = verdicts[i].failed_cases > 0;
         else
-            gim_test_fail(result, test, err);
+            gim_test_fail(result, &g_array_index(r->tests, gim_test, i), err);
         json_object_update_new(result,
                                json_pack("{sfsisI}", "seconds", gim_now() - start, "cases",
                                          verdicts[i].cases, "assertions", verdicts[i].assertions));
     }
-    return !any_failed || explain_all(&r, verdicts, failed, results, err);
+    return !any_failed || explain_all(r, verdicts, failed, results, err);
+}
+
+bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests,
+                        const bool *chosen, json_t *results, gim_error *err) {
+    runner r = {run, session, tests};
+    for (guint next = 0; next < tests->len;) {
+        g_autofree bool *batch = g_new0(bool, tests->len);
+        int count = 0;
+        for (; next < tests->len && count < TESTS_A_PROGRAM; next++) {
+            batch[next] = chosen[next] && g_array_index(tests, gim_test, next).parameters;
+            count += batch[next];
+        }
+        if (count && !run_batch(&r, batch, results, err))
+            return false;
+    }
+    return true;
 }

@@ -62,6 +62,16 @@ def test_discovery_and_verdicts():
     assert found["test_matrix"]["failures"][0]["expected"][2] == [0, 0, 2]
 
 
+def test_more_tests_than_one_program_holds():
+    found = results("".join(f"void test_{n}() {{ expect({n} % 110 != 5); }}\n" for n in range(230)))
+    assert [name for name in found if not found[name]["passed"]] == [
+        "test_5",
+        "test_115",
+        "test_225",
+    ]
+    assert found["test_225"]["failures"][0]["line"] == 226
+
+
 def test_nothing_to_run_is_a_failure():
     fails(1, "no *.test.glsl", "test")
     fails(1, "no test_ function", "test", write("a.test.glsl", "float f() { return 1.; }"))
