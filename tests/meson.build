@@ -2,6 +2,7 @@ test_env = environment({
   'GIMBAL': gimbal.full_path(),
   'GIMBAL_BUILD': meson.project_build_root(),
   'GIMBAL_SANITIZE': get_option('b_sanitize'),
+  'GIMBAL_HEADLESS': use_egl ? 'egl' : 'glfw',
   'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache',
   'PYTHONDONTWRITEBYTECODE': '1',
   'G_SLICE': 'always-malloc',

@@ -192,10 +192,10 @@ def test_same_input_gives_same_bytes_whatever_the_cache_holds(tmp_path):
         return frames(path, 16, 16, "--time", 1, env={"XDG_CACHE_HOME": str(folder)})
 
     first = draw(cache)
-    (entry,) = (cache / "gimbal").iterdir()
-    intact = entry.read_bytes()
-    assert first.any() and np.array_equal(draw(cache), first)
-    for damaged in (b"", intact[:200], intact.replace(b"sin(", b"cos(")):
-        entry.write_bytes(damaged)
-        assert np.array_equal(draw(cache), first) and entry.read_bytes() == intact
+    entries = {entry: entry.read_bytes() for entry in (cache / "gimbal").iterdir()}
+    assert entries and first.any() and np.array_equal(draw(cache), first)
+    for entry, intact in entries.items():
+        for damaged in (b"", intact[:200], intact.replace(b"sin(", b"cos(")):
+            entry.write_bytes(damaged)
+            assert np.array_equal(draw(cache), first) and entry.read_bytes() == intact
     assert np.array_equal(draw(write("not-a-folder", "")), first)

@@ -1,5 +1,6 @@
 """Diagnostics, exit statuses and usage."""
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -95,7 +96,8 @@ def test_a_failure_writes_no_picture():
     fails(1, "error", "render", shader(img("o = ;")), "-o", "a.png")
     fails(2, "absent.glsl", "render", "absent.glsl", "-o", "a.png")
     fails(2, "no/such/a.png", "render", shader(img("")), "-o", "no/such/a.png")
-    fails(3, "EGL", "render", "s.glsl", "-o", "a.png", env=NO_GL)
+    cause = "window" if os.environ.get("GIMBAL_HEADLESS") == "glfw" else "EGL"
+    fails(3, cause, "render", "s.glsl", "-o", "a.png", env={**NO_GL, "DISPLAY": ""})
     fails(3, "no device 9", "render", "s.glsl", "-o", "a.png", "--device", 9)
     assert [path.name for path in Path().iterdir()] == ["s.glsl"]
 
@@ -107,7 +109,7 @@ def test_rendering_needs_no_display_and_names_the_renderer():
 
 
 def test_a_window_without_a_display_points_to_headless():
-    assert "gimbal render" in fails(3, "DISPLAY", "run", shader(img("")))
+    assert "gimbal render" in fails(3, "open a window", "run", shader(img("")), env={"DISPLAY": ""})
 
 
 @pytest.mark.parametrize(
