@@ -206,25 +206,44 @@ def bench_export(options):
         report("  glslViewer", f"{seconds:.2f} s, {size:.0f} kB, {seconds / ours[0]:.1f}x")
 
 
+def ffmpeg_alone(command):
+    """Seconds that ffmpeg takes over the arguments and frames that `command` would give it."""
+    spy = Path(write("spy/ffmpeg", '#!/bin/sh\nprintf "%s\\0" "$@" >arguments\ncat >frames.raw\n'))
+    spy.chmod(0o755)
+    path = f"{spy.parent.resolve()}:{os.environ['PATH']}"
+    subprocess.run([*map(str, command)], env={**os.environ, "PATH": path}, check=True)
+    arguments = Path("arguments").read_text().split("\0")[:-2]
+    with open("frames.raw") as raw:
+        start = time.perf_counter()
+        subprocess.run(["ffmpeg", *arguments, "encoded"], stdin=raw, check=True)
+    return time.perf_counter() - start
+
+
 def bench_formats(options):
-    """Encoding alone is the export of a shader that only replays a picture, which is drawn once."""
+    """For pictures, encoding alone is the export of a shader that replays one, which is drawn once."""
     measure(GIMBAL, "render", options.shader, "-o", "still.png")
     write("still.glsl", '#iChannel0 "still.png"\n' + img("o = texelFetch(iChannel0, ivec2(p), 0);"))
 
-    def seconds(path, name, *args):
-        return measure(GIMBAL, "render", path, "--frames", 30, "-o", name, *args)[0]
+    def command(path, name, *args):
+        return GIMBAL, "render", path, "--frames", 60, "-o", name, *args
 
-    start, drawing = measure(GIMBAL, "render", "still.glsl", "-o", "-")[0], seconds(
-        options.shader, "-"
-    )
+    def seconds(*args):
+        return measure(*command(*args))[0]
+
+    start = measure(GIMBAL, "render", "still.glsl", "-o", "-")[0]
+    drawing = seconds(options.shader, "-")
     for name in ("f%d.png", "f%d.jpg", "f%d.exr", "a.mp4", "a.webm", "a.mov", "a.gif"):
-        whole, encoding = seconds(options.shader, name), seconds("still.glsl", name) - start
+        whole = seconds(options.shader, name)
+        if "%" in name:
+            encoding = seconds("still.glsl", name) - start
+        else:
+            encoding = ffmpeg_alone(command(options.shader, name))
         report(
-            f"30 frames to {name}",
-            f"{whole:.2f} s; {whole / (drawing + encoding):.2f} of drawing plus encoding a still",
+            f"60 frames to {name}",
+            f"{whole:.2f} s; {whole / (drawing + encoding):.2f} of drawing plus encoding",
         )
     report(
-        "30 frames, --supersample 2", f"{seconds(options.shader, '-', '--supersample', 2):.2f} s"
+        "60 frames, --supersample 2", f"{seconds(options.shader, '-', '--supersample', 2):.2f} s"
     )
 
 
