@@ -9,6 +9,7 @@ enum {
     LARGEST_TIGHT_COST = 220,
     ASSUMED_TRIPS = 20,
     LARGEST_PAIRED_SIZE = 9000,
+    LARGEST_PAIRED_TURN = 600,    /* a larger one keeps the CPU busy by itself */
     LONGEST_PAIRED_TIME = 400000, /* in deeper nests, the two pixels seldom stay together */
     LEAST_PERCENT_IN_LOOPS = 30,
     MOST_PERCENT_IN_BRANCHES = 45, /* pairing runs them all, where a newer driver would skip */
@@ -151,6 +152,19 @@ static bool can_pair(const gim_flow *flow, const gim_block *block,
     }
 }
 
+/* The size of the largest loop body that holds no other loop. */
+static double largest_turn(const gim_flow *flow) {
+    double largest = 0;
+    for (const gim_block *loop = flow->blocks; loop < flow->blocks + flow->count; loop++) {
+        if (!gim_block_is_loop(loop))
+            continue;
+        estimate body = measure(flow, loop, loop->merge, loop);
+        if (body.in_loops == 0)
+            largest = fmax(largest, body.size);
+    }
+    return largest;
+}
+
 bool gim_pairing_pays(const gim_flow *flow, gim_tuning tuning) {
     const gim_block *end = flow->blocks + flow->count;
     for (const gim_block *block = flow->blocks; block < end; block++)
@@ -158,7 +172,8 @@ bool gim_pairing_pays(const gim_flow *flow, gim_tuning tuning) {
             if (!can_pair(flow, block, instruction))
                 return false;
     estimate whole = measure(flow, flow->blocks, end, NULL);
-    return whole.size <= LARGEST_PAIRED_SIZE && whole.time <= LONGEST_PAIRED_TIME &&
+    return whole.size <= LARGEST_PAIRED_SIZE && largest_turn(flow) <= LARGEST_PAIRED_TURN &&
+           whole.time <= LONGEST_PAIRED_TIME &&
            100 * whole.in_loops >= LEAST_PERCENT_IN_LOOPS * whole.time &&
            (tuning != GIM_TUNE_SKIPPING ||
             100 * whole.in_branches <= MOST_PERCENT_IN_BRANCHES * whole.time);
