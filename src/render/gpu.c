@@ -1,6 +1,19 @@
 #include "render/gpu.h"
 
+#include <dlfcn.h>
+#include <uv.h>
+
 #include "render/draw.h"
+
+/* llvmpipe's count of loop turns runs through all of a shader's loops, and LLVM's strength
+ * reduction takes twice as long for each: seconds for 13 in a row. That pass only rewrites integer
+ * counters, and frames are as fast without it. Mesa has no setting for this. */
+static void disable_strength_reduction(void) {
+    void (*parse)(int count, const char *const *words, const char *overview);
+    *(void **)&parse = dlsym(RTLD_DEFAULT, "LLVMParseCommandLineOptions");
+    if (parse)
+        parse(2, (const char *[]){"gimbal", "-disable-lsr"}, NULL);
+}
 
 gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
     /* The loaded functions serve every context, and another thread may be calling them. */
@@ -30,7 +43,9 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
     glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     if (gpu->is_llvmpipe && GLAD_GL_ARB_shader_atomic_counters) {
-        gpu->cuts_loops = strstr(gpu->version, "Mesa 22.");
+        static uv_once_t once = UV_ONCE_INIT;
+        if ((gpu->cuts_loops = strstr(gpu->version, "Mesa 22.")))
+            uv_once(&once, disable_strength_reduction);
         glGenBuffers(1, &gpu->cut_counter);
         glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, gpu->cut_counter);
         glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof(GLuint), &(GLuint){0}, GL_DYNAMIC_READ);
