@@ -61,6 +61,16 @@ static gim_module *compile_stage(const gim_stage_text *stage, bool vertex, gim_e
     return g_steal_pointer(&module);
 }
 
+/* The call's only job was to keep the host's helpers in the module. */
+static void drop_keeper(gim_module *module) {
+    uint32_t keeper = gim_module_find(module, "gim_keep");
+    for (guint i = 0; keeper && i < module->code->len; i++) {
+        const gim_instruction *call = module->code->pdata[i];
+        if (call->op == SpvOpFunctionCall && call->operands[0] == keeper)
+            g_ptr_array_remove_index(module->code, i--);
+    }
+}
+
 static void instrument(gim_module *module, const gim_assembly *assembly, gim_translation *t) {
     const gim_variant *variant = &assembly->variant;
     g_autoptr(GHashTable) unbounded = g_hash_table_new(NULL, NULL);
@@ -70,7 +80,7 @@ static void instrument(gim_module *module, const gim_assembly *assembly, gim_tra
         gim_count_loops(module, unbounded, variant->instrument == GIM_COST);
     if (variant->instrument == GIM_TRACE || variant->watched[0])
         gim_trace_operations(module, &assembly->fragment, variant->watched, t->operations);
-    gim_drop_keeper(module);
+    drop_keeper(module);
 }
 
 /* NULL if the speed passes have nothing to offer, or the back end cannot express their result. */
@@ -79,14 +89,14 @@ static char *write_optimized(const gim_module *module, gim_interface *interface,
     bool may_gain =
         gim_module_has(module, SpvOpLoopMerge) && gim_inlined_size(module) <= LARGEST_OPTIMIZED;
     g_autoptr(gim_module) flat = may_gain ? gim_flatten(module) : NULL;
-    if (!flat || gim_unrolling_is_delicate(flat))
+    if (!flat || gim_is_delicate(flat))
         return NULL;
-    bool hoisted = gim_hoist_invariants(flat);
+    bool sunk = gim_sink_exits(flat), moved = gim_hoist_invariants(flat) || sunk;
     bool paired = assembly->variant.instrument == GIM_COLOR && !assembly->vertex.text &&
                   gim_pair_pixels(flat, assembly->variant.tuning);
     if (paired)
         gim_interface_add_copy(interface, GIM_PLACEMENT, GIM_SECOND_PLACEMENT);
-    char *text = hoisted || paired ? gim_cross_write(flat, interface, false, paired, NULL) : NULL;
+    char *text = moved || paired ? gim_cross_write(flat, interface, false, paired, NULL) : NULL;
     t->paired = paired && text;
     return text;
 }

@@ -63,7 +63,9 @@ class Generator:
             return f"switch (int(b) % 3) {{ case 0: {inner()} case 1: {inner()} break; default: {inner()} }}"
         if roll < 0.58:
             exits = ["break", "continue"] * len(counters) + ["return a + b"]
-            return f"if ({self.condition(counters)} && v.x > 6.) {self.random.choice(exits)};"
+            work = " ".join(inner() for _ in range(self.random.choice([0, 3]) if depth else 0))
+            leave = self.random.choice(exits)
+            return f"if ({self.condition(counters)} && v.x > 6.) {{ {work} {leave}; }}"
         if calls and roll < 0.68 and len(counters) < 2:
             return "b = mod(helper(p, a) + b, 16.);"
         target = self.random.choice(["a", "b", "v.x", "v.y", "s.n"])
@@ -118,6 +120,26 @@ MARCH = img(
 @pytest.mark.parametrize("size", [(1, 2), (19, 17), (64, 33)])
 def test_a_march_is_paired_at_any_size(size):
     assert is_paired(shader(MARCH)) and same_either_way("s.glsl", *size, "--time", 0.3)
+
+
+@pytest.mark.parametrize("leave", ["break", "return"])
+def test_shading_on_the_way_out_of_a_march(leave):
+    hit = f"if (d < .001) {{ o = sin(vec4(t, i, p)); {leave}; }} if (t > 9.)"
+    source = MARCH.replace("if (d < .001 || t > 9.)", hit).replace("o = vec4(t", "o += vec4(t")
+    assert same_either_way(shader(source), 19, 17)
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "for (float k = 0.; k < 1.; k += 1. / 12.) d += .001 * (k + t);",
+        "if (d == length(vec3(p / 9. - 1., t - 3.)) - 1.) t += .1;",
+    ],
+    ids=["a step that rounds", "equality of recomputed values"],
+)
+def test_what_depends_on_the_drivers_rounding_is_left_alone(turn):
+    path = shader(MARCH.replace("if (d <", turn + " if (d <"))
+    assert not is_paired(path) and same_either_way(path, 19, 17)
 
 
 def test_nested_loops_bounded_by_variables_that_never_change():

@@ -62,8 +62,7 @@ void gim_block_append(gim_block *block, gim_instruction *instruction);
 
 /* trips.c: the most turns that a loop in SSA form can take, or infinity. */
 double gim_loop_trips(const gim_flow *flow, const gim_block *loop);
+/* The same as Mesa counts them when it unrolls: twelve steps of 1.0 / 12.0 then reach 1. */
+double gim_loop_trips_by_product(const gim_flow *flow, const gim_block *loop);
 /* Whether a phi of the loop's header takes values that depend on constants alone. */
 bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi);
-/* What such a phi receives from `inside` the loop, or else from outside it. */
-uint32_t gim_loop_phi_input(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi,
-                            bool inside);

@@ -1,7 +1,6 @@
 /* Software renderers redo loop-invariant work on every turn, and spirv-opt's own pass leaves
  * extended instructions and uniform loads where they are. */
-#include <GLSL.std.450.h>
-
+#include "compile/spirv/cost.h"
 #include "compile/spirv/flow.h"
 #include "compile/spirv/passes.h"
 
@@ -9,113 +8,6 @@ enum {
     LEAST_USEFUL_COST = 16,
     LEAST_USEFUL_PERCENT = 8,
 };
-
-/* The one value that a phi can take, or 0 if it has several. */
-static uint32_t only_input(const gim_instruction *phi) {
-    uint32_t only = 0;
-    for (int i = 0; i < phi->count; i += 2) {
-        if (phi->operands[i] == phi->id || phi->operands[i] == only)
-            continue;
-        if (only)
-            return 0;
-        only = phi->operands[i];
-    }
-    return only;
-}
-
-/* In nested loops, spirv-opt leaves phis for variables that never change. They would hide trip
- * counts and invariants. Returns whether any went, which may expose more. */
-static bool drop_idle_phis(gim_module *module) {
-    g_autofree uint32_t *replacements = g_new0(uint32_t, module->by_id->len);
-    GPtrArray *kept = g_ptr_array_new();
-    GIM_EACH_POINTER (gim_instruction, instruction, module->code) {
-        uint32_t only = instruction->op == SpvOpPhi ? only_input(instruction) : 0;
-        if (only && !replacements[only])
-            replacements[instruction->id] = only;
-        else
-            g_ptr_array_add(kept, instruction);
-    }
-    GIM_EACH_POINTER (gim_instruction, instruction, kept)
-        for (int i = 0; i < instruction->count; i++)
-            while (instruction->is_id[i] && replacements[instruction->operands[i]])
-                instruction->operands[i] = replacements[instruction->operands[i]];
-    bool dropped = kept->len < module->code->len;
-    gim_module_set_code(module, kept);
-    return dropped;
-}
-
-gim_module *gim_flatten(const gim_module *module) {
-    /* None of these reorders or folds floating-point arithmetic. */
-    static const char *const FLAGS[] = {
-        "--eliminate-dead-branches",
-        "--merge-return",
-        "--inline-entry-points-exhaustive",
-        "--eliminate-dead-functions",
-        "--private-to-local",
-        "--scalar-replacement=64",
-        "--convert-local-access-chains",
-        "--eliminate-dead-code-aggressive",
-        "--ssa-rewrite",
-        "--eliminate-dead-code-aggressive",
-        "--eliminate-dead-branches",
-        "--merge-blocks",
-        NULL,
-    };
-    g_autoptr(gim_module) flat = gim_module_optimize(module, FLAGS);
-    if (!flat || gim_module_has(flat, SpvOpFunctionCall))
-        return NULL;
-    while (drop_idle_phis(flat))
-        continue;
-    return g_steal_pointer(&flat);
-}
-
-static bool points_to_constant(const gim_module *module, uint32_t pointer) {
-    uint32_t storage = gim_module_get(module, gim_module_get(module, pointer)->type)->operands[0];
-    return storage == SpvStorageClassUniformConstant || storage == SpvStorageClassInput;
-}
-
-static bool is_between(SpvOp op, SpvOp first, SpvOp last) {
-    return op >= first && op <= last;
-}
-
-static bool only_moves_data(SpvOp op) {
-    return is_between(op, SpvOpVectorShuffle, SpvOpTranspose) || op == SpvOpImage;
-}
-
-bool gim_is_pure(const gim_module *module, const gim_instruction *instruction) {
-    SpvOp op = instruction->op;
-    if (op == SpvOpLoad || op == SpvOpAccessChain)
-        return points_to_constant(module, instruction->operands[0]);
-    if (op == SpvOpExtInst)
-        return instruction->operands[1] != GLSLstd450Modf &&
-               instruction->operands[1] != GLSLstd450Frexp;
-    return only_moves_data(op) || op == SpvOpVectorExtractDynamic ||
-           op == SpvOpVectorInsertDynamic || op == SpvOpImageFetch ||
-           op == SpvOpImageSampleExplicitLod || op == SpvOpImageQuerySizeLod || op == SpvOpUndef ||
-           op == SpvOpBitcast || is_between(op, SpvOpConvertFToU, SpvOpFConvert) ||
-           is_between(op, SpvOpSNegate, SpvOpBitCount);
-}
-
-int gim_instruction_cost(const gim_module *module, const gim_instruction *instruction) {
-    SpvOp op = instruction->op;
-    gim_type type;
-    if (!instruction->type || !gim_module_type(module, instruction->type, &type) ||
-        only_moves_data(op) || op == SpvOpLoad || op == SpvOpPhi || op == SpvOpUndef)
-        return 0;
-    int components = type.rows * type.columns;
-    if (is_between(op, SpvOpImageSampleImplicitLod, SpvOpImageFetch))
-        return op == SpvOpImageFetch ? 40 : 150;
-    if (is_between(op, SpvOpVectorTimesMatrix, SpvOpDot))
-        return components * 5;
-    if (op != SpvOpExtInst)
-        return components * (is_between(op, SpvOpUDiv, SpvOpFMod) ? 4 : 1);
-    uint32_t code = instruction->operands[1];
-    if (code >= GLSLstd450Sin && code <= GLSLstd450Log2)
-        return components * GIM_TRANSCENDENTAL_COST;
-    return code >= GLSLstd450Sqrt && (code <= GLSLstd450MatrixInverse || code >= GLSLstd450Length)
-               ? 8 + components * 2
-               : components * 2;
-}
 
 /* The outermost loop around `block` in which the instruction is invariant, or NULL. */
 static gim_block *outermost_invariant_loop(const gim_flow *flow, const gim_block *block,
@@ -139,7 +31,7 @@ static bool is_constant(const gim_module *module, GHashTable *constants,
             instruction->is_id[i] ? gim_module_get(module, instruction->operands[i]) : NULL;
         if (operand && operand->op != SpvOpExtInstImport &&
             !g_hash_table_contains(constants, operand) &&
-            !is_between(operand->op, SpvOpConstantTrue, SpvOpConstantNull))
+            !gim_op_between(operand->op, SpvOpConstantTrue, SpvOpConstantNull))
             return false;
     }
     return true;

@@ -4,6 +4,7 @@
  * Two independent chains, interleaved, fill those waits. To share one stream of control, branches
  * become selections, and each loop runs until both pixels have left it. Every pixel still goes
  * through the same arithmetic in the same order. */
+#include "compile/spirv/cost.h"
 #include "compile/spirv/pairer.h"
 #include "compile/spirv/passes.h"
 

@@ -22,24 +22,18 @@ void gim_count_loops(gim_module *module, GHashTable *unbounded, bool all);
  * Appends a gim_operation for each. The `watched` ones also record their operands. */
 void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const int *watched,
                           GArray *operations);
-/* Removes the call to gim_keep(), whose only job was to keep helpers in the module. */
-void gim_drop_keeper(gim_module *module);
 
-/* hoist.c: a copy as one function in SSA form; NULL if that cannot be made. */
+/* flatten.c: a copy as one function in SSA form; NULL if that cannot be made. */
 gim_module *gim_flatten(const gim_module *module);
-/* Moves invariant work in front of its loop. Takes a flattened module, and says whether enough
- * moved to matter. */
-bool gim_hoist_invariants(gim_module *module);
-/* Whether the instruction has no effect, and a result that depends only on its operands. */
-bool gim_is_pure(const gim_module *module, const gim_instruction *instruction);
-enum { GIM_TRANSCENDENTAL_COST = 25 };
-/* Roughly, in vector additions of a software renderer. */
-int gim_instruction_cost(const gim_module *module, const gim_instruction *instruction);
 
-/* pair_choice.c: whether a flattened module has a loop near the size at which the driver stops
- * unrolling, where unrolling changes rounding. Tipping that choice could change a hash of the
- * counter, and so the picture. */
-bool gim_unrolling_is_delicate(gim_module *module);
+/* The next two take a flattened module, and say whether enough moved to matter. */
+/* sink.c: moves the work on a loop's ways out to after the loop. */
+bool gim_sink_exits(gim_module *module);
+/* hoist.c: moves invariant work in front of its loop. */
+bool gim_hoist_invariants(gim_module *module);
+
+/* delicate.c: whether the speed passes could change a flattened module's picture. */
+bool gim_is_delicate(gim_module *module);
 
 /* pair.c: makes a flattened module shade two pixels at once, where that is likely to pay.
  * Says whether it did. */

@@ -240,12 +240,3 @@ void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const
     }
     gim_module_set_code(module, t.code);
 }
-
-void gim_drop_keeper(gim_module *module) {
-    uint32_t keeper = gim_module_find(module, "gim_keep");
-    for (guint i = 0; keeper && i < module->code->len; i++) {
-        const gim_instruction *call = module->code->pdata[i];
-        if (call->op == SpvOpFunctionCall && call->operands[0] == keeper)
-            g_ptr_array_remove_index(module->code, i--);
-    }
-}

@@ -67,16 +67,16 @@ static double evaluate(const counters *c, uint32_t id, int depth) {
     return gim_scalar_holds(type.scalar, result) ? result : NAN;
 }
 
-uint32_t gim_loop_phi_input(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi,
-                            bool inside) {
+/* What a phi of the header receives from `inside` the loop, or else from outside it. */
+static uint32_t phi_input(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi,
+                          bool inside) {
     bool first_inside = gim_loop_holds(loop, gim_flow_home(flow, phi->operands[1]));
     return phi->operands[first_inside == inside ? 0 : 2];
 }
 
 static double initial_value(const gim_flow *flow, const gim_block *loop,
                             const gim_instruction *phi) {
-    return evaluate(&(counters){.module = flow->module}, gim_loop_phi_input(flow, loop, phi, false),
-                    0);
+    return evaluate(&(counters){.module = flow->module}, phi_input(flow, loop, phi, false), 0);
 }
 
 bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi) {
@@ -84,11 +84,20 @@ bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim
         gim_module_get(flow->module, phi->type)->op == SpvOpTypeBool)
         return false;
     counters c = {flow->module, {phi->id}, {initial_value(flow, loop, phi)}, 1};
-    return !isnan(c.values[0]) &&
-           !isnan(evaluate(&c, gim_loop_phi_input(flow, loop, phi, true), 0));
+    return !isnan(c.values[0]) && !isnan(evaluate(&c, phi_input(flow, loop, phi, true), 0));
 }
 
-double gim_loop_trips(const gim_flow *flow, const gim_block *loop) {
+/* A float counter's value after `trips` turns, by multiplying its step; NaN for other counters. */
+static double product(const gim_flow *flow, const gim_block *loop, uint32_t id, int trips) {
+    const gim_instruction *phi = gim_module_get(flow->module, id);
+    const gim_instruction *next = gim_module_get(flow->module, phi_input(flow, loop, phi, true));
+    if (next->op != SpvOpFAdd && next->op != SpvOpFSub)
+        return NAN;
+    float step = (float)evaluate(&(counters){flow->module, {id}, {0}, 1}, next->id, 0);
+    return (float)initial_value(flow, loop, phi) + (float)trips * step;
+}
+
+static double count_trips(const gim_flow *flow, const gim_block *loop, bool by_product) {
     counters c = {.module = flow->module};
     uint32_t steps[MOST_COUNTERS];
     GIM_EACH_POINTER (gim_instruction, phi, loop->code) {
@@ -96,14 +105,24 @@ double gim_loop_trips(const gim_flow *flow, const gim_block *loop) {
             continue;
         c.phis[c.count] = phi->id;
         c.values[c.count] = initial_value(flow, loop, phi);
-        steps[c.count++] = gim_loop_phi_input(flow, loop, phi, true);
+        steps[c.count++] = phi_input(flow, loop, phi, true);
     }
     for (int trips = 0; loop->test && trips < MOST_TRIPS; trips++) {
         double holds = evaluate(&c, gim_block_last(loop->test)->operands[0], 0);
         if (holds != 1)
             return holds == 0 ? (double)trips : INFINITY;
-        for (int i = 0; i < c.count; i++)
-            c.values[i] = evaluate(&c, steps[i], 0);
+        for (int i = 0; i < c.count; i++) {
+            double value = by_product ? product(flow, loop, c.phis[i], trips + 1) : NAN;
+            c.values[i] = isnan(value) ? evaluate(&c, steps[i], 0) : value;
+        }
     }
     return INFINITY;
+}
+
+double gim_loop_trips(const gim_flow *flow, const gim_block *loop) {
+    return count_trips(flow, loop, false);
+}
+
+double gim_loop_trips_by_product(const gim_flow *flow, const gim_block *loop) {
+    return count_trips(flow, loop, true);
 }
