@@ -8,6 +8,8 @@
 #include "base/limits.h"
 #include "gimbal/gimbal.h"
 
+enum { GIM_AUDIO_RATE = 44100 };
+
 /* Visits each element of a GArray by pointer. The array must not grow meanwhile. */
 #define GIM_EACH(type, name, array)                                                                \
     for (type *name = (type *)(void *)(array)->data;                                               \

@@ -19,6 +19,16 @@ char *gim_type_name(gim_type type) {
     return g_string_free(name, false);
 }
 
+bool gim_type_from_name(const char *name, gim_type *type) {
+    for (int i = 0; i < 4 * 4 * 4; i++) {
+        *type = (gim_type){i % 4, i / 4 % 4 + 1, i / 16 + 1, 0};
+        g_autofree char *candidate = gim_type_name(*type);
+        if (gim_equal(name, candidate))
+            return true;
+    }
+    return false;
+}
+
 bool gim_scalar_holds(gim_scalar scalar, double number) {
     switch (scalar) {
     case GIM_INT: return number == floor(number) && number >= INT32_MIN && number <= INT32_MAX;
@@ -183,18 +193,4 @@ json_t *gim_value_json(gim_type type, const double *data) {
     for (int i = 0; i < gim_type_components(type); i += gim_type_components(part))
         json_array_append_new(parts, gim_value_json(part, data + i));
     return parts;
-}
-
-json_t *gim_json_text(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
-json_t *gim_error_json(const gim_error *error, const char *severity) {
-    json_t *object = json_pack("{ssss}", "severity", severity, "message", error->message);
-    if (error->line)
-        json_object_update_new(object,
-                               json_pack("{sssisiss}", "file", error->path, "line", error->line,
-                                         "column", error->column, "source", error->source_line));
-    return object;
 }

@@ -1,11 +1,7 @@
 /* GLSL types, and numbers to and from text. Nothing here depends on the locale. */
 #pragma once
 
-#include <jansson.h>
-
-#include "base/base.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+#include "base/json.h"
 
 typedef struct {
     gim_scalar scalar;
@@ -23,6 +19,8 @@ static inline gim_type gim_value_type(const gim_value *value) {
 
 /* "vec3", "mat2x4", "int[4]". */
 char *gim_type_name(gim_type type);
+/* The reverse, for anything but an array. */
+bool gim_type_from_name(const char *name, gim_type *type);
 
 /* Whether a variable of this scalar type can hold `number`. */
 bool gim_scalar_holds(gim_scalar scalar, double number);
@@ -47,19 +45,3 @@ void gim_numbers_append(GString *text, gim_scalar scalar, const double *numbers,
 char *gim_value_text(gim_type type, const double *data);
 /* Vectors are arrays, matrices arrays of columns, and non-finite numbers strings. */
 json_t *gim_value_json(gim_type type, const double *data);
-
-/* The severity, place and message of a diagnostic. */
-json_t *gim_error_json(const gim_error *error, const char *severity);
-
-/* A JSON string from text in any encoding. */
-json_t *gim_json_text(const char *text);
-
-/* A member of an object; "" or 0 if it is missing or of another type. */
-static inline const char *gim_json_string(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-static inline int gim_json_int(const json_t *object, const char *key) {
-    return (int)json_integer_value(json_object_get(object, key));
-}

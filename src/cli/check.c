@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "compile/portable.h"
-#include "inspect/test_plan.h"
+#include "inspect/test_program.h"
 
 typedef struct checker checker;
 
@@ -24,11 +24,13 @@ struct checker {
 
 static bool check_pass(const gim_project *project, const gim_pass *pass, gim_error *err) {
     bool has_tests = pass->kind == GIM_PASS_IMAGE && gim_is_test_file(project->path);
-    g_autoptr(GArray) tests = has_tests ? gim_tests_find(project, err) : NULL;
-    g_autofree char *entry = tests ? gim_tests_entry(tests, NULL) : NULL;
-    gim_variant variant = {has_tests ? GIM_VERDICT : GIM_COLOR, .entry = entry};
+    g_autoptr(gim_test_plan) plan = has_tests ? gim_test_plan_new(project, err) : NULL;
+    if (has_tests && !plan)
+        return false;
+    g_autoptr(gim_test_program) tests =
+        plan ? gim_test_program_new(plan, NULL, GIM_VERDICT, true) : NULL;
     g_autoptr(gim_assembly) assembly =
-        !has_tests || tests ? gim_assemble(pass, &variant, err) : NULL;
+        gim_assemble(pass, tests ? &tests->variant : &(gim_variant){0}, err);
     g_autoptr(gim_translation) translation = assembly ? gim_translate_cached(assembly, err) : NULL;
     return translation;
 }

@@ -65,11 +65,16 @@ gim_session *gim_cli_load(const gim_arguments *arguments, const gim_shader_desc 
     return g_steal_pointer(&session);
 }
 
+bool gim_cli_device(const gim_arguments *arguments, int *device, gim_error *err) {
+    *device = -1;
+    return gim_argument_integer(arguments, "device", 0, 1000, device, err);
+}
+
 bool gim_cli_start(const gim_arguments *arguments, gim_session *session, gim_scene_desc desc,
                    gim_error *err) {
-    int device = -1;
+    int device;
     desc.optimize = !gim_argument(arguments, "no-optimize");
-    if (!gim_argument_integer(arguments, "device", 0, 1000, &device, err) ||
+    if (!gim_cli_device(arguments, &device, err) ||
         !gim_session_start(session, NULL, device, &desc, err))
         return false;
     GIM_EACH_POINTER (char, note, session->scene->notes)

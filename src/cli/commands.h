@@ -26,10 +26,12 @@ gim_shader_desc gim_cli_shader(const gim_arguments *arguments, const char *path)
 gim_shader_desc gim_cli_shader_or_template(const gim_arguments *arguments, const char *path);
 gim_session *gim_cli_load(const gim_arguments *arguments, const gim_shader_desc *shader,
                           gim_error *err);
+/* From --device; -1 without it. */
+bool gim_cli_device(const gim_arguments *arguments, int *device, gim_error *err);
 /* Opens the device, compiles, and prints the scene's notes. */
 bool gim_cli_start(const gim_arguments *arguments, gim_session *session, gim_scene_desc desc,
                    gim_error *err);
-/* Both of those, for the first operand. */
+/* Loads and starts the first operand. */
 gim_session *gim_cli_open(const gim_arguments *arguments, gim_error *err);
 
 /* From --frames or --duration; `*frames` is left as it is with neither. */

@@ -1,6 +1,6 @@
+#include "exchange/import.h"
 #include "base/file.h"
 #include "cli/commands.h"
-#include "exchange/file_set.h"
 #include "project/toy.h"
 
 static int list_shaders(const char *path, bool as_json, gim_error *err) {

@@ -45,8 +45,8 @@ static void print_text(json_t *report) {
 }
 
 int gim_command_info(const gim_arguments *arguments, gim_error *err) {
-    int chosen = -1;
-    if (!gim_argument_integer(arguments, "device", 0, 1000, &chosen, err))
+    int chosen;
+    if (!gim_cli_device(arguments, &chosen, err))
         return -1;
     g_autoptr(json_t) devices = json_array();
     json_t *renderer = NULL;

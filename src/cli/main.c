@@ -76,10 +76,6 @@ int main(int argc, const char **argv) {
     }
     if (status >= 0)
         return status;
-    gim_print_error(&error, "error");
-    if (arguments.values && gim_argument(&arguments, "json")) {
-        g_autoptr(json_t) document = json_pack("{so}", "error", gim_error_json(&error, "error"));
-        gim_print_document(document);
-    }
+    gim_print_failure(&error, arguments.values && gim_argument(&arguments, "json"));
     return gim_exit_status(error.status);
 }

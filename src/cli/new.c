@@ -1,6 +1,6 @@
 #include "base/embedded.h"
 #include "cli/commands.h"
-#include "exchange/file_set.h"
+#include "exchange/examples.h"
 
 static void list_examples(bool as_json) {
     g_autofree char *names = gim_example_names();

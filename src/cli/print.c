@@ -73,6 +73,13 @@ void gim_print_document(const json_t *document) {
     fflush(stdout);
 }
 
+void gim_print_failure(const gim_error *error, bool as_json) {
+    g_autoptr(json_t) document = json_pack("{so}", "error", gim_error_json(error, "error"));
+    gim_print_error(error, "error");
+    if (as_json)
+        gim_print_document(document);
+}
+
 void gim_append_print(GString *text, const json_t *print) {
     append_safely(text, gim_json_string(print, "file"));
     g_string_append_printf(text, ":%d: %s = %s\n", gim_json_int(print, "line"),

@@ -20,5 +20,8 @@ void gim_print_error(const gim_error *error, const char *severity);
 /* On one line of standard output. */
 void gim_print_document(const json_t *document);
 
+/* The error that ends a command; `as_json`, it is also the command's document. */
+void gim_print_failure(const gim_error *error, bool as_json);
+
 /* "path:line: expression = value". */
 void gim_append_print(GString *text, const json_t *print);

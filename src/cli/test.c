@@ -121,7 +121,7 @@ int gim_command_test(const gim_arguments *arguments, gim_error *err) {
     tester t = {arguments, .timeout = 60};
     t.run = (gim_test_run){gim_cli_shader(arguments, NULL),
                            gim_playback_arguments(arguments),
-                           .device = -1,
+
                            .filter = gim_argument(arguments, "filter"),
                            .seed = 1,
                            .cases = 4096,
@@ -137,7 +137,7 @@ int gim_command_test(const gim_arguments *arguments, gim_error *err) {
     t.report.junit_path = gim_argument(arguments, "junit");
     g_autoptr(gim_playback) rehearsal = gim_playback_new();
     if (!gim_options_apply(rehearsal, t.run.options, err) ||
-        !gim_argument_integer(arguments, "device", 0, 1000, &t.run.device, err) ||
+        !gim_cli_device(arguments, &t.run.device, err) ||
         !gim_argument_integer(arguments, "seed", 0, G_MAXINT, &t.run.seed, err) ||
         !gim_argument_integer(arguments, "cases", 1, GIM_MAX_CASES, &t.run.cases, err) ||
         !gim_argument_integer(arguments, "case", 0, GIM_MAX_CASES, &t.run.only_case, err) ||

@@ -25,12 +25,9 @@ static struct {
 } dog;
 
 static void report(void *self, const gim_error *error) {
-    g_autoptr(json_t) document = json_pack("{so}", "error", gim_error_json(error, "error"));
     if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
-    gim_print_error(error, "error");
-    if (dog.json)
-        gim_print_document(document);
+    gim_print_failure(error, dog.json);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {

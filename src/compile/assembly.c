@@ -130,10 +130,12 @@ static void choose_helpers(builder *b) {
     if (variant->watched[0])
         DEFINE(b->defines, "GIM_WATCH");
     b->dialect.prints = variant->instrument == GIM_RECORDS;
-    b->dialect.asserts = (b->dialect.prints || variant->instrument == GIM_VERDICT) &&
-                         wants(b, "expect expect_eq expect_near");
+    b->dialect.asserts =
+        (b->dialect.prints || variant->instrument == GIM_VERDICT) && wants(b, GIM_ASSERTIONS);
     if (b->dialect.asserts)
         DEFINE(b->defines, "GIM_EXPECT");
+    if (variant->entry && strstr(variant->entry, "gim_next_row"))
+        DEFINE(b->defines, "GIM_TABLE");
     if (wants(b, "st_assert"))
         DEFINE(b->defines, "GIM_ST_ASSERT");
     if (wants(b, "iCh0 iCh1 iCh2 iCh3"))

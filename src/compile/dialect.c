@@ -8,11 +8,6 @@ static const char *span(const gim_rewrite *r, int first, int end) {
     return gim_store_intern(r->strings, text->str);
 }
 
-static void blank(gim_rewrite *r, int first, int end) {
-    for (int i = first; i < end; i++)
-        r->text[i] = "";
-}
-
 #define SET(r, at, ...) ((r)->text[at] = gim_store_printf((r)->strings, __VA_ARGS__))
 
 static bool is_host(const gim_rewrite *r, const gim_declaration *d) {
@@ -48,8 +43,8 @@ static interface describe(const gim_rewrite *r, const gim_declaration *d) {
 
 /* Makes the declarator a statement of its own, so that each can be treated apart. */
 static void restate(gim_rewrite *r, const gim_declaration *d, const char *statement) {
-    blank(r, d->first, d->type_end);
-    blank(r, d->name, d->end + 1);
+    gim_rewrite_blank(r, d->first, d->type_end);
+    gim_rewrite_blank(r, d->name, d->end + 1);
     r->text[d->name] = statement;
 }
 
@@ -65,7 +60,7 @@ static void split_default(gim_rewrite *r, const interface *u) {
     const char *constant = gim_store_printf(r->strings, "gim_initial_%s", name);
     bool is_array = d->type_end > d->type_dims || d->value > d->name + 1;
     const char *size = is_array ? gim_store_printf(r->strings, "[%s.length()]", constant) : "";
-    blank(r, d->first, d->type_end);
+    gim_rewrite_blank(r, d->first, d->type_end);
     SET(r, d->name, "const %s %s", u->type, constant);
     SET(r, d->end, "; uniform %s %s%s; %s " GIM_DEFAULT_PREFIX "%s%s = %s;", u->base, u->name, size,
         u->base, name, size, constant);
@@ -99,7 +94,7 @@ static void rewrite_interface(gim_rewrite *r, const interface *v, GHashTable *ow
             restate(r, d, "");
     } else if (fragment && (d->qualifiers & GIM_OUT)) {
         /* The host's main copies it to the real output. */
-        blank(r, d->first, d->type);
+        gim_rewrite_blank(r, d->first, d->type);
     } else if (fragment && !r->dialect->has_varyings &&
                gim_outline_is(r->outline, d->type, "vec2")) {
         restate(r, d, gim_store_printf(r->strings, "vec2 %s = gim_frag_uv;", v->name));
@@ -159,7 +154,7 @@ static void demote_constants(gim_rewrite *r) {
                     !gim_outline_is(o, i - 1, ".") &&
                     (defeats_folding(r->text[i]) || g_hash_table_contains(varying, r->text[i]));
         if (is_constant && varies)
-            blank(r, first->first, first->type);
+            gim_rewrite_blank(r, first->first, first->type);
         for (const gim_declaration *d = first; d < next; d++)
             if (varies)
                 g_hash_table_add(varying, (char *)r->text[d->name]);
@@ -168,24 +163,35 @@ static void demote_constants(gim_rewrite *r) {
     }
 }
 
-/* Makes literals depend on a uniform that is zero, each in its own way so that the driver cannot
- * cancel equal ones. Array sizes and texel offsets must stay
- * constant. */
-static void unfold_literals(gim_rewrite *r, int first, int end) {
-    const gim_outline *o = r->outline;
-    for (int i = first; i < end; i++) {
-        const char *text = o->tokens[i].text;
+/* Array sizes and texel offsets must stay constant. */
+int gim_next_free_literal(const gim_outline *o, int at, int end) {
+    for (; at < end && o->tokens[at].kind != GIM_TOKEN_NUMBER; at++) {
+        const char *text = o->tokens[at].text;
         if (gim_equal(text, "["))
-            i = o->partner[i];
+            at = o->partner[at];
         else if (g_str_has_suffix(text, "Offset") && g_str_has_prefix(text, "tex"))
-            i = MAX(i, o->partner[i + 1]);
-        else if (o->tokens[i].kind != GIM_TOKEN_NUMBER)
-            continue;
-        else if (!strpbrk(text, "xX") && strpbrk(text, ".eEfF"))
-            SET(r, i, "intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))", text, i);
-        else
-            SET(r, i, strpbrk(text, "uU") ? "(%s ^ uint(gim_zero & %d))" : "(%s ^ (gim_zero & %d))",
-                text, i);
+            at = MAX(at, o->partner[at + 1]);
+    }
+    return MIN(at, end);
+}
+
+gim_scalar gim_literal_type(const char *text) {
+    return !strpbrk(text, "xX") && strpbrk(text, ".eEfF") ? GIM_FLOAT
+           : strpbrk(text, "uU")                          ? GIM_UINT
+                                                          : GIM_INT;
+}
+
+/* Makes literals depend on a uniform that is zero, each in its own way so that the driver cannot
+ * cancel equal ones. */
+static void unfold_literals(gim_rewrite *r, int at, int end) {
+    for (; (at = gim_next_free_literal(r->outline, at, end)) < end; at++) {
+        const char *text = r->outline->tokens[at].text;
+        gim_scalar type = gim_literal_type(text);
+        SET(r, at,
+            type == GIM_FLOAT  ? "intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))"
+            : type == GIM_UINT ? "(%s ^ uint(gim_zero & %d))"
+                               : "(%s ^ (gim_zero & %d))",
+            text, at);
     }
 }
 
@@ -194,8 +200,7 @@ static void rewrite_calls(gim_rewrite *r) {
     const gim_outline *o = r->outline;
     for (int i = 0; i + 1 < o->count; i++) {
         bool prints = gim_equal(r->text[i], "gim_print");
-        bool asserts =
-            r->dialect->asserts && gim_one_of(r->text[i], "expect expect_eq expect_near");
+        bool asserts = r->dialect->asserts && gim_one_of(r->text[i], GIM_ASSERTIONS);
         if (!(prints || asserts) || !gim_outline_is(o, i + 1, "(") ||
             gim_outline_is(o, i - 1, "void"))
             continue;

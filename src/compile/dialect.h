@@ -11,6 +11,8 @@
 /* A global named so, plus a uniform's name, is assigned that uniform's default. */
 #define GIM_DEFAULT_PREFIX "gim_default_"
 
+#define GIM_ASSERTIONS "expect expect_eq expect_near"
+
 typedef struct {
     bool desktop;
     bool vertex;                  /* this is the vertex stage */
@@ -23,6 +25,10 @@ typedef struct {
 /* Appends the text to `out`, and the token of each uniform's name to `uniforms`, as int. */
 void gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect, GString *out,
                        GArray *uniforms);
+
+/* The first number from `at` that GLSL would let be a variable instead, or `end`. */
+int gim_next_free_literal(const gim_outline *outline, int at, int end);
+gim_scalar gim_literal_type(const char *text);
 
 static inline const char *gim_unprefixed(const char *name) {
     return name + (g_str_has_prefix(name, GIM_USER_PREFIX) ? strlen(GIM_USER_PREFIX) : 0);

@@ -63,8 +63,8 @@ bool gim_log_fail(const char *log, const gim_outline *outline, gim_error *err) {
     bool located = g_str_has_prefix(start, "0:");
     if (located) {
         char *end;
-        at = (int)CLAMP(g_ascii_strtoll(start + 2, NULL, 10) - 1, 0, at);
-        g_ascii_strtoll(start + 2, &end, 10);
+        gint64 line = g_ascii_strtoll(start + 2, &end, 10);
+        at = (int)CLAMP(line - 1, 0, at);
         start = end + strspn(end, ": ");
     }
     /* A link error has no line, and names its function on the next one. */

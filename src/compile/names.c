@@ -80,26 +80,19 @@ static const char *undeclared_text(const gim_rewrite *r, const gim_token *token)
     return token->text;
 }
 
-/* Blanks from `at` to `last`, and returns `last`. */
-static int drop(gim_rewrite *r, int at, int last) {
-    for (; at <= last && at < r->outline->count; at++)
-        r->text[at] = "";
-    return last;
-}
-
-/* Returns the last token dealt with. */
+/* Returns the first token not yet dealt with. */
 static int rewrite_name(gim_rewrite *r, GHashTable *names, int at) {
     const gim_outline *o = r->outline;
     const gim_token *token = &o->tokens[at];
     const char *text = token->text;
     /* Everything is highp, and the host assigns locations and bindings. */
     if (gim_equal(text, "precision") && gim_outline_is(o, at + 3, ";"))
-        return drop(r, at, at + 3);
+        return gim_rewrite_blank(r, at, at + 4);
     if (gim_equal(text, "layout") && gim_outline_is(o, at + 1, "("))
-        return drop(r, at, o->partner[at + 1]);
+        return gim_rewrite_blank(r, at, o->partner[at + 1] + 1);
     if (gim_one_of(text, "iCh0 iCh1 iCh2 iCh3") && gim_outline_is(o, at + 2, "sampler")) {
         r->text[at] = gim_store_printf(r->strings, GIM_USER_PREFIX "iChannel%c", text[3]);
-        return drop(r, at + 1, at + 2);
+        return gim_rewrite_blank(r, at + 1, at + 3);
     }
     const declared_name *name = g_hash_table_lookup(names, text);
     bool keeps_name =
@@ -108,14 +101,13 @@ static int rewrite_name(gim_rewrite *r, GHashTable *names, int at) {
         r->text[at] = gim_store_printf(r->strings, GIM_USER_PREFIX "%s", text);
     else
         r->text[at] = gim_equal(text, "gim_main") ? "main" : undeclared_text(r, token);
-    return at;
+    return at + 1;
 }
 
 void gim_rewrite_names(gim_rewrite *r) {
     g_autoptr(GHashTable) names = collect(r);
-    for (int at = 0; at < r->outline->count; at++) {
+    for (int at = 0; at < r->outline->count;) {
         r->text[at] = r->outline->tokens[at].text;
-        if (r->outline->tokens[at].kind == GIM_TOKEN_NAME)
-            at = rewrite_name(r, names, at);
+        at = r->outline->tokens[at].kind == GIM_TOKEN_NAME ? rewrite_name(r, names, at) : at + 1;
     }
 }

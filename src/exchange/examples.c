@@ -1,3 +1,5 @@
+#include "exchange/examples.h"
+
 #include <glib/gstdio.h>
 
 #include "base/embedded.h"

@@ -1,5 +1,6 @@
+#include "exchange/import.h"
+
 #include "base/file.h"
-#include "exchange/file_set.h"
 #include "project/media_files.h"
 
 static const char SAFE_LETTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-";

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "export/readback.h"
+#include "export/soundtrack.h"
 #include "inspect/probe.h"
 #include "render/sound.h"
 
@@ -24,31 +25,6 @@ typedef struct {
 static void report(const exporter *x, double done) {
     if (x->desc->progress)
         x->desc->progress(x->desc->self, done, x->desc->frames);
-}
-
-static bool write_sound(const exporter *x, gim_output *output, gim_error *err) {
-    gim_session *session = x->session;
-    gim_playback *playback = session->playback;
-    double start =
-        isnan(playback->start_time) ? playback->start_frame / playback->fps : playback->start_time;
-    int64_t first = gim_sample_at(start),
-            end = gim_sample_at(start + x->desc->frames / playback->fps);
-    if (end > INT32_MAX || end - first > 1 << 29)
-        return gim_fail(err, GIM_ERR_LIMIT,
-                        "sound is over the limit of 3 hours, ending within the first 13");
-    g_autofree gim_sample *samples = g_new(gim_sample, GIM_SOUND_BLOCK);
-    gim_wav_write_header(output->stream, end - first);
-    gim_playback_seek(playback, 0);
-    for (int64_t at = first, count; at < end; at += count) {
-        count = MIN(GIM_SOUND_BLOCK - at % GIM_SOUND_BLOCK, end - at);
-        if (!gim_scene_sound(session->scene, playback, (int)(at / GIM_SOUND_BLOCK), samples, err) ||
-            !gim_gpu_check(session->gpu, session->allow_cut_loops, err))
-            return false;
-        if (fwrite(samples + at % GIM_SOUND_BLOCK, sizeof *samples, count, output->stream) !=
-            (size_t)count)
-            return gim_output_failed(output, err);
-    }
-    return fflush(output->stream) == 0 || gim_output_failed(output, err);
 }
 
 static bool plan(exporter *x, gim_error *err) {
@@ -177,12 +153,13 @@ static bool run(exporter *x, gim_error *err) {
     if (to->kind == GIM_TO_WAV)
         return (has_sound ||
                 gim_fail(err, GIM_ERR_USAGE, "this shader has no Sound pass and no audio input")) &&
-               write_sound(x, output, err) && gim_output_commit(output, true, err);
+               gim_soundtrack_write(session, x->desc->frames, output, err) &&
+               gim_output_commit(output, true, err);
     if (!plan(x, err))
         return false;
     if (to->kind == GIM_TO_VIDEO && to->video.format != GIM_GIF && has_sound && output) {
         to->video.wav_path = output->temporary;
-        if (!write_sound(x, output, err))
+        if (!gim_soundtrack_write(session, x->desc->frames, output, err))
             return false;
     }
     return export_frames(x, err);

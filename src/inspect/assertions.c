@@ -1,7 +1,9 @@
 /* Test functions. One small program gives every verdict; only when something fails is a second one
  * compiled, from the failing tests, to record the values. */
 #include "inspect/probe.h"
+#include "inspect/test_program.h"
 #include "inspect/test_run.h"
+#include "inspect/test_table.h"
 #include "playback/options.h"
 #include "render/parameters.h"
 
@@ -13,7 +15,8 @@ enum { TESTS_A_PROGRAM = 100 };
 typedef struct {
     gim_test_run *run;
     gim_session *session;
-    const GArray *tests;
+    const gim_test_plan *plan;
+    json_t *results;
 } runner;
 
 typedef struct {
@@ -24,7 +27,7 @@ typedef struct {
 
 /* Brings the scene to the test's frame, with `program` ready to run it. */
 static bool set_up(const runner *r, guint index, gim_program *program, gim_error *err) {
-    const gim_test *test = &g_array_index(r->tests, gim_test, index);
+    const gim_test *test = gim_test_at(r->plan, index);
     gim_session *session = r->session;
     r->run->starting(r->run->self, session->project->path, test->name);
     gim_playback_free(session->playback);
@@ -52,14 +55,25 @@ static gim_region case_region(int first, int count) {
                         .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
 }
 
-static bool judge(const runner *r, guint index, gim_program *program, verdict *v, gim_error *err) {
-    const gim_test *test = &g_array_index(r->tests, gim_test, index);
+static void write_table(const gim_program *program, const GArray *table) {
+    const gim_uniform *uniform = gim_program_uniform(program, "gim_table");
+    double words[4 * GIM_TABLE_SIZE] = {0};
+    if (table)
+        memcpy(words, table->data, table->len * sizeof *words);
+    if (gim_program_uses(program, uniform))
+        gim_program_write(program, uniform, words);
+}
+
+static bool judge(const runner *r, guint index, gim_program *program, const GArray *table,
+                  verdict *v, gim_error *err) {
+    const gim_test *test = gim_test_at(r->plan, index);
     const gim_stage *stage = gim_scene_image(r->session->scene);
     bool is_property = test->parameters->len, just_one = !is_property || r->run->only_case >= 0;
     int first = is_property ? MAX(r->run->only_case, 0) : 0;
     v->cases = just_one ? 1 : test->cases ? test->cases : r->run->cases;
     if (!set_up(r, index, program, err))
         return false;
+    write_table(program, table);
     for (int done = 0; done < v->cases; done += CASES_A_DRAW) {
         int count = MIN(v->cases - done, CASES_A_DRAW);
         g_autofree gim_texel *texels =
@@ -122,7 +136,7 @@ static void add_records(const gim_test *test, const gim_assembly *assembly, cons
 
 static void explain(const runner *r, guint index, const gim_build *build, const verdict *v,
                     json_t *result) {
-    const gim_test *test = &g_array_index(r->tests, gim_test, index);
+    const gim_test *test = gim_test_at(r->plan, index);
     gim_error error;
     bool cut_short;
     if (set_up(r, index, build->program, &error)) {
@@ -147,61 +161,67 @@ static void explain(const runner *r, guint index, const gim_build *build, const 
 }
 
 static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed,
-                        json_t *results, gim_error *err) {
-    g_autofree char *entry = gim_tests_entry(r->tests, failed);
+                        gim_error *err) {
+    g_autoptr(gim_test_program) source = gim_test_program_new(r->plan, failed, GIM_RECORDS, false);
     g_auto(gim_build) build = {0};
-    if (!gim_stage_build(gim_scene_image(r->session->scene),
-                         &(gim_variant){GIM_RECORDS, .entry = entry}, &build, err))
+    if (!gim_stage_build(gim_scene_image(r->session->scene), &source->variant, &build, err))
         return false;
-    for (guint i = 0; i < r->tests->len; i++)
+    for (guint i = 0; i < r->plan->tests->len; i++)
         if (failed[i])
-            explain(r, i, &build, &verdicts[i], json_array_get(results, i));
+            explain(r, i, &build, &verdicts[i], json_array_get(r->results, i));
     return true;
 }
 
-/* Runs the tests of `batch`, which are compiled into one program. */
-static bool run_batch(const runner *r, const bool *batch, json_t *results, gim_error *err) {
-    g_autofree char *entry = gim_tests_entry(r->tests, batch);
-    gim_variant variant = {GIM_VERDICT, .entry = entry};
-    gim_scene_desc desc = {.optimize = !r->run->shader.no_optimize, .image_variant = &variant};
-    g_auto(gim_build) later = {0};
-    if (r->session->scene
-            ? !gim_stage_build(gim_scene_image(r->session->scene), &variant, &later, err)
-            : !gim_test_start(r->run, r->session, &desc, err))
-        return false;
-    gim_program *program =
-        later.program ? later.program : gim_scene_image(r->session->scene)->build.program;
+/* The first program also starts the scene, which shares it. */
+static bool build_batch(const runner *r, const gim_variant *variant, gim_build *build,
+                        gim_error *err) {
+    gim_scene_desc desc = {.optimize = !r->run->shader.no_optimize, .image_variant = variant};
+    return (r->session->scene || gim_test_start(r->run, r->session, &desc, err)) &&
+           gim_stage_build(gim_scene_image(r->session->scene), variant, build, err);
+}
 
-    g_autofree verdict *verdicts = g_new0(verdict, r->tests->len);
-    g_autofree bool *failed = g_new0(bool, r->tests->len);
-    bool any_failed = false;
-    for (guint i = 0; i < r->tests->len; i++) {
-        json_t *result = json_array_get(results, i);
+/* Runs the tests of `batch`, which are compiled into one program. */
+static bool run_batch(const runner *r, const bool *batch, bool tabulate, gim_error *err) {
+    g_autoptr(gim_test_program) source =
+        gim_test_program_new(r->plan, batch, GIM_VERDICT, tabulate);
+    g_auto(gim_build) build = {0};
+    if (!build_batch(r, &source->variant, &build, err))
+        return false;
+
+    guint count = r->plan->tests->len;
+    g_autofree verdict *verdicts = g_new0(verdict, count);
+    g_autofree bool *failed = g_new0(bool, count), *retried = g_new0(bool, count);
+    for (guint i = 0; i < count; i++) {
+        json_t *result = json_array_get(r->results, i);
         if (!batch[i])
             continue;
         double start = gim_now();
-        if (judge(r, i, program, &verdicts[i], err))
-            any_failed |= failed[i] = verdicts[i].failed_cases > 0;
-        else
-            gim_test_fail(result, &g_array_index(r->tests, gim_test, i), err);
+        const GArray *table = source->tables->pdata[i];
+        bool judged = judge(r, i, build.program, table, &verdicts[i], err);
+        failed[i] = judged && verdicts[i].failed_cases;
+        /* On every row, a driver that cuts loops short counts a turn for those of other shapes. */
+        retried[i] = !judged && table && err->status == GIM_ERR_LOOP_LIMIT;
+        if (!judged && !retried[i])
+            gim_test_fail(result, gim_test_at(r->plan, i), err);
         json_object_update_new(result,
                                json_pack("{sfsisI}", "seconds", gim_now() - start, "cases",
                                          verdicts[i].cases, "assertions", verdicts[i].assertions));
     }
-    return !any_failed || explain_all(r, verdicts, failed, results, err);
+    return (!memchr(failed, true, count) || explain_all(r, verdicts, failed, err)) &&
+           (!memchr(retried, true, count) || run_batch(r, retried, false, err));
 }
 
-bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests,
+bool gim_test_functions(gim_test_run *run, gim_session *session, const gim_test_plan *plan,
                         const bool *chosen, json_t *results, gim_error *err) {
-    runner r = {run, session, tests};
-    for (guint next = 0; next < tests->len;) {
-        g_autofree bool *batch = g_new0(bool, tests->len);
+    runner r = {run, session, plan, results};
+    for (guint next = 0; next < plan->tests->len;) {
+        g_autofree bool *batch = g_new0(bool, plan->tests->len);
         int count = 0;
-        for (; next < tests->len && count < TESTS_A_PROGRAM; next++) {
-            batch[next] = chosen[next] && g_array_index(tests, gim_test, next).parameters;
+        for (; next < plan->tests->len && count < TESTS_A_PROGRAM; next++) {
+            batch[next] = chosen[next] && gim_test_at(plan, next)->parameters;
             count += batch[next];
         }
-        if (count && !run_batch(&r, batch, results, err))
+        if (count && !run_batch(&r, batch, true, err))
             return false;
     }
     return true;

@@ -17,33 +17,21 @@ static gim_test *add_test(GArray *tests, char *name, const gim_token *at) {
     return &g_array_index(tests, gim_test, tests->len - 1);
 }
 
-/* The scalar type and the component count of a type that inputs can be made for. */
-static const char *input_scalar(const char *name, int *components) {
-    for (int i = 0; i < 4 * 4 * 4; i++) {
-        gim_type type = {i % 4, i / 4 % 4 + 1, i / 16 + 1, 0};
-        g_autofree char *candidate = gim_type_name(type);
-        if (gim_equal(name, candidate)) {
-            *components = gim_type_components(type);
-            return (const char *[]){"float", "int", "uint", "bool"}[type.scalar];
-        }
-    }
-    return NULL;
-}
-
 static bool find_functions(const gim_outline *outline, GArray *tests, gim_error *err) {
     gim_test *test = NULL;
     GIM_EACH (gim_declaration, d, outline->declarations) {
         const gim_token *name = &outline->tokens[d->name];
         const char *type = outline->tokens[d->type].text;
-        int components;
+        gim_type input;
         if (d->kind == GIM_FUNCTION && d->body && g_str_has_prefix(name->text, "test_")) {
             if (!gim_equal(type, "void"))
                 return gim_fail_at(err, name, GIM_ERR_SHADER,
                                    "a test must return void; use expect() to check a value");
             test = add_test(tests, g_strdup(name->text), name);
             test->parameters = g_ptr_array_new();
+            test->definition = *d;
         } else if (d->kind == GIM_PARAMETER && test) {
-            if (!input_scalar(type, &components) || d->value != d->name + 1 ||
+            if (!gim_type_from_name(type, &input) || d->value != d->name + 1 ||
                 d->type_end != d->type + 1)
                 return gim_fail_at(err, name, GIM_ERR_SHADER,
                                    "a test's arguments must be scalars, vectors or matrices");
@@ -115,49 +103,38 @@ static bool read_pragma(const gim_project *project, GArray *tests, const gim_dir
     return gim_fail(err, GIM_ERR_SHADER, "no test follows this pragma");
 }
 
-GArray *gim_tests_find(const gim_project *project, gim_error *err) {
+/* Other code may call a test, or declare it first. */
+static void note_mentions(const gim_outline *outline, GArray *tests) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const gim_token *token = outline->tokens; token < outline->tokens + outline->count;
+         token++)
+        if (g_str_has_prefix(token->text, "test_") && !g_hash_table_add(seen, (char *)token->text))
+            g_hash_table_add(repeated, (char *)token->text);
+    GIM_EACH (gim_test, test, tests)
+        test->is_mentioned = g_hash_table_contains(repeated, test->name);
+}
+
+gim_test_plan *gim_test_plan_new(const gim_project *project, gim_error *err) {
     const gim_unit *unit = gim_project_image(project)->fragment;
-    g_autoptr(gim_outline) outline = gim_outline_scan(unit->tokens, err);
-    g_autoptr(GArray) tests = GIM_ARRAY(gim_test);
-    g_array_set_clear_func(tests, clear_test);
-    if (!outline || !find_functions(outline, tests, err))
+    g_autoptr(gim_test_plan) plan = g_new(gim_test_plan, 1);
+    *plan = (gim_test_plan){unit, gim_outline_scan(unit->tokens, err), GIM_ARRAY(gim_test)};
+    g_array_set_clear_func(plan->tests, clear_test);
+    if (!plan->outline || !find_functions(plan->outline, plan->tests, err))
         return NULL;
+    note_mentions(plan->outline, plan->tests);
     GIM_EACH (gim_directive, directive, unit->directives)
-        if (!read_pragma(project, tests, directive, err)) {
+        if (!read_pragma(project, plan->tests, directive, err)) {
             gim_error_locate(err, &directive->at);
             return NULL;
         }
-    return g_steal_pointer(&tests);
+    return g_steal_pointer(&plan);
 }
 
-static void write_call(GString *glsl, const gim_test *test) {
-    guint count = test->parameters->len / 2;
-    for (guint i = 0; i < count; i++) {
-        const char *type = test->parameters->pdata[(size_t)2 * i];
-        int components = 0;
-        const char *scalar = input_scalar(type, &components);
-        g_string_append_printf(glsl, "%s gim_argument%u = %s(", type, i, type);
-        for (int k = 0; k < components; k++)
-            g_string_append_printf(glsl, "%sgim_random_%s()", k ? ", " : "", scalar);
-        g_string_append_printf(
-            glsl, ");\n#ifdef GIM_RECORDS\ngim_put(%u, gim_input, gim_argument%u);\n#endif\n", i,
-            i);
-    }
-    g_string_append_printf(glsl, "%s(", test->name);
-    for (guint i = 0; i < count; i++)
-        g_string_append_printf(glsl, "%sgim_argument%u", i ? ", " : "", i);
-    g_string_append(glsl, ");");
-}
-
-char *gim_tests_entry(const GArray *tests, const bool *chosen) {
-    GString *glsl = g_string_new("void gim_entry() { int gim_chosen = gim_test;\n");
-    for (guint i = 0; i < tests->len; i++) {
-        const gim_test *test = &g_array_index(tests, gim_test, i);
-        if (!test->parameters || (chosen && !chosen[i]))
-            continue;
-        g_string_append_printf(glsl, "if (gim_chosen == %u) {\n", i);
-        write_call(glsl, test);
-        g_string_append(glsl, "}\n");
-    }
-    return g_string_free(g_string_append(glsl, "}\n"), false);
+void gim_test_plan_free(gim_test_plan *plan) {
+    if (!plan)
+        return;
+    gim_outline_free(plan->outline);
+    g_array_unref(plan->tests);
+    g_free(plan);
 }

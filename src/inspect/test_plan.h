@@ -12,6 +12,8 @@ typedef struct {
     GPtrArray *parameters; /* type and name by turns; NULL for a golden image */
     int cases;             /* 0 takes the run's */
     double range[2];
+    gim_declaration definition;
+    bool is_mentioned; /* elsewhere in the file */
 
     /* A golden image: */
     const char *shader, *golden;
@@ -19,12 +21,20 @@ typedef struct {
     double mean, max; /* tolerances, of 255 */
 } gim_test;
 
-/* An array of gim_test, which borrows from the project. */
-GArray *gim_tests_find(const gim_project *project, gim_error *err);
+typedef struct {
+    const gim_unit *unit;
+    gim_outline *outline;
+    GArray *tests; /* gim_test: the functions in source order, then the golden images */
+} gim_test_plan;
 
-/* GLSL whose gim_entry() runs the function whose index the uniform gim_test holds. Only the
- * `chosen` tests are compiled in; NULL chooses all. */
-char *gim_tests_entry(const GArray *tests, const bool *chosen);
+/* Borrows from the project. */
+gim_test_plan *gim_test_plan_new(const gim_project *project, gim_error *err);
+void gim_test_plan_free(gim_test_plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_test_plan, gim_test_plan_free)
+
+static inline const gim_test *gim_test_at(const gim_test_plan *plan, guint index) {
+    return &g_array_index(plan->tests, gim_test, index);
+}
 
 static inline bool gim_is_test_file(const char *path) {
     g_autofree char *lower = g_ascii_strdown(path, -1);

@@ -64,26 +64,27 @@ static bool run_golden(gim_test_run *run, const char *path, const gim_test *test
 
 static bool run_tests(gim_test_run *run, const char *path, gim_error *err) {
     g_autoptr(gim_session) session = gim_test_load(run, path, NULL, err);
-    g_autoptr(GArray) tests = session ? gim_tests_find(session->project, err) : NULL;
-    if (!tests)
+    g_autoptr(gim_test_plan) plan = session ? gim_test_plan_new(session->project, err) : NULL;
+    if (!plan)
         return false;
+    const GArray *tests = plan->tests;
     if (!tests->len)
         return gim_fail(err, GIM_ERR_SHADER, "'%s' has no test_ function and no golden image",
                         path);
 
     g_autofree bool *chosen = g_new0(bool, tests->len);
     g_autoptr(json_t) results = json_array();
-    bool has_functions = false;
+
     for (guint i = 0; i < tests->len; i++) {
-        const gim_test *test = &g_array_index(tests, gim_test, i);
+        const gim_test *test = gim_test_at(plan, i);
         chosen[i] = is_chosen(run, test);
-        has_functions |= chosen[i] && test->parameters;
+
         json_array_append_new(results, new_result(path, test));
     }
-    if (has_functions && !gim_test_functions(run, session, tests, chosen, results, err))
+    if (!gim_test_functions(run, session, plan, chosen, results, err))
         return false;
     for (guint i = 0; i < tests->len; i++) {
-        const gim_test *test = &g_array_index(tests, gim_test, i);
+        const gim_test *test = gim_test_at(plan, i);
         if (chosen[i] && test->golden &&
             !run_golden(run, path, test, json_array_get(results, i), err))
             return false;

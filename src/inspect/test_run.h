@@ -39,7 +39,7 @@ bool gim_test_start(gim_test_run *run, gim_session *session, const gim_scene_des
 bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *updated, gim_error *err);
 
 /* assertions.c. Runs the chosen functions, and fills in their results. */
-bool gim_test_functions(gim_test_run *run, gim_session *session, const GArray *tests,
+bool gim_test_functions(gim_test_run *run, gim_session *session, const gim_test_plan *plan,
                         const bool *chosen, json_t *results, gim_error *err);
 
 /* Gives the result a failure, located at the test unless `error` has a place. */

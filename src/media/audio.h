@@ -5,8 +5,6 @@
 
 #include "base/base.h"
 
-enum { GIM_AUDIO_RATE = 44100 };
-
 typedef struct {
     int16_t left, right;
 } gim_sample;

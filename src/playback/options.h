@@ -31,6 +31,6 @@ char **gim_options_pair(char **words, gim_error *err);
  */
 bool gim_options_apply(gim_playback *playback, const char *const *pairs, gim_error *err);
 
-/* The options that reproduce the present frame's inputs, or only its parameters. */
+/* describe.c: the options that reproduce the present frame's inputs, or only its parameters. */
 char *gim_options_describe(const gim_playback *playback);
 char *gim_options_describe_parameters(const gim_playback *playback);

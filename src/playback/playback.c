@@ -36,6 +36,11 @@ int gim_playback_first_frame(const gim_playback *playback) {
     return (int)fmin(round(playback->start_time * playback->fps), GIM_MAX_FRAME);
 }
 
+double gim_playback_first_time(const gim_playback *playback) {
+    return isnan(playback->start_time) ? playback->start_frame / playback->fps
+                                       : playback->start_time;
+}
+
 static void set_clock(gim_playback *playback, int frame) {
     int first = gim_playback_first_frame(playback);
     playback->frame = frame;
@@ -221,7 +226,7 @@ int gim_playback_uniform(const gim_playback *p, const char *name, double values[
     if (gim_one_of(name, "iDate u_date"))
         return FEED(values, p->date[0], p->date[1], p->date[2], p->date[3] + p->time);
     if (gim_equal(name, "iSampleRate"))
-        return FEED(values, GIM_SAMPLE_RATE);
+        return FEED(values, GIM_AUDIO_RATE);
     return camera_uniform(p, name, values);
 }
 

@@ -5,8 +5,6 @@
 #include "playback/camera.h"
 #include "playback/events.h"
 
-enum { GIM_SAMPLE_RATE = 44100 };
-
 /* The rows of the keyboard's texture. */
 enum { GIM_KEY_HELD, GIM_KEY_PRESSED, GIM_KEY_TOGGLED, GIM_KEY_RELEASED, GIM_KEY_ROWS };
 
@@ -38,8 +36,9 @@ gim_playback *gim_playback_new(void);
 void gim_playback_free(gim_playback *playback);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_playback, gim_playback_free)
 
-/* The frame that --frame or --time names. */
+/* The frame that --frame or --time names, and its time. */
 int gim_playback_first_frame(const gim_playback *playback);
+double gim_playback_first_time(const gim_playback *playback);
 
 /* Ends the present frame and moves to `frame` at a fixed step, replaying the script on the way. */
 void gim_playback_seek(gim_playback *playback, int frame);

@@ -13,5 +13,5 @@ gim_unit *gim_project_preprocess(gim_project *project, const gim_source *common,
 bool gim_load_glsl(gim_project *project, const gim_source *root, gim_error *err);
 bool gim_load_json(gim_project *project, const char *text, const char *pick, gim_error *err);
 
-/* Applies one "[PASS:]N=PATH". */
+/* override.c: applies one "[PASS:]N=PATH". */
 bool gim_override_channel(gim_project *project, const char *assignment, gim_error *err);

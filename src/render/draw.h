@@ -25,6 +25,9 @@ static inline gim_region gim_region_whole(gim_texture *target, int face) {
 /* The program must be current, with its other uniforms set and its inputs bound. */
 void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region);
 
+/* One of our own full-screen programs, from a file under shaders/host/driver. It is current on
+ * return, and lives as long as the context. */
+GLuint gim_program_builtin(gim_gpu *gpu, const char *file);
 /* Draws the current program over a whole 2D texture, with `source` on unit 0. */
 void gim_draw_filter(gim_gpu *gpu, const gim_texture *source, gim_texture *target);
 

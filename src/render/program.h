@@ -37,9 +37,6 @@ void gim_program_read(const gim_program *program, const gim_uniform *uniform, do
 void gim_program_set(const gim_program *program, const char *name, const double *values);
 #define GIM_SET(program, name, ...) gim_program_set(program, name, (double[16]){__VA_ARGS__})
 
-/* One of our own full-screen programs, from a file under shaders/host/driver. It is current on
- * return, and lives as long as the context. */
-GLuint gim_program_builtin(gim_gpu *gpu, const char *file);
 /* Compiles GLSL 4.10 that lacks its #version line. A NULL `vertex` is the full-screen one. */
 GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment,
                         gim_error *err);

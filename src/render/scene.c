@@ -222,11 +222,13 @@ void gim_scene_rewind(gim_scene *scene) {
 }
 
 void gim_scene_inherit(gim_scene *scene, gim_scene *old) {
+    if (!gim_scene_has_state(scene))
+        return;
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
         const gim_pass *pass = gim_project_find_pass(old->project, stage->pass->name, NULL);
         gim_stage *before =
             pass && pass->kind == stage->pass->kind ? &old->stages[pass->index] : NULL;
-        if (!stage->is_read || !gim_scene_has_state(scene))
+        if (!stage->is_read)
             continue;
         g_array_set_size(stage->drawn_from, 0);
         for (int i = 0; i < 2; i++) {

@@ -3,12 +3,12 @@
 
 static const double SITE_FIRST_DELTA = 1.0 / 60, RATE_PERIOD = 0.5, LONGEST_CAMERA_STEP = 0.1;
 
-static bool is_scripted(const gim_studio *s) {
+bool gim_clock_is_scripted(const gim_studio *s) {
     return s->playback->script || s->recorded_events;
 }
 
 bool gim_clock_is_stepped(const gim_studio *s) {
-    return is_scripted(s) || s->recording.encoder;
+    return gim_clock_is_scripted(s) || s->recording.encoder;
 }
 
 double gim_clock_time(const gim_studio *s) {
@@ -18,7 +18,7 @@ double gim_clock_time(const gim_studio *s) {
 }
 
 void gim_clock_seek(gim_studio *s, double time) {
-    s->clock.time = is_scripted(s) ? s->clock.time : time;
+    s->clock.time = gim_clock_is_scripted(s) ? s->clock.time : time;
     s->clock.stamped = gim_now();
     s->clock.interrupted = true;
     s->needs_frame |= s->clock.time != s->playback->time;
@@ -93,7 +93,7 @@ void gim_clock_tick(gim_studio *s) {
         gim_clock_rewind(s);
     if (p->frame < 0)
         gim_scene_rewind(s->scene);
-    if (is_scripted(s))
+    if (gim_clock_is_scripted(s))
         gim_playback_begin_frame(p, p->frame + 1);
     else
         follow_wall_clock(s, now);

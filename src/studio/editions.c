@@ -108,7 +108,7 @@ bool gim_studio_take_edition(gim_studio *s, json_t **report, gim_error *err) {
                     *title = g_strconcat(name, " - gimbal", NULL);
     glfwSetWindowTitle(s->window, title);
     s->save_noticed = edition->noticed;
-    s->presents_owed = 3;
+    s->presents_owed = GIM_SETTLING_PRESENTS;
 
     gim_error problem = edition->error;
     bool is_good = edition->scene;

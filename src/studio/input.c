@@ -3,9 +3,37 @@
 #include "imgui_bridge.h"
 #include "studio/state.h"
 
+static bool follows_hover(const gim_studio *s) {
+    for (int i = 0; s->scene && i < s->scene->count; i++) {
+        const gim_program *program = s->scene->stages[i].build.program;
+        if (gim_program_uses(program, gim_program_uniform(program, "u_mouse")))
+            return true;
+    }
+    return false;
+}
+
+void gim_studio_send(gim_studio *s, gim_event event) {
+    gim_playback *p = s->playback;
+    bool is_hover = event.kind == GIM_EVENT_MOVE && !p->buttons;
+    bool is_key = event.kind == GIM_EVENT_KEY_DOWN || event.kind == GIM_EVENT_KEY_UP;
+    event.frame = p->frame + 1;
+    if (s->recorded_events)
+        gim_event_write(&event, s->recorded_events);
+    if (!gim_playback_camera_is_moving(p))
+        s->camera_started = gim_now();
+    gim_playback_handle(p, &event);
+    s->needs_frame |= is_hover ? follows_hover(s) : !is_key || s->reads_keyboard;
+    if (event.kind == GIM_EVENT_WHEEL || (event.kind == GIM_EVENT_MOVE && !is_hover))
+        s->last_handled = gim_now();
+}
+
+void gim_studio_set(gim_studio *s, const char *option, const char *value) {
+    gim_studio_send(s, (gim_event){GIM_EVENT_OPTION, .option = option, .value = value});
+}
+
 static gim_studio *studio_of(GLFWwindow *window) {
     gim_studio *s = glfwGetWindowUserPointer(window);
-    s->presents_owed = 3;
+    s->presents_owed = GIM_SETTLING_PRESENTS;
     return s;
 }
 

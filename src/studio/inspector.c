@@ -49,7 +49,7 @@ static void scan(gim_studio *s, gim_stage *stage) {
         inspector->findings = gim_probe_non_finite(
             stage, s->playback, gim_region_of_stage(stage, s->playback, 0), NULL);
         gim_studio_report(s, "nan", json_copy(inspector->findings));
-        s->presents_owed = 3;
+        s->presents_owed = GIM_SETTLING_PRESENTS;
     }
     inspector->next_scan = gim_now() + SCAN_PERIOD;
 }

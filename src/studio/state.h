@@ -36,6 +36,9 @@ typedef struct {
     int width, height, frames;
 } gim_recording;
 
+/* The overlay takes a few frames to settle after a change. */
+enum { GIM_SETTLING_PRESENTS = 3 };
+
 struct gim_studio {
     gim_studio_desc desc;
     GLFWwindow *window;
@@ -52,10 +55,10 @@ struct gim_studio {
     gim_clock clock;
     GString *recorded_events;
 
-    bool needs_frame;  /* input has changed, so a frame is drawn even when paused */
-    bool needs_image;  /* the last frame's picture must be drawn again */
-    bool steps;        /* the next frame moves the time on even when paused */
-    int presents_owed; /* the overlay takes a few frames to settle */
+    bool needs_frame; /* input has changed, so a frame is drawn even when paused */
+    bool needs_image; /* the last frame's picture must be drawn again */
+    bool steps;       /* the next frame moves the time on even when paused */
+    int presents_owed;
     int frames_drawn, coarseness;
     double last_frame, last_handled; /* when a frame was drawn, and the user last moved something */
     double last_presented, save_noticed;
@@ -77,16 +80,13 @@ struct gim_studio {
     gim_recording recording;
 };
 
-/* studio.c */
+/* messages.c */
 /* Takes `details`, an object. */
 void gim_studio_report(gim_studio *studio, const char *event, json_t *details);
 /* Reports {"message"}, and shows it for a moment. */
 void gim_studio_tell(gim_studio *studio, const char *event, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void gim_studio_show_error(gim_studio *studio, const gim_error *error);
-/* Input for the playback, recorded if events are. */
-void gim_studio_send(gim_studio *studio, gim_event event);
-void gim_studio_set(gim_studio *studio, const char *option, const char *value);
 
 /* editions.c: takes a new edition if there is one. Fails only if the options do not suit the first.
  */
@@ -95,6 +95,8 @@ bool gim_studio_take_edition(gim_studio *studio, json_t **report, gim_error *err
 void gim_studio_leave_scene(gim_studio *studio);
 
 /* clock.c */
+/* Whether events are being replayed or recorded, which count time in frames. */
+bool gim_clock_is_scripted(const gim_studio *studio);
 /* Whether each frame moves the time on by the same amount, whatever the wall clock does. */
 bool gim_clock_is_stepped(const gim_studio *studio);
 double gim_clock_time(const gim_studio *studio);
@@ -107,6 +109,9 @@ void gim_clock_rewind(gim_studio *studio);
 /* input.c */
 void gim_input_attach(gim_studio *studio);
 void gim_input_follow_size(gim_studio *studio);
+/* Input for the playback, recorded if events are. */
+void gim_studio_send(gim_studio *studio, gim_event event);
+void gim_studio_set(gim_studio *studio, const char *option, const char *value);
 
 /* actions.c */
 typedef struct {

@@ -5,61 +5,8 @@
 #include "studio/state.h"
 #include "studio/trial.h"
 
-enum { SETTLING_PRESENTS = 3, MOST_COARSENESS = 15, MOST_MESSAGES = 5 };
-static const double DRAG_FRAME_SECONDS = 1.0 / 40, HANDLING_LINGERS = 0.2, MESSAGE_SECONDS = 4;
-
-void gim_studio_report(gim_studio *s, const char *event, json_t *details) {
-    g_autoptr(json_t) report = json_pack("{ss}", "event", event);
-    json_object_update_new(report, details);
-    s->desc.report(s->desc.self, report);
-}
-
-void gim_studio_tell(gim_studio *s, const char *event, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    gim_studio_report(s, event, json_pack("{so}", "message", gim_json_text(message)));
-    if (s->messages->len == MOST_MESSAGES)
-        g_ptr_array_remove_index(s->messages, 0);
-    g_ptr_array_add(s->messages, message);
-    s->messages_until = gim_now() + MESSAGE_SECONDS;
-    s->presents_owed = SETTLING_PRESENTS;
-}
-
-void gim_studio_show_error(gim_studio *s, const gim_error *error) {
-    s->error = *error;
-    s->presents_owed = SETTLING_PRESENTS;
-    gim_studio_report(s, "diagnostic", gim_error_json(error, "error"));
-}
-
-static bool follows_hover(const gim_studio *s) {
-    for (int i = 0; s->scene && i < s->scene->count; i++) {
-        const gim_program *program = s->scene->stages[i].build.program;
-        if (gim_program_uses(program, gim_program_uniform(program, "u_mouse")))
-            return true;
-    }
-    return false;
-}
-
-void gim_studio_send(gim_studio *s, gim_event event) {
-    gim_playback *p = s->playback;
-    bool is_hover = event.kind == GIM_EVENT_MOVE && !p->buttons;
-    bool is_key = event.kind == GIM_EVENT_KEY_DOWN || event.kind == GIM_EVENT_KEY_UP;
-    event.frame = p->frame + 1;
-    if (s->recorded_events)
-        gim_event_write(&event, s->recorded_events);
-    if (!gim_playback_camera_is_moving(p))
-        s->camera_started = gim_now();
-    gim_playback_handle(p, &event);
-    s->needs_frame |= is_hover ? follows_hover(s) : !is_key || s->reads_keyboard;
-    if (event.kind == GIM_EVENT_WHEEL || (event.kind == GIM_EVENT_MOVE && !is_hover))
-        s->last_handled = gim_now();
-}
-
-void gim_studio_set(gim_studio *s, const char *option, const char *value) {
-    gim_studio_send(s, (gim_event){GIM_EVENT_OPTION, .option = option, .value = value});
-}
+enum { MOST_COARSENESS = 15 };
+static const double DRAG_FRAME_SECONDS = 1.0 / 40, HANDLING_LINGERS = 0.2;
 
 static gim_gpu *open_context(int width, int height, GLFWwindow *share, gim_error *err) {
     GLFWwindow *window = gim_glfw_window(width, height, share, err);
@@ -99,7 +46,7 @@ gim_studio *gim_studio_open(const gim_studio_desc *desc, gim_error *err) {
         !(s->screen = open_context(p->width, p->height, NULL, err)))
         return NULL;
     s->window = s->screen->surface.self;
-    p->time = isnan(p->start_time) ? p->start_frame / p->fps : p->start_time;
+    p->time = gim_playback_first_time(p);
     s->clock = (gim_clock){
         .paused = desc->paused, .speed = 1, .time = p->time, .interrupted = true, .rate = 60};
     for (int i = 0; i < 2; i++)
@@ -163,8 +110,7 @@ static int choose_coarseness(const gim_studio *s) {
 static bool wants_frame(const gim_studio *s) {
     if (!s->scene || glfwGetWindowAttrib(s->window, GLFW_ICONIFIED))
         return false;
-    bool is_scripted = s->playback->script || s->recorded_events;
-    if (s->clock.paused && is_scripted)
+    if (s->clock.paused && gim_clock_is_scripted(s))
         return s->steps || s->playback->frame < 0 ||
                !gim_stage_result(gim_scene_image(s->scene))->id;
     bool runs =

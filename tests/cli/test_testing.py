@@ -5,6 +5,7 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
+import pytest
 from support import COUNTER, GIMBAL, document, fails, img, picture, run, wait_for, write
 
 SQUARE = """float sq(float x) { return x + x; }
@@ -70,6 +71,51 @@ def test_more_tests_than_one_program_holds():
         "test_225",
     ]
     assert found["test_225"]["failures"][0]["line"] == 226
+
+
+def test_assertions_that_differ_only_in_their_numbers_keep_their_meaning():
+    found = results(
+        """int calls; int next(int step) { return calls += step; }
+        float kind(float x) { return 1.; }
+        void test_literals() {
+            expect_eq(ivec4(0x10, 010, -7, 3 - 1), ivec4(16, 8, 0 - 7, 2));
+            expect_eq(uvec2(floatBitsToUint(-0.), floatBitsToUint(.1f)), uvec2(0x80000000u, 0x3dcccccdu));
+            expect_eq(float[2](5., 6.)[1], 6.); expect_eq(float[2](5., 6.)[0], 5.);
+        }
+        void test_in_order() { expect_eq(next(1), 1); expect_eq(next(5), 6); expect_eq(next(-2), 4); }
+        void test_afresh() { expect_eq(next(2), 2); }
+        void test_wrong() { expect_eq(next(1), 1);
+            expect_eq(next(1), 3); }
+        void test_early() { expect_eq(kind(1), 1.); }
+        float kind(int x) { return 2.; }
+        void test_overloaded() { expect_eq(kind(1), 2.); }
+        void test_called() { expect(1 < 2); }
+        void test_caller() { test_called(); test_called(); }"""
+    )
+    assert [name for name in found if not found[name]["passed"]] == ["test_wrong"]
+    assert [(f["line"], f["actual"]) for f in found["test_wrong"]["failures"]] == [(11, 2)]
+    assert [test["assertions"] for test in found.values()] == [4, 3, 1, 2, 1, 1, 1, 2]
+
+
+@pytest.mark.parametrize("count", [127, 128, 129])
+def test_the_last_of_many_assertions_counts(count):
+    body = "".join(f"expect({n} < {count - 1});" for n in range(count))
+    (test,) = results(f"void test_a() {{ {body} }}").values()
+    assert (test["assertions"], len(test["failures"])) == (count, 1)
+
+
+def test_other_tests_loops_do_not_use_up_a_test_s_turns():
+    results(
+        "int count(int n) { int turns; while (turns < n) turns++; return turns; }\n"
+        f"void test_long() {{ {'expect_eq(count(500), 500);' * 120} }}\n"
+        + "".join(f"void test_{n}() {{ expect(count(1) {'+ 0' * n} == 1); }}\n" for n in range(50)),
+        status=0,
+    )
+
+
+def test_an_error_in_an_assertion_has_its_place():
+    source = "void test_a() { expect(1 < 2);\n expect_eq(absent(1.), 1.); }"
+    fails(1, "a.test.glsl:2:12: error: 'absent'", "test", write("a.test.glsl", source))
 
 
 def test_nothing_to_run_is_a_failure():

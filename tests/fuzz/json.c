@@ -1,5 +1,5 @@
 /* Shadertoy JSON, and the files that an import would write. */
-#include "exchange/file_set.h"
+#include "exchange/import.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

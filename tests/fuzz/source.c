@@ -1,5 +1,5 @@
-/* The preprocessor, directives, the token pass and test discovery. */
-#include "inspect/test_plan.h"
+/* The preprocessor, directives, the token pass and the test planner. */
+#include "inspect/test_program.h"
 #include "render/session.h"
 #include "target.h"
 
@@ -11,10 +11,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         g_assert(error.status && *error.message);
         return 0;
     }
-    g_autoptr(GArray) tests = gim_tests_find(session->project, &error);
-    g_autofree char *entry = tests && tests->len ? gim_tests_entry(tests, NULL) : NULL;
+    g_autoptr(gim_test_plan) plan = gim_test_plan_new(session->project, &error);
+    g_autoptr(gim_test_program) tests =
+        plan && plan->tests->len ? gim_test_program_new(plan, NULL, GIM_VERDICT, true) : NULL;
     GIM_EACH_POINTER (gim_pass, pass, session->project->passes)
-        gim_assembly_free(gim_assemble(
-            pass, &(gim_variant){entry ? GIM_VERDICT : GIM_COLOR, .entry = entry}, &error));
+        gim_assembly_free(gim_assemble(pass, tests ? &tests->variant : &(gim_variant){0}, &error));
     return 0;
 }

@@ -9,7 +9,6 @@ static value draw(char letter, GRand *random) {
 }
 
 static void whole(GRand *random, value *v) {
-    (void)random;
     v->f = floorf(v->f);
 }
 

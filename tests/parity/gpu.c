@@ -9,14 +9,12 @@ enum { INPUT_FLOATS = 3840, CASE_VECTORS = 9, FRAME_FLOATS = 4 * GPU_WIDTH * GPU
 static gim_context *context;
 
 int gpu_setup(void **state) {
-    (void)state;
     REQUIRE(context = gim_context_create(-1, &err));
     print_message("renderer: %s\n", gim_context_renderer(context));
     return 0;
 }
 
 int gpu_teardown(void **state) {
-    (void)state;
     gim_context_destroy(&context);
     return 0;
 }

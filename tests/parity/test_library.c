@@ -12,7 +12,6 @@ static void conclude(GString *report, int failed) {
 }
 
 static void table_and_library_name_the_same_functions(void **state) {
-    (void)state;
     g_auto(GStrv) files = library_files();
     const entry *next = TABLE;
     while (next->name)
@@ -30,7 +29,6 @@ static void table_and_library_name_the_same_functions(void **state) {
 }
 
 static void functions_match_their_references_and_stay_finite(void **state) {
-    (void)state;
     g_auto(GStrv) files = library_files();
     GString *report = g_string_new(NULL);
     int failed = 0;
@@ -49,20 +47,17 @@ static void functions_match_their_references_and_stay_finite(void **state) {
 }
 
 static void known_answers_hold(void **state) {
-    (void)state;
     GString *report = g_string_new(NULL);
     conclude(report, answers_check(LIBRARY_DIR, KNOWN_ANSWERS, NULL, report));
 }
 
 static void traps_are_avoided(void **state) {
-    (void)state;
     GString *report = g_string_new(NULL);
     conclude(report, answers_check(LIBRARY_DIR, TRAPS, NULL, report));
 }
 
 /* The GPU's side is among the traps. */
 static void cglm_reproduces_the_turntable_matrices(void **state) {
-    (void)state;
     const double published[][VALUE_FLOATS] = {TURNTABLE_PROJECTION, TURNTABLE_VIEW,
                                               TURNTABLE_PRODUCT};
     value made[3] = {0};
@@ -78,7 +73,6 @@ static void cglm_reproduces_the_turntable_matrices(void **state) {
 }
 
 static void each_file_compiles_alone_and_is_in_all(void **state) {
-    (void)state;
     g_auto(GStrv) files = library_files();
     g_autofree char *all = library_read(LIBRARY_DIR "/gimbal/all.glsl");
     for (char **file = files; *file; file++) {

@@ -68,7 +68,6 @@ static void mistake_is_caught(void **state) {
 }
 
 static void nan_and_infinity_are_never_within_tolerance(void **state) {
-    (void)state;
     const value zero = {0}, not_a_number = {.raw[3] = NAN}, infinite = {.raw[3] = INFINITY};
     assert_true(isinf(value_error(&not_a_number, &zero)));
     assert_true(isinf(value_error(&zero, &not_a_number)));
@@ -76,7 +75,6 @@ static void nan_and_infinity_are_never_within_tolerance(void **state) {
 }
 
 static void a_new_function_is_noticed(void **state) {
-    (void)state;
     g_auto(GStrv) found = library_functions("/// Like gim_scale(v).\n"
                                             "const vec3 gim_constant = vec3(1);\n"
                                             "highp float gim_new(float x) {\n"

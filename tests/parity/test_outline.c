@@ -43,18 +43,15 @@ static void check_outline(const char *const *options) {
 }
 
 static void in_perspective(void **state) {
-    (void)state;
     check_outline((const char *[]){"orbit", "30,20,6", NULL});
 }
 
 static void wide_rolled_and_off_centre(void **state) {
-    (void)state;
     check_outline((const char *[]){"target", "2,0,1", "orbit", "-115,-35,5", "fov", "80", "roll",
                                    "25", NULL});
 }
 
 static void orthographic(void **state) {
-    (void)state;
     check_outline((const char *[]){"orbit", "200,50,6", "projection", "orthographic", NULL});
 }
 

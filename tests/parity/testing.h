@@ -1,12 +1,6 @@
-/* cmocka, with the headers that it expects to come first. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "../unit/unit.h"
 
 /* Fails the test with the engine's message unless `call`, which may use `&err`, succeeds. */
 #define REQUIRE(call)                                                                              \
