@@ -221,8 +221,8 @@ def ffmpeg_alone(command):
 
 def bench_formats(options):
     """For pictures, encoding alone is the export of a shader that replays one, which is drawn once."""
-    measure(GIMBAL, "render", options.shader, "-o", "still.png")
-    write("still.glsl", '#iChannel0 "still.png"\n' + img("o = texelFetch(iChannel0, ivec2(p), 0);"))
+    measure(GIMBAL, "render", options.shader, "-o", "still.exr")
+    write("still.glsl", '#iChannel0 "still.exr"\n' + img("o = texelFetch(iChannel0, ivec2(p), 0);"))
 
     def command(path, name, *args):
         return GIMBAL, "render", path, "--frames", 60, "-o", name, *args
@@ -264,19 +264,27 @@ def bench_memory(options):
     )
 
 
-def test_file(tests, assertions):
-    return write(
-        f"t{tests}.test.glsl",
-        "float f(float x) { return x * x + 1.; }\n"
-        + "".join(
-            f"void test_{t}() {{\n"
-            + "".join(
-                f"expect_near(f({t + a}.), {(t + a) ** 2 + 1}., 1e-3);\n" for a in range(assertions)
-            )
-            + "}\n"
-            for t in range(tests)
-        ),
+def like_assertion(test, number):
+    return f"expect_near(f({test + number}.), {(test + number) ** 2 + 1}., 1e-3);"
+
+
+def assertion_on_a_local(test, number):
+    name = f"v{number}"
+    return (
+        f"vec2 {name} = vec2({test}, {number}); expect_near(f({name}.y), {number**2 + 1}., 1e-3);"
     )
+
+
+def assertion_of_its_tests_function(test, number):
+    return f"expect_near(g{test}({number}.), {number**2 + 1 + test}., 1e-3);"
+
+
+def test_file(tests, assertions, assertion=like_assertion):
+    lines = ["float f(float x) { return x * x + 1.; }"]
+    for test in range(tests):
+        lines += [f"float g{test}(float x) {{ return f(x) + {test}.; }}", f"void test_{test}() {{"]
+        lines += [assertion(test, number) for number in range(assertions)] + ["}"]
+    return write(f"t{tests}.test.glsl", "\n".join(lines))
 
 
 def bench_test(options):
@@ -288,11 +296,14 @@ def bench_test(options):
         def seconds(*args):
             return median_of(3, GIMBAL, "test", *args, cold=cold)[0]
 
-        one, many = seconds(test_file(1, 1)), seconds(test_file(100, 10))
-        report(
-            f"1 and 1,000 assertions, {'cold' if cold else 'warm'}",
-            f"{1000 * one:.0f} and {1000 * many:.0f} ms, {many / one:.1f} times; {100 * one / many:.0f}x a process a test",
-        )
+        one = seconds(test_file(1, 1))
+        report(f"1 assertion, {'cold' if cold else 'warm'}", f"{1000 * one:.0f} ms")
+        for kind in (like_assertion, assertion_of_its_tests_function, assertion_on_a_local):
+            many = seconds(test_file(100, 10, kind))
+            report(
+                f"  1,000 in 100 tests: {kind.__name__.replace('_', ' ')}",
+                f"{1000 * many:.0f} ms, {many / one:.1f} times; {100 * one / many:.0f}x a process a test",
+            )
     report(
         "100,000 property cases add",
         f"{1000 * (seconds('p.test.glsl', '--cases', 100000) - seconds('p.test.glsl', '--cases', 1)):.0f} ms",
@@ -324,7 +335,7 @@ def bench_growth(options):
         )
 
     inputs = {
-        "lines": (2000, lambda n: img("".join(f"o += sin(o * {i}.);\n" for i in range(n)))),
+        "lines": (400, lambda n: img("".join(f"o += sin(o * {i}.);\n" for i in range(n)))),
         "includes": (
             200,
             lambda n: includes(n) + img("".join(f"o += f{i}(p.x);" for i in range(n))),
@@ -336,13 +347,11 @@ def bench_growth(options):
         ),
     }
     for name, (usual, make) in inputs.items():
-        runs = [
-            median_of(1, GIMBAL, "check", write("big.glsl", make(n)), cold=True)
-            for n in (usual, 10 * usual)
-        ]
+        sizes = [usual, 10 * usual] + [50 * usual] * (name == "lines")
+        runs = [median_of(1, GIMBAL, "check", write("big.glsl", make(n)), cold=True) for n in sizes]
         report(
-            f"check {usual} and {10 * usual} {name}",
-            "{:.2f} s, {:.0f} MB; {:.2f} s, {:.0f} MB".format(*runs[0], *runs[1]),
+            f"check {', '.join(map(str, sizes))} {name}",
+            "; ".join("{:.2f} s, {:.0f} MB".format(*run) for run in runs),
         )
     runs = [(forget(), measure(GIMBAL, "test", test_file(n, 3)))[1] for n in (100, 1000)]
     report(
