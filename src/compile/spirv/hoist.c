@@ -1,16 +1,18 @@
 /* Software renderers redo loop-invariant work on every turn, and spirv-opt's own pass leaves
  * extended instructions and uniform loads where they are. */
 #include "compile/spirv/cost.h"
-#include "compile/spirv/flow.h"
+#include "compile/spirv/estimate.h"
 #include "compile/spirv/passes.h"
 
 enum {
     LEAST_USEFUL_COST = 16,
-    LEAST_USEFUL_PERCENT = 8,
+    LEAST_USEFUL_PERCENT = 12,
 };
 
-/* The outermost loop around `block` in which the instruction is invariant, or NULL. */
-static gim_block *outermost_invariant_loop(const gim_flow *flow, const gim_block *block,
+/* The outermost loop around `block` in which the instruction is invariant, or NULL. The driver
+ * shares such work by itself among the turns of a loop that it unrolls. */
+static gim_block *outermost_invariant_loop(const gim_flow *flow, const bool *unrolled,
+                                           const gim_block *block,
                                            const gim_instruction *instruction) {
     gim_block *found = NULL;
     for (gim_block *loop = block->loop; loop && loop->entry; loop = loop->outer) {
@@ -18,7 +20,7 @@ static gim_block *outermost_invariant_loop(const gim_flow *flow, const gim_block
             if (instruction->is_id[i] &&
                 gim_loop_holds(loop, gim_flow_home(flow, instruction->operands[i])))
                 return found;
-        found = loop;
+        found = found || !unrolled[loop - flow->blocks] ? loop : NULL;
     }
     return found;
 }
@@ -40,12 +42,17 @@ static bool is_constant(const gim_module *module, GHashTable *constants,
 bool gim_hoist_invariants(gim_module *module) {
     g_autoptr(gim_flow) flow = gim_flow_new(module, 0);
     g_autoptr(GHashTable) constants = g_hash_table_new(NULL, NULL);
+    g_autofree bool *unrolled = g_new(bool, flow->count);
+    for (int i = 0; i < flow->count; i++)
+        unrolled[i] = gim_block_is_loop(&flow->blocks[i]) &&
+                      gim_loop_form_of(flow, &flow->blocks[i]) == GIM_LOOP_UNROLLED;
     double in_loops = 0, moved = 0;
     for (gim_block *block = flow->blocks; block < flow->blocks + flow->count; block++) {
         guint kept = 0;
         GIM_EACH_POINTER (gim_instruction, instruction, block->code) {
             bool pure = gim_is_pure(module, instruction);
-            gim_block *loop = pure ? outermost_invariant_loop(flow, block, instruction) : NULL;
+            gim_block *loop =
+                pure ? outermost_invariant_loop(flow, unrolled, block, instruction) : NULL;
             if (pure && is_constant(module, constants, instruction)) {
                 g_hash_table_add(constants, instruction);
             } else if (block->loop) {
