@@ -23,7 +23,8 @@ static bool find_functions(const gim_outline *outline, GArray *tests, gim_error 
         const gim_token *name = &outline->tokens[d->name];
         const char *type = outline->tokens[d->type].text;
         gim_type input;
-        if (d->kind == GIM_FUNCTION && d->body && g_str_has_prefix(name->text, "test_")) {
+        if (d->kind == GIM_FUNCTION && d->global && d->body &&
+            g_str_has_prefix(name->text, "test_")) {
             if (!gim_equal(type, "void"))
                 return gim_fail_at(err, name, GIM_ERR_SHADER,
                                    "a test must return void; use expect() to check a value");
@@ -107,10 +108,11 @@ static bool read_pragma(const gim_project *project, GArray *tests, const gim_dir
 static void note_mentions(const gim_outline *outline, GArray *tests) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const gim_token *token = outline->tokens; token < outline->tokens + outline->count;
-         token++)
-        if (g_str_has_prefix(token->text, "test_") && !g_hash_table_add(seen, (char *)token->text))
-            g_hash_table_add(repeated, (char *)token->text);
+    for (int i = 0; i < outline->count; i++) {
+        char *text = (char *)outline->tokens[i].text;
+        if (g_str_has_prefix(text, "test_") && !g_hash_table_add(seen, text))
+            g_hash_table_add(repeated, text);
+    }
     GIM_EACH (gim_test, test, tests)
         test->is_mentioned = g_hash_table_contains(repeated, test->name);
 }

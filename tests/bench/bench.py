@@ -22,17 +22,7 @@ sys.path[:0] = [str(TESTS), str(TESTS / "window")]
 
 import numpy as np
 from screen import Window, private_display
-from support import (
-    BUILD,
-    GIMBAL,
-    ROOT,
-    document,
-    frames,
-    img,
-    picture,
-    wait_for,
-    write,
-)
+from support import BUILD, GIMBAL, ROOT, document, frames, img, picture, wait_for, write
 
 HD = (1280, 720)
 GRADIENT = img("o = vec4(p / iResolution.xy, fract(iTime), 1);")
@@ -125,14 +115,10 @@ def bench_corpus(options):
             return document(
                 "bench",
                 path,
-                "--size",
-                "256x144",
-                "--frames",
-                5,
-                "--time",
-                2,
-                "--timeout",
-                5,
+                "--size=256x144",
+                "--frames=5",
+                "--time=2",
+                "--timeout=5",
                 *args,
                 env={"LP_NUM_THREADS": "0"},
             )["ms_per_frame"]

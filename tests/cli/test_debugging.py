@@ -121,8 +121,7 @@ def test_timeout_ends_a_render_and_leaves_nothing():
         shader(SLOW + img("o += slow(p.x);")),
         "-o",
         "a.png",
-        "--timeout",
-        0.5,
+        "--timeout=0.5",
     )
     assert os.listdir() == ["s.glsl"]
 

@@ -60,18 +60,7 @@ def test_alpha_depth_and_jpeg():
 
 
 def test_a_sequence_is_numbered_by_frame():
-    run(
-        "render",
-        shader(RAMP),
-        "--size",
-        "2x2",
-        "--frame",
-        98,
-        "--frames",
-        3,
-        "-o",
-        "100%s %03d.png",
-    )
+    run("render", shader(RAMP), "--size=2x2", "--frame=98", "--frames=3", "-o", "100%s %03d.png")
     assert [picture(f"100%s {n:03}.png")[0, 0, 2] for n in (98, 99, 100)] == [98, 99, 100]
     assert len(os.listdir()) == 4
 
@@ -89,12 +78,9 @@ def test_video_has_every_frame_and_the_right_colour(name, codec, size):
     run(
         "render",
         shader(img("o = vec4(.8, .2, .1, 0);")),
-        "--size",
-        "65x33",
-        "--frames",
-        7,
-        "--fps",
-        25,
+        "--size=65x33",
+        "--frames=7",
+        "--fps=25",
         f"--output={name}",
     )
     (stream,) = streams(name)
@@ -158,8 +144,7 @@ def test_tiles_leave_no_seams():
         "cannot be drawn in tiles",
         "render",
         shader(COUNTER),
-        "--size",
-        "20000x20000",
+        "--size=20000x20000",
         "-o",
         "a.png",
     )
@@ -230,8 +215,7 @@ def test_running_out_of_room_keeps_the_earlier_file(name, frame_count, status):
         "File too large",
         "render",
         shader(NOISE),
-        "--size",
-        "256x256",
+        "--size=256x256",
         "--frames",
         frame_count,
         "-o",

@@ -70,14 +70,7 @@ def test_ordinary_forms_of_image(name, mode, options, expected):
 def test_exr_keeps_floats_both_ways():
     write("b.glsl", img("o = vec4(-2.5, 1000, p.y, .25);"))
     run(
-        "render",
-        shader('#iChannel0 "b.glsl"\n' + img("")),
-        "--pass",
-        "b",
-        "--size",
-        "2x3",
-        "-o",
-        "a.exr",
+        "render", shader('#iChannel0 "b.glsl"\n' + img("")), "--pass=b", "--size=2x3", "-o", "a.exr"
     )
     assert probe(shader('#iChannel0 "a.exr"\n' + FIRST_TEXEL)) == [-2.5, 1000, 0.5, 0.25]
 
@@ -172,10 +165,8 @@ def test_video_follows_shader_time_and_repeats():
         "ffprobe",
         "probe",
         webcam,
-        "--pixel",
-        "0,0",
-        "--channel",
-        "0=-a: clip.mp4",
+        "--pixel=0,0",
+        "--channel=0=-a: clip.mp4",
         env={"PATH": "/nonexistent"},
     )
 

@@ -133,8 +133,7 @@ def test_an_old_style_sound_in_a_file_of_its_own():
         shader("vec2 mainSound(float t) { return vec2(.5, -.25); }"),
         "-o",
         "a.wav",
-        "--duration",
-        0.1,
+        "--duration=0.1",
     )
     assert samples("a.wav").tolist() == [[16384, -8192]] * 4410
     fails(2, "no Sound pass", "render", shader(img("")), "-o", "a.wav")

@@ -86,8 +86,7 @@ def test_recorded_events_replay_exactly(window):
     )
     view = window(
         shader('#iChannel0 "counter.glsl"\n' + img("o = fract(texture(iChannel0, p) / 97.);")),
-        "--record-events",
-        "e.txt",
+        "--record-events=e.txt",
     )
     view.xdotool(
         "mousemove",
