@@ -134,8 +134,10 @@ def test_shading_on_the_way_out_of_a_march(leave):
     [
         "for (float k = 0.; k < 1.; k += 1. / 12.) d += .001 * (k + t);",
         "if (d == length(vec3(p / 9. - 1., t - 3.)) - 1.) t += .1;",
+        "vec2 z; for (int k; k < 50 && z.x < 2.; k++) z = mat2(z, -z.y, z.x) * z + p / 40.;"
+        " d += min(abs(z.x), .01);",
     ],
-    ids=["a step that rounds", "equality of recomputed values"],
+    ids=["a step that rounds", "equality of recomputed values", "a fractal"],
 )
 def test_what_depends_on_the_drivers_rounding_is_left_alone(turn):
     path = shader(MARCH.replace("if (d <", turn + " if (d <"))

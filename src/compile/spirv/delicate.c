@@ -59,6 +59,42 @@ static bool compares_recomputed(const gim_module *module, const int *uses,
     return false;
 }
 
+/* A result's degree as a polynomial, up to 2, from those of its operands. 0 if it is not one. */
+static int degree_of(const gim_instruction *instruction, const int *degrees) {
+    int sum = 0, most = 0;
+    for (int i = 0; i < instruction->count; i++) {
+        int degree = instruction->is_id[i] ? degrees[instruction->operands[i]] : 0;
+        sum += degree;
+        most = MAX(most, degree);
+    }
+    SpvOp op = instruction->op;
+    if (op == SpvOpFMul || gim_op_between(op, SpvOpVectorTimesScalar, SpvOpDot))
+        return MIN(sum, 2);
+    bool is_linear = op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFNegate || op == SpvOpPhi ||
+                     op == SpvOpSelect ||
+                     gim_op_between(op, SpvOpVectorShuffle, SpvOpCompositeInsert);
+    return is_linear ? most : 0;
+}
+
+/* As in a Julia set's "z = z * z + c", which magnifies any rounding on every turn.  */
+static bool squares_itself(const gim_flow *flow, const gim_block *loop,
+                           const gim_instruction *phi) {
+    g_autofree int *degrees = g_new0(int, flow->module->by_id->len);
+    for (const gim_block *block = loop; block < loop->merge; block++)
+        GIM_EACH_POINTER (gim_instruction, instruction, block->code)
+            degrees[instruction->id] = block == loop && instruction->op == SpvOpPhi
+                                           ? instruction == phi
+                                           : degree_of(instruction, degrees);
+    return degree_of(phi, degrees) > 1;
+}
+
+static bool is_chaotic(const gim_flow *flow, const gim_block *loop) {
+    GIM_EACH_POINTER (gim_instruction, phi, loop->code)
+        if (phi->op == SpvOpPhi && squares_itself(flow, loop, phi))
+            return true;
+    return false;
+}
+
 bool gim_is_delicate(gim_module *module) {
     g_autoptr(gim_flow) flow = gim_flow_new(module, 0);
     g_autofree int *uses = g_new0(int, module->by_id->len);
@@ -66,7 +102,8 @@ bool gim_is_delicate(gim_module *module) {
         for (int i = 0; i < user->count; i++)
             uses[user->is_id[i] ? user->operands[i] : 0]++;
     for (const gim_block *block = flow->blocks; block < flow->blocks + flow->count; block++) {
-        if (gim_block_is_loop(block) && unrolls_delicately(flow, block))
+        if (gim_block_is_loop(block) &&
+            (unrolls_delicately(flow, block) || is_chaotic(flow, block)))
             return true;
         GIM_EACH_POINTER (gim_instruction, instruction, block->code)
             if (block->loop && compares_recomputed(module, uses, instruction))
