@@ -381,6 +381,7 @@ def idle_percent(view):
 
 
 def bench_window(options):
+    forget()
     one_line, source = (
         img("o = vec4(p / iResolution.xy, SALT, 1) + iMouse * 1e-9;"),
         Path(options.shader).read_text(),
