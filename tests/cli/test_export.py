@@ -260,6 +260,7 @@ def test_progress_shows_on_a_terminal_and_ctrl_c_keeps_the_earlier_file():
         stderr=terminal,
         stdin=subprocess.DEVNULL,
     )
+    os.close(terminal)
     try:
         shown = bytearray()
         wait_for(
