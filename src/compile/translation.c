@@ -91,7 +91,7 @@ static char *write_optimized(const gim_module *module, gim_interface *interface,
     g_autoptr(gim_module) flat = may_gain ? gim_flatten(module) : NULL;
     if (!flat || gim_is_delicate(flat))
         return NULL;
-    /* A driver that skips branches gains from sinking about as often as it loses. */
+    /* On a driver that skips branches, sinking gains little and can halve the speed. */
     bool sunk = assembly->variant.tuning == GIM_TUNE_MASKING && gim_sink_exits(flat);
     bool moved = gim_hoist_invariants(flat) || sunk;
     bool paired = assembly->variant.instrument == GIM_COLOR && !assembly->vertex.text &&

@@ -74,11 +74,9 @@ static bool run_tests(gim_test_run *run, const char *path, gim_error *err) {
 
     g_autofree bool *chosen = g_new0(bool, tests->len);
     g_autoptr(json_t) results = json_array();
-
     for (guint i = 0; i < tests->len; i++) {
         const gim_test *test = gim_test_at(plan, i);
         chosen[i] = is_chosen(run, test);
-
         json_array_append_new(results, new_result(path, test));
     }
     if (!gim_test_functions(run, session, plan, chosen, results, err))

@@ -76,7 +76,7 @@ static int degree_of(const gim_instruction *instruction, const int *degrees) {
     return is_linear ? most : 0;
 }
 
-/* As in a Julia set's "z = z * z + c", which magnifies any rounding on every turn.  */
+/* As in a Julia set's "z = z * z + c", which magnifies any rounding on every turn. */
 static bool squares_itself(const gim_flow *flow, const gim_block *loop,
                            const gim_instruction *phi) {
     g_autofree int *degrees = g_new0(int, flow->module->by_id->len);
