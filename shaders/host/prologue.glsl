@@ -67,8 +67,8 @@ gim_channel iCh0 = GIM_DESCRIBE(0), iCh1 = GIM_DESCRIBE(1),
 #ifdef GIM_EXPECT
 #include <host/expect.glsl>
 #endif
-#ifdef GIM_TABLE
-#include <host/table.glsl>
+#ifdef GIM_INTERPRETER
+#include <host/interpreter.glsl>
 #endif
 #if defined(GIM_TRACE) || defined(GIM_WATCH)
 #include <host/trace.glsl>

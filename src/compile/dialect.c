@@ -163,35 +163,37 @@ static void demote_constants(gim_rewrite *r) {
     }
 }
 
-/* Array sizes and texel offsets must stay constant. */
-int gim_next_free_literal(const gim_outline *o, int at, int end) {
+/* The first number from `at` that GLSL would let be a variable instead, or `end`. Array sizes,
+ * texel offsets and gathered components must stay constant. */
+static int next_free_literal(const gim_outline *o, int at, int end) {
     for (; at < end && o->tokens[at].kind != GIM_TOKEN_NUMBER; at++) {
         const char *text = o->tokens[at].text;
         if (gim_equal(text, "["))
             at = o->partner[at];
-        else if (g_str_has_suffix(text, "Offset") && g_str_has_prefix(text, "tex"))
+        else if (g_str_has_prefix(text, "tex") &&
+                 (g_str_has_suffix(text, "Offset") || g_str_has_prefix(text, "textureGather")))
             at = MAX(at, o->partner[at + 1]);
     }
     return MIN(at, end);
 }
 
-gim_scalar gim_literal_type(const char *text) {
-    return !strpbrk(text, "xX") && strpbrk(text, ".eEfF") ? GIM_FLOAT
-           : strpbrk(text, "uU")                          ? GIM_UINT
-                                                          : GIM_INT;
+/* Such as the 2 and the 3 of vec3(1, 2, 3), which cannot be folded if the 1 is not. */
+static bool continues_list(const gim_outline *o, int at) {
+    return o->tokens[at - 2].kind == GIM_TOKEN_NUMBER && gim_outline_is(o, at - 1, ",") &&
+           gim_one_of(o->tokens[at + 1].text, ", )");
 }
 
 /* Makes literals depend on a uniform that is zero, each in its own way so that the driver cannot
- * cancel equal ones. */
+ * cancel equal ones. An interpreted one reaches the driver as data, and a comma stops glslang. */
 static void unfold_literals(gim_rewrite *r, int at, int end) {
-    for (; (at = gim_next_free_literal(r->outline, at, end)) < end; at++) {
+    for (; (at = next_free_literal(r->outline, at, end)) < end; at++) {
         const char *text = r->outline->tokens[at].text;
-        gim_scalar type = gim_literal_type(text);
-        SET(r, at,
-            type == GIM_FLOAT  ? "intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))"
-            : type == GIM_UINT ? "(%s ^ uint(gim_zero & %d))"
-                               : "(%s ^ (gim_zero & %d))",
-            text, at);
+        if (r->outline->tokens[at].interpreted)
+            SET(r, at, continues_list(r->outline, at) ? "%s" : "(0,%s)", text);
+        else if (!strpbrk(text, "xX") && strpbrk(text, ".eEfF"))
+            SET(r, at, "intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))", text, at);
+        else
+            SET(r, at, "(%s ^ %s(gim_zero & %d))", text, strpbrk(text, "uU") ? "uint" : "", at);
     }
 }
 

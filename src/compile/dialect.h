@@ -26,10 +26,6 @@ typedef struct {
 void gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect, GString *out,
                        GArray *uniforms);
 
-/* The first number from `at` that GLSL would let be a variable instead, or `end`. */
-int gim_next_free_literal(const gim_outline *outline, int at, int end);
-gim_scalar gim_literal_type(const char *text);
-
 static inline const char *gim_unprefixed(const char *name) {
     return name + (g_str_has_prefix(name, GIM_USER_PREFIX) ? strlen(GIM_USER_PREFIX) : 0);
 }

@@ -1,6 +1,7 @@
 #include "compile/interface.h"
 
 #include "compile/dialect.h"
+#include "compile/moves.h"
 
 typedef struct {
     gim_interface *interface;
@@ -60,7 +61,9 @@ int gim_sampler_channel(const char *name) {
     g_autofree char *stem = g_strndup(name, length - 1);
     if (gim_one_of(stem, "iChannel u_tex") && g_ascii_isdigit(name[length - 1]))
         return name[length - 1] - '0';
-    return gim_equal(name, "gim_keyboard") ? GIM_KEYBOARD_CHANNEL : 0;
+    return gim_equal(name, "gim_keyboard") ? GIM_KEYBOARD_CHANNEL
+           : gim_equal(name, GIM_MOVES)    ? GIM_MOVES_UNIT
+                                           : 0;
 }
 
 static bool read_constant(const gim_module *module, uint32_t id, gim_scalar scalar,
@@ -93,7 +96,7 @@ static bool read_uniform(const reader *r, const gim_token *at) {
     const gim_instruction *variable = g_hash_table_lookup(r->variables, at->text);
     if (!variable)
         return true;
-    uint32_t pointee = gim_module_get(r->module, variable->type)->operands[1];
+    uint32_t pointee = gim_pointee(r->module, variable->id);
     bool is_sampler = gim_module_get(r->module, pointee)->op == SpvOpTypeSampledImage;
     bool referenced = g_hash_table_contains(r->referenced, GUINT_TO_POINTER(variable->id));
     gim_type type = {GIM_INT, 1, 1, 0};
@@ -114,8 +117,7 @@ static bool read_uniform(const reader *r, const gim_token *at) {
 static bool read_varying(const reader *r, const gim_instruction *variable, const gim_token *at,
                          bool vertex) {
     gim_type type;
-    bool simple =
-        gim_module_type(r->module, gim_module_get(r->module, variable->type)->operands[1], &type);
+    bool simple = gim_module_type(r->module, gim_pointee(r->module, variable->id), &type);
     g_autofree char *type_name = simple ? gim_type_name(type) : g_strdup("struct");
     gim_interface *interface = r->interface;
     if (variable->operands[0] == SpvStorageClassOutput) {

@@ -25,6 +25,7 @@ gim_translation *gim_translation_new(void) {
     gim_translation *translation = g_new0(gim_translation, 1);
     translation->uniforms = GIM_ARRAY(gim_uniform);
     translation->operations = GIM_ARRAY(gim_operation);
+    translation->moves = GIM_ARRAY(gim_move);
     g_array_set_clear_func(translation->uniforms, clear_uniform);
     g_array_set_clear_func(translation->operations, clear_operation);
     return translation;
@@ -35,6 +36,7 @@ void gim_translation_free(gim_translation *translation) {
         return;
     g_array_unref(translation->uniforms);
     g_array_unref(translation->operations);
+    g_array_unref(translation->moves);
     g_free(translation->fragment);
     g_free(translation->vertex);
     g_free(translation);
@@ -74,6 +76,8 @@ static void drop_keeper(gim_module *module) {
 static void instrument(gim_module *module, const gim_assembly *assembly, gim_translation *t) {
     const gim_variant *variant = &assembly->variant;
     g_autoptr(GHashTable) unbounded = g_hash_table_new(NULL, NULL);
+    if (variant->interprets)
+        gim_interpret_tests(module, t->moves);
     t->may_run_long = gim_bound_loops(module, SAFE_LOOP_TURNS, unbounded) >= SAFE_LOOP_TURNS;
     t->discards = gim_module_has(module, SpvOpKill);
     if (variant->instrument == GIM_COST || (variant->guard && t->may_run_long))

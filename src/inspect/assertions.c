@@ -1,9 +1,11 @@
 /* Test functions. One small program gives every verdict; only when something fails is a second one
- * compiled, from the failing tests, to record the values. */
+ * compiled, from the failing tests, to record the values.
+ *
+ * The interpreter may round differently from compiled code, and has limits. So it can only pass a
+ * test: anything else is settled by compiling that test. */
 #include "inspect/probe.h"
 #include "inspect/test_program.h"
 #include "inspect/test_run.h"
-#include "inspect/test_table.h"
 #include "playback/options.h"
 #include "render/parameters.h"
 
@@ -21,7 +23,7 @@ typedef struct {
 
 typedef struct {
     int cases, failed_cases, first_failed;
-    bool discarded;
+    bool discarded, interpreted;
     json_int_t assertions;
 } verdict;
 
@@ -55,25 +57,17 @@ static gim_region case_region(int first, int count) {
                         .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
 }
 
-static void write_table(const gim_program *program, const GArray *table) {
-    const gim_uniform *uniform = gim_program_uniform(program, "gim_table");
-    double words[4 * GIM_TABLE_SIZE] = {0};
-    if (table)
-        memcpy(words, table->data, table->len * sizeof *words);
-    if (gim_program_uses(program, uniform))
-        gim_program_write(program, uniform, words);
-}
-
-static bool judge(const runner *r, guint index, gim_program *program, const GArray *table,
-                  verdict *v, gim_error *err) {
+static bool judge(const runner *r, guint index, gim_program *program, int first_move, verdict *v,
+                  gim_error *err) {
     const gim_test *test = gim_test_at(r->plan, index);
     const gim_stage *stage = gim_scene_image(r->session->scene);
     bool is_property = test->parameters->len, just_one = !is_property || r->run->only_case >= 0;
     int first = is_property ? MAX(r->run->only_case, 0) : 0;
+    v->interpreted = first_move;
     v->cases = just_one ? 1 : test->cases ? test->cases : r->run->cases;
     if (!set_up(r, index, program, err))
         return false;
-    write_table(program, table);
+    GIM_SET(program, "gim_first_move", first_move);
     for (int done = 0; done < v->cases; done += CASES_A_DRAW) {
         int count = MIN(v->cases - done, CASES_A_DRAW);
         g_autofree gim_texel *texels =
@@ -134,9 +128,11 @@ static void add_records(const gim_test *test, const gim_assembly *assembly, cons
     }
 }
 
-static void explain(const runner *r, guint index, const gim_build *build, const verdict *v,
+/* False, with `result` untouched, if the test failed only in the interpreter. */
+static bool explain(const runner *r, guint index, const gim_build *build, const verdict *v,
                     json_t *result) {
     const gim_test *test = gim_test_at(r->plan, index);
+    g_autoptr(json_t) found = json_pack("{s[]}", "failures");
     gim_error error;
     bool cut_short;
     if (set_up(r, index, build->program, &error)) {
@@ -144,12 +140,16 @@ static void explain(const runner *r, guint index, const gim_build *build, const 
             gim_records_read(build->program, build->assembly->pass, case_region(v->first_failed, 1),
                              MOST_RECORDS, &cut_short);
         gim_gpu_take_cut(r->session->gpu);
-        add_records(test, build->assembly, records, result);
+        add_records(test, build->assembly, records, found);
         gim_error_set(&error, GIM_ERR_SHADER,
                       "an assertion failed, but its values could not be recorded");
     }
-    if (!json_array_size(json_object_get(result, "failures")))
-        gim_test_fail(result, test, &error);
+    if (!json_array_size(json_object_get(found, "failures"))) {
+        if (v->interpreted)
+            return false;
+        gim_test_fail(found, test, &error);
+    }
+    json_object_update(result, found);
     g_autofree char *path = g_utf8_make_valid(r->session->project->path, -1);
     g_autofree char *quoted = g_shell_quote(path);
     if (test->parameters->len)
@@ -158,9 +158,10 @@ static void explain(const runner *r, guint index, const gim_build *build, const 
                               "repeat",
                               json_sprintf("gimbal test %s --filter %s --seed %d --case %d", quoted,
                                            test->name, r->run->seed, v->first_failed)));
+    return true;
 }
 
-static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed,
+static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed, bool *retried,
                         gim_error *err) {
     g_autoptr(gim_test_program) source = gim_test_program_new(r->plan, failed, GIM_RECORDS, false);
     g_auto(gim_build) build = {0};
@@ -168,24 +169,29 @@ static bool explain_all(const runner *r, const verdict *verdicts, const bool *fa
         return false;
     for (guint i = 0; i < r->plan->tests->len; i++)
         if (failed[i])
-            explain(r, i, &build, &verdicts[i], json_array_get(r->results, i));
+            retried[i] = !explain(r, i, &build, &verdicts[i], json_array_get(r->results, i));
     return true;
 }
 
-/* The first program also starts the scene, which shares it. */
-static bool build_batch(const runner *r, const gim_variant *variant, gim_build *build,
-                        gim_error *err) {
+/* The first program starts the scene, and is its Image pass. A later one is built into `own`. */
+static gim_program *build_batch(const runner *r, const gim_variant *variant, gim_build *own,
+                                gim_error *err) {
+    if (r->session->scene)
+        return gim_stage_build(gim_scene_image(r->session->scene), variant, own, err) ? own->program
+                                                                                      : NULL;
     gim_scene_desc desc = {.optimize = !r->run->shader.no_optimize, .image_variant = variant};
-    return (r->session->scene || gim_test_start(r->run, r->session, &desc, err)) &&
-           gim_stage_build(gim_scene_image(r->session->scene), variant, build, err);
+    return gim_test_start(r->run, r->session, &desc, err)
+               ? gim_scene_image(r->session->scene)->build.program
+               : NULL;
 }
 
 /* Runs the tests of `batch`, which are compiled into one program. */
-static bool run_batch(const runner *r, const bool *batch, bool tabulate, gim_error *err) {
+static bool run_batch(const runner *r, const bool *batch, bool interpret, gim_error *err) {
     g_autoptr(gim_test_program) source =
-        gim_test_program_new(r->plan, batch, GIM_VERDICT, tabulate);
+        gim_test_program_new(r->plan, batch, GIM_VERDICT, interpret);
     g_auto(gim_build) build = {0};
-    if (!build_batch(r, &source->variant, &build, err))
+    gim_program *program = build_batch(r, &source->variant, &build, err);
+    if (!program)
         return false;
 
     guint count = r->plan->tests->len;
@@ -196,18 +202,17 @@ static bool run_batch(const runner *r, const bool *batch, bool tabulate, gim_err
         if (!batch[i])
             continue;
         double start = gim_now();
-        const GArray *table = source->tables->pdata[i];
-        bool judged = judge(r, i, build.program, table, &verdicts[i], err);
+        bool judged = judge(r, i, program, source->first_moves[i], &verdicts[i], err);
         failed[i] = judged && verdicts[i].failed_cases;
-        /* On every row, a driver that cuts loops short counts a turn for those of other shapes. */
-        retried[i] = !judged && table && err->status == GIM_ERR_LOOP_LIMIT;
+        retried[i] = !judged && verdicts[i].interpreted;
         if (!judged && !retried[i])
             gim_test_fail(result, gim_test_at(r->plan, i), err);
         json_object_update_new(result,
-                               json_pack("{sfsisI}", "seconds", gim_now() - start, "cases",
-                                         verdicts[i].cases, "assertions", verdicts[i].assertions));
+                               json_pack("{sfsisIsb}", "seconds", gim_now() - start, "cases",
+                                         verdicts[i].cases, "assertions", verdicts[i].assertions,
+                                         "interpreted", verdicts[i].interpreted));
     }
-    return (!memchr(failed, true, count) || explain_all(r, verdicts, failed, err)) &&
+    return (!memchr(failed, true, count) || explain_all(r, verdicts, failed, retried, err)) &&
            (!memchr(retried, true, count) || run_batch(r, retried, false, err));
 }
 

@@ -1,7 +1,8 @@
 #include "inspect/test_program.h"
 
 #include "base/value.h"
-#include "inspect/test_table.h"
+
+enum { SHORT_LOOP = 64 };
 
 static void write_argument(GString *glsl, const char *type_name, guint index) {
     gim_type type;
@@ -26,60 +27,76 @@ static void write_call(GString *glsl, const gim_test *test, guint index) {
     g_string_append(glsl, "); }\n");
 }
 
-static void write_table_loop(GString *glsl, int shapes) {
-    g_string_append(glsl, "for (uint gim_shape; (gim_shape = gim_next_row()) != 0u;) {\n");
-    for (int shape = 1; shape <= shapes; shape++)
-        g_string_append_printf(glsl, "if (gim_shape == %du) gim_shape_%d();\n", shape, shape);
-    g_string_append(glsl, "}\n");
+/* A guess from the numbers in the loop's head. */
+static bool looks_long(const gim_outline *outline, int open) {
+    for (int at = open; at < outline->partner[open]; at++) {
+        const gim_token *token = &outline->tokens[at];
+        if (token->kind == GIM_TOKEN_NUMBER &&
+            (strchr(token->text, '.') || g_ascii_strtod(token->text, NULL) > SHORT_LOOP))
+            return true;
+    }
+    return false;
 }
 
-static void free_table(void *table) {
-    if (table)
-        g_array_unref(table);
+/* Code that runs many times is faster compiled. */
+static bool is_worth_interpreting(const gim_outline *outline, const gim_test *test) {
+    for (int at = test->definition.body; at < test->definition.end; at++)
+        if (gim_outline_is(outline, at + 1, "(") &&
+            gim_one_of(outline->tokens[at].text, "for while") && looks_long(outline, at + 1))
+            return false;
+    return !test->parameters->len;
+}
+
+static void append_test(const gim_outline *outline, const gim_test *test, bool interpreted,
+                        GArray *tokens) {
+    for (int at = test->definition.first; at <= test->definition.end; at++) {
+        gim_token token = outline->tokens[at];
+        token.interpreted = interpreted;
+        g_array_append_val(tokens, token);
+    }
 }
 
 gim_test_program *gim_test_program_new(const gim_test_plan *plan, const bool *chosen,
-                                       gim_instrument instrument, bool tabulate) {
+                                       gim_instrument instrument, bool interpret) {
     const gim_outline *outline = plan->outline;
     gim_test_program *program = g_new0(gim_test_program, 1);
     program->unit = *plan->unit;
-    program->tables = g_ptr_array_new_with_free_func(free_table);
+    program->first_moves = g_new0(int, plan->tests->len);
     GArray *tokens = program->unit.tokens = GIM_ARRAY(gim_token);
     GString *entry = g_string_new("void gim_entry() { int gim_chosen = gim_test;\n");
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gim_shapes shapes = {numbers, 0};
+    g_autoptr(GString) calls = g_string_new(NULL);
 
-    int copied = 0;
+    int copied = 0, interpreted = 0;
     for (guint i = 0; i < plan->tests->len && gim_test_at(plan, i)->parameters; i++) {
         const gim_test *test = gim_test_at(plan, i);
-        /* Code between two tests could add an overload, and so change what a shape means. */
-        if (copied < test->definition.first)
-            g_hash_table_remove_all(numbers);
         g_array_append_vals(tokens, outline->tokens + copied, test->definition.first - copied);
         copied = test->definition.end + 1;
 
         bool runs = !chosen || chosen[i];
-        GArray *table = runs && tabulate ? gim_test_tabulate(outline, test, &shapes, tokens) : NULL;
-        g_ptr_array_add(program->tables, table);
-        if (runs && !table)
+        if (runs && interpret && !test->is_mentioned && is_worth_interpreting(outline, test)) {
+            g_string_append_printf(calls, "%s();\n", test->name);
+            program->first_moves[i] = ++interpreted;
+        } else if (runs) {
             write_call(entry, test, i);
-        if ((runs && !table) || test->is_mentioned)
-            g_array_append_vals(tokens, outline->tokens + test->definition.first,
-                                copied - test->definition.first);
+        }
+        if (runs || test->is_mentioned)
+            append_test(outline, test, program->first_moves[i], tokens);
     }
     if (copied < outline->count)
         g_array_append_vals(tokens, outline->tokens + copied, outline->count - copied);
-    if (shapes.count)
-        write_table_loop(entry, shapes.count);
+    if (interpreted)
+        g_string_append_printf(
+            entry, "gim_interpret(); }\nvoid gim_operate(const uint shape) {\n%s", calls->str);
     program->entry = g_string_free(g_string_append(entry, "}\n"), false);
-    program->variant = (gim_variant){instrument, .unit = &program->unit, .entry = program->entry};
+    program->variant = (gim_variant){instrument, .interprets = interpreted, .unit = &program->unit,
+                                     .entry = program->entry};
     return program;
 }
 
 void gim_test_program_free(gim_test_program *program) {
     if (!program)
         return;
-    g_ptr_array_unref(program->tables);
+    g_free(program->first_moves);
     g_array_unref(program->unit.tokens);
     g_free(program->entry);
     g_free(program);

@@ -5,15 +5,16 @@
 
 typedef struct {
     gim_variant variant; /* runs the test whose index the uniform gim_test holds */
-    GPtrArray *tables;   /* by test: what the uniform gim_table must start with, or NULL */
+    int *first_moves; /* by test: the value for gim_first_move, which is 0 unless it is interpreted
+                       */
     gim_unit unit;
     char *entry;
 } gim_test_program;
 
 /* Borrows the plan. `chosen` is by test, and NULL chooses all; the others are left out of the code.
- * With `tabulate`, tests become tables where they can, and the sites of their assertions are lost.
- */
+ * With `interpret`, tests go to host/interpreter.glsl unless they have arguments, callers or long
+ * loops. */
 gim_test_program *gim_test_program_new(const gim_test_plan *plan, const bool *chosen,
-                                       gim_instrument instrument, bool tabulate);
+                                       gim_instrument instrument, bool interpret);
 void gim_test_program_free(gim_test_program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_test_program, gim_test_program_free)

@@ -3,10 +3,12 @@
 #include "base/embedded.h"
 #include "compile/interface.h"
 
-gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_error *err) {
+gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_translation **ready,
+                             gim_error *err) {
     gim_program *program = g_hash_table_lookup(gpu->programs, assembly->key);
     if (!program) {
-        gim_translation *translation = gim_translate_cached(assembly, err);
+        gim_translation *translation =
+            *ready ? g_steal_pointer(ready) : gim_translate_cached(assembly, err);
         if (!translation)
             return NULL;
         program = g_new(gim_program, 1);
@@ -29,6 +31,8 @@ void gim_program_unref(gim_program *program) {
         return;
     g_hash_table_remove(program->gpu->programs, program->key);
     glDeleteProgram(program->id);
+    glDeleteTextures(1, &program->moves_texture);
+    glDeleteBuffers(1, &program->moves_buffer);
     g_hash_table_unref(program->by_name);
     gim_translation_free(program->translation);
     g_free(program->locations);
@@ -101,7 +105,22 @@ static bool link_program(gim_program *program, gim_error *err) {
     return true;
 }
 
+static void bind_moves(gim_program *program, const GArray *moves) {
+    if (!program->moves_buffer) {
+        glGenTextures(1, &program->moves_texture);
+        glGenBuffers(1, &program->moves_buffer);
+        glBindBuffer(GL_TEXTURE_BUFFER, program->moves_buffer);
+        glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(moves->len * sizeof(gim_move)), moves->data,
+                     GL_STATIC_DRAW);
+    }
+    glActiveTexture(GL_TEXTURE0 + GIM_MOVES_UNIT);
+    glBindTexture(GL_TEXTURE_BUFFER, program->moves_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, program->moves_buffer);
+}
+
 bool gim_program_use(gim_program *program, gim_error *err) {
+    if (program->translation->moves->len)
+        bind_moves(program, program->translation->moves);
     if (!program->id)
         return link_program(program, err);
     glUseProgram(program->id);

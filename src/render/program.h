@@ -12,12 +12,15 @@ typedef struct {
     GLuint id;        /* 0 until linked */
     GLint *locations; /* by uniform; -1 for one that the driver found unused */
     GHashTable *by_name;
+    GLuint moves_buffer, moves_texture; /* for a program that interprets */
     bool checks_cuts, is_instrument;
 } gim_program;
 
-/* Shares a live program with the same key, and otherwise translates. The driver sees nothing until
- * the program is linked. */
-gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_error *err);
+/* Shares a live program with the same key, and otherwise translates, unless it can take
+ * `*ready`, which is the assembly's translation or NULL. The driver sees nothing until the program
+ * is linked. */
+gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_translation **ready,
+                             gim_error *err);
 void gim_program_unref(gim_program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_program, gim_program_unref)
 

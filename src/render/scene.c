@@ -49,6 +49,11 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
             (gim_stage){scene, project->passes->pdata[i], .drawn_from = GIM_ARRAY(double)};
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
         gim_variant variant = gim_scene_variant(desc, stage->pass, tuning_of(gpu));
+        gim_build *begun = desc->begun ? &desc->begun[stage->pass->index] : NULL;
+        if (begun && begun->assembly && begun->assembly->variant.tuning == variant.tuning) {
+            stage->build = *begun;
+            *begun = (gim_build){0};
+        }
         note_readers(scene, stage);
         if (!gim_stage_build(stage, &variant, &stage->build, err))
             return NULL;

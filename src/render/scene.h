@@ -12,6 +12,7 @@ typedef struct gim_scene gim_scene;
 typedef struct {
     gim_assembly *assembly;
     gim_program *program;
+    gim_translation *translation; /* made before there was a context; the program takes it */
 } gim_build;
 
 typedef struct {
@@ -34,6 +35,8 @@ typedef struct {
     bool float_image; /* keep the Image pass's floats */
     /* Builds the Image pass so, for the caller to draw. Read only while the scene is made. */
     const gim_variant *image_variant;
+    /* By pass, or NULL: builds with no program yet. The scene takes those of the right variant. */
+    gim_build *begun;
     const gim_microphone *microphone;
 } gim_scene_desc;
 

@@ -53,16 +53,16 @@ typedef struct {
     gim_error error;
 } prefetch;
 
-/* Fills the cache with what the scene will probably ask for. */
+/* Begins the builds that the scene will probably ask for. */
 static void translate_ahead(void *self) {
     prefetch *job = self;
     gim_tuning guess = gim_headless_looks_software() ? GIM_TUNE_MASKING : GIM_TUNE_NONE;
     GIM_EACH_POINTER (gim_pass, pass, job->project->passes) {
         gim_variant variant = gim_scene_variant(job->desc, pass, guess);
-        g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, &job->error);
-        g_autoptr(gim_translation) translation =
-            assembly ? gim_translate_cached(assembly, &job->error) : NULL;
-        if ((job->failed = !translation))
+        gim_build *build = &job->desc->begun[pass->index];
+        if ((build->assembly = gim_assemble(pass, &variant, &job->error)))
+            build->translation = gim_translate_cached(build->assembly, &job->error);
+        if ((job->failed = !build->translation))
             return;
     }
 }
@@ -87,9 +87,13 @@ bool gim_session_start(gim_session *session, gim_gpu *gpu, int device, const gim
     session->gpu = gpu;
     if (session->playback->script)
         gim_store_probe(session->project->store, session->playback->script->path);
-    return (gpu || open_device(session, device, desc, err)) &&
-           (session->scene = gim_scene_new(session->gpu, session->project, desc, err)) &&
-           gim_parameters_check(session->scene->translations, session->playback, err);
+    gim_scene_desc wanted = *desc;
+    g_autofree gim_build *begun = wanted.begun = g_new0(gim_build, session->project->passes->len);
+    bool started = (gpu || open_device(session, device, &wanted, err)) &&
+                   (session->scene = gim_scene_new(session->gpu, session->project, &wanted, err));
+    for (guint i = 0; i < session->project->passes->len; i++)
+        gim_build_clear(&begun[i]);
+    return started && gim_parameters_check(session->scene->translations, session->playback, err);
 }
 
 void gim_session_free(gim_session *session) {

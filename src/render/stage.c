@@ -71,7 +71,7 @@ static GLuint make_sampler(const gim_input *input) {
 static void note_unfed_samplers(gim_stage *stage, const gim_program *program) {
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
         if (uniform->is_sampler && uniform->referenced &&
-            !g_str_has_prefix(uniform->name, "iChannel") &&
+            !g_str_has_prefix(uniform->name, "iChannel") && !gim_equal(uniform->name, GIM_MOVES) &&
             !stage->pass->inputs[gim_sampler_channel(uniform->name)].kind)
             g_ptr_array_add(
                 stage->scene->notes,
@@ -103,13 +103,15 @@ static bool open_inputs(gim_stage *stage, const gim_program *program, gim_error 
 
 bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *build,
                      gim_error *err) {
-    return (build->assembly = gim_assemble(stage->pass, variant, err)) &&
-           (build->program = gim_program_get(stage->scene->gpu, build->assembly, err)) &&
+    return (build->assembly || (build->assembly = gim_assemble(stage->pass, variant, err))) &&
+           (build->program =
+                gim_program_get(stage->scene->gpu, build->assembly, &build->translation, err)) &&
            open_inputs(stage, build->program, err);
 }
 
 void gim_build_clear(gim_build *build) {
     g_clear_pointer(&build->program, gim_program_unref);
+    g_clear_pointer(&build->translation, gim_translation_free);
     g_clear_pointer(&build->assembly, gim_assembly_free);
 }
 

@@ -22,6 +22,7 @@ sys.path[:0] = [str(TESTS), str(TESTS / "window")]
 
 import numpy as np
 from screen import Window, private_display
+from suites import KINDS, suite
 from support import BUILD, GIMBAL, ROOT, document, frames, img, picture, wait_for, write
 
 HD = (1280, 720)
@@ -250,50 +251,27 @@ def bench_memory(options):
     )
 
 
-def like_assertion(test, number):
-    return f"expect_near(f({test + number}.), {(test + number) ** 2 + 1}., 1e-3);"
-
-
-def assertion_on_a_local(test, number):
-    name = f"v{number}"
-    return (
-        f"vec2 {name} = vec2({test}, {number}); expect_near(f({name}.y), {number**2 + 1}., 1e-3);"
-    )
-
-
-def assertion_of_its_tests_function(test, number):
-    return f"expect_near(g{test}({number}.), {number**2 + 1 + test}., 1e-3);"
-
-
-def test_file(tests, assertions, assertion=like_assertion):
-    lines = ["float f(float x) { return x * x + 1.; }"]
-    for test in range(tests):
-        lines += [f"float g{test}(float x) {{ return f(x) + {test}.; }}", f"void test_{test}() {{"]
-        lines += [assertion(test, number) for number in range(assertions)] + ["}"]
-    return write(f"t{tests}.test.glsl", "\n".join(lines))
-
-
 def bench_test(options):
-    write(
+    def seconds(cold, *commands):
+        """By turns, so that each meets the same noise."""
+        rounds = [
+            [median_of(1, GIMBAL, "test", *args, cold=cold)[0] for args in commands]
+            for _ in range(9)
+        ]
+        return [statistics.median(column) for column in zip(*rounds)]
+
+    for kind, cold in itertools.product(KINDS, (True, False)):
+        one, many = seconds(cold, [suite(1, 1, kind)], [suite(100, 10, kind)])
+        report(
+            f"assertions {kind.__name__.replace('_', ' ')}, {'cold' if cold else 'warm'}",
+            f"one {1000 * one:.0f} ms; 1,000 in 100 tests {1000 * many:.0f} ms, "
+            f"{many / one:.1f} times; {100 * one / many:.0f}x a process a test",
+        )
+    path = write(
         "p.test.glsl", "void test_p(vec3 v) { expect_near(length(normalize(v + 20.)), 1., 1e-5); }"
     )
-    for cold in (True, False):
-
-        def seconds(*args):
-            return median_of(3, GIMBAL, "test", *args, cold=cold)[0]
-
-        one = seconds(test_file(1, 1))
-        report(f"1 assertion, {'cold' if cold else 'warm'}", f"{1000 * one:.0f} ms")
-        for kind in (like_assertion, assertion_of_its_tests_function, assertion_on_a_local):
-            many = seconds(test_file(100, 10, kind))
-            report(
-                f"  1,000 in 100 tests: {kind.__name__.replace('_', ' ')}",
-                f"{1000 * many:.0f} ms, {many / one:.1f} times; {100 * one / many:.0f}x a process a test",
-            )
-    report(
-        "100,000 property cases add",
-        f"{1000 * (seconds('p.test.glsl', '--cases', 100000) - seconds('p.test.glsl', '--cases', 1)):.0f} ms",
-    )
+    one, many = seconds(False, [path, "--cases", 1], [path, "--cases", 100000])
+    report("100,000 property cases add", f"{1000 * (many - one):.0f} ms")
 
 
 def bench_commands(options):
@@ -339,7 +317,7 @@ def bench_growth(options):
             f"check {', '.join(map(str, sizes))} {name}",
             "; ".join("{:.2f} s, {:.0f} MB".format(*run) for run in runs),
         )
-    runs = [(forget(), measure(GIMBAL, "test", test_file(n, 3)))[1] for n in (100, 1000)]
+    runs = [(forget(), measure(GIMBAL, "test", suite(n, 3)))[1] for n in (100, 1000)]
     report(
         "100 and 1000 tests, cold",
         "{:.2f} s, {:.0f} MB; {:.2f} s, {:.0f} MB".format(*runs[0], *runs[1]),

@@ -1,6 +1,13 @@
 /* Our SPIR-V passes. They only ever see glslang's output, so the input is GLSL. */
 #include "compile/translation.h"
+#include "inspect/test_program.h"
 #include "target.h"
+
+static bool translates(const gim_project *project, const gim_variant *variant) {
+    g_autoptr(gim_assembly) assembly = gim_assemble(gim_project_image(project), variant, NULL);
+    g_autoptr(gim_translation) translation = assembly ? gim_translate(assembly, NULL) : NULL;
+    return translation;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const gim_variant VARIANTS[] = {
@@ -14,12 +21,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(gim_project) project = gim_project_new();
     if (!gim_project_load(project, &(gim_shader_desc){.source = text}, NULL))
         return 0;
-    for (int i = 0; i < GIM_COUNT(VARIANTS); i++) {
-        g_autoptr(gim_assembly) assembly =
-            gim_assemble(gim_project_image(project), &VARIANTS[i], NULL);
-        g_autoptr(gim_translation) translation = assembly ? gim_translate(assembly, NULL) : NULL;
-        if (!translation)
-            break;
+    for (int i = 0; i < GIM_COUNT(VARIANTS) && translates(project, &VARIANTS[i]); i++)
+        continue;
+    g_autoptr(gim_test_plan) plan = gim_test_plan_new(project, NULL);
+    if (plan && plan->tests->len) {
+        g_autoptr(gim_test_program) interpreted =
+            gim_test_program_new(plan, NULL, GIM_VERDICT, true);
+        g_autoptr(gim_test_program) compiled = gim_test_program_new(plan, NULL, GIM_VERDICT, false);
+        g_assert(translates(project, &interpreted->variant) ||
+                 !translates(project, &compiled->variant));
     }
     return 0;
 }

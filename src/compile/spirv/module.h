@@ -45,6 +45,15 @@ static inline gim_instruction *gim_module_get(const gim_module *module, uint32_t
     return id < module->by_id->len ? module->by_id->pdata[id] : NULL;
 }
 
+/* The type that a pointer points to. */
+static inline uint32_t gim_pointee(const gim_module *module, uint32_t pointer) {
+    return gim_module_get(module, gim_module_get(module, pointer)->type)->operands[1];
+}
+
+static inline bool gim_is_constant(const gim_instruction *instruction) {
+    return instruction->op >= SpvOpConstantTrue && instruction->op <= SpvOpConstantNull;
+}
+
 /* "" for an id with no name. */
 const char *gim_module_name(const gim_module *module, uint32_t id);
 /* The id of a global variable or function of that name, or 0. */

@@ -110,7 +110,7 @@ static pair test_placement(pairer *p) {
     if (!placement)
         return p->yes;
     uint32_t scalar = gim_module_global(module, SpvOpTypeFloat, 0, GIM_WORDS(32));
-    uint32_t vector = gim_module_get(module, placement->type)->operands[1];
+    uint32_t vector = gim_pointee(module, placement->id);
     pair whole = emit(p, SpvOpLoad, vector, (pair[]){both(placement->id)}, 1);
     pair scale = emit(p, SpvOpCompositeExtract, scalar, (pair[]){whole, both(0)}, 2);
     return emit(p, SpvOpFOrdGreaterThan, p->bool_type,

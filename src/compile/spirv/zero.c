@@ -20,8 +20,7 @@ static void zero_globals(gim_module *module, GHashTable *initialised) {
 
     /* Each moves to the end, after the constant that it now refers to. */
     GIM_EACH_POINTER (gim_instruction, variable, variables) {
-        uint32_t zero =
-            gim_module_null(module, gim_module_get(module, variable->type)->operands[1]);
+        uint32_t zero = gim_module_null(module, gim_pointee(module, variable->id));
         gim_instruction *zeroed = gim_emit(module, module->globals, SpvOpVariable, variable->type,
                                            GIM_WORDS(SpvStorageClassPrivate, zero));
         module->by_id->pdata[zeroed->id = variable->id] = zeroed;
