@@ -197,7 +197,8 @@ static void unfold_literals(gim_rewrite *r, int at, int end) {
     }
 }
 
-/* The host's functions take the token of the call first, as its site. */
+/* The host's functions take the token of the call first, as its site. Only records need it, and
+ * glslang is slow with many different numbers. */
 static void rewrite_calls(gim_rewrite *r) {
     const gim_outline *o = r->outline;
     for (int i = 0; i + 1 < o->count; i++) {
@@ -215,7 +216,7 @@ static void rewrite_calls(gim_rewrite *r) {
         if (asserts)
             unfold_literals(r, i + 2, o->partner[i + 1]);
         SET(r, i, "%s%s", asserts ? "gim_" : "", o->tokens[i].text);
-        SET(r, i + 1, "(%d,", i);
+        SET(r, i + 1, "(%d,", r->dialect->prints ? i : 0);
     }
 }
 

@@ -78,7 +78,8 @@ static void instrument(gim_module *module, const gim_assembly *assembly, gim_tra
     g_autoptr(GHashTable) unbounded = g_hash_table_new(NULL, NULL);
     if (variant->interprets)
         gim_interpret_tests(module, t->moves);
-    t->may_run_long = gim_bound_loops(module, SAFE_LOOP_TURNS, unbounded) >= SAFE_LOOP_TURNS;
+    t->may_run_long = variant->interprets ||
+                      gim_bound_loops(module, SAFE_LOOP_TURNS, unbounded) >= SAFE_LOOP_TURNS;
     t->discards = gim_module_has(module, SpvOpKill);
     if (variant->instrument == GIM_COST || (variant->guard && t->may_run_long))
         gim_count_loops(module, unbounded, variant->instrument == GIM_COST);

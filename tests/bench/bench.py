@@ -22,7 +22,7 @@ sys.path[:0] = [str(TESTS), str(TESTS / "window")]
 
 import numpy as np
 from screen import Window, private_display
-from suites import KINDS, suite
+from suites import KINDS, one_assertion_of, suite
 from support import BUILD, GIMBAL, ROOT, document, frames, img, picture, wait_for, write
 
 HD = (1280, 720)
@@ -266,6 +266,12 @@ def bench_test(options):
             f"assertions {kind.__name__.replace('_', ' ')}, {'cold' if cold else 'warm'}",
             f"one {1000 * one:.0f} ms; 1,000 in 100 tests {1000 * many:.0f} ms, "
             f"{many / one:.1f} times; {100 * one / many:.0f}x a process a test",
+        )
+    for count, kind in zip((10, 80), KINDS[-2:]):
+        one, many = seconds(True, [one_assertion_of(count)], [suite(100, 10, kind)])
+        report(
+            f"one assertion that calls all {count} functions, cold",
+            f"{1000 * one:.0f} ms; the 1,000 take {many / one:.1f} times that",
         )
     path = write(
         "p.test.glsl", "void test_p(vec3 v) { expect_near(length(normalize(v + 20.)), 1., 1e-5); }"

@@ -51,10 +51,15 @@ def of_a_random_expression(rng, test, number):
     return f"expect_near({expression(rng, kind, 2)}, {literal(rng, kind)}, 1e9);"
 
 
+def call(rng, function):
+    return f"{function[1]}({', '.join(literal(rng, kind) for kind in function[2])})"
+
+
 def library_call(rng, function, number):
-    result, name, parameters = function
-    call = f"{name}({', '.join(literal(rng, kind) for kind in parameters)})"
-    return f"{result} v{number} = {call}; expect_near(v{number}, {literal(rng, result)}, 1e30);"
+    local, kind = f"v{number}", function[0]
+    return (
+        f"{kind} {local} = {call(rng, function)}; expect_near({local}, {literal(rng, kind)}, 1e30);"
+    )
 
 
 def of_10_library_functions(rng, test, number):
@@ -83,3 +88,11 @@ def suite(tests, assertions, kind=of_one_function):
         lines += [f"float g{test}(float x) {{ return f(x) + {test}.; }}", f"void test_{test}() {{"]
         lines += [kind(rng, test, number) for number in range(assertions)] + ["}"]
     return write(f"t{tests}.test.glsl", "\n".join(lines))
+
+
+def one_assertion_of(count):
+    """With the same code to compile as the suite of that many library functions."""
+    rng = random.Random(1)
+    parts = " || ".join(f"{call(rng, f)} != {literal(rng, f[0])}" for f in LIBRARY[:count])
+    source = f"#include <gimbal/all.glsl>\nvoid test_all() {{ expect({parts}); }}"
+    return write("all.test.glsl", source)
