@@ -12,13 +12,14 @@
 enum { CASES_A_ROW = 512, CASES_A_DRAW = CASES_A_ROW * 512, MOST_RECORDS = 4000, MOST_SHOWN = 10 };
 
 /* A driver's compile time grows faster than the program. */
-enum { TESTS_A_PROGRAM = 100 };
+enum { PROGRAM_WEIGHT = 100, INTERPRETED_WEIGHT = 1, COMPILED_WEIGHT = 6 };
 
 typedef struct {
     gim_test_run *run;
     gim_session *session;
     const gim_test_plan *plan;
     json_t *results;
+    bool *retried; /* by test: the interpreter did not settle it */
 } runner;
 
 typedef struct {
@@ -161,15 +162,34 @@ static bool explain(const runner *r, guint index, const gim_build *build, const 
     return true;
 }
 
-static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed, bool *retried,
-                        gim_error *err) {
-    g_autoptr(gim_test_program) source = gim_test_program_new(r->plan, failed, GIM_RECORDS, false);
-    g_auto(gim_build) build = {0};
-    if (!gim_stage_build(gim_scene_image(r->session->scene), &source->variant, &build, err))
-        return false;
-    for (guint i = 0; i < r->plan->tests->len; i++)
-        if (failed[i])
-            retried[i] = !explain(r, i, &build, &verdicts[i], json_array_get(r->results, i));
+/* Moves one program's worth of the tests that are `waiting` to a new batch; NULL if none is. */
+static bool *take_batch(const runner *r, bool *waiting, bool interpret) {
+    guint count = r->plan->tests->len, weight = 0;
+    if (!memchr(waiting, true, count))
+        return NULL;
+    bool *batch = g_new0(bool, count);
+    for (guint i = 0; i < count && weight < PROGRAM_WEIGHT; i++) {
+        if ((batch[i] = waiting[i]))
+            weight += interpret && gim_test_suits_interpreter(r->plan, gim_test_at(r->plan, i))
+                          ? INTERPRETED_WEIGHT
+                          : COMPILED_WEIGHT;
+        waiting[i] = false;
+    }
+    return batch;
+}
+
+static bool explain_all(const runner *r, const verdict *verdicts, bool *failed, gim_error *err) {
+    for (bool *next; (next = take_batch(r, failed, false));) {
+        g_autofree bool *batch = next;
+        g_autoptr(gim_test_program) source =
+            gim_test_program_new(r->plan, batch, GIM_RECORDS, false);
+        g_auto(gim_build) build = {0};
+        if (!gim_stage_build(gim_scene_image(r->session->scene), &source->variant, &build, err))
+            return false;
+        for (guint i = 0; i < r->plan->tests->len; i++)
+            if (batch[i])
+                r->retried[i] = !explain(r, i, &build, &verdicts[i], json_array_get(r->results, i));
+    }
     return true;
 }
 
@@ -185,7 +205,7 @@ static gim_program *build_batch(const runner *r, const gim_variant *variant, gim
                : NULL;
 }
 
-/* Runs the tests of `batch`, which are compiled into one program. */
+/* Runs the tests of `batch` as one program. */
 static bool run_batch(const runner *r, const bool *batch, bool interpret, gim_error *err) {
     g_autoptr(gim_test_program) source =
         gim_test_program_new(r->plan, batch, GIM_VERDICT, interpret);
@@ -196,7 +216,7 @@ static bool run_batch(const runner *r, const bool *batch, bool interpret, gim_er
 
     guint count = r->plan->tests->len;
     g_autofree verdict *verdicts = g_new0(verdict, count);
-    g_autofree bool *failed = g_new0(bool, count), *retried = g_new0(bool, count);
+    g_autofree bool *failed = g_new0(bool, count);
     for (guint i = 0; i < count; i++) {
         json_t *result = json_array_get(r->results, i);
         if (!batch[i])
@@ -204,30 +224,32 @@ static bool run_batch(const runner *r, const bool *batch, bool interpret, gim_er
         double start = gim_now();
         bool judged = judge(r, i, program, source->first_moves[i], &verdicts[i], err);
         failed[i] = judged && verdicts[i].failed_cases;
-        retried[i] = !judged && verdicts[i].interpreted;
-        if (!judged && !retried[i])
+        r->retried[i] = !judged && verdicts[i].interpreted;
+        if (!judged && !r->retried[i])
             gim_test_fail(result, gim_test_at(r->plan, i), err);
         json_object_update_new(result,
                                json_pack("{sfsisIsb}", "seconds", gim_now() - start, "cases",
                                          verdicts[i].cases, "assertions", verdicts[i].assertions,
                                          "interpreted", verdicts[i].interpreted));
     }
-    return (!memchr(failed, true, count) || explain_all(r, verdicts, failed, retried, err)) &&
-           (!memchr(retried, true, count) || run_batch(r, retried, false, err));
+    return explain_all(r, verdicts, failed, err);
+}
+
+static bool run_all(const runner *r, bool *waiting, bool interpret, gim_error *err) {
+    for (bool *next; (next = take_batch(r, waiting, interpret));) {
+        g_autofree bool *batch = next;
+        if (!run_batch(r, batch, interpret, err))
+            return false;
+    }
+    return true;
 }
 
 bool gim_test_functions(gim_test_run *run, gim_session *session, const gim_test_plan *plan,
                         const bool *chosen, json_t *results, gim_error *err) {
-    runner r = {run, session, plan, results};
-    for (guint next = 0; next < plan->tests->len;) {
-        g_autofree bool *batch = g_new0(bool, plan->tests->len);
-        int count = 0;
-        for (; next < plan->tests->len && count < TESTS_A_PROGRAM; next++) {
-            batch[next] = chosen[next] && gim_test_at(plan, next)->parameters;
-            count += batch[next];
-        }
-        if (count && !run_batch(&r, batch, true, err))
-            return false;
-    }
-    return true;
+    g_autofree bool *waiting = g_new(bool, plan->tests->len),
+                    *retried = g_new0(bool, plan->tests->len);
+    for (guint i = 0; i < plan->tests->len; i++)
+        waiting[i] = chosen[i] && gim_test_at(plan, i)->parameters;
+    runner r = {run, session, plan, results, retried};
+    return run_all(&r, waiting, true, err) && run_all(&r, retried, false, err);
 }

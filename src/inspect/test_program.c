@@ -38,13 +38,13 @@ static bool looks_long(const gim_outline *outline, int open) {
     return false;
 }
 
-/* Code that runs many times is faster compiled. */
-static bool is_worth_interpreting(const gim_outline *outline, const gim_test *test) {
+bool gim_test_suits_interpreter(const gim_test_plan *plan, const gim_test *test) {
+    const gim_outline *outline = plan->outline;
     for (int at = test->definition.body; at < test->definition.end; at++)
         if (gim_outline_is(outline, at + 1, "(") &&
             gim_one_of(outline->tokens[at].text, "for while") && looks_long(outline, at + 1))
             return false;
-    return !test->parameters->len;
+    return !test->parameters->len && !test->is_mentioned;
 }
 
 static void append_test(const gim_outline *outline, const gim_test *test, bool interpreted,
@@ -73,7 +73,7 @@ gim_test_program *gim_test_program_new(const gim_test_plan *plan, const bool *ch
         copied = test->definition.end + 1;
 
         bool runs = !chosen || chosen[i];
-        if (runs && interpret && !test->is_mentioned && is_worth_interpreting(outline, test)) {
+        if (runs && interpret && gim_test_suits_interpreter(plan, test)) {
             g_string_append_printf(calls, "%s();\n", test->name);
             program->first_moves[i] = ++interpreted;
         } else if (runs) {

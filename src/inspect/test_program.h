@@ -11,9 +11,12 @@ typedef struct {
     char *entry;
 } gim_test_program;
 
+/* Code that runs many times is faster compiled, so not a test with arguments or a long loop; nor
+ * one that other code calls. */
+bool gim_test_suits_interpreter(const gim_test_plan *plan, const gim_test *test);
+
 /* Borrows the plan. `chosen` is by test, and NULL chooses all; the others are left out of the code.
- * With `interpret`, tests go to host/interpreter.glsl unless they have arguments, callers or long
- * loops. */
+ * With `interpret`, the tests that suit host/interpreter.glsl go to it. */
 gim_test_program *gim_test_program_new(const gim_test_plan *plan, const bool *chosen,
                                        gim_instrument instrument, bool interpret);
 void gim_test_program_free(gim_test_program *program);

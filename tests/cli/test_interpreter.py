@@ -97,6 +97,21 @@ def test_inputs_reach_interpreted_code_from_the_cache_too():
         assert [test["assertions"] for test in all_interpreted(source).values()] == [5, 3, 1, 1, 1]
 
 
+def test_literals_are_not_folded():
+    # glslang would fold these in double precision, and get 1.
+    all_interpreted(
+        """void test_sum() { expect_eq(16777216. + 1. - 16777216., 0.); }
+        void test_list() { expect_eq(dot(vec2(1, 1), vec2(16777216, 1)) - 16777216., 0.); }
+        void test_call() { expect_eq(abs(16777216.) + abs(1.) - abs(16777216.), 0.); }"""
+    )
+
+
+def test_an_index_outlives_the_load_of_its_element():
+    all_interpreted(
+        "void test_a() { ivec4 v = ivec4(3, 2, 1, 0); v[iFrame] += 5; expect_eq(v, ivec4(8, 2, 1, 0)); }"
+    )
+
+
 def test_memory_is_used_again():
     body = "".join(f"mat4 m{n} = mat4({n}); expect_eq(m{n}[3].w, {n}.);" for n in range(200))
     assert all_interpreted(f"void test_a() {{ {body} }}")["test_a"]["assertions"] == 200

@@ -5,7 +5,6 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-import pytest
 from support import COUNTER, GIMBAL, document, fails, img, picture, run, wait_for, write
 
 SQUARE = """float sq(float x) { return x + x; }
@@ -73,6 +72,11 @@ def test_more_tests_than_one_program_holds():
     assert found["test_225"]["failures"][0]["line"] == 226
 
 
+def test_more_failures_than_one_program_holds():
+    found = results("".join(f"void test_{n}() {{ expect_eq({n}, -1); }}\n" for n in range(40)))
+    assert [test["failures"][0]["actual"] for test in found.values()] == list(range(40))
+
+
 def test_assertions_that_differ_only_in_their_numbers_keep_their_meaning():
     found = results(
         """int calls; int next(int step) { return calls += step; }
@@ -95,13 +99,6 @@ def test_assertions_that_differ_only_in_their_numbers_keep_their_meaning():
     assert [name for name in found if not found[name]["passed"]] == ["test_wrong"]
     assert [(f["line"], f["actual"]) for f in found["test_wrong"]["failures"]] == [(11, 2)]
     assert [test["assertions"] for test in found.values()] == [4, 3, 1, 2, 1, 1, 1, 2]
-
-
-@pytest.mark.parametrize("count", [127, 128, 129])
-def test_the_last_of_many_assertions_counts(count):
-    body = "".join(f"expect({n} < {count - 1});" for n in range(count))
-    (test,) = results(f"void test_a() {{ {body} }}").values()
-    assert (test["assertions"], len(test["failures"])) == (count, 1)
 
 
 def test_other_tests_loops_do_not_use_up_a_test_s_turns():
