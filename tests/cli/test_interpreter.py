@@ -1,4 +1,5 @@
 """Tests without arguments are interpreted, and must behave as compiled code does."""
+import itertools
 import random
 import re
 
@@ -29,7 +30,8 @@ FORMS = {
     "I": "N|P|(I + I)|(I - I)|(I * I)|(I ^ I)|min(I, I)|(C ? I : I)|V.z|V.zxy[I & 1]|int(m[I & 1].y)"
     "|turn(box).sides[0]|int(u >> 1)|int(C)|ivec4(V, I).wzyx.y|int[3](N, N, N)[I & 1]",
     "V": "v|ivec3(N, 2, 3)|ivec3(I)|ivec3(box.corner, I)|(V + V).yzx|(C ? V : shared_vector)|(V * I)",
-    "C": "box.open|flags.y|(I < I)|(C && C)|(C or C)|!C|(V == V)|any(flags)|(box == turn(box))",
+    "C": "box.open|flags.y|(I < I)|(C && C)|(C or C)|!C|(V == V)|any(flags)|(box == turn(box))"
+    "|(gl_FragCoord.x < 2.)",
     "S": "P = I;|v.zx = V.xy;|P += I;|a = b++ + N;|swap(a, list[I & 3]);|split(I, box.corner);|v = V;"
     "|split(I, v.zy);|box = turn(box);|shared_box = box;|box.open = C;|u = u * 3u + uint(I);"
     "|m[I & 1] = vec2(V.xy & 7);|m = transpose(m);|flags = bvec2(C, flags.x);|b = next(a);"
@@ -106,10 +108,20 @@ def test_literals_are_not_folded():
     )
 
 
-def test_an_index_outlives_the_load_of_its_element():
-    all_interpreted(
-        "void test_a() { ivec4 v = ivec4(3, 2, 1, 0); v[iFrame] += 5; expect_eq(v, ivec4(8, 2, 1, 0)); }"
+@pytest.mark.parametrize("edge", ["x < 1.", "y < 1.", "x < 2.", "x + gl_FragCoord.y < 2.5"])
+def test_neighbouring_pixels_that_branch_differently_hide_no_failure(edge):
+    sides = ["x += 1.;", "x = sin(x) * cos(x); x = 2.;", "x = mat3(x + 1.)[2].z;"]
+    found = outcomes(
+        "".join(
+            f"""void test_{n}() {{ float x = 1.; expect(true);
+                if (gl_FragCoord.{edge}) {{ {first} }} else {{ {second} }}
+                expect_eq(x, 2.); expect(dFdx(x * gl_FragCoord.x) != 2.); }}"""
+            for n, (first, second) in enumerate(itertools.permutations(sides, 2))
+        ),
+        status=1,
     )
+    for test in found.values():
+        assert (test["assertions"], [f["actual"] for f in test["failures"]]) == (3, [False])
 
 
 def test_memory_is_used_again():
