@@ -16,6 +16,9 @@ uniform float u_time;
 uniform vec2 u_resolution;
 uniform vec2 u_mouse;
 
+// Always 0, which the compiler cannot know.
+uniform int gim_zero;
+
 #ifdef GIM_VERTEX
 
 in vec3 iPosition;

@@ -3,9 +3,6 @@
 //
 // A value is a header (site, role, scalar type, rows + 16 * columns), then a record a column.
 
-// Always 0, which the compiler cannot know.
-uniform int gim_zero;
-
 uint gim_assertions, gim_failures;
 
 #ifdef GIM_RECORDS

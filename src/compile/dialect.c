@@ -220,6 +220,31 @@ static void rewrite_calls(gim_rewrite *r) {
     }
 }
 
+static bool runs_once(const gim_outline *o, int do_at) {
+    return gim_outline_is(o, do_at + 1, "{") &&
+           gim_outline_is(o, o->partner[do_at + 1] + 3, "false") &&
+           gim_outline_is(o, o->partner[do_at + 1] + 4, ")");
+}
+
+/* In a loop with no test at its top, Mesa 22.3 goes on changing the values of a pixel that has
+ * left, while other pixels remain. So each such loop gets a test that always lets it go on. */
+static void test_loops_at_top(gim_rewrite *r) {
+    const gim_outline *o = r->outline;
+    for (int i = 0; i < o->count; i++) {
+        if (gim_outline_is(o, i, "do") && !runs_once(o, i))
+            r->text[i] = "do if (gim_zero != 0) break; else";
+        if (!gim_outline_is(o, i + 1, "(") || !gim_one_of(o->tokens[i].text, "for while"))
+            continue;
+        int test = i + 2, close = o->partner[i + 1];
+        while (gim_outline_is(o, i, "for") && test < close && !gim_outline_is(o, test - 1, ";"))
+            test++;
+        if (gim_outline_is(o, test, ";"))
+            r->text[test] = "gim_zero == 0;";
+        else if (gim_outline_is(o, test, "true") && gim_one_of(o->tokens[test + 1].text, "; )"))
+            r->text[test] = "gim_zero == 0";
+    }
+}
+
 void gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect, GString *out,
                        GArray *uniforms) {
     g_autoptr(gim_store) strings = gim_store_new();
@@ -229,6 +254,7 @@ void gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect, G
     unfold_literals(&r, dialect->unfold_first, dialect->unfold_end);
     demote_constants(&r);
     rewrite_calls(&r);
+    test_loops_at_top(&r);
     GIM_EACH (gim_declaration, d, outline->declarations) {
         bool unset_local = d->kind == GIM_VARIABLE && !d->global && d->value == d->end;
         bool out_parameter = d->kind == GIM_PARAMETER && d->body && (d->qualifiers & GIM_OUT);

@@ -199,3 +199,21 @@ def test_same_input_gives_same_bytes_whatever_the_cache_holds(tmp_path):
             entry.write_bytes(damaged)
             assert np.array_equal(draw(cache), first) and entry.read_bytes() == intact
     assert np.array_equal(draw(write("not-a-folder", "")), first)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "do { TURN } while (!DONE);",
+        "do TURN while (!DONE);",
+        "while (true) { TURN if (DONE) break; }",
+        "for (;;) { TURN if (DONE) break; if (seen < 0) break; }",
+        "for (int unset; true; unset++) { TURN if (DONE) break; }",
+    ],
+)
+@pytest.mark.parametrize("options", [(), ("--no-optimize",)])
+def test_a_pixel_keeps_its_values_while_others_go_on_looping(loop, options):
+    turn = "seen = (n + 3) * (n + 7), n = seen > 1000 ? iFrame : n + 1;"
+    loop = loop.replace("TURN", turn).replace("DONE", "(seen >= int(p.x) * 30)")
+    path = shader(img(f"int n = iFrame, seen; {loop} o += float(seen) / 255.;"))
+    assert list(frames(path, 4, 1, *options)[0, 0, :, 0]) == [21, 32, 60, 96]
