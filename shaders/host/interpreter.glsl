@@ -2,7 +2,7 @@
 uniform usamplerBuffer gim_moves;
 uniform int gim_first_move;
 
-const int  gim_most_moves = 30000, gim_most_turns = 128;
+const int gim_most_moves = 30000, gim_most_turns = 128;
 const uint gim_from_constant = 0u, gim_from_memory = 1u;
 const uint gim_then_next = 0u, gim_then_jump = 1u, gim_then_operate = 2u, gim_then_stop = 3u;
 
