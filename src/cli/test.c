@@ -121,7 +121,6 @@ int gim_command_test(const gim_arguments *arguments, gim_error *err) {
     tester t = {arguments, .timeout = 60};
     t.run = (gim_test_run){gim_cli_shader(arguments, NULL),
                            gim_playback_arguments(arguments),
-
                            .filter = gim_argument(arguments, "filter"),
                            .seed = 1,
                            .cases = 4096,

@@ -5,8 +5,7 @@
 
 typedef struct {
     gim_variant variant; /* runs the test whose index the uniform gim_test holds */
-    int *first_moves; /* by test: the value for gim_first_move, which is 0 unless it is interpreted
-                       */
+    int *first_moves;    /* by test: the value for gim_first_move; 0 unless interpreted */
     gim_unit unit;
     char *entry;
 } gim_test_program;

@@ -6,10 +6,6 @@
 /* Mesa's own limits on a loop that it writes out in full. */
 enum { GIM_MOST_UNROLLED_TRIPS = 32, GIM_MOST_UNROLLED_SIZE = 832 };
 
-static inline bool gim_op_between(SpvOp op, SpvOp first, SpvOp last) {
-    return op >= first && op <= last;
-}
-
 /* Whether it has no effect, and a result that depends only on its operands. */
 bool gim_is_pure(const gim_module *module, const gim_instruction *instruction);
 

@@ -51,7 +51,7 @@ static void describe_operand(const encoder *e, const gim_instruction *user, int 
     const gim_place *place = made ? gim_place_of(e->memory, id) : NULL;
     /* Members, samplers' indices and texel offsets must be constant. */
     bool needs_constants = user->op == SpvOpAccessChain ||
-                           (user->op >= SpvOpSampledImage && user->op <= SpvOpImageQuerySamples);
+                           gim_op_between(user->op, SpvOpSampledImage, SpvOpImageQuerySamples);
     if (!made || (place ? needs_constants && gim_is_constant(made) : !gim_flow_home(e->flow, id))) {
         DESCRIBE(e, GIM_NODE_WORD, id);
     } else if (!place) {
@@ -172,13 +172,13 @@ static bool encode(const encoder *e, const gim_block *block, const gim_instructi
         return copy(e, variable, gim_place_new(e->memory, instruction->id, instruction->type));
     if (variable)
         return copy(e, operand_place(e, instruction, 1), variable);
-    if (instruction->op == SpvOpAccessChain ? !share_part(e, instruction)
-                                            : is_sampler(e->module, instruction->type)) {
+    if (instruction->op == SpvOpAccessChain && share_part(e, instruction))
+        return true;
+    if (instruction->op == SpvOpAccessChain || is_sampler(e->module, instruction->type)) {
         gim_place_defer(e->memory, instruction);
         return true;
     }
     switch (instruction->op) {
-    case SpvOpAccessChain:
     case SpvOpLabel:
     case SpvOpVariable:
     case SpvOpPhi:

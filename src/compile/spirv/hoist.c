@@ -32,8 +32,7 @@ static bool is_constant(const gim_module *module, GHashTable *constants,
         const gim_instruction *operand =
             instruction->is_id[i] ? gim_module_get(module, instruction->operands[i]) : NULL;
         if (operand && operand->op != SpvOpExtInstImport &&
-            !g_hash_table_contains(constants, operand) &&
-            !gim_op_between(operand->op, SpvOpConstantTrue, SpvOpConstantNull))
+            !g_hash_table_contains(constants, operand) && !gim_is_constant(operand))
             return false;
     }
     return true;

@@ -50,8 +50,12 @@ static inline uint32_t gim_pointee(const gim_module *module, uint32_t pointer) {
     return gim_module_get(module, gim_module_get(module, pointer)->type)->operands[1];
 }
 
+static inline bool gim_op_between(SpvOp op, SpvOp first, SpvOp last) {
+    return op >= first && op <= last;
+}
+
 static inline bool gim_is_constant(const gim_instruction *instruction) {
-    return instruction->op >= SpvOpConstantTrue && instruction->op <= SpvOpConstantNull;
+    return gim_op_between(instruction->op, SpvOpConstantTrue, SpvOpConstantNull);
 }
 
 /* "" for an id with no name. */
