@@ -59,6 +59,12 @@ def document(*args, **options):
     return json.loads(run(*args, "--json", **options).stdout)
 
 
+def results(source, *args, status=1):
+    """What `gimbal test` reports of each test in the source, by name."""
+    report = document("test", write("a.test.glsl", source), *args, status=status)
+    return {test["name"]: test for test in report["tests"]}
+
+
 def probe(path, *args, pixel="0,0", size="8x8", **options):
     return document("probe", path, "--pixel", pixel, "--size", size, *args, **options)["value"]
 

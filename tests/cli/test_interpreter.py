@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from support import document, img, write
+from support import img, results, write
 
 HELPERS = """struct Box { ivec2 corner; bool open; int sides[2]; };
 int total; ivec3 shared_vector; Box shared_box;
@@ -52,13 +52,8 @@ def expand(rng, text, depth):
     return re.sub(r"\b[NPIVCS]\b", lambda match: form(match[0]), text).replace(" or ", " || ")
 
 
-def outcomes(source, status=0):
-    report = document("test", write("a.test.glsl", source), status=status)
-    return {test["name"]: test for test in report["tests"]}
-
-
 def all_interpreted(source):
-    found = outcomes(source)
+    found = results(source, status=0)
     assert [name for name in found if not found[name]["interpreted"]] == []
     return found
 
@@ -111,7 +106,7 @@ def test_literals_are_not_folded():
 @pytest.mark.parametrize("edge", ["x < 1.", "y < 1.", "x < 2.", "x + gl_FragCoord.y < 2.5"])
 def test_neighbouring_pixels_that_branch_differently_hide_no_failure(edge):
     sides = ["x += 1.;", "x = sin(x) * cos(x); x = 2.;", "x = mat3(x + 1.)[2].z;"]
-    found = outcomes(
+    found = results(
         "".join(
             f"""void test_{n}() {{ float x = 1.; expect(true);
                 if (gl_FragCoord.{edge}) {{ {first} }} else {{ {second} }}
@@ -144,7 +139,7 @@ PAST_THE_INTERPRETER = {
 
 @pytest.mark.parametrize("expected", [7, 8])
 def test_what_cannot_be_interpreted_is_compiled(expected):
-    found = outcomes(
+    found = results(
         "#version 410\nvoid test_plain() { expect(true); }\n"
         + "".join(
             f"void test_{name}() {{ expect(true); {body} expect_eq(n, {expected}); }}\n"
@@ -168,8 +163,9 @@ def test_the_largest_operands_and_results_fit():
 def test_a_test_that_passes_only_when_compiled_passes():
     # llvmpipe simplifies x * 0 to 0, which it cannot do one operation at a time.
     body = "float zero = 0., nan = sqrt(-1. - iTime); bool lost = !isnan(nan * zero);"
-    found = outcomes(
+    found = results(
         f"bool compiled() {{ {body} return lost; }}\n"
-        f"void test_a() {{ {body} expect_eq(lost, compiled()); }}"
+        f"void test_a() {{ {body} expect_eq(lost, compiled()); }}",
+        status=0,
     )
     assert found["test_a"]["assertions"] == 1

@@ -5,7 +5,8 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-from support import COUNTER, GIMBAL, document, fails, img, picture, run, wait_for, write
+import pytest
+from support import COUNTER, GIMBAL, document, fails, img, picture, results, run, wait_for, write
 
 SQUARE = """float sq(float x) { return x + x; }
 void test_square() {
@@ -13,11 +14,6 @@ void test_square() {
     expect_near(sq(3.), 9., 1e-5);
 }
 """
-
-
-def results(source, *args, status=1):
-    report = document("test", write("a.test.glsl", source), *args, status=status)
-    return {test["name"]: test for test in report["tests"]}
 
 
 def test_a_failure_gives_its_line_and_both_values():
@@ -101,11 +97,24 @@ def test_assertions_that_differ_only_in_their_numbers_keep_their_meaning():
     assert [test["assertions"] for test in found.values()] == [4, 3, 1, 2, 1, 1, 1, 2]
 
 
+@pytest.mark.parametrize("count", [127, 128, 129])
+def test_the_last_of_many_assertions_counts(count):
+    body = "".join(f"expect({n} < {count - 1});" for n in range(count))
+    (test,) = results(f"void test_a() {{ {body} }}").values()
+    assert (test["assertions"], len(test["failures"])) == (count, 1)
+
+
 def test_other_tests_loops_do_not_use_up_a_test_s_turns():
+    def counter(name):
+        return f"int {name}(int n) {{ int turns; while (turns < n) turns++; return turns; }}\n"
+
     results(
-        "int count(int n) { int turns; while (turns < n) turns++; return turns; }\n"
-        f"void test_long() {{ {'expect_eq(count(500), 500);' * 120} }}\n"
-        + "".join(f"void test_{n}() {{ expect(count(1) {'+ 0' * n} == 1); }}\n" for n in range(50)),
+        counter("count")
+        + f"void test_long() {{ {'expect_eq(count(500), 500);' * 120} }}\n"
+        + "".join(
+            counter(f"count{n}") + f"void test_{n}() {{ expect(count{n}(1) == 1); }}\n"
+            for n in range(50)
+        ),
         status=0,
     )
 
