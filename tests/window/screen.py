@@ -121,7 +121,11 @@ class Window:
     def holdings(self):
         """File watches, threads and resident bytes."""
         folder = Path(f"/proc/{self.process.pid}")
-        watches = sum(path.read_text().count("inotify wd") for path in folder.glob("fdinfo/*"))
+        watches = 0
+        for descriptor in (folder / "fdinfo").iterdir():
+            # Caches are written in the background, so a listed file may be closed by now.
+            with contextlib.suppress(FileNotFoundError):
+                watches += descriptor.read_text().count("inotify wd")
         return (
             watches,
             len(list(folder.glob("task/*"))),

@@ -169,6 +169,6 @@ def test_reloads_leave_nothing_behind(window):
     reload(range(20, 80))
     after = view.holdings()
     # Mesa adds a few threads for its cache when the machine is busy.
-    assert after[0] == before[0] and after[1] <= before[1] + 8
+    assert 0 < after[0] == before[0] and after[1] <= before[1] + 8
     # The sanitizers hold on to freed memory, and check for leaks themselves.
     assert SANITIZE != "none" or after[2] - before[2] < 8 << 20
