@@ -78,8 +78,7 @@ static void insert_after_phis(gim_block *block, const GPtrArray *instructions) {
 static void count_turns(const counter *c, gim_flow *flow, gim_block *loop, uint32_t site) {
     gim_module *module = c->module;
     g_autoptr(GPtrArray) made = g_ptr_array_new();
-    uint32_t pointer = gim_module_global(module, SpvOpTypePointer, 0,
-                                         GIM_WORDS(SpvStorageClassFunction, c->uint_type));
+    uint32_t pointer = gim_module_pointer_type(module, SpvStorageClassFunction, c->uint_type);
     gim_instruction *run =
         gim_emit(module, made, SpvOpVariable, pointer, GIM_WORDS(SpvStorageClassFunction));
     g_ptr_array_insert(flow->blocks->code, 1, run);
@@ -116,9 +115,8 @@ static void stop_at_cap(const counter *c, gim_block *loop, const gim_instruction
 
 void gim_count_loops(gim_module *module, GHashTable *unbounded, bool all) {
     counter c = {module, gim_module_find(module, "gim_loop_turn"),
-                 gim_module_find(module, "gim_loops_stopped"),
-                 gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0)),
-                 gim_module_global(module, SpvOpTypeBool, 0, NULL, 0)};
+                 gim_module_find(module, "gim_loops_stopped"), gim_module_uint_type(module),
+                 gim_module_bool_type(module)};
     GPtrArray *code = g_ptr_array_new();
     for (int start = 0; start < (int)module->code->len;) {
         g_autoptr(gim_flow) flow = gim_flow_new(module, start);

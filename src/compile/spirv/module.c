@@ -248,9 +248,20 @@ uint32_t gim_module_global(gim_module *module, SpvOp op, uint32_t type, const ui
     return ((gim_instruction *)g_steal_pointer(&wanted))->id;
 }
 
+uint32_t gim_module_bool_type(gim_module *module) {
+    return gim_module_global(module, SpvOpTypeBool, 0, NULL, 0);
+}
+
+uint32_t gim_module_uint_type(gim_module *module) {
+    return gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0));
+}
+
+uint32_t gim_module_pointer_type(gim_module *module, SpvStorageClass storage, uint32_t pointee) {
+    return gim_module_global(module, SpvOpTypePointer, 0, GIM_WORDS(storage, pointee));
+}
+
 uint32_t gim_module_uint(gim_module *module, uint32_t value) {
-    uint32_t type = gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0));
-    return gim_module_global(module, SpvOpConstant, type, GIM_WORDS(value));
+    return gim_module_global(module, SpvOpConstant, gim_module_uint_type(module), GIM_WORDS(value));
 }
 
 uint32_t gim_module_null(gim_module *module, uint32_t type) {

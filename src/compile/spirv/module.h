@@ -81,6 +81,9 @@ void gim_emit_label(gim_module *module, GPtrArray *list, uint32_t id);
 /* The id of a type (with `type` 0) or constant, which is made if the module lacks it. */
 uint32_t gim_module_global(gim_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
                            int count);
+uint32_t gim_module_bool_type(gim_module *module);
+uint32_t gim_module_uint_type(gim_module *module);
+uint32_t gim_module_pointer_type(gim_module *module, SpvStorageClass storage, uint32_t pointee);
 uint32_t gim_module_uint(gim_module *module, uint32_t value);
 uint32_t gim_module_null(gim_module *module, uint32_t type);
 

@@ -122,7 +122,7 @@ bool gim_pair_pixels(gim_module *module, gim_tuning tuning) {
     if (!gim_pairing_pays(flow, tuning))
         return false;
 
-    uint32_t bool_type = gim_module_global(module, SpvOpTypeBool, 0, NULL, 0);
+    uint32_t bool_type = gim_module_bool_type(module);
     pair yes = both(gim_module_global(module, SpvOpConstantTrue, bool_type, NULL, 0));
     pair no = both(gim_module_global(module, SpvOpConstantFalse, bool_type, NULL, 0));
     g_autofree pair *values = g_new0(pair, module->by_id->len);

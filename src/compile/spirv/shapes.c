@@ -52,13 +52,10 @@ static uint32_t emit(const writer *w, SpvOp op, uint32_t type, const uint32_t *o
 
 #define EMIT(w, op, type, ...) emit(w, op, type, GIM_WORDS(__VA_ARGS__))
 
-static uint32_t pointer_to(const writer *w, SpvStorageClass storage, uint32_t type) {
-    return gim_module_global(w->module, SpvOpTypePointer, 0, GIM_WORDS(storage, type));
-}
-
 static uint32_t next_word(const writer *w, bank *b) {
     uint32_t index = b->used++;
-    return EMIT(w, SpvOpAccessChain, pointer_to(w, SpvStorageClassPrivate, w->uint_type),
+    return EMIT(w, SpvOpAccessChain,
+                gim_module_pointer_type(w->module, SpvStorageClassPrivate, w->uint_type),
                 b->variable, gim_module_uint(w->module, index / 4),
                 gim_module_uint(w->module, index % 4));
 }
@@ -98,7 +95,8 @@ static uint32_t write_variable(writer *w) {
     uint32_t type = *w->node++, value = read_value(w, type);
     gim_instruction *variable =
         gim_emit(w->module, w->variables, SpvOpVariable,
-                 pointer_to(w, SpvStorageClassFunction, type), GIM_WORDS(SpvStorageClassFunction));
+                 gim_module_pointer_type(w->module, SpvStorageClassFunction, type),
+                 GIM_WORDS(SpvStorageClassFunction));
     EMIT(w, SpvOpStore, 0, variable->id, value);
     if (*w->node++)
         g_ptr_array_add(w->copied_back, variable);
@@ -139,8 +137,8 @@ void gim_shapes_write(const gim_shapes *shapes, uint32_t chosen, GPtrArray *code
     writer w = {module,
                 code,
                 blocks,
-                gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0)),
-                gim_module_global(module, SpvOpTypeBool, 0, NULL, 0),
+                gim_module_uint_type(module),
+                gim_module_bool_type(module),
                 {gim_module_find(module, "gim_operands")},
                 {gim_module_find(module, "gim_results")}};
     gim_emit_label(module, code, gim_module_new_id(module));

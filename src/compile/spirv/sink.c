@@ -151,7 +151,7 @@ static void write_landing(const mover *m, const gim_flow *flow, const exit_path 
             GIM_EACH_POINTER (gim_instruction, user, block->code)
                 replace_id(user, input->id, landed);
     }
-    uint32_t bool_type = gim_module_global(module, SpvOpTypeBool, 0, NULL, 0);
+    uint32_t bool_type = gim_module_bool_type(module);
     uint32_t taken =
         land(m, bool_type, gim_module_global(module, SpvOpConstantTrue, bool_type, NULL, 0), NULL);
     gim_emit(module, m->code, SpvOpSelectionMerge, 0,

@@ -221,7 +221,7 @@ void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const
         gim_module_find(module, "gim_trace_show"),
         float_type,
         gim_module_global(module, SpvOpTypeVector, 0, GIM_WORDS(float_type, 4)),
-        gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0)),
+        gim_module_uint_type(module),
         gim_module_global(module, SpvOpTypeVoid, 0, NULL, 0),
     };
     GIM_EACH_POINTER (gim_instruction, instruction, module->code) {
