@@ -106,14 +106,16 @@ static bool link_program(gim_program *program, gim_error *err) {
 }
 
 static void bind_moves(gim_program *program, const GArray *moves) {
-    if (!program->moves_buffer) {
-        glGenTextures(1, &program->moves_texture);
-        glGenBuffers(1, &program->moves_buffer);
-        glBindBuffer(GL_TEXTURE_BUFFER, program->moves_buffer);
-        glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(moves->len * sizeof(gim_move)), moves->data,
-                     GL_STATIC_DRAW);
-    }
     glActiveTexture(GL_TEXTURE0 + GIM_MOVES_UNIT);
+    if (program->moves_texture) {
+        glBindTexture(GL_TEXTURE_BUFFER, program->moves_texture);
+        return;
+    }
+    glGenBuffers(1, &program->moves_buffer);
+    glBindBuffer(GL_TEXTURE_BUFFER, program->moves_buffer);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(moves->len * sizeof(gim_move)), moves->data,
+                 GL_STATIC_DRAW);
+    glGenTextures(1, &program->moves_texture);
     glBindTexture(GL_TEXTURE_BUFFER, program->moves_texture);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, program->moves_buffer);
 }
