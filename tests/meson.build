@@ -21,7 +21,7 @@ test('library', gimbal, args: ['test', '--tap', meson.current_source_dir() / 'gl
      protocol: 'tap', env: test_env, suite: 'glsl', timeout: 300)
 
 foreach suite, names : {
-  'cli': ['dialect', 'errors', 'optimizer', 'playback', 'testing', 'interpreter', 'debugging', 'passes',
+  'cli': ['dialect', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install'],
   'window': ['reload', 'input', 'overlay'],
 }

@@ -70,9 +70,6 @@ gim_channel iCh0 = GIM_DESCRIBE(0), iCh1 = GIM_DESCRIBE(1),
 #ifdef GIM_EXPECT
 #include <host/expect.glsl>
 #endif
-#ifdef GIM_INTERPRETER
-#include <host/interpreter.glsl>
-#endif
 #if defined(GIM_TRACE) || defined(GIM_WATCH)
 #include <host/trace.glsl>
 #endif

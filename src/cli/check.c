@@ -27,8 +27,7 @@ static bool check_pass(const gim_project *project, const gim_pass *pass, gim_err
     g_autoptr(gim_test_plan) plan = has_tests ? gim_test_plan_new(project, err) : NULL;
     if (has_tests && !plan)
         return false;
-    g_autoptr(gim_test_program) tests =
-        plan ? gim_test_program_new(plan, NULL, GIM_VERDICT, true) : NULL;
+    g_autoptr(gim_test_program) tests = plan ? gim_test_program_new(plan, NULL, GIM_VERDICT) : NULL;
     g_autoptr(gim_assembly) assembly =
         gim_assemble(pass, tests ? &tests->variant : &(gim_variant){0}, err);
     g_autoptr(gim_translation) translation = assembly ? gim_translate_cached(assembly, err) : NULL;

@@ -9,13 +9,11 @@ static const char ES_HEADER[] =
     "#extension GL_EXT_shader_implicit_conversions : enable\n"
     "#extension GL_EXT_shader_non_constant_global_initializers : enable\n"
     "#extension GL_EXT_gpu_shader5 : enable\n"
-    "#extension GL_EXT_texture_buffer : enable\n"
     "precision highp float; precision highp int;\n"
     "precision highp sampler2D; precision highp sampler3D;\n"
     "precision highp samplerCube; precision highp sampler2DShadow;\n"
     "precision highp isampler2D; precision highp usampler2D;\n"
     "precision highp sampler2DArray; precision highp samplerCubeShadow;\n"
-    "precision highp usamplerBuffer;\n"
     "#line 1\n";
 static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";
 
@@ -136,8 +134,6 @@ static void choose_helpers(builder *b) {
         (b->dialect.prints || variant->instrument == GIM_VERDICT) && wants(b, GIM_ASSERTIONS);
     if (b->dialect.asserts)
         DEFINE(b->defines, "GIM_EXPECT");
-    if (variant->interprets)
-        DEFINE(b->defines, "GIM_INTERPRETER");
     if (wants(b, "st_assert"))
         DEFINE(b->defines, "GIM_ST_ASSERT");
     if (wants(b, "iCh0 iCh1 iCh2 iCh3"))

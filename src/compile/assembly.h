@@ -28,7 +28,6 @@ typedef struct {
     gim_instrument instrument;
     gim_tuning tuning;
     bool guard;           /* end loops that run past GIM_LOOP_CAP */
-    bool interprets;      /* the entry uses host/interpreter.glsl */
     const gim_unit *unit; /* instead of the pass's own fragment stage */
     const char *entry;    /* GLSL that defines gim_entry(), to run instead of the pass's entry */
     int watched[GIM_MAX_WATCHED]; /* with GIM_RECORDS: traced operations to record, up to a 0 */

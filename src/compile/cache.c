@@ -54,11 +54,9 @@ static void save(const char *path, const char *key, const gim_translation *t) {
         json_array_append_new(uniforms, uniform_to_json(uniform));
     GIM_EACH (gim_operation, operation, t->operations)
         json_array_append_new(operations, json_pack("[is]", operation->token, operation->name));
-    g_autofree char *moves =
-        g_base64_encode((guchar *)t->moves->data, t->moves->len * sizeof(gim_move));
     g_autoptr(json_t) entry =
-        json_pack("[sssoobbb]", t->fragment, t->vertex ? t->vertex : "", moves, uniforms,
-                  operations, t->paired, t->discards, t->may_run_long);
+        json_pack("[ssoobbb]", t->fragment, t->vertex ? t->vertex : "", uniforms, operations,
+                  t->paired, t->discards, t->may_run_long);
     g_autofree char *contents = json_dumps(entry, JSON_COMPACT);
     g_autofree char *stamp = seal(key, contents);
     g_autofree char *sealed = g_strconcat(stamp, contents, NULL);
@@ -75,19 +73,16 @@ static gim_translation *load(const char *path, const char *key) {
     g_autofree char *stamp = seal(key, sealed + SEAL_LENGTH);
     g_autoptr(json_t) entry =
         g_str_has_prefix(sealed, stamp) ? json_loads(sealed + SEAL_LENGTH, 0, NULL) : NULL;
-    const char *fragment, *vertex, *encoded_moves;
+    const char *fragment, *vertex;
     json_t *uniforms, *operations;
     int paired, discards, may_run_long;
-    if (json_unpack(entry, "[sssoobbb]", &fragment, &vertex, &encoded_moves, &uniforms, &operations,
-                    &paired, &discards, &may_run_long))
+    if (json_unpack(entry, "[ssoobbb]", &fragment, &vertex, &uniforms, &operations, &paired,
+                    &discards, &may_run_long))
         return NULL;
 
     gim_translation *t = gim_translation_new();
     t->fragment = g_strdup(fragment);
     t->vertex = *vertex ? g_strdup(vertex) : NULL;
-    gsize size;
-    g_autofree guchar *moves = g_base64_decode(encoded_moves, &size);
-    g_array_append_vals(t->moves, moves, size / sizeof(gim_move));
     t->paired = paired;
     t->discards = discards;
     t->may_run_long = may_run_long;

@@ -177,20 +177,12 @@ static int next_free_literal(const gim_outline *o, int at, int end) {
     return MIN(at, end);
 }
 
-/* Such as the 2 and the 3 of vec3(1, 2, 3), which cannot be folded if the 1 is not. */
-static bool continues_list(const gim_outline *o, int at) {
-    return o->tokens[at - 2].kind == GIM_TOKEN_NUMBER && gim_outline_is(o, at - 1, ",") &&
-           gim_one_of(o->tokens[at + 1].text, ", )");
-}
-
 /* Makes literals depend on a uniform that is zero, each in its own way so that the driver cannot
- * cancel equal ones. An interpreted one reaches the driver as data, and a comma stops glslang. */
+ * cancel equal ones. */
 static void unfold_literals(gim_rewrite *r, int at, int end) {
     for (; (at = next_free_literal(r->outline, at, end)) < end; at++) {
         const char *text = r->outline->tokens[at].text;
-        if (r->outline->tokens[at].interpreted)
-            SET(r, at, continues_list(r->outline, at) ? "%s" : "(0,%s)", text);
-        else if (!strpbrk(text, "xX") && strpbrk(text, ".eEfF"))
+        if (!strpbrk(text, "xX") && strpbrk(text, ".eEfF"))
             SET(r, at, "intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))", text, at);
         else
             SET(r, at, "(%s ^ %s(gim_zero & %d))", text, strpbrk(text, "uU") ? "uint" : "", at);

@@ -1,7 +1,6 @@
 #include "compile/interface.h"
 
 #include "compile/dialect.h"
-#include "compile/moves.h"
 
 typedef struct {
     gim_interface *interface;
@@ -61,9 +60,7 @@ int gim_sampler_channel(const char *name) {
     g_autofree char *stem = g_strndup(name, length - 1);
     if (gim_one_of(stem, "iChannel u_tex") && g_ascii_isdigit(name[length - 1]))
         return name[length - 1] - '0';
-    return gim_equal(name, "gim_keyboard") ? GIM_KEYBOARD_CHANNEL
-           : gim_equal(name, GIM_MOVES)    ? GIM_MOVES_UNIT
-                                           : 0;
+    return gim_equal(name, "gim_keyboard") ? GIM_KEYBOARD_CHANNEL : 0;
 }
 
 static bool read_constant(const gim_module *module, uint32_t id, gim_scalar scalar,

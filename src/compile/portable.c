@@ -2,6 +2,7 @@
 
 #include "compile/assembly.h"
 #include "compile/log.h"
+#include "compile/spirv/module.h"
 #include "glslang_bridge.h"
 
 static void report(GArray *findings, const gim_token *at, const char *reason) {
@@ -26,17 +27,45 @@ static void compile_strictly(const gim_pass *pass, GArray *findings) {
     GIM_EACH (gim_token, token, tokens)
         g_string_append_c(g_string_append(text, token->text), '\n');
 
-    int choice = 0;
-    gim_bridge_result result = gim_bridge_validate(text->str, &choice);
-    if (result.log) {
+    char *log = gim_bridge_validate(text->str);
+    if (log) {
         gim_error finding;
-        gim_log_fail(result.log, outline, &finding);
+        gim_log_fail(log, outline, &finding);
         gim_error_prefix(&finding, "on the site");
         g_array_append_val(findings, finding);
-    } else if (choice) {
-        report(findings, &outline->tokens[choice - 1], "the site has no ?: on structs or arrays");
     }
+    free(log);
+}
+
+/* The result of a ?: is the only local variable that glslang leaves without a name. */
+static bool is_aggregate_choice(const gim_module *module, uint32_t pointer) {
+    const gim_instruction *variable = gim_module_get(module, pointer);
+    if (variable->op != SpvOpVariable || variable->operands[0] != SpvStorageClassFunction ||
+        *gim_module_name(module, pointer))
+        return false;
+    SpvOp type = gim_module_get(module, gim_pointee(module, pointer))->op;
+    return type == SpvOpTypeStruct || type == SpvOpTypeArray;
+}
+
+/* WebGL forbids this, though GLSL ES allows it. */
+static void find_aggregate_choice(const gim_pass *pass, GArray *findings) {
+    g_autoptr(gim_assembly) assembly = gim_assemble(pass, &(gim_variant){0}, NULL);
+    if (!assembly)
+        return;
+    gim_bridge_result result = gim_bridge_compile(assembly->fragment.text->str,
+                                                  (gim_bridge_options){.keep_uncalled = true});
+    g_autoptr(gim_module) module =
+        result.words ? gim_module_parse(result.words, result.count) : NULL;
+    free(result.words);
     free(result.log);
+    if (!module)
+        return;
+    GIM_EACH_POINTER (gim_instruction, store, module->code)
+        if (store->op == SpvOpStore && is_aggregate_choice(module, store->operands[0])) {
+            report(findings, gim_stage_token(&assembly->fragment, store->token),
+                   "the site has no ?: on structs or arrays");
+            return;
+        }
 }
 
 void gim_check_portable(const gim_pass *pass, GArray *findings) {
@@ -51,4 +80,5 @@ void gim_check_portable(const gim_pass *pass, GArray *findings) {
             report(findings, token, "the site reserves names with \"__\" or starting \"webgl_\"");
     }
     compile_strictly(pass, findings);
+    find_aggregate_choice(pass, findings);
 }

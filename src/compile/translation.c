@@ -25,7 +25,6 @@ gim_translation *gim_translation_new(void) {
     gim_translation *translation = g_new0(gim_translation, 1);
     translation->uniforms = GIM_ARRAY(gim_uniform);
     translation->operations = GIM_ARRAY(gim_operation);
-    translation->moves = GIM_ARRAY(gim_move);
     g_array_set_clear_func(translation->uniforms, clear_uniform);
     g_array_set_clear_func(translation->operations, clear_operation);
     return translation;
@@ -36,20 +35,21 @@ void gim_translation_free(gim_translation *translation) {
         return;
     g_array_unref(translation->uniforms);
     g_array_unref(translation->operations);
-    g_array_unref(translation->moves);
     g_free(translation->fragment);
     g_free(translation->vertex);
     g_free(translation);
 }
 
 void gim_translate_warm_up(void) {
-    gim_bridge_result result = gim_bridge_compile("#version 310 es\nvoid main() {}", false);
+    gim_bridge_result result =
+        gim_bridge_compile("#version 310 es\nvoid main() {}", (gim_bridge_options){0});
     free(result.words);
     free(result.log);
 }
 
 static gim_module *compile_stage(const gim_stage_text *stage, bool vertex, gim_error *err) {
-    gim_bridge_result result = gim_bridge_compile(stage->text->str, vertex);
+    gim_bridge_result result =
+        gim_bridge_compile(stage->text->str, (gim_bridge_options){.vertex = vertex});
     g_autoptr(gim_module) module =
         result.words ? gim_module_parse(result.words, result.count) : NULL;
     if (!module)
@@ -76,10 +76,7 @@ static void drop_keeper(gim_module *module) {
 static void instrument(gim_module *module, const gim_assembly *assembly, gim_translation *t) {
     const gim_variant *variant = &assembly->variant;
     g_autoptr(GHashTable) unbounded = g_hash_table_new(NULL, NULL);
-    if (variant->interprets)
-        gim_interpret_tests(module, t->moves);
-    t->may_run_long = variant->interprets ||
-                      gim_bound_loops(module, SAFE_LOOP_TURNS, unbounded) >= SAFE_LOOP_TURNS;
+    t->may_run_long = gim_bound_loops(module, SAFE_LOOP_TURNS, unbounded) >= SAFE_LOOP_TURNS;
     t->discards = gim_module_has(module, SpvOpKill);
     if (variant->instrument == GIM_COST || (variant->guard && t->may_run_long))
         gim_count_loops(module, unbounded, variant->instrument == GIM_COST);

@@ -3,7 +3,6 @@
 
 #include "base/value.h"
 #include "compile/assembly.h"
-#include "compile/moves.h"
 
 /* In the driver's GLSL, uniform number N of a translation is named "uN". */
 typedef struct {
@@ -25,7 +24,6 @@ typedef struct {
     char *vertex;       /* NULL for a full-screen pass */
     GArray *uniforms;   /* gim_uniform, in order of declaration */
     GArray *operations; /* gim_operation */
-    GArray *moves;      /* gim_move; empty unless the variant interprets */
     bool paired;        /* each invocation shades two pixels, into two outputs */
     bool discards;
     bool may_run_long; /* its loops have no bound, or one near a software driver's limit */

@@ -1,8 +1,5 @@
 /* Test functions. One small program gives every verdict; only when something fails is a second one
- * compiled, from the failing tests, to record the values.
- *
- * The interpreter may round differently from compiled code, and has limits. So it can only pass a
- * test: anything else is settled by compiling that test. */
+ * compiled, from the failing tests, to record the values. */
 #include "inspect/probe.h"
 #include "inspect/test_program.h"
 #include "inspect/test_run.h"
@@ -12,19 +9,18 @@
 enum { CASES_A_ROW = 512, CASES_A_DRAW = CASES_A_ROW * 512, MOST_RECORDS = 4000, MOST_SHOWN = 10 };
 
 /* A driver's compile time grows faster than the program. */
-enum { PROGRAM_WEIGHT = 100, INTERPRETED_WEIGHT = 1, COMPILED_WEIGHT = 6 };
+enum { TESTS_A_PROGRAM = 16 };
 
 typedef struct {
     gim_test_run *run;
     gim_session *session;
     const gim_test_plan *plan;
     json_t *results;
-    bool *retried; /* by test: the interpreter did not settle it */
 } runner;
 
 typedef struct {
     int cases, failed_cases, first_failed;
-    bool discarded, interpreted;
+    bool discarded;
     json_int_t assertions;
 } verdict;
 
@@ -58,17 +54,14 @@ static gim_region case_region(int first, int count) {
                         .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
 }
 
-static bool judge(const runner *r, guint index, gim_program *program, int first_move, verdict *v,
-                  gim_error *err) {
+static bool judge(const runner *r, guint index, gim_program *program, verdict *v, gim_error *err) {
     const gim_test *test = gim_test_at(r->plan, index);
     const gim_stage *stage = gim_scene_image(r->session->scene);
     bool is_property = test->parameters->len, just_one = !is_property || r->run->only_case >= 0;
     int first = is_property ? MAX(r->run->only_case, 0) : 0;
-    v->interpreted = first_move;
     v->cases = just_one ? 1 : test->cases ? test->cases : r->run->cases;
     if (!set_up(r, index, program, err))
         return false;
-    GIM_SET(program, "gim_first_move", first_move);
     for (int done = 0; done < v->cases; done += CASES_A_DRAW) {
         int count = MIN(v->cases - done, CASES_A_DRAW);
         g_autofree gim_texel *texels =
@@ -129,8 +122,7 @@ static void add_records(const gim_test *test, const gim_assembly *assembly, cons
     }
 }
 
-/* False, with `result` untouched, if the test failed only in the interpreter. */
-static bool explain(const runner *r, guint index, const gim_build *build, const verdict *v,
+static void explain(const runner *r, guint index, const gim_build *build, const verdict *v,
                     json_t *result) {
     const gim_test *test = gim_test_at(r->plan, index);
     g_autoptr(json_t) found = json_pack("{s[]}", "failures");
@@ -145,11 +137,8 @@ static bool explain(const runner *r, guint index, const gim_build *build, const 
         gim_error_set(&error, GIM_ERR_SHADER,
                       "an assertion failed, but its values could not be recorded");
     }
-    if (!json_array_size(json_object_get(found, "failures"))) {
-        if (v->interpreted)
-            return false;
+    if (!json_array_size(json_object_get(found, "failures")))
         gim_test_fail(found, test, &error);
-    }
     json_object_update(result, found);
     g_autofree char *path = g_utf8_make_valid(r->session->project->path, -1);
     g_autofree char *quoted = g_shell_quote(path);
@@ -159,37 +148,33 @@ static bool explain(const runner *r, guint index, const gim_build *build, const 
                               "repeat",
                               json_sprintf("gimbal test %s --filter %s --seed %d --case %d", quoted,
                                            test->name, r->run->seed, v->first_failed)));
-    return true;
 }
 
 /* Moves one program's worth of the tests that are `waiting` to a new batch; NULL if none is. */
-static bool *take_batch(const runner *r, bool *waiting, bool interpret) {
-    guint count = r->plan->tests->len, weight = 0;
+static bool *take_batch(const runner *r, bool *waiting) {
+    guint count = r->plan->tests->len;
     if (!memchr(waiting, true, count))
         return NULL;
     bool *batch = g_new0(bool, count);
-    for (guint i = 0; i < count && weight < PROGRAM_WEIGHT; i++) {
-        if ((batch[i] = waiting[i]))
-            weight += interpret && gim_test_suits_interpreter(r->plan, gim_test_at(r->plan, i))
-                          ? INTERPRETED_WEIGHT
-                          : COMPILED_WEIGHT;
+    for (guint i = 0, taken = 0; i < count && taken < TESTS_A_PROGRAM; i++) {
+        batch[i] = waiting[i];
+        taken += waiting[i];
         waiting[i] = false;
     }
     return batch;
 }
 
-static bool explain_all(const runner *r, const verdict *verdicts, bool *failed, gim_error *err) {
-    for (bool *next; (next = take_batch(r, failed, false));) {
-        g_autofree bool *batch = next;
-        g_autoptr(gim_test_program) source =
-            gim_test_program_new(r->plan, batch, GIM_RECORDS, false);
-        g_auto(gim_build) build = {0};
-        if (!gim_stage_build(gim_scene_image(r->session->scene), &source->variant, &build, err))
-            return false;
-        for (guint i = 0; i < r->plan->tests->len; i++)
-            if (batch[i])
-                r->retried[i] = !explain(r, i, &build, &verdicts[i], json_array_get(r->results, i));
-    }
+static bool explain_all(const runner *r, const verdict *verdicts, const bool *failed,
+                        gim_error *err) {
+    if (!memchr(failed, true, r->plan->tests->len))
+        return true;
+    g_autoptr(gim_test_program) source = gim_test_program_new(r->plan, failed, GIM_RECORDS);
+    g_auto(gim_build) build = {0};
+    if (!gim_stage_build(gim_scene_image(r->session->scene), &source->variant, &build, err))
+        return false;
+    for (guint i = 0; i < r->plan->tests->len; i++)
+        if (failed[i])
+            explain(r, i, &build, &verdicts[i], json_array_get(r->results, i));
     return true;
 }
 
@@ -206,9 +191,8 @@ static gim_program *build_batch(const runner *r, const gim_variant *variant, gim
 }
 
 /* Runs the tests of `batch` as one program. */
-static bool run_batch(const runner *r, const bool *batch, bool interpret, gim_error *err) {
-    g_autoptr(gim_test_program) source =
-        gim_test_program_new(r->plan, batch, GIM_VERDICT, interpret);
+static bool run_batch(const runner *r, const bool *batch, gim_error *err) {
+    g_autoptr(gim_test_program) source = gim_test_program_new(r->plan, batch, GIM_VERDICT);
     g_auto(gim_build) build = {0};
     gim_program *program = build_batch(r, &source->variant, &build, err);
     if (!program)
@@ -222,34 +206,28 @@ static bool run_batch(const runner *r, const bool *batch, bool interpret, gim_er
         if (!batch[i])
             continue;
         double start = gim_now();
-        bool judged = judge(r, i, program, source->first_moves[i], &verdicts[i], err);
+        bool judged = judge(r, i, program, &verdicts[i], err);
         failed[i] = judged && verdicts[i].failed_cases;
-        r->retried[i] = !judged && verdicts[i].interpreted;
-        if (!judged && !r->retried[i])
+        if (!judged)
             gim_test_fail(result, gim_test_at(r->plan, i), err);
         json_object_update_new(result,
-                               json_pack("{sfsisIsb}", "seconds", gim_now() - start, "cases",
-                                         verdicts[i].cases, "assertions", verdicts[i].assertions,
-                                         "interpreted", verdicts[i].interpreted));
+                               json_pack("{sfsisI}", "seconds", gim_now() - start, "cases",
+                                         verdicts[i].cases, "assertions", verdicts[i].assertions));
     }
     return explain_all(r, verdicts, failed, err);
 }
 
-static bool run_all(const runner *r, bool *waiting, bool interpret, gim_error *err) {
-    for (bool *next; (next = take_batch(r, waiting, interpret));) {
-        g_autofree bool *batch = next;
-        if (!run_batch(r, batch, interpret, err))
-            return false;
-    }
-    return true;
-}
-
 bool gim_test_functions(gim_test_run *run, gim_session *session, const gim_test_plan *plan,
                         const bool *chosen, json_t *results, gim_error *err) {
-    g_autofree bool *waiting = g_new(bool, plan->tests->len),
-                    *retried = g_new0(bool, plan->tests->len);
+    g_autofree bool *waiting = g_new(bool, plan->tests->len);
     for (guint i = 0; i < plan->tests->len; i++)
         waiting[i] = chosen[i] && gim_test_at(plan, i)->parameters;
-    runner r = {run, session, plan, results, retried};
-    return run_all(&r, waiting, true, err) && run_all(&r, retried, false, err);
+    runner r = {.run = run, .session = session, .plan = plan, .results = results};
+    for (;;) {
+        g_autofree bool *batch = take_batch(&r, waiting);
+        if (!batch)
+            return true;
+        if (!run_batch(&r, batch, err))
+            return false;
+    }
 }

@@ -36,7 +36,6 @@ typedef struct {
     bool starts_line : 1;
     bool from_macro : 1;
     bool no_expand : 1;
-    bool interpreted : 1; /* in a test that host/interpreter.glsl will run */
 } gim_token;
 
 /* Everything that one load of a project read or looked for. */

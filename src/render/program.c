@@ -31,8 +31,6 @@ void gim_program_unref(gim_program *program) {
         return;
     g_hash_table_remove(program->gpu->programs, program->key);
     glDeleteProgram(program->id);
-    glDeleteTextures(1, &program->moves_texture);
-    glDeleteBuffers(1, &program->moves_buffer);
     g_hash_table_unref(program->by_name);
     gim_translation_free(program->translation);
     g_free(program->locations);
@@ -105,24 +103,7 @@ static bool link_program(gim_program *program, gim_error *err) {
     return true;
 }
 
-static void bind_moves(gim_program *program, const GArray *moves) {
-    glActiveTexture(GL_TEXTURE0 + GIM_MOVES_UNIT);
-    if (program->moves_texture) {
-        glBindTexture(GL_TEXTURE_BUFFER, program->moves_texture);
-        return;
-    }
-    glGenBuffers(1, &program->moves_buffer);
-    glBindBuffer(GL_TEXTURE_BUFFER, program->moves_buffer);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(moves->len * sizeof(gim_move)), moves->data,
-                 GL_STATIC_DRAW);
-    glGenTextures(1, &program->moves_texture);
-    glBindTexture(GL_TEXTURE_BUFFER, program->moves_texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, program->moves_buffer);
-}
-
 bool gim_program_use(gim_program *program, gim_error *err) {
-    if (program->translation->moves->len)
-        bind_moves(program, program->translation->moves);
     if (!program->id)
         return link_program(program, err);
     glUseProgram(program->id);

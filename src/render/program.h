@@ -12,7 +12,6 @@ typedef struct {
     GLuint id;        /* 0 until linked */
     GLint *locations; /* by uniform; -1 for one that the driver found unused */
     GHashTable *by_name;
-    GLuint moves_buffer, moves_texture; /* for a program that interprets */
     bool checks_cuts, is_instrument;
 } gim_program;
 

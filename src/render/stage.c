@@ -71,7 +71,7 @@ static GLuint make_sampler(const gim_input *input) {
 static void note_unfed_samplers(gim_stage *stage, const gim_program *program) {
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
         if (uniform->is_sampler && uniform->referenced &&
-            !g_str_has_prefix(uniform->name, "iChannel") && !gim_equal(uniform->name, GIM_MOVES) &&
+            !g_str_has_prefix(uniform->name, "iChannel") &&
             !stage->pass->inputs[gim_sampler_channel(uniform->name)].kind)
             g_ptr_array_add(
                 stage->scene->notes,

@@ -25,11 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         continue;
     g_autoptr(gim_test_plan) plan = gim_test_plan_new(project, NULL);
     if (plan && plan->tests->len) {
-        g_autoptr(gim_test_program) interpreted =
-            gim_test_program_new(plan, NULL, GIM_VERDICT, true);
-        g_autoptr(gim_test_program) compiled = gim_test_program_new(plan, NULL, GIM_VERDICT, false);
-        g_assert(translates(project, &interpreted->variant) ||
-                 !translates(project, &compiled->variant));
+        g_autoptr(gim_test_program) tests = gim_test_program_new(plan, NULL, GIM_VERDICT);
+        translates(project, &tests->variant);
     }
     return 0;
 }

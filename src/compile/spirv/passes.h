@@ -23,11 +23,6 @@ void gim_count_loops(gim_module *module, GHashTable *unbounded, bool all);
 void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const int *watched,
                           GArray *operations);
 
-/* interpret.c: turns the tests that gim_operate calls into gim_move, and gives that
- * function their operations instead. The Nth test starts at move N. Move 0 stops at once, and so
- * does a test that cannot be interpreted. */
-void gim_interpret_tests(gim_module *module, GArray *moves);
-
 /* flatten.c: a copy as one function in SSA form; NULL if that cannot be made. */
 gim_module *gim_flatten(const gim_module *module);
 
