@@ -17,6 +17,7 @@ def main(root: Path, output: Path, depfile: Path) -> None:
     shaders = sorted((root / "shaders").rglob("*.glsl"))
     translator = sorted((root / "src/compile").rglob("*.[ch]"))
     translator += sorted((root / "third_party").glob("glslang_bridge.*"))
+    translator += [root / "src/base/value.c", root / "src/render/tuning.c"]
     translator += sorted((root / "shaders/host").rglob("*.glsl"))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in translator)).hexdigest()
 

@@ -1,20 +1,16 @@
-// Comes after the user's code. The token pass makes gim_main the real entry point.
+// Comes after the user's code, whose names it reaches by their prefix, gimu_. It calls no built-in,
+// because the user may have redefined one.
 #ifdef GIM_VERTEX
 
 // Maps the frame's clip space to that of the part being drawn: a scale, then an offset.
 uniform vec4 gim_window;
 
-void gim_main() {
-    main();
+void main() {
+    gimu_main();
     gl_Position.xy = gl_Position.xy * gim_window.xy + gim_window.zw * gl_Position.w;
 }
 
 #else
-
-#ifdef GIM_CALL_CUBEMAP
-// Takes (s, t, 1) on the face being drawn to a direction.
-uniform mat3 gim_face;
-#endif
 
 #ifdef GIM_CALL_MAIN
 vec4 gim_as_color(float c) { return vec4(c, 0, 0, 1); }
@@ -26,20 +22,19 @@ vec4 gim_as_color(vec4 c) { return c; }
 vec4 gim_shade() {
     vec4 color = vec4(0);
 #if defined(GIM_CALL_IMAGE)
-    mainImage(color, gim_frag_coord.xy);
+    gimu_mainImage(color, gim_frag_coord.xy);
 #elif defined(GIM_CALL_MAIN)
-    main();
+    gimu_main();
     color = gim_as_color(GIM_CALL_MAIN);
 #elif defined(GIM_CALL_CUBEMAP)
-    vec3 toward = gim_face * vec3(2.0 * gim_frag_uv - 1.0, 1);
-    mainCubemap(color, gim_frag_coord.xy, vec3(0), normalize(toward));
+    gimu_mainCubemap(color, gim_frag_coord.xy, vec3(0), gim_face_direction());
 #elif defined(GIM_CALL_SOUND)
     int within = int(gim_frag_coord.x) + int(gim_frag_coord.y) * int(gim_frame_size.x);
-    float seconds = iTimeOffset + float(within) / iSampleRate;
+    float seconds = gim_block_start + float(within) / iSampleRate;
 #if GIM_CALL_SOUND == 2
-    color.xy = mainSound(iSampleOffset + within, seconds);
+    color.xy = gimu_mainSound(gim_first_sample + within, seconds);
 #else
-    color.xy = mainSound(seconds);
+    color.xy = gimu_mainSound(seconds);
 #endif
 #elif defined(GIM_CALL_ENTRY)
     gim_entry();
@@ -72,7 +67,7 @@ out vec4 gim_output;
 out uvec4 gim_output;
 #endif
 
-void gim_main() {
+void main() {
     gim_keep();
     vec4 color = gim_shade();
 #if defined(GIM_COLOR)

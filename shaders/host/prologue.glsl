@@ -1,4 +1,5 @@
-// Comes before the user's code. A global that the user also declares is dropped from here.
+// Comes before the user's code. That code sees the globals here whose names do not start with gim_,
+// unless it declares its own.
 #include <host/uniforms.glsl>
 
 #if GIM_CHANNELS > 4
@@ -19,6 +20,10 @@ uniform vec2 u_mouse;
 // Always 0, which the compiler cannot know.
 uniform int gim_zero;
 
+#ifdef GIM_FETCH
+#include <host/fetch.glsl>
+#endif
+
 #ifdef GIM_VERTEX
 
 in vec3 iPosition;
@@ -38,6 +43,17 @@ vec2 gim_frag_uv = gim_frag_coord.xy / gim_frame_size;
 
 vec4 gim_frag_data[1];
 
+#ifdef GIM_CALL_CUBEMAP
+// Takes (s, t, 1) on the face being drawn to a direction.
+uniform mat3 gim_face;
+vec3 gim_face_direction() { return normalize(gim_face * vec3(2.0 * gim_frag_uv - 1.0, 1)); }
+#endif
+
+#ifdef GIM_CALL_SOUND
+uniform float gim_block_start;
+uniform int gim_first_sample;
+#endif
+
 #ifdef GIM_ST_ASSERT
 // The rank of the worst failure, from 1: red, green, blue, yellow.
 int gim_failed_assert;
@@ -50,7 +66,7 @@ void st_assert(bool holds) { st_assert(holds, 0); }
 
 #ifdef GIM_CHANNEL_STRUCTS
 // The token pass turns iChN.sampler into iChannelN.
-struct gim_channel { vec3 size; float time; int loaded; };
+struct gim_channel { vec3 gimu_size; float gimu_time; int gimu_loaded; };
 #define GIM_DESCRIBE(n) \
     gim_channel(iChannelResolution[n], iChannelTime[n], int(iChannelResolution[n].x > 0.0))
 gim_channel iCh0 = GIM_DESCRIBE(0), iCh1 = GIM_DESCRIBE(1),

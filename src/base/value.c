@@ -2,14 +2,17 @@
 
 #include <float.h>
 
+static const char *const SCALARS[] = {
+    [GIM_FLOAT] = "float", [GIM_INT] = "int", [GIM_UINT] = "uint", [GIM_BOOL] = "bool"};
+static const char *const VECTORS[] = {
+    [GIM_FLOAT] = "vec", [GIM_INT] = "ivec", [GIM_UINT] = "uvec", [GIM_BOOL] = "bvec"};
+
 char *gim_type_name(gim_type type) {
-    static const char *const SCALARS[] = {"float", "int", "uint", "bool"};
-    static const char *const PREFIXES[] = {"", "i", "u", "b"};
     GString *name = g_string_new(NULL);
     if (type.columns > 1)
         g_string_printf(name, "mat%d", type.columns);
     else if (type.rows > 1)
-        g_string_printf(name, "%svec%d", PREFIXES[type.scalar], type.rows);
+        g_string_printf(name, "%s%d", VECTORS[type.scalar], type.rows);
     else
         g_string_assign(name, SCALARS[type.scalar]);
     if (type.columns > 1 && type.rows != type.columns)
@@ -19,12 +22,27 @@ char *gim_type_name(gim_type type) {
     return g_string_free(name, false);
 }
 
+static bool is_dimension(char digit) {
+    return digit >= '2' && digit <= '4';
+}
+
 bool gim_type_from_name(const char *name, gim_type *type) {
-    for (int i = 0; i < 4 * 4 * 4; i++) {
-        *type = (gim_type){i % 4, i / 4 % 4 + 1, i / 16 + 1, 0};
-        g_autofree char *candidate = gim_type_name(*type);
-        if (gim_equal(name, candidate))
+    *type = (gim_type){.scalar = GIM_FLOAT, .rows = 1, .columns = 1};
+    if (strncmp(name, "mat", 3) == 0 && is_dimension(name[3])) {
+        bool has_rows = name[4] == 'x' && is_dimension(name[5]);
+        type->columns = name[3] - '0';
+        type->rows = has_rows ? name[5] - '0' : type->columns;
+        return !name[has_rows ? 6 : 4];
+    }
+    for (int scalar = 0; scalar < GIM_COUNT(SCALARS); scalar++) {
+        size_t length = strlen(VECTORS[scalar]);
+        type->scalar = scalar;
+        if (gim_equal(name, SCALARS[scalar]))
             return true;
+        if (strncmp(name, VECTORS[scalar], length) == 0 && is_dimension(name[length])) {
+            type->rows = name[length] - '0';
+            return !name[length + 1];
+        }
     }
     return false;
 }

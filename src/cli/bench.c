@@ -56,6 +56,7 @@ int gim_command_bench(const gim_arguments *arguments, gim_error *err) {
     if (!session || !gim_cli_frames(arguments, session->playback, &frames, err))
         return -1;
     gim_scene *scene = session->scene;
+    gim_session_expect(session, INFINITY);
     scene->timed = true;
     frames = MIN(frames, 100000);
     /* For each pass, the first frame, in which the driver compiles, and then the rest. */
@@ -76,9 +77,10 @@ int gim_command_bench(const gim_arguments *arguments, gim_error *err) {
             totals[k] += row[k];
         json_array_append_new(
             passes,
-            json_pack("{sosfsfsfsb}", "name", gim_cli_pass_name(scene->stages[i].pass),
+            json_pack("{sosfsfsfsbsb}", "name", gim_cli_pass_name(scene->stages[i].pass),
                       "compile_ms", row[0], "first_frame_ms", row[1], "ms_per_frame", row[2],
-                      "paired", scene->stages[i].build.program->translation->paired));
+                      "optimized", scene->stages[i].build.program->translation->tuned, "paired",
+                      scene->stages[i].build.program->translation->paired));
     }
     g_autoptr(json_t) report = json_pack(
         "{sss[ii]sisfsfsfso}", "renderer", session->gpu->renderer, "size", session->playback->width,

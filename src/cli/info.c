@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "compile/cache.h"
 
 static json_t *describe_device(int number, gim_error *err) {
     g_autoptr(gim_gpu) gpu = gim_gpu_headless(number, err);

@@ -1,21 +1,9 @@
 #include "compile/assembly.h"
 
 #include "base/embedded.h"
+#include "compile/cross.h"
 #include "compile/dialect.h"
 #include "glslang_bridge.h"
-
-static const char ES_HEADER[] =
-    "#version 310 es\n"
-    "#extension GL_EXT_shader_implicit_conversions : enable\n"
-    "#extension GL_EXT_shader_non_constant_global_initializers : enable\n"
-    "#extension GL_EXT_gpu_shader5 : enable\n"
-    "precision highp float; precision highp int;\n"
-    "precision highp sampler2D; precision highp sampler3D;\n"
-    "precision highp samplerCube; precision highp sampler2DShadow;\n"
-    "precision highp isampler2D; precision highp usampler2D;\n"
-    "precision highp sampler2DArray; precision highp samplerCubeShadow;\n"
-    "#line 1\n";
-static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";
 
 /* One stage being put together. */
 typedef struct {
@@ -61,13 +49,11 @@ void gim_append_host_file(gim_store *store, const char *name, GPtrArray *defines
     g_assert(appended);
 }
 
-/* Whether the user relies on the host for one of these names. */
-static bool wants(const builder *b, const char *names) {
-    const gim_token *use = NULL;
+static bool mentions(const builder *b, const char *names) {
     GIM_EACH (gim_token, token, b->unit->tokens)
-        if (!use && token->kind == GIM_TOKEN_NAME && gim_one_of(token->text, names))
-            use = token;
-    return use && !gim_outline_find(b->outline, use->text);
+        if (token->kind == GIM_TOKEN_NAME && gim_one_of(token->text, names))
+            return true;
+    return false;
 }
 
 static const gim_declaration *find_function(const builder *b, const char *name) {
@@ -78,13 +64,19 @@ static const gim_declaration *find_function(const builder *b, const char *name) 
 }
 
 /* The first output, unless another is at location 0. */
-static const char *own_output(const builder *b) {
-    const char *name = NULL;
-    GIM_EACH (gim_declaration, d, b->outline->declarations)
+static char *own_output(const builder *b) {
+    const gim_declaration *output = NULL;
+    GIM_EACH (gim_declaration, d, b->outline->declarations) {
+        int location = -1;
         if (d->global && d->kind == GIM_VARIABLE && (d->qualifiers & GIM_OUT) &&
-            (!name || gim_outline_is(b->outline, d->first + 4, "0")))
-            name = gim_declared_name(b->outline, d);
-    return name ? name : "gim_frag_data[0]";
+            (!output || (gim_layout_value(b->outline, d, "location", &location) && !location)))
+            output = d;
+    }
+    if (!output)
+        return g_strdup("gim_frag_data[0]");
+    bool is_array = output->type_end > output->type_dims || output->value > output->name + 1;
+    return g_strconcat(GIM_USER_PREFIX, gim_declared_name(b->outline, output),
+                       is_array ? "[0]" : "", NULL);
 }
 
 static bool no_entry(const builder *b, const char *wanted, gim_error *err) {
@@ -108,7 +100,8 @@ static bool choose_entry(builder *b, const gim_declaration **entry, gim_error *e
         DEFINE(b->defines, "GIM_CALL_CUBEMAP");
         return (*entry = find_function(b, "mainCubemap")) || no_entry(b, "mainCubemap", err);
     } else if (find_function(b, "main")) {
-        DEFINE(b->defines, "GIM_CALL_MAIN=%s", own_output(b));
+        g_autofree char *output = own_output(b);
+        DEFINE(b->defines, "GIM_CALL_MAIN=%s", output);
     } else if ((*entry = find_function(b, "mainImage"))) {
         DEFINE(b->defines, "GIM_CALL_IMAGE");
     } else if (kind != GIM_PASS_IMAGE || !find_function(b, "mainSound")) {
@@ -120,6 +113,8 @@ static bool choose_entry(builder *b, const gim_declaration **entry, gim_error *e
 static void choose_helpers(builder *b) {
     const gim_variant *variant = b->variant;
     static const char *const INSTRUMENTS[] = {"COLOR", "RECORDS", "VERDICT", "COST", "TRACE"};
+    if (mentions(b, "texelFetch texelFetchOffset"))
+        DEFINE(b->defines, "GIM_FETCH");
     if (b->dialect.vertex) {
         DEFINE(b->defines, "GIM_VERTEX");
         return;
@@ -131,12 +126,12 @@ static void choose_helpers(builder *b) {
         DEFINE(b->defines, "GIM_WATCH");
     b->dialect.prints = variant->instrument == GIM_RECORDS;
     b->dialect.asserts =
-        (b->dialect.prints || variant->instrument == GIM_VERDICT) && wants(b, GIM_ASSERTIONS);
+        (b->dialect.prints || variant->instrument == GIM_VERDICT) && mentions(b, GIM_ASSERTIONS);
     if (b->dialect.asserts)
         DEFINE(b->defines, "GIM_EXPECT");
-    if (wants(b, "st_assert"))
+    if (mentions(b, "st_assert"))
         DEFINE(b->defines, "GIM_ST_ASSERT");
-    if (wants(b, "iCh0 iCh1 iCh2 iCh3"))
+    if (mentions(b, "iCh0 iCh1 iCh2 iCh3"))
         DEFINE(b->defines, "GIM_CHANNEL_STRUCTS");
     if (b->assembly->pass->inputs[GIM_KEYBOARD_CHANNEL].kind)
         DEFINE(b->defines, "GIM_KEYBOARD");
@@ -158,9 +153,8 @@ static bool append_user(builder *b, GArray *tokens, gim_error *err) {
     if (split == (int)user->len || gim_outline_expression_end(b->outline, split) != (int)user->len)
         return gim_fail(err, GIM_ERR_SHADER, "expected one GLSL expression");
     append_text(b, "void gim_entry() { gim_print(", tokens);
-    b->dialect.unfold_first = (int)tokens->len;
+    b->dialect.evaluates = true;
     g_array_append_vals(tokens, &g_array_index(user, gim_token, split), user->len - split);
-    b->dialect.unfold_end = (int)tokens->len;
     append_text(b, "); }", tokens);
     return true;
 }
@@ -170,25 +164,6 @@ static bool needs_prototype(const builder *b, const gim_declaration *entry) {
     for (int i = 0; entry && i < entry->name; i++)
         if (gim_outline_is(b->outline, i, gim_declared_name(b->outline, entry)))
             return true;
-    return false;
-}
-
-/* Two things that desktop drivers let pass, and that no ES extension allows: an initialiser in
- * braces, and a global's initialiser that calls the user's function. */
-static bool needs_desktop(const gim_outline *o) {
-    g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
-    GIM_EACH (gim_declaration, d, o->declarations) {
-        if (d->kind == GIM_FUNCTION)
-            g_hash_table_add(functions, (char *)gim_declared_name(o, d));
-        if (d->kind != GIM_VARIABLE || d->value == d->end)
-            continue;
-        if (gim_outline_is(o, d->value + 1, "{"))
-            return true;
-        for (int i = d->value; d->global && i < d->end; i++)
-            if (gim_outline_is(o, i + 1, "(") &&
-                g_hash_table_contains(functions, o->tokens[i].text))
-                return true;
-    }
     return false;
 }
 
@@ -230,23 +205,51 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
 
     if (!(stage->outline = gim_outline_scan(stage->tokens, err)))
         return false;
-    stage->text =
-        g_string_new(unit->desktop || needs_desktop(outline) ? DESKTOP_HEADER : ES_HEADER);
-    stage->uniforms = GIM_ARRAY(int);
-    gim_dialect_write(stage->outline, &b.dialect, stage->text, stage->uniforms);
+    stage->uniforms = g_ptr_array_new();
+    stage->text = gim_dialect_write(stage->outline, &b.dialect, stage->uniforms);
     return true;
+}
+
+int gim_channel_of_name(const char *name) {
+    static const char *const STEMS[] = {"iChannel", "u_tex"};
+    for (int i = 0; i < GIM_COUNT(STEMS); i++) {
+        size_t length = strlen(STEMS[i]);
+        if (strncmp(name, STEMS[i], length) == 0 && g_ascii_isdigit(name[length]) &&
+            !name[length + 1])
+            return name[length] - '0';
+    }
+    return -1;
+}
+
+static unsigned find_named_channels(const gim_unit *unit) {
+    unsigned channels = 0;
+    GIM_EACH (gim_token, token, unit->tokens) {
+        int channel = gim_channel_of_name(token->text);
+        channels |= channel >= 0 ? 1U << channel : 0;
+    }
+    return channels;
+}
+
+/* The qualifiers of uniforms hold their bindings, which the text lacks. */
+static void add_stage_to_key(GChecksum *sum, const gim_stage_text *stage) {
+    g_checksum_update(sum, (const guchar *)stage->text->str, -1);
+    GIM_EACH_POINTER (gim_declaration, d, stage->uniforms)
+        for (int at = d->first; at < d->type; at++)
+            g_checksum_update(sum, (const guchar *)gim_stage_token(stage, at)->text, -1);
 }
 
 static char *make_key(const gim_assembly *assembly) {
     const gim_variant *variant = &assembly->variant;
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *settings =
-        g_strdup_printf("%s %s %d", gim_translator_id, gim_bridge_version(), variant->tuning);
+        g_strdup_printf("%s %s %s %u", gim_translator_id, gim_bridge_version(), gim_cross_version(),
+                        assembly->named_channels);
     g_checksum_update(sum, (const guchar *)settings, -1);
+    g_checksum_update(sum, (const guchar *)&variant->tuning, sizeof variant->tuning);
     g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
-    g_checksum_update(sum, (const guchar *)assembly->fragment.text->str, -1);
+    add_stage_to_key(sum, &assembly->fragment);
     if (assembly->vertex.text)
-        g_checksum_update(sum, (const guchar *)assembly->vertex.text->str, -1);
+        add_stage_to_key(sum, &assembly->vertex);
     return g_strdup(g_checksum_get_string(sum));
 }
 
@@ -262,13 +265,16 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
         (has_vertex_stage(pass, variant) &&
          !build_stage(assembly, variant, pass->vertex, &assembly->vertex, err)))
         return NULL;
+    assembly->named_channels = find_named_channels(pass->fragment);
+    if (pass->vertex)
+        assembly->named_channels |= find_named_channels(pass->vertex);
     assembly->key = make_key(assembly);
     return g_steal_pointer(&assembly);
 }
 
 static void clear_stage(gim_stage_text *stage) {
     g_clear_pointer(&stage->tokens, g_array_unref);
-    g_clear_pointer(&stage->uniforms, g_array_unref);
+    g_clear_pointer(&stage->uniforms, g_ptr_array_unref);
     gim_outline_free(stage->outline);
     if (stage->text)
         g_string_free(stage->text, true);
@@ -285,10 +291,13 @@ void gim_assembly_free(gim_assembly *assembly) {
 }
 
 const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name) {
+    g_autofree char *variable = g_strndup(name, strcspn(name, ".["));
     const gim_stage_text *stages[] = {&assembly->fragment, &assembly->vertex};
     for (int i = 0; i < 2 && stages[i]->tokens; i++)
-        GIM_EACH (int, index, stages[i]->uniforms)
-            if (gim_token_is(gim_stage_token(stages[i], *index), name))
-                return gim_stage_token(stages[i], *index);
+        GIM_EACH_POINTER (gim_declaration, d, stages[i]->uniforms) {
+            const gim_token *token = gim_stage_token(stages[i], d->name);
+            if (gim_token_is(token, variable) && !gim_token_is_host(token))
+                return token;
+        }
     return NULL;
 }

@@ -14,12 +14,15 @@ typedef enum {
     GIM_TRACE,   /* where non-finite and undefined values came from; see host/trace.glsl */
 } gim_instrument;
 
-/* The kinds of renderer on which the speed passes are measured to help. */
-typedef enum {
-    GIM_TUNE_NONE,
-    GIM_TUNE_MASKING,  /* llvmpipe that runs both sides of every branch */
-    GIM_TUNE_SKIPPING, /* llvmpipe that skips a side which no pixel takes */
+/* Which speed passes to run. */
+typedef struct {
+    bool hoists, sinks, pairs;
+    bool driver_skips_branches; /* one that no pixel takes, which pairing would have to run */
 } gim_tuning;
+
+static inline bool gim_tuning_is_on(gim_tuning tuning) {
+    return tuning.hoists || tuning.sinks || tuning.pairs;
+}
 
 enum { GIM_MAX_WATCHED = 16 };
 
@@ -39,7 +42,7 @@ typedef struct {
     GArray *tokens; /* gim_token: the host's and the user's */
     gim_outline *outline;
     GString *text;
-    GArray *uniforms; /* int: the token of each uniform's name, in order of declaration */
+    GPtrArray *uniforms; /* gim_declaration, in order, without repeats */
 } gim_stage_text;
 
 typedef struct {
@@ -47,7 +50,8 @@ typedef struct {
     gim_variant variant;             /* without its pointers */
     gim_store *store;                /* of the host's sources */
     gim_stage_text fragment, vertex; /* the second is all NULL for a full-screen pass */
-    char *key;                       /* equal keys give equal translations */
+    unsigned named_channels; /* a bit for each that the code names, as iChannelN or u_texN */
+    char *key;               /* equal keys give equal translations */
 } gim_assembly;
 
 /* Borrows the pass and the variant's unit. */
@@ -60,8 +64,11 @@ static inline const gim_token *gim_stage_token(const gim_stage_text *stage, int 
     return &g_array_index(stage->tokens, gim_token, CLAMP(index, 0, (int)stage->tokens->len - 1));
 }
 
-/* The name of a uniform's declaration in either stage, or NULL. */
+/* Where the user declares the variable that a uniform is, or is a member of; or NULL. */
 const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name);
+
+/* N for "iChannelN" and "u_texN"; otherwise -1. */
+int gim_channel_of_name(const char *name);
 
 /* Macro definitions that tell the host's GLSL about the pass's kind and channels. */
 void gim_pass_defines(const gim_pass *pass, GPtrArray *defines);

@@ -9,30 +9,42 @@
 static void name_variable(spvc_compiler compiler, const gim_module *module,
                           const gim_instruction *variable, const gim_interface *interface,
                           bool vertex) {
-    const char *name = gim_unprefixed(gim_module_name(module, variable->id));
+    const char *name = gim_module_name(module, variable->id);
     SpvStorageClass storage = variable->operands[0];
     spvc_compiler_unset_decoration(compiler, variable->id, SpvDecorationLocation);
     spvc_compiler_unset_decoration(compiler, variable->id, SpvDecorationBinding);
-    int number = GPOINTER_TO_INT(g_hash_table_lookup(interface->numbers, name));
+    const char *uniform = g_hash_table_lookup(interface->symbols, name);
     const char *varying = g_hash_table_lookup(interface->varyings, name);
     if (spvc_compiler_has_decoration(compiler, variable->id, SpvDecorationBuiltIn))
         return;
 
-    if (storage == SpvStorageClassUniformConstant && number) {
-        g_autofree char *uniform = g_strdup_printf("u%d", number - 1);
+    if (storage == SpvStorageClassUniformConstant && uniform) {
         spvc_compiler_set_name(compiler, variable->id, uniform);
     } else if (storage == (vertex ? SpvStorageClassOutput : SpvStorageClassInput) && varying) {
         spvc_compiler_set_name(compiler, variable->id, varying);
-    } else if (storage == SpvStorageClassInput && vertex && gim_interface_attribute(name) >= 0) {
+    } else if (storage == SpvStorageClassInput && vertex &&
+               gim_interface_attribute(gim_unprefixed(name)) >= 0) {
         spvc_compiler_set_decoration(compiler, variable->id, SpvDecorationLocation,
-                                     gim_interface_attribute(name));
+                                     gim_interface_attribute(gim_unprefixed(name)));
     } else if (storage == SpvStorageClassOutput && !vertex) {
         spvc_compiler_set_decoration(compiler, variable->id, SpvDecorationLocation,
                                      gim_equal(name, GIM_SECOND_OUTPUT));
     }
 }
 
-static bool configure(spvc_compiler compiler, bool vertex, bool spell_out) {
+/* The stages can share a struct only if it has one name in both. */
+static void name_struct(spvc_compiler compiler, const gim_module *module, uint32_t type) {
+    const char *own = gim_module_name(module, type);
+    g_autofree char *name = g_strdup_printf("s%08x", g_str_hash(own));
+    if (g_str_has_prefix(own, GIM_STRUCT_PREFIX))
+        spvc_compiler_set_name(compiler, type, name);
+}
+
+const char *gim_cross_version(void) {
+    return spvc_get_commit_revision_and_timestamp();
+}
+
+static bool configure(spvc_compiler compiler, bool spell_out) {
     spvc_compiler_options options;
     spvc_set active;
     if (spvc_compiler_create_compiler_options(compiler, &options) ||
@@ -45,9 +57,7 @@ static bool configure(spvc_compiler compiler, bool vertex, bool spell_out) {
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY, spell_out);
     spvc_compiler_set_enabled_interface_variables(compiler, active);
     spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
-    if (!vertex)
-        spvc_compiler_add_header_line(compiler,
-                                      gim_embedded_text("host/driver/llvmpipe_head.glsl"));
+    spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/llvmpipe_head.glsl"));
     return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
 }
 
@@ -62,10 +72,12 @@ char *gim_cross_write(const gim_module *module, const gim_interface *interface, 
     if (!spvc_context_parse_spirv(context, (SpvId *)(void *)words->data, words->len, &parsed) &&
         !spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,
                                       SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) &&
-        configure(compiler, vertex, spell_out)) {
+        configure(compiler, spell_out)) {
         GIM_EACH_POINTER (gim_instruction, global, module->globals)
             if (global->op == SpvOpVariable)
                 name_variable(compiler, module, global, interface, vertex);
+            else if (global->op == SpvOpTypeStruct)
+                name_struct(compiler, module, global->id);
         spvc_compiler_compile(compiler, &text);
     }
     char *body = text ? g_strdup(strchr(text, '\n') + 1) : NULL;

@@ -1,5 +1,7 @@
 #include "compile/declarations.h"
 
+#include "base/value.h"
+
 typedef struct {
     gim_outline *outline;
     GHashTable *struct_sizes; /* name to members, counted through nested structs */
@@ -63,13 +65,8 @@ static bool match_brackets(gim_outline *o, gim_error *err) {
            gim_fail_at(err, unclosed, GIM_ERR_SHADER, "this '%s' is never closed", unclosed->text);
 }
 
-static bool is_builtin_type(const char *text) {
-    const char *rest = text + (strchr("biu", text[0]) != NULL);
-    return gim_one_of(text, "float int uint bool void") || gim_one_of(rest, "vec2 vec3 vec4") ||
-           gim_one_of(rest, "sampler2D sampler3D samplerCube") ||
-           gim_one_of(
-               text,
-               "mat2 mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4");
+static bool is_name(const gim_outline *o, int at) {
+    return at < o->count && o->tokens[at].kind == GIM_TOKEN_NAME;
 }
 
 static bool is_statement_word(const char *text) {
@@ -77,18 +74,31 @@ static bool is_statement_word(const char *text) {
                             "discard true false precision struct");
 }
 
-static bool is_qualifier(const char *text) {
-    return gim_one_of(text, "uniform const in out inout varying attribute highp mediump lowp flat "
-                            "smooth centroid noperspective invariant layout");
+bool gim_outline_is_layout(const gim_outline *o, int at) {
+    return gim_outline_is(o, at, "layout") && gim_outline_is(o, at + 1, "(") &&
+           is_name(o, o->partner[at + 1] + 1);
 }
 
-static bool is_name(const gim_outline *o, int at) {
-    return at < o->count && o->tokens[at].kind == GIM_TOKEN_NAME;
+/* The qualifiers that came after GLSL ES 1.00 may also be names, so their place decides. */
+static bool is_qualifier(const gim_outline *o, int at) {
+    const char *text = o->tokens[at].text;
+    if (gim_one_of(text, "flat smooth centroid noperspective precise"))
+        return is_name(o, at + 1) && (is_name(o, at + 2) || gim_outline_is(o, at + 2, "["));
+    return gim_outline_is_layout(o, at) ||
+           gim_one_of(text, "uniform const in out inout varying attribute highp mediump lowp "
+                            "invariant");
 }
 
+/* Whatever GLSL ES 1.00 leaves free can be declared, so "uint" and "case" can. */
 static bool can_be_declared(const gim_outline *o, int at) {
-    return is_name(o, at) && !is_builtin_type(o->tokens[at].text) &&
-           !is_statement_word(o->tokens[at].text) && !is_qualifier(o->tokens[at].text);
+    if (!is_name(o, at) || is_qualifier(o, at))
+        return false;
+    const char *text = o->tokens[at].text;
+    gim_type type;
+    if (gim_type_from_name(text, &type))
+        return type.scalar == GIM_UINT || strchr(text, 'x');
+    return gim_equal(text, "case") ||
+           !(is_statement_word(text) || gim_one_of(text, "void sampler2D sampler3D samplerCube"));
 }
 
 static int skip_dimensions(const gim_outline *o, int at) {
@@ -104,14 +114,13 @@ int gim_outline_expression_end(const gim_outline *o, int at) {
 }
 
 static int read_qualifiers(const gim_outline *o, int at, unsigned *qualifiers) {
-    for (; is_name(o, at); at++) {
+    for (; is_name(o, at) && is_qualifier(o, at); at++) {
         const char *text = o->tokens[at].text;
-        bool is_precise = gim_equal(text, "precise") && is_name(o, at + 1) && is_name(o, at + 2);
-        if (!is_qualifier(text) && !is_precise)
-            break;
-        int flag = gim_word_index(text, "uniform const in out");
-        *qualifiers |= flag >= 0 ? 1U << flag : gim_one_of(text, "varying attribute") ? GIM_IN : 0;
-        if (gim_equal(text, "layout") && gim_outline_is(o, at + 1, "("))
+        *qualifiers |= gim_equal(text, "uniform") ? GIM_UNIFORM : 0;
+        *qualifiers |= gim_equal(text, "const") ? GIM_CONST : 0;
+        *qualifiers |= gim_one_of(text, "in inout varying attribute") ? GIM_IN : 0;
+        *qualifiers |= gim_one_of(text, "out inout") ? GIM_OUT : 0;
+        if (gim_outline_is_layout(o, at))
             at = o->partner[at + 1];
     }
     return at;
@@ -177,8 +186,9 @@ static bool scan_declaration(scanner *s, gim_declaration d, int *at) {
     }
     d.name = d.type_end = skip_dimensions(o, d.type_dims);
     /* "float, a;" is valid, and golfers use it. */
+    gim_type basic;
     d.name += d.kind == GIM_VARIABLE && gim_outline_is(o, d.name, ",") &&
-              is_builtin_type(o->tokens[d.type].text);
+              gim_type_from_name(o->tokens[d.type].text, &basic);
     if (can_be_declared(o, d.name) && gim_outline_is(o, d.name + 1, "("))
         return scan_function(s, &d, at);
     while (can_be_declared(o, d.name)) {
@@ -230,4 +240,16 @@ const gim_declaration *gim_outline_find(const gim_outline *outline, const char *
         if (d->global && gim_equal(gim_declared_name(outline, d), name))
             return d;
     return NULL;
+}
+
+bool gim_layout_value(const gim_outline *o, const gim_declaration *d, const char *key, int *value) {
+    for (int at = d->first; at < d->type; at++) {
+        if (!gim_outline_is(o, at, key) || !gim_outline_is(o, at + 1, "="))
+            continue;
+        bool is_plain = gim_outline_expression_end(o, at) == at + 3;
+        if (!is_plain || !gim_integer_read(o->tokens[at + 2].text, 0, INT32_MAX, value, NULL))
+            *value = -1;
+        return true;
+    }
+    return false;
 }

@@ -47,5 +47,18 @@ static inline const char *gim_declared_name(const gim_outline *outline, const gi
     return outline->tokens[d->name].text;
 }
 
+/* Whether a ';' or a ',' follows it, as one does outside the condition of a loop. */
+static inline bool gim_declaration_is_terminated(const gim_outline *o, const gim_declaration *d) {
+    return gim_outline_is(o, d->end, ";") || gim_outline_is(o, d->end, ",");
+}
+
+/* Whether the token starts a layout qualifier. */
+bool gim_outline_is_layout(const gim_outline *outline, int at);
+
+/* Reads N from "layout(KEY = N)" among the declaration's qualifiers, and says whether KEY is there.
+ * N is -1 if it is not a plain number. */
+bool gim_layout_value(const gim_outline *outline, const gim_declaration *d, const char *key,
+                      int *value);
+
 /* The first ',', ';' or closing bracket from `at` that is outside any bracket opened there. */
 int gim_outline_expression_end(const gim_outline *outline, int at);

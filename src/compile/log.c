@@ -9,7 +9,8 @@ static char *replace(const char *text, const char *pattern, const char *replacem
 
 /* Each pair is a pattern and what replaces it. */
 static const char *const CLEANUPS[][2] = {
-    {GIM_USER_PREFIX "|gim_initial_|\\bgim_(?=expect)", ""},
+    {"\\b(gim_initial_)?(" GIM_USER_PREFIX "|" GIM_STRUCT_PREFIX ")|\\bgim_(?=expect|texelFetch)",
+     ""},
     {"gim_frag_coord", "gl_FragCoord"},
     {"^Linking \\w+ stage: |^'' : +", ""},
     {"^'([^']*)' : ", "'\\1': "},
@@ -40,7 +41,7 @@ static char *clean(const char *message) {
 }
 
 static bool is_host(const gim_outline *o, int at) {
-    return o->tokens[at].source->kind == GIM_SOURCE_HOST;
+    return gim_token_is_host(&o->tokens[at]);
 }
 
 /* The user's token that `message` quotes or names, searching back from `at`; failing that, the

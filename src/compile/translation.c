@@ -14,6 +14,7 @@ enum { LARGEST_OPTIMIZED = 60000 };
 static void clear_uniform(void *pointer) {
     gim_uniform *uniform = pointer;
     g_free(uniform->name);
+    g_free(uniform->symbol);
     g_clear_pointer(&uniform->initial, g_array_unref);
 }
 
@@ -47,19 +48,55 @@ void gim_translate_warm_up(void) {
     free(result.log);
 }
 
-static gim_module *compile_stage(const gim_stage_text *stage, bool vertex, gim_error *err) {
+/* One translation in progress. */
+typedef struct {
+    const gim_assembly *assembly;
+    gim_translation *translation;
+    gim_interface *interface;
+    gim_pass_observer observer;
+    gim_error *err;
+} job;
+
+static void passed(const job *j, const char *pass, const gim_module *module) {
+    if (!j->observer)
+        return;
+    g_autoptr(GArray) words = gim_module_write(module);
+    j->observer(pass, words);
+}
+
+static gim_module *compile(const job *j, const gim_stage_text *stage, bool vertex) {
     gim_bridge_result result =
         gim_bridge_compile(stage->text->str, (gim_bridge_options){.vertex = vertex});
-    g_autoptr(gim_module) module =
-        result.words ? gim_module_parse(result.words, result.count) : NULL;
+    gim_module *module = result.words ? gim_module_parse(result.words, result.count) : NULL;
     if (!module)
         gim_log_fail(result.log ? result.log : "the compiler made invalid code", stage->outline,
-                     err);
+                     j->err);
     free(result.words);
     free(result.log);
-    if (!module || !gim_check_size(module, stage, err))
+    return module;
+}
+
+/* A stage that computes what the browser's would, on any driver. Fills in `loops`. */
+static gim_module *build_stage(const job *j, const gim_stage_text *stage, bool vertex,
+                               gim_loop_survey *loops) {
+    g_autoptr(gim_module) module = compile(j, stage, vertex);
+    if (!module || !gim_check_size(module, stage, j->err) ||
+        !gim_interface_read(j->interface, module, stage, vertex, j->err))
         return NULL;
     gim_zero_variables(module);
+    passed(j, "zero", module);
+    if (!gim_limit_nesting(module))
+        return gim_fail_null(j->err, GIM_ERR_LIMIT,
+                             "the branches of '%s' are over the limit of %d nested through calls",
+                             j->assembly->pass->name, GIM_MAX_BRANCH_DEPTH);
+    passed(j, "nesting", module);
+    gim_clamp_indices(module);
+    passed(j, "indices", module);
+    gim_read_parameters(module);
+    passed(j, "parameters", module);
+    *loops = gim_survey_loops(module, SAFE_LOOP_TURNS);
+    gim_test_loops_at_top(module, loops);
+    passed(j, "loop tests", module);
     return g_steal_pointer(&module);
 }
 
@@ -73,62 +110,97 @@ static void drop_keeper(gim_module *module) {
     }
 }
 
-static void instrument(gim_module *module, const gim_assembly *assembly, gim_translation *t) {
-    const gim_variant *variant = &assembly->variant;
-    g_autoptr(GHashTable) unbounded = g_hash_table_new(NULL, NULL);
-    t->may_run_long = gim_bound_loops(module, SAFE_LOOP_TURNS, unbounded) >= SAFE_LOOP_TURNS;
-    t->discards = gim_module_has(module, SpvOpKill);
-    if (variant->instrument == GIM_COST || (variant->guard && t->may_run_long))
-        gim_count_loops(module, unbounded, variant->instrument == GIM_COST);
-    if (variant->instrument == GIM_TRACE || variant->watched[0])
-        gim_trace_operations(module, &assembly->fragment, variant->watched, t->operations);
+static void instrument(const job *j, gim_module *module, const gim_loop_survey *loops) {
+    const gim_variant *variant = &j->assembly->variant;
+    if (variant->instrument == GIM_COST || (variant->guard && j->translation->may_run_long)) {
+        gim_count_loops(module, loops, variant->instrument == GIM_COST);
+        passed(j, "loop counts", module);
+    }
+    if (variant->instrument == GIM_TRACE || variant->watched[0]) {
+        gim_trace_operations(module, &j->assembly->fragment, variant->watched,
+                             j->translation->operations);
+        passed(j, "trace", module);
+    }
     drop_keeper(module);
 }
 
 /* NULL if the speed passes have nothing to offer, or the back end cannot express their result. */
-static char *write_optimized(const gim_module *module, gim_interface *interface,
-                             const gim_assembly *assembly, gim_translation *t) {
-    bool may_gain =
-        gim_module_has(module, SpvOpLoopMerge) && gim_inlined_size(module) <= LARGEST_OPTIMIZED;
+static char *write_tuned(const job *j, const gim_module *module) {
+    const gim_assembly *assembly = j->assembly;
+    gim_tuning tuning = assembly->variant.tuning;
+    bool may_gain = gim_inlined_size(module) <= LARGEST_OPTIMIZED;
     g_autoptr(gim_module) flat = may_gain ? gim_flatten(module) : NULL;
-    if (!flat || gim_is_delicate(flat))
+    if (!flat)
         return NULL;
-    /* On a driver that skips branches, sinking gains little and can halve the speed. */
-    bool sunk = assembly->variant.tuning == GIM_TUNE_MASKING && gim_sink_exits(flat);
-    bool moved = gim_hoist_invariants(flat) || sunk;
-    bool paired = assembly->variant.instrument == GIM_COLOR && !assembly->vertex.text &&
-                  gim_pair_pixels(flat, assembly->variant.tuning);
+    passed(j, "flatten", flat);
+    bool sunk = tuning.sinks && gim_sink_exits(flat);
+    passed(j, "sink", flat);
+    bool hoisted = tuning.hoists && gim_hoist_invariants(flat);
+    passed(j, "hoist", flat);
+    bool paired = tuning.pairs && assembly->variant.instrument == GIM_COLOR &&
+                  !assembly->vertex.text && gim_pair_pixels(flat, tuning);
+    passed(j, "pair", flat);
+    if (!sunk && !hoisted && !paired)
+        return NULL;
     if (paired)
-        gim_interface_add_copy(interface, GIM_PLACEMENT, GIM_SECOND_PLACEMENT);
-    char *text = moved || paired ? gim_cross_write(flat, interface, false, paired, NULL) : NULL;
-    t->paired = paired && text;
+        gim_interface_add_vec4(j->interface, GIM_SECOND_PLACEMENT);
+    char *text = gim_cross_write(flat, j->interface, false, paired, NULL);
+    j->translation->tuned = text;
+    j->translation->paired = paired && text;
     return text;
 }
 
-static char *write_plain(const gim_module *module, const gim_interface *interface, bool vertex,
-                         gim_error *err) {
-    char *text = gim_cross_write(module, interface, vertex, false, err);
+static char *write_plain(const job *j, const gim_module *module, bool vertex) {
+    char *text = gim_cross_write(module, j->interface, vertex, false, j->err);
     /* SPIRV-Cross fails on "for (;; p.xy += v)" where p is a parameter. Inlined, it is not one. */
     g_autoptr(gim_module) flat = text ? NULL : gim_flatten(module);
-    return flat ? gim_cross_write(flat, interface, vertex, false, err) : text;
+    return flat ? gim_cross_write(flat, j->interface, vertex, false, j->err) : text;
+}
+
+static bool translate_vertex(const job *j) {
+    g_auto(gim_loop_survey) loops = {0};
+    g_autoptr(gim_module) module = build_stage(j, &j->assembly->vertex, true, &loops);
+    if (!module)
+        return false;
+    if (loops.max_turns >= SAFE_LOOP_TURNS)
+        j->translation->long_vertex_loop = loops.longest_token;
+    j->translation->vertex = write_plain(j, module, true);
+    return j->translation->vertex;
+}
+
+static bool translate_fragment(const job *j) {
+    gim_translation *t = j->translation;
+    g_auto(gim_loop_survey) loops = {0};
+    g_autoptr(gim_module) module = build_stage(j, &j->assembly->fragment, false, &loops);
+    if (!module)
+        return false;
+    t->may_run_long = loops.max_turns >= SAFE_LOOP_TURNS;
+    t->long_loop = t->may_run_long ? loops.longest_token : 0;
+    t->has_loops = gim_module_has(module, SpvOpLoopMerge);
+    t->discards = gim_module_has(module, SpvOpKill);
+    instrument(j, module, &loops);
+    if (t->has_loops && gim_tuning_is_on(j->assembly->variant.tuning))
+        t->fragment = write_tuned(j, module);
+    if (!t->fragment)
+        t->fragment = write_plain(j, module, false);
+    return t->fragment;
+}
+
+gim_translation *gim_translate_observed(const gim_assembly *assembly, gim_pass_observer observer,
+                                        gim_error *err) {
+    g_autoptr(gim_translation) translation = gim_translation_new();
+    g_autoptr(gim_interface) interface = gim_interface_new(translation->uniforms);
+    job j = {.assembly = assembly,
+             .translation = translation,
+             .interface = interface,
+             .observer = observer,
+             .err = err};
+    if ((assembly->vertex.text && !translate_vertex(&j)) || !translate_fragment(&j) ||
+        !gim_interface_finish(interface, assembly, err))
+        return NULL;
+    return g_steal_pointer(&translation);
 }
 
 gim_translation *gim_translate(const gim_assembly *assembly, gim_error *err) {
-    g_autoptr(gim_translation) t = gim_translation_new();
-    g_autoptr(gim_interface) interface = gim_interface_new(t->uniforms);
-    if (assembly->vertex.text) {
-        g_autoptr(gim_module) vertex = compile_stage(&assembly->vertex, true, err);
-        if (!vertex || !gim_interface_read(interface, vertex, &assembly->vertex, true, err) ||
-            !(t->vertex = write_plain(vertex, interface, true, err)))
-            return NULL;
-    }
-    g_autoptr(gim_module) module = compile_stage(&assembly->fragment, false, err);
-    if (!module || !gim_interface_read(interface, module, &assembly->fragment, false, err))
-        return NULL;
-    instrument(module, assembly, t);
-    if (assembly->variant.tuning)
-        t->fragment = write_optimized(module, interface, assembly, t);
-    if (!t->fragment)
-        t->fragment = write_plain(module, interface, false, err);
-    return t->fragment ? g_steal_pointer(&t) : NULL;
+    return gim_translate_observed(assembly, NULL, err);
 }

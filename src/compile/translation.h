@@ -4,14 +4,31 @@
 #include "base/value.h"
 #include "compile/assembly.h"
 
-/* In the driver's GLSL, uniform number N of a translation is named "uN". */
+typedef enum {
+    GIM_NOT_A_SAMPLER,
+    GIM_SAMPLER_2D,
+    GIM_SAMPLER_3D,
+    GIM_SAMPLER_CUBE,
+    GIM_SAMPLER_OTHER, /* one that no input suits */
+} gim_sampler_kind;
+
+/* A sampler, or a scalar, vector or matrix, or an array of those. A struct has one for each member.
+ * The host and the user may each have one of the same name. */
 typedef struct {
-    char *name;
+    char *name;   /* "speed" or "lights[1].power" */
+    char *symbol; /* its name in the driver's GLSL */
     gim_type type;
-    bool is_sampler;
+    gim_sampler_kind sampler;
+    int channel;  /* that a sampler reads */
+    bool is_host; /* declared by the host's GLSL */
     bool referenced;
     GArray *initial; /* double; NULL without a default */
 } gim_uniform;
+
+/* Whether it serves only the host's own GLSL. Whoever draws sets it. */
+static inline bool gim_uniform_is_private(const gim_uniform *uniform) {
+    return uniform->is_host && g_str_has_prefix(uniform->name, "gim_");
+}
 
 /* Something traced by GIM_TRACE. They are numbered from 1. */
 typedef struct {
@@ -24,9 +41,12 @@ typedef struct {
     char *vertex;       /* NULL for a full-screen pass */
     GArray *uniforms;   /* gim_uniform, in order of declaration */
     GArray *operations; /* gim_operation */
+    bool tuned;         /* the speed passes changed it */
     bool paired;        /* each invocation shades two pixels, into two outputs */
-    bool discards;
+    bool discards, has_loops;
     bool may_run_long; /* its loops have no bound, or one near a software driver's limit */
+    /* If a stage may run long, the token of the loop that may run longest; otherwise 0. */
+    int long_loop, long_vertex_loop;
 } gim_translation;
 
 /* Where the vertex stage finds a mesh's attributes. */
@@ -34,9 +54,13 @@ enum { GIM_ATTRIBUTE_POSITION, GIM_ATTRIBUTE_NORMAL, GIM_ATTRIBUTE_UV };
 
 /* Compiles, with no cache. Any thread. */
 gim_translation *gim_translate(const gim_assembly *assembly, gim_error *err);
-/* The same through the cache on disk. A cache that is damaged or cannot be written costs time. */
+/* Receives the SPIR-V as each pass leaves it, as an array of uint32_t. */
+typedef void (*gim_pass_observer)(const char *pass, const GArray *words);
+gim_translation *gim_translate_observed(const gim_assembly *assembly, gim_pass_observer observer,
+                                        gim_error *err);
+/* As gim_translate, through the cache on disk. A cache that is damaged or cannot be written costs
+ * time. */
 gim_translation *gim_translate_cached(const gim_assembly *assembly, gim_error *err);
-char *gim_cache_folder(void);
 /* Does the compiler's one-time set-up, so that the first real translation need not wait. */
 void gim_translate_warm_up(void);
 

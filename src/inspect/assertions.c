@@ -184,7 +184,7 @@ static gim_program *build_batch(const runner *r, const gim_variant *variant, gim
     if (r->session->scene)
         return gim_stage_build(gim_scene_image(r->session->scene), variant, own, err) ? own->program
                                                                                       : NULL;
-    gim_scene_desc desc = {.optimize = !r->run->shader.no_optimize, .image_variant = variant};
+    gim_scene_desc desc = {.image_variant = variant};
     return gim_test_start(r->run, r->session, &desc, err)
                ? gim_scene_image(r->session->scene)->build.program
                : NULL;

@@ -1,6 +1,7 @@
 #include "inspect/test_program.h"
 
 #include "base/value.h"
+#include "compile/dialect.h"
 
 static void write_argument(GString *glsl, const char *type_name, guint index) {
     gim_type type;
@@ -19,7 +20,7 @@ static void write_call(GString *glsl, const gim_test *test, guint index) {
     g_string_append_printf(glsl, "if (gim_chosen == %u) {\n", index);
     for (guint i = 0; i < count; i++)
         write_argument(glsl, test->parameters->pdata[(size_t)2 * i], i);
-    g_string_append_printf(glsl, "%s(", test->name);
+    g_string_append_printf(glsl, GIM_USER_PREFIX "%s(", test->name);
     for (guint i = 0; i < count; i++)
         g_string_append_printf(glsl, "%sgim_argument%u", i ? ", " : "", i);
     g_string_append(glsl, "); }\n");

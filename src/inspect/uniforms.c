@@ -3,8 +3,7 @@
 
 bool gim_uniform_is_public(const gim_uniform *uniform) {
     bool is_alias = gim_one_of(uniform->name, "iGlobalTime u_time u_resolution u_mouse");
-    return !uniform->is_sampler && !gim_is_draw_uniform(uniform->name) &&
-           (uniform->referenced || !is_alias);
+    return !uniform->sampler && !gim_is_draw_uniform(uniform) && (uniform->referenced || !is_alias);
 }
 
 GArray *gim_uniform_read(const gim_program *program, const gim_uniform *uniform) {

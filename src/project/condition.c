@@ -115,14 +115,35 @@ static int32_t parse_binary(parser *p, int least_precedence) {
     return left;
 }
 
+static parser start(const GArray *tokens, const gim_token *directive) {
+    const gim_token *first = tokens->len ? (gim_token *)(void *)tokens->data : directive;
+    return (parser){.next = first, .end = first + tokens->len};
+}
+
+static bool finish(parser *p, const gim_token *directive, const char *what, gim_error *err) {
+    if (p->next != p->end)
+        fail(p, "is malformed");
+    return !p->problem || gim_fail_at(err, directive, GIM_ERR_SHADER, "the %s of #%s %s", what,
+                                      directive->text, p->problem);
+}
+
 bool gim_condition_evaluate(const GArray *tokens, const gim_token *directive, bool *holds,
                             const gim_token **unknown, gim_error *err) {
-    const gim_token *first = tokens->len ? (gim_token *)(void *)tokens->data : directive;
-    parser p = {.next = first, .end = first + tokens->len};
+    parser p = start(tokens, directive);
     *holds = parse_binary(&p, 1) != 0;
     *unknown = p.unknown;
-    if (p.next != p.end)
-        fail(&p, "is malformed");
-    return !p.problem || gim_fail_at(err, directive, GIM_ERR_SHADER, "the condition of #%s %s",
-                                     directive->text, p.problem);
+    return finish(&p, directive, "condition", err);
+}
+
+bool gim_condition_read_line(const GArray *tokens, const gim_token *directive, int *line, int *file,
+                             gim_error *err) {
+    parser p = start(tokens, directive);
+    *line = parse_binary(&p, 1);
+    if (p.next != p.end && p.next->kind == GIM_TOKEN_STRING)
+        p.next++; /* Some tools name the file, which changes no value. */
+    else if (p.next != p.end)
+        *file = parse_binary(&p, 1);
+    if (*line < 0)
+        fail(&p, "is negative");
+    return finish(&p, directive, "number", err);
 }

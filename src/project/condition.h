@@ -1,4 +1,4 @@
-/* The integer expressions of #if. */
+/* The integer expressions of #if and #line. */
 #pragma once
 
 #include "project/source.h"
@@ -7,3 +7,7 @@
  * mattered is stored in `*unknown`. */
 bool gim_condition_evaluate(const GArray *tokens, const gim_token *directive, bool *holds,
                             const gim_token **unknown, gim_error *err);
+
+/* Reads the line number, and the file number if there is one, in the same way. */
+bool gim_condition_read_line(const GArray *tokens, const gim_token *directive, int *line, int *file,
+                             gim_error *err);

@@ -1,6 +1,7 @@
 #include "project/macros.h"
 
 typedef struct {
+    gim_token name;
     GHashTable *parameters; /* name to position + 1; NULL for a macro without brackets */
     int parameter_count;
     GArray *body;
@@ -71,6 +72,7 @@ bool gim_macros_define(gim_macros *macros, const gim_token *line, int count, boo
     if (line->kind != GIM_TOKEN_NAME)
         return gim_fail_at(err, line, GIM_ERR_SHADER, "'%s' cannot name a macro", line->text);
     macro *definition = g_new0(macro, 1);
+    definition->name = *line;
     definition->body = GIM_ARRAY(gim_token);
     g_ptr_array_add(macros->all, definition);
     bool has_parameters = count > 1 && gim_token_is(&line[1], "(") && !line[1].spaced;
@@ -92,6 +94,11 @@ bool gim_macros_defined(const gim_macros *macros, const char *name) {
     return g_hash_table_contains(macros->by_name, name) || gim_equal(name, "__LINE__");
 }
 
+const gim_token *gim_macros_find(const gim_macros *macros, const char *name, int arguments) {
+    const macro *definition = g_hash_table_lookup(macros->by_name, name);
+    return definition && definition->parameter_count == arguments ? &definition->name : NULL;
+}
+
 static bool spend(expander *x, guint tokens, const gim_token *at) {
     x->macros->work += (int)tokens + 1;
     return x->macros->work <= GIM_MAX_MACRO_WORK ||
@@ -107,7 +114,11 @@ static bool next_token(expander *x, gim_token *token) {
         ((macro *)(void *)token->text)->expanding = false;
     }
     *token = (gim_token){.text = ""};
-    return !x->read || x->read(x->self, token, x->err);
+    if (x->read && !x->read(x->self, token, x->err))
+        return false;
+    if (token->source)
+        x->macros->last_read = *token;
+    return true;
 }
 
 static void push_tokens(expander *x, const gim_token *tokens, int count) {
@@ -251,11 +262,15 @@ static bool expand_name(expander *x, gim_token *token, bool *replaced) {
         return resolve_defined(x, token);
     if (gim_token_is(token, "__LINE__")) {
         token->kind = GIM_TOKEN_NUMBER;
-        token->text = gim_store_printf(x->macros->store, "%d", gim_token_line(token));
+        /* In a macro's body it is the line on which the macro's arguments end. */
+        const gim_token *place = token->from_macro ? &x->macros->last_read : token;
+        gint64 line = (gint64)gim_token_line(place) + x->macros->line_shift;
+        token->text = gim_store_printf(x->macros->store, "%" G_GINT64_FORMAT, line);
         return true;
     }
     macro *definition = g_hash_table_lookup(x->macros->by_name, token->text);
-    if (!definition || (token->no_expand |= definition->expanding))
+    token->no_expand |= definition && definition->expanding;
+    if (!definition || token->no_expand)
         return true;
     if (definition->parameters) {
         gim_token next;

@@ -8,6 +8,8 @@ typedef struct {
     GHashTable *by_name;
     GPtrArray *all; /* an undefined macro may still be in the middle of an expansion */
     int work, depth;
+    gim_token last_read; /* from the input, and not from a macro */
+    int line_shift;      /* what #line adds to __LINE__ in the file being read */
 } gim_macros;
 
 void gim_macros_init(gim_macros *macros, gim_store *store);
@@ -19,6 +21,9 @@ bool gim_macros_define(gim_macros *macros, const gim_token *line, int count, boo
                        gim_error *err);
 void gim_macros_undefine(gim_macros *macros, const char *name);
 bool gim_macros_defined(const gim_macros *macros, const char *name);
+
+/* The name, in its #define, of a macro that takes this many arguments; otherwise NULL. */
+const gim_token *gim_macros_find(const gim_macros *macros, const char *name, int arguments);
 
 /* Gives the next token of the input, and an end token for ever after the last. */
 typedef bool (*gim_token_reader)(void *self, gim_token *token, gim_error *err);

@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     gim_lexer lexer;
-    guint conditionals; /* open when the file was entered */
+    guint conditionals;   /* open when the file was entered */
+    int outer_line_shift; /* of the file that included it */
 } open_file;
 
 typedef struct {
@@ -40,10 +41,27 @@ static bool is_active(const preprocessor *pp) {
     return !pp->conditionals->len || LAST(conditional, pp->conditionals)->active;
 }
 
+static bool define_text(preprocessor *pp, const char *definition, gim_error *err);
+
+/* The Shader Toy extension for VS Code defines SHADER_TOY, so that a file can hide the extension's
+ * directives from other hosts. The site does not, so it is defined only for such a file. */
+static bool hides_directives(const gim_source *source) {
+    return source->kind == GIM_SOURCE_FILE && strstr(source->text, "SHADER_TOY") &&
+           g_regex_match_simple("^[ \\t]*#[ \\t]*(i[A-Z]|include|StrictCompatibility)",
+                                source->text, G_REGEX_MULTILINE, 0);
+}
+
 static void enter(preprocessor *pp, const gim_source *source) {
-    open_file file = {{.store = pp->store, .source = source}, pp->conditionals->len};
+    open_file file = {.lexer = {.store = pp->store, .source = source},
+                      .conditionals = pp->conditionals->len,
+                      .outer_line_shift = pp->macros.line_shift};
+    pp->macros.line_shift = 0;
     g_array_append_val(pp->files, file);
     g_hash_table_add(pp->included, source->identity);
+    if (hides_directives(source) && !gim_macros_defined(&pp->macros, "SHADER_TOY")) {
+        define_text(pp, "SHADER_TOY", NULL);
+        pp->unit->defines_shader_toy = true;
+    }
 }
 
 static void note_liberty(preprocessor *pp, const gim_token *at, const char *reason) {
@@ -192,6 +210,15 @@ static bool define_text(preprocessor *pp, const char *definition, gim_error *err
     return handle_define(pp, &(line){.tokens = first, .count = (int)tokens->len}, err);
 }
 
+static bool redefine(preprocessor *pp, const char *name, const char *value, gim_error *err) {
+    gim_macros_undefine(&pp->macros, name);
+    return define_text(pp, gim_store_printf(pp->store, "%s=%s", name, value), err);
+}
+
+/* GLSL ES 3.00 has what these add, so they always work. */
+static const char *const WEBGL_1_EXTENSIONS[] = {"GL_OES_standard_derivatives",
+                                                 "GL_EXT_shader_texture_lod"};
+
 static bool handle_version(preprocessor *pp, const line *l, gim_error *err) {
     if (!needs_operand(l, err))
         return false;
@@ -201,8 +228,31 @@ static bool handle_version(preprocessor *pp, const line *l, gim_error *err) {
         pp->unit->desktop = true;
         gim_macros_undefine(&pp->macros, "GL_ES");
     }
-    gim_macros_undefine(&pp->macros, "__VERSION__");
-    return define_text(pp, gim_store_printf(pp->store, "__VERSION__=%s", number), err);
+    for (int i = 0; gim_equal(number, "100") && i < GIM_COUNT(WEBGL_1_EXTENSIONS); i++)
+        define_text(pp, WEBGL_1_EXTENSIONS[i], NULL);
+    return redefine(pp, "__VERSION__", number, err);
+}
+
+/* A file with no #version that asks for one of WebGL 1's extensions is written for WebGL 1. */
+static bool handle_extension(preprocessor *pp, const line *l, gim_error *err) {
+    if (!needs_operand(l, err))
+        return false;
+    bool is_from_site = l->hash.source->kind == GIM_SOURCE_JSON;
+    for (int i = 0; !is_from_site && i < GIM_COUNT(WEBGL_1_EXTENSIONS); i++)
+        if (gim_token_is(&l->tokens[1], WEBGL_1_EXTENSIONS[i]))
+            return define_text(pp, WEBGL_1_EXTENSIONS[i], err);
+    return true;
+}
+
+/* This changes __LINE__ and __FILE__. Messages still give the place in the file as it is. */
+static bool handle_line(preprocessor *pp, const line *l, gim_error *err) {
+    g_autoptr(GArray) expanded = GIM_ARRAY(gim_token);
+    int number, file = -1;
+    if (!gim_macros_expand_list(&pp->macros, l->tokens + 1, l->count - 1, false, expanded, err) ||
+        !gim_condition_read_line(expanded, l->tokens, &number, &file, err))
+        return false;
+    pp->macros.line_shift = number - (gim_token_line(&l->tokens[l->count - 1]) + 1);
+    return file < 0 || redefine(pp, "__FILE__", gim_store_printf(pp->store, "%d", file), err);
 }
 
 /* "#iUniform T name = value in {a, b} step s" declares "uniform T name = value;". */
@@ -224,7 +274,7 @@ static bool handle_uniform(preprocessor *pp, const line *l) {
 static bool handle_host_directive(preprocessor *pp, const line *l, gim_error *err) {
     const gim_token *name = l->tokens;
     bool is_pragma = gim_token_is(name, "pragma");
-    if (is_pragma && (l->count < 2 || !gim_token_is(&name[1], "gimbal")))
+    if (is_pragma && (l->count < 2 || g_ascii_strcasecmp(name[1].text, "gimbal") != 0))
         return true;
     if (!is_pragma && !g_str_has_prefix(name->text, "iChannel") &&
         !gim_one_of(name->text, "iKeyboard iVertex iFirstPersonControls StrictCompatibility"))
@@ -237,8 +287,12 @@ static bool dispatch(preprocessor *pp, const line *l, gim_error *err) {
     const gim_token *name = l->tokens;
     if (gim_one_of(name->text, "if ifdef ifndef elif else endif"))
         return handle_conditional(pp, l, err);
-    if (!is_active(pp) || gim_one_of(name->text, "line extension"))
+    if (!is_active(pp))
         return true;
+    if (gim_token_is(name, "line"))
+        return handle_line(pp, l, err);
+    if (gim_token_is(name, "extension"))
+        return handle_extension(pp, l, err);
     if (gim_token_is(name, "define"))
         return handle_define(pp, l, err);
     if (gim_token_is(name, "undef")) {
@@ -264,6 +318,7 @@ static bool read_directive(preprocessor *pp, const gim_token *hash, gim_error *e
     g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
     gim_lexer_read_line(lexer, tokens);
     line l = {*hash, (gim_token *)(void *)tokens->data, (int)tokens->len, lexer->offset};
+    pp->macros.last_read = *hash;
     return !l.count || dispatch(pp, &l, err);
 }
 
@@ -280,6 +335,7 @@ static bool read_token(void *self, gim_token *token, gim_error *err) {
             if (pp->conditionals->len > file->conditionals)
                 return gim_fail_at(err, &LAST(conditional, pp->conditionals)->opener,
                                    GIM_ERR_SHADER, "this conditional has no #endif");
+            pp->macros.line_shift = file->outer_line_shift;
             pp->files->len--;
         } else if (token->starts_line && gim_token_is(token, "#") &&
                    token->source != pp->desc->expression) {
@@ -295,6 +351,31 @@ static bool read_token(void *self, gim_token *token, gim_error *err) {
 static bool read_root(preprocessor *pp, const gim_source *source, gim_error *err) {
     enter(pp, source);
     return gim_macros_expand(&pp->macros, read_token, pp, pp->unit->tokens, err);
+}
+
+/* The site once put its main after the user's code, so mainImage could be a macro. This defines the
+ * function as a use of that macro. Its parameters are the host's, so they meet no other name. */
+static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
+    const gim_token *macro = gim_macros_find(&pp->macros, "mainImage", 2);
+    if (!macro || gim_unit_mentions(pp->unit, "mainImage") || gim_unit_mentions(pp->unit, "main"))
+        return true;
+    const gim_source *source = gim_store_add(
+        pp->store, GIM_SOURCE_HOST, "<host>",
+        "void mainImage(out vec4 gim_color, vec2 gim_pixel) { mainImage(gim_color, gim_pixel); }",
+        NULL);
+    gim_lexer lexer = {.store = pp->store, .source = source, .started = true};
+    g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
+    gim_lexer_read_line(&lexer, tokens);
+    bool is_in_body = false;
+    GIM_EACH (gim_token, token, tokens) {
+        is_in_body |= gim_token_is(token, "{");
+        bool is_entry = gim_token_is(token, "mainImage");
+        if (is_entry)
+            *token = *macro;
+        token->no_expand = !(is_entry && is_in_body);
+    }
+    return gim_macros_expand_list(&pp->macros, (gim_token *)(void *)tokens->data, (int)tokens->len,
+                                  false, pp->unit->tokens, err);
 }
 
 static bool reject_strays(const gim_unit *unit, gim_error *err) {
@@ -324,6 +405,8 @@ static bool read_all(preprocessor *pp, gim_error *err) {
         if (!read_root(pp, desc->roots[i], err))
             return false;
     }
+    if (!define_entry_from_macro(pp, err))
+        return false;
     pp->unit->expression = desc->expression ? (int)pp->unit->tokens->len : -1;
     return (!desc->expression || read_root(pp, desc->expression, err)) &&
            reject_strays(pp->unit, err);

@@ -24,7 +24,8 @@ typedef struct {
     GArray *directives; /* gim_directive */
     GArray *liberties;  /* gim_liberty */
     bool desktop;       /* a #version line asks for desktop GLSL */
-    int expression;     /* where the tokens of `expression` start, or -1 */
+    bool defines_shader_toy;
+    int expression; /* where the tokens of `expression` start, or -1 */
 } gim_unit;
 
 typedef struct {

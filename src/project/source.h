@@ -77,6 +77,11 @@ static inline bool gim_token_is(const gim_token *token, const char *text) {
     return token->text[0] == text[0] && gim_equal(token->text, text);
 }
 
+/* Whether it belongs to the GLSL that is wrapped around the user's. */
+static inline bool gim_token_is_host(const gim_token *token) {
+    return token->source->kind == GIM_SOURCE_HOST;
+}
+
 /* Gives `err` the token's place. */
 void gim_error_locate(gim_error *err, const gim_token *token);
 #define gim_fail_at(err, token, status, ...)                                                       \

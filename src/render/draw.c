@@ -43,7 +43,8 @@ GLuint gim_program_builtin(gim_gpu *gpu, const char *file) {
     GLuint program = GPOINTER_TO_UINT(g_hash_table_lookup(gpu->scratch->builtins, file));
     if (!program) {
         g_autofree char *name = g_strconcat("host/driver/", file, NULL);
-        program = gim_program_link("", NULL, gim_embedded_text(name), NULL);
+        program = gim_program_link((gim_driver_source){0},
+                                   (gim_driver_source){.text = gim_embedded_text(name)}, NULL);
         g_hash_table_insert(gpu->scratch->builtins, (char *)file, GUINT_TO_POINTER(program));
     }
     glUseProgram(program);
@@ -154,9 +155,7 @@ static void draw_single(gim_program *program, const gim_pass *pass, const gim_re
     glViewport(r->target_x, r->target_y, r->width, r->height);
     glScissor(r->target_x, r->target_y, r->width, r->height);
     glEnable(GL_SCISSOR_TEST);
-    /* In a buffer, a discarded pixel keeps what it held. */
-    bool keeps_old = pass->kind != GIM_PASS_IMAGE && r->target->format != GL_RGBA32UI;
-    if (has_meshes || (program->translation->discards && !keeps_old))
+    if (has_meshes || (program->translation->discards && !r->keeps_discarded))
         gim_texture_zero_attached(r->target);
     if (has_meshes)
         draw_meshes(program, pass, r);
@@ -176,7 +175,10 @@ void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *regi
     GIM_SET(program, "gim_frame_size", region->frame_width, region->frame_height);
     gim_region r = *region;
     r.face = r.target->kind == GL_TEXTURE_CUBE_MAP ? r.face : 0;
-    program->gpu->may_have_cut |= program->checks_cuts;
+    if (program->checks_cuts && !program->gpu->may_have_cut) {
+        program->gpu->may_have_cut = true;
+        program->gpu->long_loop = program->long_loop;
+    }
     gim_texture_touch(r.target);
     if (program->translation->paired)
         draw_paired(program, &r);

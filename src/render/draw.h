@@ -12,8 +12,9 @@ typedef struct {
     gim_texture *target;
     int face;
     int target_x, target_y;
-    int coarseness;   /* the target's pixels stand for this many more a side */
-    double jitter[2]; /* added to fragCoord */
+    int coarseness;       /* the target's pixels stand for this many more a side */
+    double jitter[2];     /* added to fragCoord */
+    bool keeps_discarded; /* a discarded pixel keeps what the target held, and is not zeroed */
 } gim_region;
 
 static inline gim_region gim_region_whole(gim_texture *target, int face) {

@@ -100,10 +100,15 @@ bool gim_gpu_check(gim_gpu *gpu, bool allow_cut_loops, gim_error *err) {
         return gim_fail(err, GIM_ERR_GL, "%s ran out of memory", gpu->renderer);
     if (error)
         return gim_fail(err, GIM_ERR_GL, "%s reported OpenGL error 0x%04X", gpu->renderer, error);
-    return allow_cut_loops || !gim_gpu_take_cut(gpu) ||
-           gim_fail(
-               err, GIM_ERR_LOOP_LIMIT,
-               "a loop is endless or too long: this llvmpipe stops a pixel's loops after about "
-               "65,535 turns in all, so the result would be wrong. Use fewer turns, a GPU or "
-               "Mesa 26");
+    if (allow_cut_loops || !gim_gpu_take_cut(gpu))
+        return true;
+    if (err) {
+        *err = gpu->long_loop;
+        err->status = GIM_ERR_LOOP_LIMIT;
+        gim_copy_text(err->message, sizeof err->message,
+                      "this loop, or one that runs with it, is endless or too long: this llvmpipe "
+                      "stops the loops of a pixel or vertex after about 65,535 turns in all, so "
+                      "the result would be wrong. Use fewer turns, a GPU or Mesa 26");
+    }
+    return false;
 }

@@ -25,6 +25,7 @@ typedef struct {
     GLuint cut_counter; /* see host/driver/llvmpipe_head.glsl; 0 where loops are never cut */
     bool cuts_loops;    /* Mesa 22, which is known to, and which also never skips a branch */
     bool may_have_cut;
+    gim_error long_loop; /* only a place: a loop of the first program that may have been cut */
     GHashTable *programs, *media; /* by key; entries remove themselves */
     gim_scratch *scratch;
 } gim_gpu;
@@ -48,5 +49,3 @@ bool gim_gpu_check(gim_gpu *gpu, bool allow_cut_loops, gim_error *err);
 /* The platform's seam: headless_egl.c, or headless_glfw.c where there is no EGL. */
 int gim_headless_device_count(void);
 bool gim_headless_open(int device, gim_surface *surface, gim_error *err);
-/* A guess, made without opening anything, that there is only a software renderer. */
-bool gim_headless_looks_software(void);

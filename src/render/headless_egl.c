@@ -39,11 +39,6 @@ int gim_headless_device_count(void) {
     return list_devices(devices);
 }
 
-bool gim_headless_looks_software(void) {
-    return !g_file_test("/dev/dri", G_FILE_TEST_EXISTS) &&
-           !g_file_test("/dev/nvidiactl", G_FILE_TEST_EXISTS);
-}
-
 static bool bind_context(void *self) {
     const egl_surface *surface = self;
     return eglBindAPI(EGL_OPENGL_API) &&

@@ -5,10 +5,6 @@ int gim_headless_device_count(void) {
     return 1;
 }
 
-bool gim_headless_looks_software(void) {
-    return false;
-}
-
 bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
     GLFWwindow *window = gim_glfw_window(16, 16, NULL, err);
     *surface = gim_glfw_surface(window);

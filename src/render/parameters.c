@@ -2,9 +2,11 @@
 
 #include "playback/options.h"
 
+enum { MAX_NAMES_IN_NOTE = 20 };
+
 bool gim_is_parameter(const gim_uniform *uniform) {
     const char *name = uniform->name;
-    return !uniform->is_sampler && !gim_is_draw_uniform(name) && !gim_playback_feeds(name) &&
+    return !uniform->sampler && !gim_is_draw_uniform(uniform) && !gim_playback_feeds(name) &&
            !gim_one_of(name, "iChannelResolution iChannelTime");
 }
 
@@ -74,4 +76,25 @@ bool gim_parameters_check(const GPtrArray *translations, const gim_playback *pla
             return gim_script_blame(playback->script, event, err);
     }
     return check_all(translations, playback->parameters, err);
+}
+
+void gim_parameters_note_unset(const GPtrArray *translations, const gim_playback *playback,
+                               GPtrArray *notes) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) names = g_string_new(NULL);
+    GIM_EACH_POINTER (gim_translation, translation, translations)
+        GIM_EACH (gim_uniform, uniform, translation->uniforms) {
+            if (!uniform->referenced || uniform->initial || !gim_is_parameter(uniform) ||
+                g_hash_table_contains(playback->parameters, uniform->name) ||
+                !g_hash_table_add(seen, uniform->name))
+                continue;
+            if (g_hash_table_size(seen) <= MAX_NAMES_IN_NOTE)
+                g_string_append_printf(names, "%s'%s'", names->len ? ", " : "", uniform->name);
+        }
+    guint count = g_hash_table_size(seen);
+    if (count > MAX_NAMES_IN_NOTE)
+        g_string_append_printf(names, " and %u more", count - MAX_NAMES_IN_NOTE);
+    if (count)
+        g_ptr_array_add(notes, g_strdup_printf("zero is used for %s, with no default and no --set",
+                                               names->str));
 }

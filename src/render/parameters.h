@@ -5,8 +5,9 @@
 #include "playback/playback.h"
 
 /* Set by whoever draws, not from the playback. */
-static inline bool gim_is_draw_uniform(const char *name) {
-    return g_str_has_prefix(name, "gim_") || gim_one_of(name, "iMesh iTimeOffset iSampleOffset");
+static inline bool gim_is_draw_uniform(const gim_uniform *uniform) {
+    return gim_uniform_is_private(uniform) ||
+           gim_one_of(uniform->name, "iMesh iTimeOffset iSampleOffset");
 }
 
 bool gim_is_parameter(const gim_uniform *uniform);
@@ -20,3 +21,8 @@ bool gim_parameter_check(const GPtrArray *translations, const char *name, const 
 /* The same for all that the playback sets, or that its script will. */
 bool gim_parameters_check(const GPtrArray *translations, const gim_playback *playback,
                           gim_error *err);
+
+/* Adds a string to `notes` that names the parameters which are used, but have no default and are
+ * not set; or nothing, if there are none. */
+void gim_parameters_note_unset(const GPtrArray *translations, const gim_playback *playback,
+                               GPtrArray *notes);

@@ -1,7 +1,6 @@
 #include "render/program.h"
 
 #include "base/embedded.h"
-#include "compile/interface.h"
 
 gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_translation **ready,
                              gim_error *err) {
@@ -12,16 +11,27 @@ gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_tra
         if (!translation)
             return NULL;
         program = g_new(gim_program, 1);
-        *program = (gim_program){.gpu = gpu,
-                                 .key = g_strdup(assembly->key),
-                                 .translation = translation,
-                                 .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                                 .is_instrument = assembly->variant.instrument != GIM_COLOR,
-                                 .checks_cuts = gpu->cut_counter && translation->may_run_long};
+        *program =
+            (gim_program){.gpu = gpu,
+                          .key = g_strdup(assembly->key),
+                          .translation = translation,
+                          .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                          .private_by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                          .is_instrument = assembly->variant.instrument != GIM_COLOR,
+                          .checks_cuts = gpu->cut_counter && (translation->may_run_long ||
+                                                              translation->long_vertex_loop)};
         GIM_EACH (gim_uniform, uniform, translation->uniforms)
-            g_hash_table_insert(program->by_name, uniform->name, uniform);
+            g_hash_table_insert(gim_uniform_is_private(uniform) ? program->private_by_name
+                                                                : program->by_name,
+                                uniform->name, uniform);
         g_hash_table_insert(gpu->programs, program->key, program);
     }
+    const gim_translation *t = program->translation;
+    if (t->long_loop)
+        gim_error_locate(&program->long_loop, gim_stage_token(&assembly->fragment, t->long_loop));
+    else if (t->long_vertex_loop)
+        gim_error_locate(&program->long_loop,
+                         gim_stage_token(&assembly->vertex, t->long_vertex_loop));
     program->references++;
     return program;
 }
@@ -32,28 +42,29 @@ void gim_program_unref(gim_program *program) {
     g_hash_table_remove(program->gpu->programs, program->key);
     glDeleteProgram(program->id);
     g_hash_table_unref(program->by_name);
+    g_hash_table_unref(program->private_by_name);
     gim_translation_free(program->translation);
     g_free(program->locations);
     g_free(program->key);
     g_free(program);
 }
 
-static void attach(GLuint program, GLenum stage, const char *defines, const char *body,
-                   const char *tail) {
+static void attach(GLuint program, GLenum stage, gim_driver_source source) {
+    const char *parts[] = {"#version 410 core\n", source.defines ? source.defines : "", source.text,
+                           gim_embedded_text("host/driver/llvmpipe_tail.glsl")};
     GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 4, (const char *[]){"#version 410 core\n", defines, body, tail}, NULL);
+    glShaderSource(shader, GIM_COUNT(parts), parts, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader);
 }
 
-GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment,
-                        gim_error *err) {
+GLuint gim_program_link(gim_driver_source vertex, gim_driver_source fragment, gim_error *err) {
     GLuint program = glCreateProgram(), shaders[2];
-    attach(program, GL_VERTEX_SHADER, "",
-           vertex ? vertex : gim_embedded_text("host/driver/full_screen.glsl"), "");
-    attach(program, GL_FRAGMENT_SHADER, defines, fragment,
-           gim_embedded_text("host/driver/llvmpipe_tail.glsl"));
+    if (!vertex.text)
+        vertex.text = gim_embedded_text("host/driver/full_screen.glsl");
+    attach(program, GL_VERTEX_SHADER, vertex);
+    attach(program, GL_FRAGMENT_SHADER, fragment);
     glLinkProgram(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -76,19 +87,22 @@ static int index_of(const gim_program *program, const gim_uniform *uniform) {
 }
 
 static GLint locate(const gim_program *program, const gim_uniform *uniform, int element) {
-    char name[32];
-    g_snprintf(name, sizeof name, uniform->type.length ? "u%d[%d]" : "u%d",
-               index_of(program, uniform), element);
+    g_autofree char *name =
+        g_strdup_printf(uniform->type.length ? "%s[%d]" : "%s", uniform->symbol, element);
     return glGetUniformLocation(program->id, name);
 }
 
 static bool link_program(gim_program *program, gim_error *err) {
     const gim_translation *t = program->translation;
+    const char *cut = "#define GIM_LLVMPIPE\n#define GIM_CUT_LOOPS\n";
+    bool has_one_copy = program->gpu->is_llvmpipe && program->is_instrument;
     g_autofree char *defines =
-        g_strconcat(program->gpu->is_llvmpipe ? "#define GIM_LLVMPIPE\n" : "",
-                    program->is_instrument ? "#define GIM_ONE_COPY\n" : "",
-                    program->checks_cuts ? "#define GIM_CUT_LOOPS\n" : "", NULL);
-    program->id = gim_program_link(defines, t->vertex, t->fragment, err);
+        g_strconcat(program->checks_cuts && t->may_run_long ? cut : "",
+                    has_one_copy ? "#define GIM_LLVMPIPE\n#define GIM_ONE_COPY\n" : "", NULL);
+    gim_driver_source vertex = {.defines = program->checks_cuts && t->long_vertex_loop ? cut : NULL,
+                                .text = t->vertex};
+    program->id =
+        gim_program_link(vertex, (gim_driver_source){.defines = defines, .text = t->fragment}, err);
     if (!program->id)
         return false;
     glUseProgram(program->id);
@@ -97,8 +111,8 @@ static bool link_program(gim_program *program, gim_error *err) {
     GIM_EACH (gim_uniform, uniform, t->uniforms) {
         GLint location = program->locations[index_of(program, uniform)] =
             locate(program, uniform, 0);
-        if (uniform->is_sampler)
-            glUniform1i(location, gim_sampler_channel(uniform->name));
+        if (uniform->sampler)
+            glUniform1i(location, uniform->channel);
     }
     return true;
 }
@@ -171,7 +185,9 @@ void gim_program_read(const gim_program *program, const gim_uniform *uniform, do
 }
 
 void gim_program_set(const gim_program *program, const char *name, const double *values) {
-    const gim_uniform *uniform = gim_program_uniform(program, name);
+    GHashTable *table =
+        g_str_has_prefix(name, "gim_") ? program->private_by_name : program->by_name;
+    const gim_uniform *uniform = g_hash_table_lookup(table, name);
     if (gim_program_uses(program, uniform) && gim_type_components(uniform->type) <= 16)
         gim_program_write(program, uniform, values);
 }

@@ -11,8 +11,9 @@ typedef struct {
     gim_translation *translation;
     GLuint id;        /* 0 until linked */
     GLint *locations; /* by uniform; -1 for one that the driver found unused */
-    GHashTable *by_name;
+    GHashTable *by_name, *private_by_name;
     bool checks_cuts, is_instrument;
+    gim_error long_loop; /* only a place: that of the loop to blame if the driver cuts one */
 } gim_program;
 
 /* Shares a live program with the same key, and otherwise translates, unless it can take
@@ -26,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_program, gim_program_unref)
 /* Links if need be, and makes the program current. */
 bool gim_program_use(gim_program *program, gim_error *err);
 
-/* NULL if there is none of that name. */
+/* NULL if there is none of that name. Private uniforms are not found. */
 const gim_uniform *gim_program_uniform(const gim_program *program, const char *name);
 /* Before linking this may be true of a uniform that the driver will drop. */
 bool gim_program_uses(const gim_program *program, const gim_uniform *uniform);
@@ -35,10 +36,14 @@ bool gim_program_uses(const gim_program *program, const gim_uniform *uniform);
 void gim_program_write(const gim_program *program, const gim_uniform *uniform,
                        const double *values);
 void gim_program_read(const gim_program *program, const gim_uniform *uniform, double *values);
-/* By name, if the program has it. */
+/* By name, if the program has it. A name that starts with "gim_" means the host's own. */
 void gim_program_set(const gim_program *program, const char *name, const double *values);
 #define GIM_SET(program, name, ...) gim_program_set(program, name, (double[16]){__VA_ARGS__})
 
-/* Compiles GLSL 4.10 that lacks its #version line. A NULL `vertex` is the full-screen one. */
-GLuint gim_program_link(const char *defines, const char *vertex, const char *fragment,
-                        gim_error *err);
+/* GLSL 4.10 that lacks its #version line, and any lines to put after that. */
+typedef struct {
+    const char *defines, *text;
+} gim_driver_source;
+
+/* A vertex stage with no text is the full-screen one. */
+GLuint gim_program_link(gim_driver_source vertex, gim_driver_source fragment, gim_error *err);

@@ -1,15 +1,9 @@
 #include "render/scene.h"
 
-static gim_tuning tuning_of(const gim_gpu *gpu) {
-    return !gpu->is_llvmpipe ? GIM_TUNE_NONE
-           : gpu->cuts_loops ? GIM_TUNE_MASKING
-                             : GIM_TUNE_SKIPPING;
-}
-
-gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass, gim_tuning tuning) {
+gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass) {
     if (desc->image_variant && pass->kind == GIM_PASS_IMAGE)
         return *desc->image_variant;
-    return (gim_variant){.tuning = desc->optimize ? tuning : GIM_TUNE_NONE, .guard = desc->guard};
+    return (gim_variant){.guard = desc->guard};
 }
 
 /* The site keeps one wrap mode for each buffer; we honour each channel's own. */
@@ -48,15 +42,17 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
         scene->stages[i] =
             (gim_stage){scene, project->passes->pdata[i], .drawn_from = GIM_ARRAY(double)};
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
-        gim_variant variant = gim_scene_variant(desc, stage->pass, tuning_of(gpu));
+        gim_variant variant = gim_scene_variant(desc, stage->pass);
         gim_build *begun = desc->begun ? &desc->begun[stage->pass->index] : NULL;
-        if (begun && begun->assembly && begun->assembly->variant.tuning == variant.tuning) {
+        if (begun && begun->assembly) {
             stage->build = *begun;
             *begun = (gim_build){0};
         }
         note_readers(scene, stage);
         if (!gim_stage_build(stage, &variant, &stage->build, err))
             return NULL;
+        stage->keeps_picture = stage->pass->kind == GIM_PASS_IMAGE && !desc->image_variant &&
+                               !stage->pass->vertex && stage->build.program->translation->discards;
         g_ptr_array_add(scene->translations, stage->build.program->translation);
     }
     return g_steal_pointer(&scene);
@@ -83,7 +79,8 @@ bool gim_scene_has_state(const gim_scene *scene) {
     for (const gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
         if (stage->pass->kind == GIM_PASS_SOUND)
             continue;
-        if (stage->is_read && stage->build.program->translation->discards && !stage->pass->vertex)
+        if (gim_stage_has_history(stage) && stage->build.program->translation->discards &&
+            !stage->pass->vertex)
             return true;
         for (int channel = 0; channel < GIM_CHANNELS; channel++) {
             const gim_input *input = &stage->pass->inputs[channel];
@@ -121,8 +118,8 @@ static bool shape_targets(gim_stage *stage, const gim_playback *playback, int co
                           gim_error *err) {
     gim_gpu *gpu = stage->scene->gpu;
     bool cube = stage->pass->kind == GIM_PASS_CUBE;
-    bool bytes =
-        stage->pass->kind == GIM_PASS_IMAGE && !stage->is_read && !stage->scene->desc.float_image;
+    bool bytes = stage->pass->kind == GIM_PASS_IMAGE && !gim_stage_has_history(stage) &&
+                 !stage->scene->desc.float_image;
     int width, height;
     gim_stage_size(stage, playback, &width, &height);
     if (MAX(width, height) > gpu->max_size || (int64_t)width * height > GIM_MAX_IMAGE_PIXELS)
@@ -139,7 +136,7 @@ static bool shape_targets(gim_stage *stage, const gim_playback *playback, int co
                           : bytes ? GL_RGBA8
                                   : GL_RGBA32F,
                           (width + coarseness) / (coarseness + 1),
-                          (height + coarseness) / (coarseness + 1), stage->is_read);
+                          (height + coarseness) / (coarseness + 1), gim_stage_has_history(stage));
         if (target->version == version)
             continue;
         g_array_set_size(stage->drawn_from, 0);
@@ -173,9 +170,13 @@ static bool draw_stage(gim_stage *stage, const gim_playback *playback, const gim
     double start = gim_now();
     int next = (stage->latest + stage->is_read) % 2;
     gim_texture *target = &stage->targets[next];
+    /* On the site, Image draws on one canvas, where a buffer alternates between two textures. */
+    if (stage->keeps_picture && stage->is_read)
+        gim_texture_copy(stage->scene->gpu, gim_stage_result(stage), target);
     for (int face = 0; face < gim_texture_faces(target); face++) {
         gim_region region = gim_region_whole(target, face);
         region.coarseness = coarseness;
+        region.keeps_discarded = gim_stage_has_history(stage);
         gim_stage_size(stage, playback, &region.frame_width, &region.frame_height);
         if (!desc->draw)
             gim_draw(program, stage->pass, &region);
@@ -194,14 +195,16 @@ static bool draw_stage(gim_stage *stage, const gim_playback *playback, const gim
 
 static bool is_drawn(const gim_stage *stage, const gim_frame_desc *desc) {
     if (desc->only_image)
-        return stage->pass->kind == GIM_PASS_IMAGE && !stage->is_read;
+        return stage->pass->kind == GIM_PASS_IMAGE && !gim_stage_has_history(stage);
     if (stage->pass->kind == GIM_PASS_IMAGE)
-        return !stage->scene->desc.image_variant && (!desc->skip_image || stage->is_read);
+        return !stage->scene->desc.image_variant &&
+               (!desc->skip_image || gim_stage_has_history(stage));
     return stage->pass->kind != GIM_PASS_SOUND;
 }
 
 static int coarseness_of(const gim_stage *stage, const gim_frame_desc *desc) {
-    return stage->pass->kind == GIM_PASS_IMAGE && !stage->is_read ? desc->coarseness : 0;
+    return stage->pass->kind == GIM_PASS_IMAGE && !gim_stage_has_history(stage) ? desc->coarseness
+                                                                                : 0;
 }
 
 bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
@@ -226,25 +229,39 @@ void gim_scene_rewind(gim_scene *scene) {
     }
 }
 
+/* `from` may be NULL, which leaves the stage with nothing drawn. */
+static void take_targets(gim_stage *stage, gim_stage *from) {
+    g_array_set_size(stage->drawn_from, 0);
+    for (int i = 0; i < 2; i++) {
+        gim_texture_clear(&stage->targets[i]);
+        if (!from)
+            continue;
+        stage->targets[i] = from->targets[i];
+        from->targets[i] = (gim_texture){0};
+        stage->latest = from->latest;
+        if (stage->needs_mipmaps && stage->targets[i].id)
+            gim_texture_make_mipmaps(&stage->targets[i]);
+    }
+}
+
 void gim_scene_inherit(gim_scene *scene, gim_scene *old) {
     if (!gim_scene_has_state(scene))
         return;
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
         const gim_pass *pass = gim_project_find_pass(old->project, stage->pass->name, NULL);
-        gim_stage *before =
-            pass && pass->kind == stage->pass->kind ? &old->stages[pass->index] : NULL;
-        if (!stage->is_read)
-            continue;
-        g_array_set_size(stage->drawn_from, 0);
-        for (int i = 0; i < 2; i++) {
-            gim_texture_clear(&stage->targets[i]);
-            if (!before || !before->is_read)
-                continue;
-            stage->targets[i] = before->targets[i];
-            before->targets[i] = (gim_texture){0};
-            stage->latest = before->latest;
-            if (stage->needs_mipmaps && stage->targets[i].id)
-                gim_texture_make_mipmaps(&stage->targets[i]);
-        }
+        gim_stage *before = pass ? &old->stages[pass->index] : NULL;
+        bool matches = before && pass->kind == stage->pass->kind && gim_stage_has_history(before);
+        if (gim_stage_has_history(stage))
+            take_targets(stage, matches ? before : NULL);
     }
+}
+
+bool gim_scene_succeed(gim_scene *scene, gim_scene *old, const gim_playback *playback,
+                       gim_error *err) {
+    for (int i = 0; i < scene->count; i++)
+        take_targets(&scene->stages[i], &old->stages[i]);
+    for (int i = 0; i < scene->count; i++)
+        if (!gim_stage_select_inputs(&scene->stages[i], playback, err))
+            return false;
+    return true;
 }

@@ -25,17 +25,18 @@ typedef struct {
     gim_texture targets[2];
     int latest;
     bool is_read, needs_mipmaps;
+    bool keeps_picture; /* an Image pass whose discarded pixels show the frame before */
     GArray *drawn_from; /* double: the uniforms and input versions of its last draw */
     double seconds;     /* that its last draw took, if the scene is timed */
 } gim_stage;
 
 typedef struct {
-    bool optimize; /* on renderers where that helps */
+    bool optimize; /* its owner may call gim_scene_tune */
     bool guard;
     bool float_image; /* keep the Image pass's floats */
     /* Builds the Image pass so, for the caller to draw. Read only while the scene is made. */
     const gim_variant *image_variant;
-    /* By pass, or NULL: builds with no program yet. The scene takes those of the right variant. */
+    /* By pass, or NULL: builds with no program yet. The scene takes them. */
     gim_build *begun;
     const gim_microphone *microphone;
 } gim_scene_desc;
@@ -58,7 +59,7 @@ void gim_scene_free(gim_scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_scene, gim_scene_free)
 
 /* The variant that a scene builds for a pass. */
-gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass, gim_tuning tuning);
+gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass);
 
 static inline gim_stage *gim_scene_image(const gim_scene *scene) {
     return &scene->stages[scene->count - 1];
@@ -66,6 +67,11 @@ static inline gim_stage *gim_scene_image(const gim_scene *scene) {
 
 static inline gim_texture *gim_stage_result(gim_stage *stage) {
     return &stage->targets[stage->latest];
+}
+
+/* Whether what the pass drew matters in a later frame, so that it must be drawn whole in each. */
+static inline bool gim_stage_has_history(const gim_stage *stage) {
+    return stage->is_read || stage->keeps_picture;
 }
 
 /* Whether a frame depends on the frames before it. */
@@ -76,9 +82,9 @@ bool gim_scene_is_animated(const gim_scene *scene, const gim_playback *playback)
 bool gim_stage_reads(const gim_stage *stage, int channel);
 
 typedef struct {
-    bool skip_image; /* only bind its inputs, unless it feeds itself */
-    bool only_image; /* draw the last frame's Image pass again, unless it feeds itself */
-    int coarseness;  /* of the Image pass, unless it feeds itself */
+    bool skip_image; /* only bind its inputs, unless it has a history */
+    bool only_image; /* draw the last frame's Image pass again, unless it has a history */
+    int coarseness;  /* of the Image pass, unless it has a history */
     /* Draws in place of gim_draw. The program is current and fed. */
     bool (*draw)(void *self, gim_stage *stage, const gim_region *region, gim_error *err);
     void *self;
@@ -91,6 +97,9 @@ bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_fr
 void gim_scene_rewind(gim_scene *scene);
 /* Takes over the buffers of the passes that have the same names in `old`. */
 void gim_scene_inherit(gim_scene *scene, gim_scene *old);
+/* Takes over everything that `old` has drawn. The two must be scenes of the same files. */
+bool gim_scene_succeed(gim_scene *scene, gim_scene *old, const gim_playback *playback,
+                       gim_error *err);
 
 /* stage.c */
 

@@ -5,6 +5,10 @@
 #include "playback/options.h"
 #include "render/parameters.h"
 #include "render/sound.h"
+#include "render/tuning.h"
+
+/* The pixels in a job that repays a second compile and a trial: about nine frames at 1280x720. */
+static const double PIXELS_WORTH_TUNING = 8e6;
 
 static bool apply_camera_pragma(gim_playback *playback, char **words, gim_error *err) {
     g_auto(GStrv) pairs = gim_options_pair(words, err);
@@ -53,12 +57,11 @@ typedef struct {
     gim_error error;
 } prefetch;
 
-/* Begins the builds that the scene will probably ask for. */
+/* Begins the builds that the scene will ask for. */
 static void translate_ahead(void *self) {
     prefetch *job = self;
-    gim_tuning guess = gim_headless_looks_software() ? GIM_TUNE_MASKING : GIM_TUNE_NONE;
     GIM_EACH_POINTER (gim_pass, pass, job->project->passes) {
-        gim_variant variant = gim_scene_variant(job->desc, pass, guess);
+        gim_variant variant = gim_scene_variant(job->desc, pass);
         gim_build *build = &job->desc->begun[pass->index];
         if ((build->assembly = gim_assemble(pass, &variant, &job->error)))
             build->translation = gim_translate_cached(build->assembly, &job->error);
@@ -93,6 +96,9 @@ bool gim_session_start(gim_session *session, gim_gpu *gpu, int device, const gim
                    (session->scene = gim_scene_new(session->gpu, session->project, &wanted, err));
     for (guint i = 0; i < session->project->passes->len; i++)
         gim_build_clear(&begun[i]);
+    if (started)
+        gim_parameters_note_unset(session->scene->translations, session->playback,
+                                  session->scene->notes);
     return started && gim_parameters_check(session->scene->translations, session->playback, err);
 }
 
@@ -107,6 +113,14 @@ void gim_session_free(gim_session *session) {
     g_free(session);
 }
 
+void gim_session_expect(gim_session *session, double frames) {
+    double pixels = frames * session->playback->width * session->playback->height;
+    if (pixels < PIXELS_WORTH_TUNING || session->is_tuned || !session->scene->desc.optimize)
+        return;
+    session->is_tuned = true;
+    gim_scene_tune(session->scene);
+}
+
 bool gim_session_draw(gim_session *session, int frame, bool skip_image, gim_error *err) {
     int next = frame;
     if (gim_scene_has_state(session->scene)) {
@@ -114,6 +128,9 @@ bool gim_session_draw(gim_session *session, int frame, bool skip_image, gim_erro
         if (next == 0)
             gim_scene_rewind(session->scene);
     }
+    /* A caller that did not say how long its job is may turn out to have a long one. */
+    session->frames_drawn += frame - next + 1;
+    gim_session_expect(session, session->frames_drawn);
     for (session->drawn = -1; next <= frame; next++) {
         gim_playback_seek(session->playback, next);
         gim_frame_desc desc = {.skip_image = skip_image || next < frame};

@@ -9,7 +9,9 @@ typedef struct {
     gim_gpu *gpu;
     bool owns_gpu;
     gim_scene *scene;
-    int drawn; /* the last frame that the buffers have been through, or -1 */
+    int drawn;           /* the last frame that the buffers have been through, or -1 */
+    double frames_drawn; /* in all */
+    bool is_tuned;
     bool allow_cut_loops;
 } gim_session;
 
@@ -23,6 +25,10 @@ bool gim_session_start(gim_session *session, gim_gpu *gpu, int device, const gim
                        gim_error *err);
 void gim_session_free(gim_session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_session, gim_session_free)
+
+/* Says that the job is this many frames long, in all its shards. One that is long enough to repay
+ * the speed passes gets them. */
+void gim_session_expect(gim_session *session, double frames);
 
 /* Draws `frame`. Passes that keep state run up to it, from frame 0 if it is not ahead. */
 bool gim_session_draw(gim_session *session, int frame, bool skip_image, gim_error *err);

@@ -25,6 +25,8 @@ bool gim_stage_prepare_sound(gim_stage *stage, const gim_playback *playback, int
         !gim_stage_feed(stage, program, playback, NULL, err))
         return false;
     double first = (double)block * GIM_SOUND_BLOCK;
+    GIM_SET(program, "gim_first_sample", first);
+    GIM_SET(program, "gim_block_start", first / GIM_AUDIO_RATE);
     GIM_SET(program, "iSampleOffset", first);
     GIM_SET(program, "iTimeOffset", first / GIM_AUDIO_RATE);
     *region = gim_region_whole(target, 0);

@@ -1,12 +1,10 @@
 /* What one pass is built from and fed with. */
-#include "compile/interface.h"
 #include "render/parameters.h"
 #include "render/scene.h"
 
 static bool samples(const gim_program *program, int channel) {
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
-        if (uniform->is_sampler && gim_program_uses(program, uniform) &&
-            gim_sampler_channel(uniform->name) == channel)
+        if (uniform->sampler && uniform->channel == channel && gim_program_uses(program, uniform))
             return true;
     return false;
 }
@@ -68,21 +66,48 @@ static GLuint make_sampler(const gim_input *input) {
     return sampler;
 }
 
-static void note_unfed_samplers(gim_stage *stage, const gim_program *program) {
-    GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
-        if (uniform->is_sampler && uniform->referenced &&
-            !g_str_has_prefix(uniform->name, "iChannel") &&
-            !stage->pass->inputs[gim_sampler_channel(uniform->name)].kind)
-            g_ptr_array_add(
-                stage->scene->notes,
-                g_strdup_printf("nothing feeds the sampler '%s', which reads #iChannel%d",
-                                uniform->name, gim_sampler_channel(uniform->name)));
+static gim_sampler_kind sampler_for(const gim_input *input) {
+    return gim_input_is_cube(input)          ? GIM_SAMPLER_CUBE
+           : input->kind == GIM_INPUT_VOLUME ? GIM_SAMPLER_3D
+                                             : GIM_SAMPLER_2D;
+}
+
+/* GL reads black through a sampler of the wrong type, and refuses two types on one channel. */
+static bool check_sampler(gim_stage *stage, const gim_build *build, const gim_uniform *uniform,
+                          gim_sampler_kind *kinds, gim_error *err) {
+    static const char *const NAMES[] = {[GIM_SAMPLER_2D] = "a sampler2D",
+                                        [GIM_SAMPLER_3D] = "a sampler3D",
+                                        [GIM_SAMPLER_CUBE] = "a samplerCube",
+                                        [GIM_SAMPLER_OTHER] = "a sampler of another type"};
+    const gim_input *input = &stage->pass->inputs[uniform->channel];
+    if (!kinds[uniform->channel])
+        kinds[uniform->channel] = input->kind ? sampler_for(input) : uniform->sampler;
+    if (kinds[uniform->channel] != uniform->sampler) {
+        const gim_token *at = gim_assembly_uniform(build->assembly, uniform->name);
+        gim_error_set(err, GIM_ERR_SHADER, "'%s' reads channel %d, which needs %s", uniform->name,
+                      uniform->channel, NAMES[kinds[uniform->channel]]);
+        if (at)
+            gim_error_locate(err, at);
+        return false;
+    }
+    if (!input->kind && build == &stage->build && !g_str_has_prefix(uniform->name, "iChannel"))
+        g_ptr_array_add(stage->scene->notes,
+                        g_strdup_printf("nothing feeds the sampler '%s', which reads #iChannel%d",
+                                        uniform->name, uniform->channel));
+    return true;
+}
+
+static bool check_samplers(gim_stage *stage, const gim_build *build, gim_error *err) {
+    gim_sampler_kind kinds[GIM_INPUTS] = {0};
+    GIM_EACH (gim_uniform, uniform, build->program->translation->uniforms)
+        if (uniform->sampler && uniform->referenced &&
+            !check_sampler(stage, build, uniform, kinds, err))
+            return false;
+    return true;
 }
 
 /* Media that no code can observe is not loaded, and so may be missing. */
 static bool open_inputs(gim_stage *stage, const gim_program *program, gim_error *err) {
-    if (program == stage->build.program)
-        note_unfed_samplers(stage, program);
     bool describes =
         gim_program_uses(program, gim_program_uniform(program, "iChannelResolution")) ||
         gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));
@@ -106,7 +131,7 @@ bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *bu
     return (build->assembly || (build->assembly = gim_assemble(stage->pass, variant, err))) &&
            (build->program =
                 gim_program_get(stage->scene->gpu, build->assembly, &build->translation, err)) &&
-           open_inputs(stage, build->program, err);
+           check_samplers(stage, build, err) && open_inputs(stage, build->program, err);
 }
 
 void gim_build_clear(gim_build *build) {
@@ -168,14 +193,23 @@ static int host_values(const gim_stage *stage, const gim_playback *playback, con
     return count;
 }
 
+/* A sampler of any type then reads nothing that another pass left on the active unit. */
+static void unbind_textures(void) {
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glBindTexture(GL_TEXTURE_3D, 0);
+    glBindTexture(GL_TEXTURE_CUBE_MAP, 0);
+}
+
 static void bind_inputs(const gim_stage *stage, const gim_program *program, GArray *summary) {
     for (int channel = 0; channel < GIM_INPUTS; channel++) {
         const gim_texture *texture = stage->bound[channel];
         if (!samples(program, channel))
             continue;
         glActiveTexture(GL_TEXTURE0 + channel);
-        glBindTexture(texture && texture->id ? texture->kind : GL_TEXTURE_2D,
-                      texture ? texture->id : 0);
+        if (texture && texture->id)
+            glBindTexture(texture->kind, texture->id);
+        else
+            unbind_textures();
         glBindSampler(channel, stage->samplers[channel]);
         if (summary && texture)
             g_array_append_vals(summary, &(double){(double)texture->version}, 1);
@@ -189,7 +223,7 @@ bool gim_stage_feed(gim_stage *stage, gim_program *program, const gim_playback *
         return false;
     }
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms) {
-        if (uniform->is_sampler || gim_is_draw_uniform(uniform->name) ||
+        if (uniform->sampler || gim_uniform_is_private(uniform) ||
             !gim_program_uses(program, uniform))
             continue;
         int count = gim_type_components(uniform->type);

@@ -34,6 +34,13 @@ static GLenum layout_of(GLenum format) {
                                             : GL_RGBA;
 }
 
+void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *to) {
+    gim_texture_attach(gpu, from, 0);
+    gim_texture_bind_spare(to);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, MIN(from->width, to->width),
+                        MIN(from->height, to->height));
+}
+
 void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
                        int height, bool keep) {
     gim_texture old = *texture;
@@ -50,10 +57,8 @@ void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum f
         gim_texture_attach(gpu, texture, face);
         gim_texture_zero_attached(texture);
     }
-    if (keep && old.kind == GL_TEXTURE_2D && kind == GL_TEXTURE_2D) {
-        gim_texture_attach(gpu, &old, 0);
-        glCopyTexSubImage2D(kind, 0, 0, 0, 0, 0, MIN(width, old.width), MIN(height, old.height));
-    }
+    if (keep && old.kind == GL_TEXTURE_2D && kind == GL_TEXTURE_2D)
+        gim_texture_copy(gpu, &old, texture);
     gim_texture_clear(&old);
 }
 

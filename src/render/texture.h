@@ -19,6 +19,9 @@ void gim_texture_bind_spare(const gim_texture *texture);
 /* Notes that the contents have changed. */
 void gim_texture_touch(gim_texture *texture);
 
+/* Copies the overlap of two 2D textures, unscaled. */
+void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *to);
+
 /* Makes the texture a target of this shape, if it is not one already. New texels are zero; with
  * `keep`, the overlap with the old contents is copied unscaled. */
 void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,

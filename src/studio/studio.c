@@ -99,7 +99,7 @@ static int choose_coarseness(const gim_studio *s) {
     bool is_handled = gim_now() - s->last_handled < HANDLING_LINGERS || gim_ui_is_active() ||
                       (s->playback->buttons && s->coarseness) ||
                       gim_playback_camera_is_moving(s->playback);
-    if (!is_handled || gim_clock_is_stepped(s) || gim_scene_image(s->scene)->is_read)
+    if (!is_handled || gim_clock_is_stepped(s) || gim_stage_has_history(gim_scene_image(s->scene)))
         return 0;
     double allowed = MAX(DRAG_FRAME_SECONDS - s->other_seconds, DRAG_FRAME_SECONDS / 4);
     int wanted = (int)MIN(sqrt(s->full_image_seconds / allowed), MOST_COARSENESS);

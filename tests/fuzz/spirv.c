@@ -11,8 +11,8 @@ static bool translates(const gim_project *project, const gim_variant *variant) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const gim_variant VARIANTS[] = {
-        {.tuning = GIM_TUNE_MASKING},
-        {.tuning = GIM_TUNE_MASKING, .guard = true},
+        {.tuning = {.hoists = true, .sinks = true, .pairs = true}},
+        {.tuning = {.hoists = true, .sinks = true, .pairs = true}, .guard = true},
         {GIM_COST},
         {GIM_TRACE},
         {GIM_RECORDS, .watched = {1, 2}},

@@ -72,7 +72,7 @@ static void only_loops_that_could_reach_the_limit_are_checked(void **state) {
 static void invariant_work_moves_in_front_of_its_loop(void **state) {
     g_autoptr(gim_translation) t =
         translate("for (int i = 0; i < 99; i++) o = o * sin(iTime) + dFdx(o);",
-                  (gim_variant){.tuning = GIM_TUNE_MASKING});
+                  (gim_variant){.tuning = {.hoists = true, .sinks = true, .pairs = true}});
     const char *body = strstr(t->fragment, "void main()");
     assert_true(strstr(body, "sin(") < strstr(body, "for ("));
 }
@@ -81,7 +81,7 @@ static void work_before_a_break_moves_behind_its_loop(void **state) {
     g_autoptr(gim_translation) t = translate(
         "for (int i = 0; i < 99; i++) if (cos(o.x += p.x) < 0.) { o = tanh(dFdx(p.x) + o); break; }"
         "for (int i = 0; i < 99; i++) if (cos(o.x += p.x) < 0.) { o = sinh(o); break; }",
-        (gim_variant){.tuning = GIM_TUNE_MASKING});
+        (gim_variant){.tuning = {.hoists = true, .sinks = true, .pairs = true}});
     const char *last_loop = g_strrstr(t->fragment, "for (");
     assert_true(g_regex_match_simple("tanh\\([^}]*break;", t->fragment, 0, 0));
     assert_true(strstr(last_loop, "sinh(") > g_strrstr(last_loop, "break;"));

@@ -40,7 +40,7 @@ int gim_instruction_cost(const gim_module *module, const gim_instruction *instru
         return components * (gim_op_between(op, SpvOpUDiv, SpvOpFMod) ? 4 : 1);
     uint32_t code = instruction->operands[1];
     if (code >= GLSLstd450Sin && code <= GLSLstd450Log2)
-        return components * GIM_TRANSCENDENTAL_COST;
+        return components * 25;
     return code >= GLSLstd450Sqrt && (code <= GLSLstd450MatrixInverse || code >= GLSLstd450Length)
                ? 8 + components * 2
                : components * 2;

@@ -9,6 +9,5 @@ enum { GIM_MOST_UNROLLED_TRIPS = 32, GIM_MOST_UNROLLED_SIZE = 832 };
 /* Whether it has no effect, and a result that depends only on its operands. */
 bool gim_is_pure(const gim_module *module, const gim_instruction *instruction);
 
-enum { GIM_TRANSCENDENTAL_COST = 25 };
 /* Roughly, in vector additions of a software renderer. */
 int gim_instruction_cost(const gim_module *module, const gim_instruction *instruction);

@@ -9,7 +9,8 @@ enum {
     ASSUMED_TRIPS = 20,
 };
 
-bool gim_loop_often_ends_early(const gim_block *loop, double trips) {
+/* Whether a break makes it wasteful to run every turn. */
+static bool often_ends_early(const gim_block *loop, double trips) {
     for (const gim_block *block = loop; block < loop->merge; block++)
         for (int i = 0; block != loop->test && gim_successor(gim_block_last(block), i); i++)
             if (gim_successor(gim_block_last(block), i) == loop->merge->label)
@@ -18,8 +19,8 @@ bool gim_loop_often_ends_early(const gim_block *loop, double trips) {
 }
 
 static gim_loop_form form_of(const gim_block *loop, double trips, gim_estimate body) {
-    int most = gim_loop_often_ends_early(loop, trips) ? MOST_UNROLLED_SIZE_WITH_BREAK
-                                                      : GIM_MOST_UNROLLED_SIZE;
+    int most =
+        often_ends_early(loop, trips) ? MOST_UNROLLED_SIZE_WITH_BREAK : GIM_MOST_UNROLLED_SIZE;
     if (trips <= GIM_MOST_UNROLLED_TRIPS)
         return trips * body.size <= most ? GIM_LOOP_UNROLLED : GIM_LOOP_SHORT;
     return body.time <= LARGEST_TIGHT_COST && body.in_loops == 0 ? GIM_LOOP_TIGHT : GIM_LOOP_PLAIN;

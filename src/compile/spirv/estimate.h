@@ -13,9 +13,6 @@ typedef struct {
 gim_estimate gim_estimate_function(const gim_flow *flow);
 gim_estimate gim_estimate_turn(const gim_flow *flow, const gim_block *loop);
 
-/* Whether a break makes it wasteful to run every turn. */
-bool gim_loop_often_ends_early(const gim_block *loop, double trips);
-
 /* How a loop is written when it is paired. llvmpipe runs a whole turn before it sees that no pixel
  * wanted it. */
 typedef enum {

@@ -34,6 +34,11 @@ static bool drop_idle_phis(gim_module *module) {
     return dropped;
 }
 
+void gim_drop_idle_phis(gim_module *module) {
+    while (drop_idle_phis(module))
+        continue;
+}
+
 gim_module *gim_flatten(const gim_module *module) {
     /* None of these reorders or folds floating-point arithmetic. */
     static const char *const FLAGS[] = {
@@ -54,7 +59,6 @@ gim_module *gim_flatten(const gim_module *module) {
     g_autoptr(gim_module) flat = gim_module_optimize(module, FLAGS);
     if (!flat || gim_module_has(flat, SpvOpFunctionCall))
         return NULL;
-    while (drop_idle_phis(flat))
-        continue;
+    gim_drop_idle_phis(flat);
     return g_steal_pointer(&flat);
 }

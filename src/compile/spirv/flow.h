@@ -36,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_flow, gim_flow_free)
 /* Appends the whole function, as its blocks now are, to `code`. */
 void gim_flow_write(const gim_flow *flow, int start, GPtrArray *code);
 
+/* guarded.c: the same with no branch nested in another, for a function as glslang made it. */
+void gim_write_guarded(const gim_flow *flow, int start, GPtrArray *code);
+
 /* NULL for a global or a parameter. */
 static inline gim_block *gim_flow_home(const gim_flow *flow, uint32_t id) {
     return g_hash_table_lookup(flow->homes, GUINT_TO_POINTER(id));
@@ -62,7 +65,5 @@ void gim_block_append(gim_block *block, gim_instruction *instruction);
 
 /* trips.c: the most turns that a loop in SSA form can take, or infinity. */
 double gim_loop_trips(const gim_flow *flow, const gim_block *loop);
-/* The same as Mesa counts them when it unrolls: twelve steps of 1.0 / 12.0 then reach 1. */
-double gim_loop_trips_by_product(const gim_flow *flow, const gim_block *loop);
 /* Whether a phi of the loop's header takes values that depend on constants alone. */
 bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi);

@@ -1,69 +1,12 @@
-/* Bounding loops, and making them count their turns. The counting is in host/loops.glsl. */
+/* Gives loops more ways to end. The counting of turns is in host/loops.glsl. */
 #include "compile/spirv/flow.h"
 #include "compile/spirv/passes.h"
 
 typedef struct {
     gim_module *module;
-    GHashTable *starts; /* a function's id to its place in the code */
-    double *turns;      /* by function id, plus 1; 0 until known */
-    double many;
-    GHashTable *unbounded;
-} bounder;
-
-static double function_turns(bounder *b, uint32_t id);
-
-static double range_turns(bounder *b, const gim_flow *flow, const gim_block *first,
-                          const gim_block *end, const gim_block *inside) {
-    double turns = 0;
-    for (const gim_block *block = first; block < end; block++) {
-        if (gim_block_is_loop(block) && block != inside) {
-            double trips = gim_loop_trips(flow, block);
-            double inner = range_turns(b, flow, block, block->merge, block);
-            double total = (trips + 1) * (inner + 1);
-            if (isinf(trips) || (isfinite(total) && total >= b->many))
-                g_hash_table_add(b->unbounded, GUINT_TO_POINTER(block->label));
-            turns += total;
-            block = block->merge - 1;
-            continue;
-        }
-        GIM_EACH_POINTER (gim_instruction, instruction, block->code)
-            turns += instruction->op == SpvOpFunctionCall
-                         ? function_turns(b, instruction->operands[0])
-                         : instruction->op == SpvOpSwitch;
-    }
-    return turns;
-}
-
-static double function_turns(bounder *b, uint32_t id) {
-    if (b->turns[id] == 0) {
-        int start = GPOINTER_TO_INT(g_hash_table_lookup(b->starts, GUINT_TO_POINTER(id)));
-        g_autoptr(gim_flow) flow = gim_flow_new(b->module, start);
-        b->turns[id] = 1 + range_turns(b, flow, flow->blocks, flow->blocks + flow->count, NULL);
-    }
-    return b->turns[id] - 1;
-}
-
-double gim_bound_loops(const gim_module *module, double many, GHashTable *unbounded) {
-    if (!gim_module_has(module, SpvOpLoopMerge))
-        return 0;
-    g_autoptr(gim_module) ssa =
-        gim_module_optimize(module, (const char *[]){"--ssa-rewrite", NULL});
-    if (!ssa)
-        return INFINITY;
-    g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < ssa->code->len; i++) {
-        const gim_instruction *instruction = ssa->code->pdata[i];
-        if (instruction->op == SpvOpFunction)
-            g_hash_table_insert(starts, GUINT_TO_POINTER(instruction->id), GUINT_TO_POINTER(i));
-    }
-    g_autofree double *turns = g_new0(double, ssa->by_id->len);
-    return function_turns(&(bounder){ssa, starts, turns, many, unbounded}, ssa->entry);
-}
-
-typedef struct {
-    gim_module *module;
     uint32_t turn, stopped; /* gim_loop_turn() and gim_loops_stopped */
     uint32_t uint_type, bool_type;
+    GHashTable *unbounded;
 } counter;
 
 static void insert_after_phis(gim_block *block, const GPtrArray *instructions) {
@@ -94,16 +37,23 @@ static void count_turns(const counter *c, gim_flow *flow, gim_block *loop, uint3
     insert_after_phis(loop->body == loop ? loop + 1 : loop->body, made);
 }
 
-/* glslang's loop headers only branch, so this one can also leave the loop. */
-static void stop_at_cap(const counter *c, gim_block *loop, const gim_instruction *function) {
-    gim_module *module = c->module;
-    g_autoptr(GPtrArray) made = g_ptr_array_new();
-    gim_instruction *stopped =
-        gim_emit(module, made, SpvOpLoad, c->bool_type, GIM_WORDS(c->stopped));
-    gim_block_append(loop, stopped);
-    uint32_t next = gim_block_last(loop)->operands[0];
-    loop->code->pdata[loop->code->len - 1] = gim_emit(
-        module, made, SpvOpBranchConditional, 0, GIM_WORDS(stopped->id, loop->merge->label, next));
+/* Makes the loop's header leave the loop unless `goes_on`. The instructions in `made` compute that.
+ * glslang's headers only branch, so a test that is there already is one of ours. */
+static void add_exit(gim_module *module, gim_block *loop, const gim_instruction *function,
+                     GPtrArray *made, uint32_t goes_on) {
+    const gim_instruction *old = gim_block_last(loop);
+    bool has_test = old->op == SpvOpBranchConditional;
+    if (has_test)
+        goes_on = gim_emit(module, made, SpvOpLogicalAnd, gim_module_bool_type(module),
+                           GIM_WORDS(old->operands[0], goes_on))
+                      ->id;
+    GIM_EACH_POINTER (gim_instruction, instruction, made)
+        gim_block_append(loop, instruction);
+    gim_instruction *branch =
+        gim_emit(module, made, SpvOpBranchConditional, 0,
+                 GIM_WORDS(goes_on, old->operands[has_test ? 1 : 0], loop->merge->label));
+    branch->token = old->token;
+    loop->code->pdata[loop->code->len - 1] = branch;
 
     if (gim_block_last(loop->merge)->op != SpvOpUnreachable)
         return;
@@ -113,22 +63,67 @@ static void stop_at_cap(const counter *c, gim_block *loop, const gim_instruction
         gim_emit(module, made, is_void ? SpvOpReturn : SpvOpReturnValue, 0, &zero, !is_void);
 }
 
-void gim_count_loops(gim_module *module, GHashTable *unbounded, bool all) {
-    counter c = {module, gim_module_find(module, "gim_loop_turn"),
-                 gim_module_find(module, "gim_loops_stopped"), gim_module_uint_type(module),
-                 gim_module_bool_type(module)};
+static void stop_at_cap(const counter *c, gim_block *loop, const gim_instruction *function) {
+    g_autoptr(GPtrArray) made = g_ptr_array_new();
+    uint32_t stopped =
+        gim_emit(c->module, made, SpvOpLoad, c->bool_type, GIM_WORDS(c->stopped))->id;
+    uint32_t goes_on =
+        gim_emit(c->module, made, SpvOpLogicalNot, c->bool_type, GIM_WORDS(stopped))->id;
+    add_exit(c->module, loop, function, made, goes_on);
+}
+
+typedef void (*loop_editor)(const void *self, gim_flow *flow, gim_block *loop,
+                            const gim_instruction *function);
+
+/* Edits the loops in `chosen`, or all if that is NULL. */
+static void edit_loops(gim_module *module, GHashTable *chosen, loop_editor edit, const void *self) {
     GPtrArray *code = g_ptr_array_new();
     for (int start = 0; start < (int)module->code->len;) {
         g_autoptr(gim_flow) flow = gim_flow_new(module, start);
-        for (gim_block *loop = flow->blocks; loop < flow->blocks + flow->count; loop++) {
-            bool suspect = g_hash_table_contains(unbounded, GUINT_TO_POINTER(loop->label));
-            if (!gim_block_is_loop(loop) || !loop->entry || !(suspect || all))
-                continue;
-            count_turns(&c, flow, loop, suspect ? gim_block_last(loop)->token + 1 : 0);
-            stop_at_cap(&c, loop, module->code->pdata[start]);
-        }
+        for (gim_block *loop = flow->blocks; loop < flow->blocks + flow->count; loop++)
+            if (gim_block_is_loop(loop) && loop->entry &&
+                (!chosen || g_hash_table_contains(chosen, GUINT_TO_POINTER(loop->label))))
+                edit(self, flow, loop, module->code->pdata[start]);
         gim_flow_write(flow, start, code);
         start = flow->end + 1;
     }
     gim_module_set_code(module, code);
+}
+
+static void count_loop(const void *self, gim_flow *flow, gim_block *loop,
+                       const gim_instruction *function) {
+    const counter *c = self;
+    bool is_suspect = g_hash_table_contains(c->unbounded, GUINT_TO_POINTER(loop->label));
+    count_turns(c, flow, loop, is_suspect ? gim_block_last(loop)->token + 1 : 0);
+    stop_at_cap(c, loop, function);
+}
+
+void gim_count_loops(gim_module *module, const gim_loop_survey *survey, bool all) {
+    counter c = {.module = module,
+                 .turn = gim_module_find(module, "gim_loop_turn"),
+                 .stopped = gim_module_find(module, "gim_loops_stopped"),
+                 .uint_type = gim_module_uint_type(module),
+                 .bool_type = gim_module_bool_type(module),
+                 .unbounded = survey->unbounded};
+    edit_loops(module, all ? NULL : survey->unbounded, count_loop, &c);
+}
+
+/* In a loop with no test at its top, Mesa 22.3 goes on changing the values of a pixel that has
+ * left, while other pixels remain. This test is of a uniform, so the driver cannot remove it. */
+static void test_at_top(const void *self, gim_flow *flow, gim_block *loop,
+                        const gim_instruction *function) {
+    gim_module *module = flow->module;
+    uint32_t uniform = *(const uint32_t *)self, type = gim_pointee(module, uniform);
+    g_autoptr(GPtrArray) made = g_ptr_array_new();
+    uint32_t zero = gim_emit(module, made, SpvOpLoad, type, GIM_WORDS(uniform))->id;
+    uint32_t goes_on = gim_emit(module, made, SpvOpIEqual, gim_module_bool_type(module),
+                                GIM_WORDS(zero, gim_module_null(module, type)))
+                           ->id;
+    add_exit(module, loop, function, made, goes_on);
+}
+
+void gim_test_loops_at_top(gim_module *module, const gim_loop_survey *survey) {
+    uint32_t zero = gim_module_find(module, "gim_zero");
+    if (g_hash_table_size(survey->untested))
+        edit_loops(module, survey->untested, test_at_top, &zero);
 }

@@ -4,7 +4,7 @@
 
 #include "glslang_bridge.h"
 
-enum { VERSION_1_0 = 0x10000 };
+enum { VERSION_1_4 = 0x10400 };
 
 static guint hash_words(const void *key) {
     const gim_instruction *instruction = key;
@@ -45,7 +45,9 @@ typedef struct {
 static spv_result_t read_header(void *self, spv_endianness_t endian, uint32_t magic,
                                 uint32_t version, uint32_t generator, uint32_t bound,
                                 uint32_t reserved) {
-    g_ptr_array_set_size(((parser *)self)->module->by_id, (int)bound);
+    gim_module *module = ((parser *)self)->module;
+    module->version = version;
+    g_ptr_array_set_size(module->by_id, (int)bound);
     return SPV_SUCCESS;
 }
 
@@ -54,6 +56,16 @@ static GPtrArray *section_of(gim_module *module, const spv_parsed_instruction_t 
         return module->code;
     bool declares = parsed->result_id && parsed->opcode != SpvOpExtInstImport;
     return declares ? module->globals : module->preamble;
+}
+
+/* glslang names a struct's members in order. */
+static void add_member_name(gim_module *module, uint32_t type, const char *name) {
+    GPtrArray *names = g_hash_table_lookup(module->member_names, GUINT_TO_POINTER(type));
+    if (!names) {
+        names = g_ptr_array_new_with_free_func(g_free);
+        g_hash_table_insert(module->member_names, GUINT_TO_POINTER(type), names);
+    }
+    g_ptr_array_add(names, g_strdup(name));
 }
 
 static spv_result_t read_instruction(void *self, const spv_parsed_instruction_t *parsed) {
@@ -65,12 +77,14 @@ static spv_result_t read_instruction(void *self, const spv_parsed_instruction_t 
         g_hash_table_insert(module->names, GUINT_TO_POINTER(parsed->words[1]),
                             g_strdup((const char *)(parsed->words + 2)));
         return SPV_SUCCESS;
+    case SpvOpMemberName:
+        add_member_name(module, parsed->words[1], (const char *)(parsed->words + 3));
+        return SPV_SUCCESS;
     case SpvOpNoLine:
     case SpvOpString:
     case SpvOpSource:
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
-    case SpvOpMemberName:
     case SpvOpModuleProcessed: return SPV_SUCCESS;
     case SpvOpEntryPoint: module->entry = parsed->words[2]; break;
     default: break;
@@ -99,6 +113,8 @@ gim_module *gim_module_parse(const uint32_t *words, size_t count) {
     module->by_id = g_ptr_array_new();
     module->owned = g_ptr_array_new_with_free_func(g_free);
     module->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    module->member_names =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     module->shared = g_hash_table_new(hash_words, same_words);
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
     spv_result_t result = spvBinaryParse(context, &(parser){module, -1}, words, count, read_header,
@@ -109,8 +125,8 @@ gim_module *gim_module_parse(const uint32_t *words, size_t count) {
 
 GArray *gim_module_write(const gim_module *module) {
     GArray *words = GIM_ARRAY(uint32_t);
-    g_array_append_vals(words, (uint32_t[]){SpvMagicNumber, VERSION_1_0, 0, module->by_id->len, 0},
-                        5);
+    g_array_append_vals(words,
+                        (uint32_t[]){SpvMagicNumber, module->version, 0, module->by_id->len, 0}, 5);
     const GPtrArray *sections[] = {module->preamble, module->globals, module->code};
     for (int i = 0; i < GIM_COUNT(sections); i++) {
         GIM_EACH_POINTER (gim_instruction, instruction, sections[i]) {
@@ -149,6 +165,7 @@ void gim_module_free(gim_module *module) {
         return;
     g_hash_table_unref(module->shared);
     g_hash_table_unref(module->names);
+    g_hash_table_unref(module->member_names);
     g_ptr_array_unref(module->preamble);
     g_ptr_array_unref(module->globals);
     g_ptr_array_unref(module->code);
@@ -160,6 +177,11 @@ void gim_module_free(gim_module *module) {
 const char *gim_module_name(const gim_module *module, uint32_t id) {
     const char *name = g_hash_table_lookup(module->names, GUINT_TO_POINTER(id));
     return name ? name : "";
+}
+
+const char *gim_module_member_name(const gim_module *module, uint32_t type, int member) {
+    const GPtrArray *names = g_hash_table_lookup(module->member_names, GUINT_TO_POINTER(type));
+    return names && member < (int)names->len ? names->pdata[member] : "";
 }
 
 uint32_t gim_module_find(const gim_module *module, const char *name) {
@@ -182,6 +204,35 @@ bool gim_module_has(const gim_module *module, SpvOp op) {
         if (instruction->op == op)
             return true;
     return false;
+}
+
+GHashTable *gim_function_starts(const gim_module *module) {
+    GHashTable *starts = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < module->code->len; i++) {
+        const gim_instruction *instruction = module->code->pdata[i];
+        if (instruction->op == SpvOpFunction)
+            g_hash_table_insert(starts, GUINT_TO_POINTER(instruction->id), GUINT_TO_POINTER(i));
+    }
+    return starts;
+}
+
+/* From 1.4, an entry point lists every global variable, and not only its inputs and outputs. */
+void gim_module_upgrade(gim_module *module) {
+    enum { WORDS_BEFORE_VARIABLES = 4 }; /* the stage, the function, and "main" */
+    module->version = VERSION_1_4;
+    for (guint i = 0; i < module->preamble->len; i++) {
+        const gim_instruction *old = module->preamble->pdata[i];
+        if (old->op != SpvOpEntryPoint)
+            continue;
+        g_autoptr(GArray) words = GIM_ARRAY(uint32_t);
+        g_array_append_vals(words, old->operands, WORDS_BEFORE_VARIABLES);
+        GIM_EACH_POINTER (gim_instruction, global, module->globals)
+            if (global->op == SpvOpVariable)
+                g_array_append_val(words, global->id);
+        module->preamble->pdata[i] =
+            allocate(SpvOpEntryPoint, 0, (uint32_t *)(void *)words->data, (int)words->len);
+        g_ptr_array_add(module->owned, module->preamble->pdata[i]);
+    }
 }
 
 bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type) {

@@ -27,9 +27,11 @@ typedef struct {
     GPtrArray *code;     /* the functions */
     GPtrArray *by_id;
     GPtrArray *owned;
-    GHashTable *names;  /* id to name; shared with modules derived from this one */
-    GHashTable *shared; /* types and constants, by their words */
+    GHashTable *names;        /* id to name; shared with modules derived from this one */
+    GHashTable *member_names; /* a struct type's id to a GPtrArray of names; as parsed only */
+    GHashTable *shared;       /* types and constants, by their words */
     uint32_t entry;
+    uint32_t version;
 } gim_module;
 
 /* NULL if the words are malformed. */
@@ -60,9 +62,15 @@ static inline bool gim_is_constant(const gim_instruction *instruction) {
 
 /* "" for an id with no name. */
 const char *gim_module_name(const gim_module *module, uint32_t id);
+const char *gim_module_member_name(const gim_module *module, uint32_t type, int member);
 /* The id of a global variable or function of that name, or 0. */
 uint32_t gim_module_find(const gim_module *module, const char *name);
 bool gim_module_has(const gim_module *module, SpvOp op);
+/* A new table from each function's id to its place in the code. */
+GHashTable *gim_function_starts(const gim_module *module);
+/* Makes the module SPIR-V 1.4, in which OpSelect can choose between values of any type. Call this
+ * after adding the last global variable. */
+void gim_module_upgrade(gim_module *module);
 
 /* False for anything but a 32-bit scalar, vector or matrix, or an array of one. */
 bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type);

@@ -144,5 +144,6 @@ bool gim_pair_pixels(gim_module *module, gim_tuning tuning) {
     gim_emit(module, p.code, SpvOpReturn, 0, NULL, 0);
     gim_emit(module, p.code, SpvOpFunctionEnd, 0, NULL, 0);
     gim_module_set_code(module, p.code);
+    gim_module_upgrade(module);
     return true;
 }

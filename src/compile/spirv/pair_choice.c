@@ -55,6 +55,6 @@ bool gim_pairing_pays(const gim_flow *flow, gim_tuning tuning) {
     return whole.size <= LARGEST_PAIRED_SIZE && longest_turn(flow) <= LONGEST_PAIRED_TURN &&
            whole.time <= LONGEST_PAIRED_TIME &&
            100 * whole.in_loops >= LEAST_PERCENT_IN_LOOPS * whole.time &&
-           (tuning != GIM_TUNE_SKIPPING ||
+           (!tuning.driver_skips_branches ||
             100 * whole.in_branches <= MOST_PERCENT_IN_BRANCHES * whole.time);
 }

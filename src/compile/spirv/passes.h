@@ -12,11 +12,32 @@ double gim_inlined_size(const gim_module *module);
 /* zero.c: every variable, out parameter and missing return value starts at zero. */
 void gim_zero_variables(gim_module *module);
 
-/* loops.c: the most loop turns that one invocation can take, or infinity. Adds to `unbounded` the
- * header of each loop whose own bound is unknown, or whose nest can reach `many` turns. */
-double gim_bound_loops(const gim_module *module, double many, GHashTable *unbounded);
-/* Makes the `unbounded` loops, or `all`, count their turns and stop at the cap. */
-void gim_count_loops(gim_module *module, GHashTable *unbounded, bool all);
+/* indices.c: keeps each index within its array, matrix or vector. */
+void gim_clamp_indices(gim_module *module);
+
+/* parameters.c: makes each function read its parameters, so that SPIRV-Cross keeps its stores. */
+void gim_read_parameters(gim_module *module);
+
+/* nesting.c: keeps branches within GIM_MAX_BRANCH_DEPTH. False if that cannot be done. */
+bool gim_limit_nesting(gim_module *module);
+
+/* The sets hold the labels of loops' headers. */
+typedef struct {
+    double max_turns;      /* that one invocation can take, or infinity */
+    int longest_token;     /* of the loop that can take the most turns of its own */
+    GHashTable *unbounded; /* its own bound is unknown, or its nest can reach `many` turns */
+    GHashTable *untested;  /* it has no test at its top, or one that the driver might fold */
+} gim_loop_survey;
+
+/* loop_survey.c */
+gim_loop_survey gim_survey_loops(const gim_module *module, double many);
+void gim_loop_survey_clear(gim_loop_survey *survey);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_loop_survey, gim_loop_survey_clear)
+
+/* loops.c: gives the untested loops a test at their top, which always lets them go on. */
+void gim_test_loops_at_top(gim_module *module, const gim_loop_survey *survey);
+/* Makes the unbounded loops, or `all`, count their turns and stop at the cap. */
+void gim_count_loops(gim_module *module, const gim_loop_survey *survey, bool all);
 
 /* trace.c: tags each NaN with the operation that made it, and checks for undefined calls.
  * Appends a gim_operation for each. The `watched` ones also record their operands. */
@@ -25,15 +46,14 @@ void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const
 
 /* flatten.c: a copy as one function in SSA form; NULL if that cannot be made. */
 gim_module *gim_flatten(const gim_module *module);
+/* Removes the phis of variables that never change, from a module in SSA form. */
+void gim_drop_idle_phis(gim_module *module);
 
 /* The next two take a flattened module, and say whether enough moved to matter. */
 /* sink.c: moves the work on a loop's ways out to after the loop. */
 bool gim_sink_exits(gim_module *module);
 /* hoist.c: moves invariant work in front of its loop. */
 bool gim_hoist_invariants(gim_module *module);
-
-/* delicate.c: whether the speed passes could change a flattened module's picture. */
-bool gim_is_delicate(gim_module *module);
 
 /* pair.c: makes a flattened module shade two pixels at once, where that is likely to pay.
  * Says whether it did. */

@@ -87,17 +87,7 @@ bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim
     return !isnan(c.values[0]) && !isnan(evaluate(&c, phi_input(flow, loop, phi, true), 0));
 }
 
-/* A float counter's value after `trips` turns, by multiplying its step; NaN for other counters. */
-static double product(const gim_flow *flow, const gim_block *loop, uint32_t id, int trips) {
-    const gim_instruction *phi = gim_module_get(flow->module, id);
-    const gim_instruction *next = gim_module_get(flow->module, phi_input(flow, loop, phi, true));
-    if (next->op != SpvOpFAdd && next->op != SpvOpFSub)
-        return NAN;
-    float step = (float)evaluate(&(counters){flow->module, {id}, {0}, 1}, next->id, 0);
-    return (float)initial_value(flow, loop, phi) + (float)trips * step;
-}
-
-static double count_trips(const gim_flow *flow, const gim_block *loop, bool by_product) {
+double gim_loop_trips(const gim_flow *flow, const gim_block *loop) {
     counters c = {.module = flow->module};
     uint32_t steps[MOST_COUNTERS];
     GIM_EACH_POINTER (gim_instruction, phi, loop->code) {
@@ -111,18 +101,8 @@ static double count_trips(const gim_flow *flow, const gim_block *loop, bool by_p
         double holds = evaluate(&c, gim_block_last(loop->test)->operands[0], 0);
         if (holds != 1)
             return holds == 0 ? (double)trips : INFINITY;
-        for (int i = 0; i < c.count; i++) {
-            double value = by_product ? product(flow, loop, c.phis[i], trips + 1) : NAN;
-            c.values[i] = isnan(value) ? evaluate(&c, steps[i], 0) : value;
-        }
+        for (int i = 0; i < c.count; i++)
+            c.values[i] = evaluate(&c, steps[i], 0);
     }
     return INFINITY;
-}
-
-double gim_loop_trips(const gim_flow *flow, const gim_block *loop) {
-    return count_trips(flow, loop, false);
-}
-
-double gim_loop_trips_by_product(const gim_flow *flow, const gim_block *loop) {
-    return count_trips(flow, loop, true);
 }

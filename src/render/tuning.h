@@ -1,0 +1,17 @@
+/* Changes a scene to the programs that the speed passes make.
+ *
+ * The passes reorder no arithmetic, but the driver does, and differently for different code. So a
+ * faster program is used only if it draws exactly what the plain one does in a fixed trial. Nothing
+ * here depends on a clock or on the user's options, so every run decides alike. */
+#pragma once
+
+#include "render/scene.h"
+
+/* The speed passes that are measured to help on this driver; none, for most. */
+gim_tuning gim_tuning_for(const gim_gpu *gpu);
+
+/* Says whether the stage's program changed. On any failure the plain program stays. The verdict of
+ * a trial is kept in the cache. */
+bool gim_stage_tune(gim_stage *stage, gim_tuning tuning);
+/* The same for each pass that draws pictures, with the driver's own tuning. */
+bool gim_scene_tune(gim_scene *scene);
