@@ -58,7 +58,9 @@ gim_ffmpeg *gim_video_encoder_start(const gim_video_desc *desc, const char *path
     add_codec(command, desc);
     if (desc->keyframe_interval)
         gim_ffmpeg_add(command, "-g %d", desc->keyframe_interval);
-    gim_ffmpeg_add(command, "-vsync passthrough -fflags +bitexact -flags +bitexact");
+    /* Raw frames come at a constant rate, so ffmpeg's default timing neither drops nor repeats
+     * one. No option that says so is known to both ffmpeg 4.4 and 9. */
+    gim_ffmpeg_add(command, "-fflags +bitexact -flags +bitexact");
     gim_ffmpeg_add_path(command, path);
     return gim_ffmpeg_start(command, true, err);
 }

@@ -109,6 +109,13 @@ def test_video_has_every_frame_and_the_right_colour(name, codec, size):
     assert near(np.frombuffer(decoded, np.uint8).reshape(-1, 3), [204, 51, 26], 3)
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov", "a.gif"])
+@pytest.mark.parametrize("fps", [0.1, 29.97, 61.3, 2000])
+def test_video_neither_drops_nor_repeats_a_frame_at_any_rate(name, fps):
+    run("render", shader(RAMP), "--size=16x16", "--frames=11", "--fps", fps, "-o", name)
+    assert streams(name)[0]["nb_read_frames"] == "11"
+
+
 def test_sound_is_muxed_in_step():
     path = shader(
         "vec2 mainSound(int n, float t) { return vec2(t >= 1.5 ? .5 : 0.); }\n"
