@@ -158,6 +158,7 @@ program_sources = window_sources + files(
   'cli/bundle.c',
   'cli/check.c',
   'cli/commands.c',
+  'cli/driver_cache.c',
   'cli/eval.c',
   'cli/import.c',
   'cli/info.c',

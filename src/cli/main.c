@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "cli/commands.h"
+#include "cli/driver_cache.h"
 #include "cli/watchdog.h"
 
 static void print_usage(FILE *stream) {
@@ -49,6 +50,7 @@ static int run(gim_arguments *arguments, int argc, const char **argv, gim_error 
         return -1;
     if (helped)
         return 0;
+    gim_driver_cache_guard();
     gim_watchdog_start(gim_argument(arguments, "json"));
     gim_watchdog_arm(timeout, NULL, NULL);
     int status = command->run(arguments, err);
@@ -60,6 +62,8 @@ int main(int argc, const char **argv) {
     /* A closed pipe or a file size limit is then an error that can be reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    /* If the parent ignored this, ffmpeg's exit status would be thrown away. */
+    signal(SIGCHLD, SIG_DFL);
     if (argc == 2 && gim_one_of(argv[1], "--help -h help")) {
         print_usage(stdout);
         return 0;
