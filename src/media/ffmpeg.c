@@ -39,7 +39,8 @@ gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err) {
     g_autoptr(gim_ffmpeg) process = g_new0(gim_ffmpeg, 1);
     g_autoptr(GError) problem = NULL;
     process->program = g_intern_string(command->pdata[0]);
-    if (!(process->log = tmpfile()))
+    process->log = tmpfile();
+    if (!process->log)
         return gim_fail_null(err, GIM_ERR_FILE, "cannot make a temporary file: %s",
                              g_strerror(errno));
     int end = -1;
@@ -59,26 +60,35 @@ gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err) {
     return g_steal_pointer(&process);
 }
 
-static int reap(gim_ffmpeg *process) {
-    int status = 0;
-    fclose(process->pipe);
-    while (waitpid(process->id, &status, 0) < 0 && errno == EINTR) {
+/* Returns 0, or the errno of a pipe that did not take all it was given or of a failed wait. */
+static int reap(gim_ffmpeg *process, int *wait_status) {
+    int failure = fclose(process->pipe) == 0 ? 0 : errno;
+    while (waitpid(process->id, wait_status, 0) < 0) {
+        if (errno != EINTR) {
+            failure = errno;
+            break;
+        }
     }
     gim_leftovers_forget_process(process->id);
     process->id = 0;
-    return status;
+    return failure;
 }
 
 bool gim_ffmpeg_finish(gim_ffmpeg *process, gim_status status, gim_error *err) {
+    int wait_status = 0;
+    int failure = reap(process, &wait_status);
     g_autoptr(GError) problem = NULL;
-    bool succeeded = g_spawn_check_wait_status(reap(process), &problem);
+    bool succeeded = g_spawn_check_wait_status(wait_status, &problem);
     char said[600] = "";
     rewind(process->log);
-    said[fread(said, 1, sizeof said - 1, process->log)] = '\0';
+    size_t length = fread(said, 1, sizeof said - 1, process->log);
+    said[length] = '\0';
     /* ffmpeg 5 exits with 0 after some failures to write. */
-    return (succeeded && !strstr(said, "Error writing") && !strstr(said, "Error closing")) ||
-           gim_fail(err, status, "%s failed: %s", process->program,
-                    *said ? g_strdelimit(g_strstrip(said), "\n", ' ') : problem->message);
+    if (succeeded && !failure && !strstr(said, "Error writing") && !strstr(said, "Error closing"))
+        return true;
+    g_strdelimit(g_strstrip(said), "\n", ' ');
+    const char *cause = problem ? problem->message : g_strerror(failure);
+    return gim_fail(err, status, "%s failed: %s", process->program, *said ? said : cause);
 }
 
 void gim_ffmpeg_free(gim_ffmpeg *process) {
@@ -86,7 +96,7 @@ void gim_ffmpeg_free(gim_ffmpeg *process) {
         return;
     if (process->id) {
         kill(process->id, SIGKILL);
-        reap(process);
+        reap(process, NULL);
     }
     if (process->log)
         fclose(process->log);
