@@ -30,7 +30,7 @@ static const struct {
     {"motion-blur", 0, "N", "render", "Average N moments a frame"},
     {"shutter", 0, "PART", "render", "Of a frame's time that the blur spans (0.5)"},
     {"cost", 0, NULL, "render", "Draw loop turns a pixel as a heat map"},
-    {"resume", 0, NULL, "render", "Skip frames whose files exist"},
+    {"resume", 0, NULL, "render", "Skip frames that the same job has written"},
     {"shard", 0, "I/N", "render", "Write only every Nth frame, from the Ith"},
     {"portable", 0, NULL, "check", "Also report what shadertoy.com would reject"},
     {"expect", 0, "NAME=V[,V...]", "uniforms", "Fail unless a uniform has this value"},

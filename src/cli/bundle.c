@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/commands.h"
 #include "compile/portable.h"
+#include "export/overwrite.h"
 
 /* Bundling does not mend the dialect, so what the site would still reject is pointed out. */
 static void warn_unportable(const char *path, const char *text) {
@@ -14,6 +15,22 @@ static void warn_unportable(const char *path, const char *text) {
         gim_print_error(finding, "warning");
 }
 
+static bool check_output(const gim_arguments *arguments, const gim_project *project,
+                         const char *path, gim_error *err) {
+    if (gim_equal(path, "-"))
+        return true;
+    if (!gim_has_extension(path, GIM_GLSL_EXTENSIONS " json"))
+        return gim_fail(err, GIM_ERR_USAGE,
+                        "bundle writes GLSL or Shadertoy JSON, so '%s' must end in .glsl or .json, "
+                        "or be -",
+                        path);
+    g_autoptr(gim_inputs) inputs = gim_inputs_new();
+    gim_inputs_add_project(inputs, project);
+    gim_inputs_add_events(inputs, gim_playback_arguments(arguments));
+    gim_file_kind kind = gim_has_extension(path, "json") ? GIM_FILE_SHADERTOY : GIM_FILE_SHADER;
+    return gim_overwrite_rehearse(path, kind, inputs, err);
+}
+
 int gim_command_bundle(const gim_arguments *arguments, gim_error *err) {
     const char *path = gim_argument(arguments, "output");
     if (!path) {
@@ -22,7 +39,7 @@ int gim_command_bundle(const gim_arguments *arguments, gim_error *err) {
     }
     gim_shader_desc shader = gim_cli_shader(arguments, gim_operand(arguments, 0));
     g_autoptr(gim_session) session = gim_cli_load(arguments, &shader, err);
-    if (!session || !gim_project_spares(session->project, path, err))
+    if (!session || !check_output(arguments, session->project, path, err))
         return -1;
     gim_playback_seek(session->playback, gim_playback_first_frame(session->playback));
     g_autofree char *text =

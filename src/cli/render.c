@@ -86,6 +86,8 @@ static bool read_options(const gim_arguments *arguments, gim_export_desc *desc, 
     to->image.deep = depth == 16;
     to->image.alpha = to->video.alpha = desc->sampling.alpha = gim_argument(arguments, "alpha");
     desc->sampling.is_linear = to->image.format == GIM_EXR;
+    desc->options = gim_playback_arguments(arguments);
+    desc->optimize = !gim_argument(arguments, "no-optimize");
     desc->pass = gim_argument(arguments, "pass");
     desc->cost = gim_argument(arguments, "cost");
     desc->resume = gim_argument(arguments, "resume");
@@ -122,6 +124,7 @@ int gim_command_render(const gim_arguments *arguments, gim_error *err) {
     g_autoptr(gim_session) session =
         read_options(arguments, &desc, err) ? gim_cli_load(arguments, &shader, err) : NULL;
     if (!session || !settle_frames(arguments, session->playback, &desc, err) ||
+        !gim_export_prepare(session, &desc, err) ||
         !gim_cli_start(
             arguments, session,
             (gim_scene_desc){.float_image = gim_image_wants_floats(&desc.destination.image)}, err))

@@ -1,6 +1,6 @@
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/watchdog.h"
+#include "export/overwrite.h"
 #include "playback/options.h"
 #include "studio/studio.h"
 
@@ -34,12 +34,20 @@ static bool check_paths(const gim_studio_desc *desc, gim_error *err) {
     if (!desc->shader.source && !g_file_test(path, G_FILE_TEST_EXISTS))
         return gim_fail(err, GIM_ERR_FILE, "'%s' does not exist; `gimbal new` starts a shader",
                         path);
-    g_autoptr(gim_output) rehearsal =
-        desc->events_path ? gim_output_open(desc->events_path, err) : NULL;
-    return !desc->events_path ||
-           (rehearsal &&
-            (!gim_file_same(path, desc->events_path) ||
-             gim_fail(err, GIM_ERR_USAGE, "--record-events would replace the shader")));
+    if (!desc->events_path)
+        return true;
+    gim_shader_desc shader = desc->shader;
+    shader.stand_ins = true;
+    g_autoptr(gim_project) project = gim_project_new();
+    gim_error shown_by_window;
+    gim_project_load(project, &shader, &shown_by_window);
+    g_autoptr(gim_inputs) inputs = gim_inputs_new();
+    gim_inputs_add_project(inputs, project);
+    gim_inputs_add_events(inputs, desc->options);
+    if (gim_overwrite_rehearse(desc->events_path, GIM_FILE_EVENTS, inputs, err))
+        return true;
+    gim_error_prefix(err, "--record-events");
+    return false;
 }
 
 int gim_command_run(const gim_arguments *arguments, gim_error *err) {

@@ -1,3 +1,6 @@
+#include <errno.h>
+#include <glib/gstdio.h>
+
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/test_report.h"
@@ -43,21 +46,27 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Hidden folders, and links to folders, are passed over. */
-static void find_files(const char *folder, GPtrArray *files, GPtrArray *folders) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+/* Hidden names, and links to folders, are passed over. Whatever cannot be looked at could hold a
+ * test, so it is an error. */
+static bool find_files(const char *folder, GPtrArray *files, GPtrArray *folders, gim_error *err) {
     g_ptr_array_add(folders, g_build_filename(folder, "/", NULL));
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path =
-            gim_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    g_autoptr(GPtrArray) names = gim_folder_list(folder, err);
+    if (!names)
+        return false;
+    GIM_EACH_POINTER (char, name, names) {
         if (*name == '.')
             continue;
+        g_autofree char *path =
+            gim_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
+        GStatBuf status = {0};
         if (gim_is_test_file(name))
             g_ptr_array_add(files, g_steal_pointer(&path));
-        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
-                 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-            find_files(path, files, folders);
+        else if (g_lstat(path, &status) != 0 && errno != ENOENT)
+            return gim_fail(err, GIM_ERR_FILE, "cannot read '%s': %s", path, g_strerror(errno));
+        else if (S_ISDIR(status.st_mode) && !find_files(path, files, folders, err))
+            return false;
     }
+    return true;
 }
 
 static bool collect(const tester *t, GPtrArray *files, gim_error *err) {
@@ -66,35 +75,55 @@ static bool collect(const tester *t, GPtrArray *files, gim_error *err) {
         g_ptr_array_add(t->run.looked_at, g_strdup(path));
         if (!g_file_test(path, G_FILE_TEST_EXISTS))
             return gim_fail(err, GIM_ERR_FILE, "'%s' does not exist", path);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR))
-            find_files(path, files, t->run.looked_at);
-        else
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(files, g_strdup(path));
+        else if (!find_files(path, files, t->run.looked_at, err))
+            return false;
     }
     g_ptr_array_sort(files, compare_paths);
-    GIM_EACH_POINTER (char, file, files)
-        if (t->report.junit_path && gim_file_same(file, t->report.junit_path))
-            return gim_fail(err, GIM_ERR_USAGE, "'%s' is a test, so --junit will not replace it",
-                            file);
     return files->len || gim_fail(err, GIM_ERR_SHADER, "no *.test.glsl file was found");
 }
 
-static int run_once(tester *t, gim_error *err) {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(t->run.looked_at, 0);
-    if (!collect(t, files, err))
-        return -1;
+/* An earlier report gives way at once to a failure, so that it cannot pass for this run's if the
+ * process is killed. */
+static bool claim_junit(const tester *t, gim_error *err) {
+    const char *path = t->report.junit_path;
+    if (!path)
+        return true;
+    if (!gim_overwrite_rehearse(path, GIM_FILE_JUNIT, t->run.inputs, err)) {
+        gim_error_prefix(err, "--junit");
+        return false;
+    }
+    gim_error unfinished;
+    gim_error_set(&unfinished, GIM_ERR_SHADER, "the run did not finish");
+    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           gim_report_stopped(&t->report, &unfinished, err);
+}
+
+static bool run_files(tester *t, const GPtrArray *files, gim_error *err) {
     gim_report_begin(&t->report);
     bool ran = true;
     for (guint i = 0; ran && i < files->len; i++)
         ran = gim_test_file(&t->run, files->pdata[i], err);
     gim_watchdog_arm(0, NULL, NULL);
-    ran = ran &&
-          (json_array_size(t->report.results) ||
-           gim_fail(err, GIM_ERR_SHADER, "no test matches --filter %s", t->run.filter)) &&
-          gim_report_end(&t->report, err);
+    return ran && (json_array_size(t->report.results) ||
+                   gim_fail(err, GIM_ERR_SHADER, "no test matches --filter %s", t->run.filter));
+}
+
+static int run_once(tester *t, gim_error *err) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(t->run.looked_at, 0);
+    bool found = collect(t, files, err);
+    bool may_update = gim_test_survey(&t->run, files, found ? err : NULL);
+    if (!claim_junit(t, err))
+        return -1;
+    if (found && may_update && run_files(t, files, err))
+        return gim_report_end(&t->report, err) ? t->report.failed > 0 : -1;
+    gim_error problem;
+    if (!gim_report_stopped(&t->report, err, &problem))
+        gim_print_error(&problem, "error");
     g_clear_pointer(&t->report.results, json_decref);
-    return ran ? t->report.failed > 0 : -1;
+    return -1;
 }
 
 static void run_again(void *self, gim_watcher *watcher) {
@@ -145,7 +174,7 @@ int gim_command_test(const gim_arguments *arguments, gim_error *err) {
     if (gim_argument(arguments, "watch"))
         watch(&t);
     int status = run_once(&t, err);
-    gim_gpu_free(t.run.gpu);
+    gim_test_run_clear(&t.run);
     g_free(t.file);
     g_free(t.name);
     return status;

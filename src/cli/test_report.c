@@ -93,6 +93,18 @@ static bool write_junit(const gim_report *report, gim_error *err) {
     return gim_file_write(report->junit_path, xml->str, xml->len, true, err);
 }
 
+bool gim_report_stopped(const gim_report *report, const gim_error *error, gim_error *err) {
+    if (!report->junit_path)
+        return true;
+    g_autoptr(json_t) results = report->results ? json_copy(report->results) : json_array();
+    int failed = report->results ? report->failed : 0;
+    json_array_append_new(results, json_pack("{sssss[o]}", "file", "gimbal", "name", "(run)",
+                                             "failures", gim_error_json(error, "error")));
+    gim_report stopped = {
+        .junit_path = report->junit_path, .results = results, .failed = failed + 1};
+    return write_junit(&stopped, err);
+}
+
 bool gim_report_end(gim_report *report, gim_error *err) {
     int total = (int)json_array_size(report->results);
     bool written = !report->junit_path || write_junit(report, err);

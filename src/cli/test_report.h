@@ -15,5 +15,8 @@ typedef struct {
 void gim_report_begin(gim_report *report);
 /* Takes the result. */
 void gim_report_add(gim_report *report, json_t *result);
+/* Writes only the XML, as of a run that `error` stopped: the results so far, and one failure more.
+ * Does nothing if no XML is wanted. */
+bool gim_report_stopped(const gim_report *report, const gim_error *error, gim_error *err);
 /* Fails only if the XML cannot be written. */
 bool gim_report_end(gim_report *report, gim_error *err);

@@ -1,9 +1,8 @@
 #include "exchange/examples.h"
 
-#include <glib/gstdio.h>
-
 #include "base/embedded.h"
 #include "exchange/file_set.h"
+#include "export/overwrite.h"
 
 char *gim_example_names(void) {
     GString *names = g_string_new(NULL);
@@ -38,9 +37,11 @@ bool gim_example_write(const char *name, const char *path, gim_error *err) {
     if (!gim_one_of(stem, names))
         return gim_fail(err, GIM_ERR_USAGE, "there is no example '%s'; the examples are: %s", name,
                         names);
-    GStatBuf status;
-    if (g_lstat(path, &status) == 0)
-        return gim_fail(err, GIM_ERR_FILE, "'%s' already exists, so nothing was written", path);
+    if (!gim_overwrite_check(path, GIM_FILE_NEW, NULL, err))
+        return false;
+    g_autofree char *file = g_path_get_basename(path);
+    if (strchr(file, '.') && !gim_has_extension(file, GIM_GLSL_EXTENSIONS))
+        return gim_fail(err, GIM_ERR_USAGE, "new writes GLSL, so '%s' must end in .glsl", path);
     g_autofree char *embedded = g_strdup_printf("examples/%s.glsl", stem);
     g_autoptr(GHashTable) files = gim_file_set_new();
     add_with_needs(files, embedded, path);

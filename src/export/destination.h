@@ -1,6 +1,7 @@
 /* What an output's name asks for. */
 #pragma once
 
+#include "export/overwrite.h"
 #include "media/image_write.h"
 #include "media/video_write.h"
 
@@ -15,9 +16,11 @@ typedef enum {
 typedef struct {
     const char *path; /* borrowed */
     gim_destination_kind kind;
+    gim_file_kind file_kind;
     gim_image_desc image;
     gim_video_desc video;
     FILE *stream; /* for "-"; the caller supplies it */
+    char job[33]; /* the fingerprint that pictures are labelled with */
 } gim_destination;
 
 /* Sets the kind and the formats. A picture's name that holds %d or %05d is a sequence. */
@@ -25,3 +28,8 @@ bool gim_destination_parse(gim_destination *destination, const char *path, gim_e
 
 /* The file for one frame. */
 char *gim_destination_path(const gim_destination *destination, int frame);
+/* The label in that file's metadata. */
+char *gim_destination_label(const gim_destination *destination, int frame);
+
+/* The numbers, as int, of all the frames of a sequence that have files now. */
+GArray *gim_destination_find_frames(const gim_destination *destination, gim_error *err);

@@ -4,7 +4,9 @@
 
 #include "base/file.h"
 
-enum { MOST_WORKERS = 64, MEMORY_FOR_BANDS = 1 << 30 };
+/* A worker waits for its file to reach the disk, so a sequence has spare ones to encode meanwhile.
+ */
+enum { MOST_ENCODING = 64, SPARE_WORKERS = 8, MEMORY_FOR_BANDS = 1 << 30 };
 
 typedef struct {
     gim_encoder *encoder;
@@ -17,7 +19,7 @@ struct gim_encoder {
     gim_destination destination;
     gim_output *video_file;
     gim_ffmpeg *ffmpeg;
-    worker workers[MOST_WORKERS];
+    worker workers[MOST_ENCODING + SPARE_WORKERS];
     int worker_count;
 
     /* A ring, in which bands from `started` up to `submitted` wait for a worker. */
@@ -46,19 +48,36 @@ static bool write_band(worker *w, const gim_band *band, gim_error *err) {
     bool streams = destination->kind == GIM_TO_STREAM;
     if (band->is_first) {
         g_autofree char *path = gim_destination_path(destination, band->frame);
-        if (!streams && !(w->output = gim_output_open(path, err)))
+        g_autofree char *label = gim_destination_label(destination, band->frame);
+        w->output = streams ? NULL : gim_output_open(path, err);
+        if (!streams && !w->output)
             return false;
-        w->writer = gim_image_writer_new(&destination->image,
+        w->writer = gim_image_writer_new(&destination->image, label,
                                          streams ? destination->stream : w->output->stream);
     }
     if (!gim_image_writer_add(w->writer, &band->rows) || (streams && fflush(destination->stream)))
         return gim_output_failed(streams ? &(gim_output){.path = "standard output"} : w->output,
                                  err);
-    if (!band->is_last)
-        return true;
-    g_clear_pointer(&w->writer, gim_image_writer_free);
-    g_autoptr(gim_output) output = g_steal_pointer(&w->output);
-    return streams || gim_output_commit(output, true, err);
+    if (band->is_last)
+        g_clear_pointer(&w->writer, gim_image_writer_free);
+    return true;
+}
+
+static void release(gim_encoder *e, int slot) {
+    uv_mutex_lock(&e->lock);
+    e->busy[slot] = false;
+    uv_cond_broadcast(&e->changed);
+    uv_mutex_unlock(&e->lock);
+}
+
+/* The band is free for another frame before the wait for the disk begins. */
+static bool process_band(worker *w, int slot, gim_error *err) {
+    const gim_band *band = &w->encoder->bands[slot];
+    if (!write_band(w, band, err))
+        return false;
+    g_autoptr(gim_output) finished = band->is_last ? g_steal_pointer(&w->output) : NULL;
+    release(w->encoder, slot);
+    return !finished || gim_output_commit(finished, true, err);
 }
 
 static void work(void *self) {
@@ -73,24 +92,25 @@ static void work(void *self) {
         int slot = (int)(e->started++ % e->band_count);
         uv_mutex_unlock(&e->lock);
         gim_error error;
-        bool written = write_band(w, &e->bands[slot], &error);
+        bool written = process_band(w, slot, &error);
         uv_mutex_lock(&e->lock);
         if (!written && !e->failed) {
             e->failed = true;
             e->error = error;
+            uv_cond_broadcast(&e->changed);
         }
-        e->busy[slot] = false;
-        uv_cond_broadcast(&e->changed);
     }
     uv_mutex_unlock(&e->lock);
 }
 
 static bool start_video(gim_encoder *e, gim_error *err) {
     const char *path = e->destination.path;
-    if (!(e->video_file = gim_output_open(path, err)))
+    e->video_file = gim_output_open(path, err);
+    if (!e->video_file)
         return false;
     const char *written = e->video_file->temporary ? e->video_file->temporary : path;
-    return (e->ffmpeg = gim_video_encoder_start(&e->destination.video, written, err));
+    e->ffmpeg = gim_video_encoder_start(&e->destination.video, written, err);
+    return e->ffmpeg;
 }
 
 gim_encoder *gim_encoder_new(const gim_destination *destination, int band_height, gim_error *err) {
@@ -111,9 +131,10 @@ gim_encoder *gim_encoder_new(const gim_destination *destination, int band_height
     bool in_parallel =
         destination->kind == GIM_TO_SEQUENCE && band_height == destination->image.height;
     int wanted =
-        (int)MIN(MIN(uv_available_parallelism(), MOST_WORKERS), 1 + MEMORY_FOR_BANDS / size);
+        (int)MIN(MIN(uv_available_parallelism(), MOST_ENCODING), 1 + MEMORY_FOR_BANDS / size);
     wanted = in_parallel ? wanted : 1;
     e->band_count = wanted + 2;
+    wanted += in_parallel ? SPARE_WORKERS : 0;
     e->bands = g_new0(gim_band, e->band_count);
     e->busy = g_new0(bool, e->band_count);
     for (int i = 0; i < e->band_count; i++) {

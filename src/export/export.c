@@ -1,6 +1,7 @@
 #include "export/export.h"
 
 #include "base/file.h"
+#include "export/job.h"
 #include "export/readback.h"
 #include "export/soundtrack.h"
 #include "inspect/probe.h"
@@ -122,47 +123,90 @@ static bool export_frames(exporter *x, gim_error *err) {
     x->readback = (gim_readback){.gpu = x->session->gpu, .encoder = encoder};
     int first = gim_playback_first_frame(x->session->playback);
     for (int i = 0; encoder && i < desc->frames; i++) {
-        g_autofree char *path = gim_destination_path(&x->destination, first + i);
-        if ((desc->shards && (i + 1) % desc->shards != desc->shard % desc->shards) ||
-            (desc->resume && g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+        if (desc->shards && (i + 1) % desc->shards != desc->shard % desc->shards)
             continue;
-        if (!gim_project_spares(x->session->project, path, err) ||
-            !export_frame(x, first + i, i, err))
+        bool is_done = false;
+        if (desc->resume && !gim_job_check_frame(&x->destination, first + i, &is_done, err))
+            return false;
+        if (!is_done && !export_frame(x, first + i, i, err))
             return false;
     }
     return encoder && gim_readback_flush(&x->readback, err) &&
            gim_encoder_finish(encoder, true, err);
 }
 
-static bool run(exporter *x, gim_error *err) {
-    gim_destination *to = &x->destination;
-    gim_session *session = x->session;
-    if (to->kind == GIM_TO_STREAM)
-        return plan(x, err) && export_frames(x, err);
+static bool export_wav(exporter *x, gim_error *err) {
+    if (!gim_scene_has_sound(x->session->scene))
+        return gim_fail(err, GIM_ERR_USAGE, "this shader has no Sound pass and no audio input");
+    g_autoptr(gim_output) output = gim_output_open(x->destination.path, err);
+    return output && gim_soundtrack_write(x->session, x->desc->frames, output, err) &&
+           gim_output_commit(output, true, err);
+}
 
-    /* Opening a file now finds an unwritable folder before any drawing. It also holds the sound. */
-    g_autofree char *path = gim_destination_path(to, gim_playback_first_frame(session->playback));
-    bool is_special =
-        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    bool opens = !is_special || to->kind == GIM_TO_WAV;
-    g_autoptr(gim_output) output = NULL;
-    if (!gim_project_spares(session->project, path, err) ||
-        (opens && !(output = gim_output_open(path, err))))
+/* ffmpeg takes the sound from a scratch file, on the disk that must have room for the video. */
+static bool export_with_sound(exporter *x, gim_error *err) {
+    gim_destination *to = &x->destination;
+    g_autofree char *resolved = gim_file_resolve(to->path);
+    g_autofree char *folder =
+        gim_file_is_special(to->path) ? g_strdup(g_get_tmp_dir()) : g_path_get_dirname(resolved);
+    g_autoptr(gim_output) sound = gim_output_open_scratch(folder, to->path, err);
+    if (!sound || !gim_soundtrack_write(x->session, x->desc->frames, sound, err))
         return false;
-    bool has_sound = gim_scene_has_sound(session->scene);
+    to->video.wav_path = sound->temporary;
+    return export_frames(x, err);
+}
+
+static bool run(exporter *x, gim_error *err) {
+    const gim_destination *to = &x->destination;
     if (to->kind == GIM_TO_WAV)
-        return (has_sound ||
-                gim_fail(err, GIM_ERR_USAGE, "this shader has no Sound pass and no audio input")) &&
-               gim_soundtrack_write(session, x->desc->frames, output, err) &&
-               gim_output_commit(output, true, err);
+        return export_wav(x, err);
     if (!plan(x, err))
         return false;
-    if (to->kind == GIM_TO_VIDEO && to->video.format != GIM_GIF && has_sound && output) {
-        to->video.wav_path = output->temporary;
-        if (!gim_soundtrack_write(session, x->desc->frames, output, err))
+    bool holds_sound = to->kind == GIM_TO_VIDEO && to->video.format != GIM_GIF;
+    return holds_sound && gim_scene_has_sound(x->session->scene) ? export_with_sound(x, err)
+                                                                 : export_frames(x, err);
+}
+
+/* Other shards' frames are checked too, so that all shards of a job refuse alike. So, to resume,
+ * are frames outside the range: they are part of the same sequence. */
+static bool check_sequence(const gim_export_desc *desc, int first, const gim_inputs *inputs,
+                           gim_error *err) {
+    const gim_destination *to = &desc->destination;
+    g_autoptr(GArray) present = gim_destination_find_frames(to, err);
+    if (!present)
+        return false;
+    GIM_EACH (int, frame, present) {
+        g_autofree char *path = gim_destination_path(to, *frame);
+        bool is_wanted = *frame >= first && *frame - first < desc->frames;
+        if (is_wanted && !gim_overwrite_check(path, to->file_kind, inputs, err))
+            return false;
+        bool is_done;
+        if (desc->resume && !gim_job_check_frame(to, *frame, &is_done, err))
             return false;
     }
-    return export_frames(x, err);
+    return true;
+}
+
+bool gim_export_prepare(const gim_session *session, gim_export_desc *desc, gim_error *err) {
+    gim_destination *to = &desc->destination;
+    if (to->kind == GIM_TO_STREAM)
+        return true;
+    g_autoptr(gim_inputs) inputs = gim_inputs_new();
+    gim_inputs_add_project(inputs, session->project);
+    gim_inputs_add_events(inputs, desc->options);
+    int first = gim_playback_first_frame(session->playback);
+    g_autofree char *path = gim_destination_path(to, first);
+    if (!gim_overwrite_rehearse(path, to->file_kind, inputs, err))
+        return false;
+    if (to->kind != GIM_TO_STILL && to->kind != GIM_TO_SEQUENCE)
+        return true;
+
+    g_autofree char *fingerprint = gim_job_fingerprint(session, desc);
+    g_strlcpy(to->job, fingerprint, sizeof to->job);
+    if (to->kind == GIM_TO_SEQUENCE)
+        return check_sequence(desc, first, inputs, err);
+    bool is_done;
+    return !desc->resume || gim_job_check_frame(to, first, &is_done, err);
 }
 
 bool gim_export(gim_session *session, const gim_export_desc *desc, gim_error *err) {

@@ -36,21 +36,54 @@ static bool matches(const gim_test *test, const gim_image *actual, gim_image **m
         return gim_fail(err, GIM_ERR_SHADER, "'%s' is %dx%d, but the picture is %dx%d",
                         test->golden, golden->width, golden->height, actual->width, actual->height);
     gim_image_flip(golden);
-    difference found =
-        compare(actual, golden, *marks = gim_image_new(actual->width, actual->height, 1, 4, false));
-    g_autofree char *diff_path = beside(test->golden, "diff");
+    *marks = gim_image_new(actual->width, actual->height, 1, 4, false);
+    difference found = compare(actual, golden, *marks);
     return (found.mean <= test->mean && found.max <= test->max) ||
            gim_fail(err, GIM_ERR_SHADER,
                     "the picture differs by a mean of %.3f (%g allowed) and at most %g (%g "
-                    "allowed); see '%s'",
-                    found.mean, test->mean, found.max, test->max, diff_path);
+                    "allowed)",
+                    found.mean, test->mean, found.max, test->max);
 }
 
-static bool write_picture(const gim_project *project, const char *path, const gim_image *image,
-                          gim_error *err) {
-    g_autofree char *folder = g_path_get_dirname(path);
+static void add_remark(gim_error *err, const char *remark) {
+    g_autofree char *message = g_strconcat(err->message, "; ", remark, NULL);
+    gim_copy_text(err->message, sizeof err->message, message);
+}
+
+/* Saves the picture and its differences beside the golden. Tells the failure where, or why not. */
+static void save_evidence(const gim_test_run *run, const gim_test *test, const gim_image *actual,
+                          const gim_image *marks, gim_error *failure) {
+    g_autofree char *actual_path = beside(test->golden, "actual");
+    g_autofree char *diff_path = beside(test->golden, "diff");
+    gim_error problem;
+    bool saved = gim_overwrite_check(actual_path, GIM_FILE_PNG, run->inputs, &problem) &&
+                 gim_overwrite_check(diff_path, GIM_FILE_PNG, run->inputs, &problem) &&
+                 gim_png_write(actual_path, actual, true, &problem) &&
+                 gim_png_write(diff_path, marks, true, &problem);
+    g_autofree char *pointer = g_strdup_printf("see '%s'", diff_path);
+    add_remark(failure, saved ? pointer : problem.message);
+}
+
+static bool write_golden(const gim_test *test, const gim_image *actual, gim_error *err) {
+    g_autofree char *folder = g_path_get_dirname(test->golden);
     g_mkdir_with_parents(folder, 0777);
-    return gim_project_spares(project, path, err) && gim_png_write(path, image, true, err);
+    return gim_png_write(test->golden, actual, true, err);
+}
+
+static bool judge(gim_test_run *run, const gim_test *test, const gim_image *actual, bool *updated,
+                  gim_error *err) {
+    g_autoptr(gim_image) marks = NULL;
+    if (matches(test, actual, &marks, err))
+        return true;
+    if (run->update && !gim_inputs_contain(run->settled_goldens, test->golden)) {
+        *updated = write_golden(test, actual, err);
+        return *updated;
+    }
+    if (run->update)
+        add_remark(err, "an earlier test has the same golden image, so give this one its own");
+    if (marks)
+        save_evidence(run, test, actual, marks, err);
+    return false;
 }
 
 bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *updated, gim_error *err) {
@@ -65,14 +98,8 @@ bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *updated, gim
         return false;
     g_autoptr(gim_image) actual =
         gim_texture_download(session->gpu, gim_stage_result(stage), 0, false);
-    g_autoptr(gim_image) marks = NULL;
-    if (matches(test, actual, &marks, err))
-        return true;
-    if (run->update)
-        return *updated = write_picture(session->project, test->golden, actual, err);
-    g_autofree char *actual_path = beside(test->golden, "actual"),
-                    *diff_path = beside(test->golden, "diff");
-    if (marks && write_picture(session->project, diff_path, marks, err))
-        write_picture(session->project, actual_path, actual, err);
-    return false;
+    if (!judge(run, test, actual, updated, err))
+        return false;
+    gim_inputs_add(run->settled_goldens, test->golden);
+    return true;
 }

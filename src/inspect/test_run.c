@@ -2,6 +2,12 @@
 
 #include "playback/options.h"
 
+void gim_test_run_clear(gim_test_run *run) {
+    g_clear_pointer(&run->gpu, gim_gpu_free);
+    g_clear_pointer(&run->inputs, gim_inputs_free);
+    g_clear_pointer(&run->settled_goldens, gim_inputs_free);
+}
+
 gim_session *gim_test_load(gim_test_run *run, const char *path, const gim_test *test,
                            gim_error *err) {
     gim_shader_desc shader = run->shader;
@@ -41,7 +47,7 @@ static void finish(gim_test_run *run, json_t *result) {
     run->finished(run->self, result);
 }
 
-static bool is_chosen(const gim_test_run *run, const gim_test *test) {
+bool gim_test_is_chosen(const gim_test_run *run, const gim_test *test) {
     return !run->filter ||
            (strpbrk(run->filter, "*?") ? g_pattern_match_simple(run->filter, test->name)
                                        : strstr(test->name, run->filter) != NULL);
@@ -76,7 +82,7 @@ static bool run_tests(gim_test_run *run, const char *path, gim_error *err) {
     g_autoptr(json_t) results = json_array();
     for (guint i = 0; i < tests->len; i++) {
         const gim_test *test = gim_test_at(plan, i);
-        chosen[i] = is_chosen(run, test);
+        chosen[i] = gim_test_is_chosen(run, test);
         json_array_append_new(results, new_result(path, test));
     }
     if (!gim_test_functions(run, session, plan, chosen, results, err))

@@ -1,6 +1,7 @@
 /* Running the tests of one file. */
 #pragma once
 
+#include "export/overwrite.h"
 #include "inspect/test_plan.h"
 #include "render/session.h"
 
@@ -20,14 +21,26 @@ typedef struct {
     void (*finished)(void *self, json_t *result);
     void *self;
 
-    gim_gpu *gpu;         /* opened when first needed; the caller frees it */
     GPtrArray *looked_at; /* if not NULL, gets a copy of each path that the tests depend on */
+
+    gim_gpu *gpu;                /* opened when first needed */
+    gim_inputs *inputs;          /* all that any test of the run reads, golden images too */
+    gim_inputs *settled_goldens; /* those that a test has passed with, so no other may update */
 } gim_test_run;
+
+/* Frees what the run has opened. */
+void gim_test_run_clear(gim_test_run *run);
+
+/* test_survey.c. Begins a run over `files`, which are paths, by finding its inputs. Fails if an
+ * update may not write one of the golden images; the inputs are complete even then. */
+bool gim_test_survey(gim_test_run *run, const GPtrArray *files, gim_error *err);
 
 /* A test that fails, or a file that is not valid, is a result. False means that nothing can run. */
 bool gim_test_file(gim_test_run *run, const char *path, gim_error *err);
 
 /* For the runners in this folder: */
+
+bool gim_test_is_chosen(const gim_test_run *run, const gim_test *test);
 
 /* Loads a shader with the run's options, then the test's if there is one. */
 gim_session *gim_test_load(gim_test_run *run, const char *path, const gim_test *test,

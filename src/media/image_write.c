@@ -9,10 +9,12 @@
 
 struct gim_image_writer {
     gim_image_desc desc;
+    char *label;
     FILE *stream;
     int channels, rows_done;
     uint8_t *packed; /* one row, as the file holds it */
     spng_ctx *png;
+    struct spng_text png_comment; /* borrowed by `png` */
     struct jpeg_compress_struct jpeg;
     gim_jpeg_errors jpeg_errors;
     float *planes; /* EXR's, in its order: alpha, blue, green, red */
@@ -28,15 +30,22 @@ static void start_png(gim_image_writer *w) {
     w->png = spng_ctx_new(SPNG_CTX_ENCODER);
     spng_set_png_file(w->png, w->stream);
     spng_set_ihdr(w->png, &header);
+    if (w->label) {
+        w->png_comment = (struct spng_text){
+            .keyword = "Comment", .type = SPNG_TEXT, .length = strlen(w->label), .text = w->label};
+        spng_set_text(w->png, &w->png_comment, 1);
+    }
     spng_set_option(w->png, SPNG_IMG_COMPRESSION_LEVEL, 3);
     spng_set_option(w->png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
     spng_encode_image(w->png, NULL, 0, SPNG_FMT_PNG,
                       SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
 }
 
-gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, FILE *stream) {
+gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, const char *label,
+                                       FILE *stream) {
     gim_image_writer *w = g_new0(gim_image_writer, 1);
     w->desc = *desc;
+    w->label = g_strdup(label);
     w->stream = stream;
     w->channels = desc->alpha ? 4 : 3;
     w->packed = g_malloc((size_t)desc->width * 8);
@@ -82,6 +91,8 @@ static bool add_jpeg_row(gim_image_writer *w, const void *row) {
         /* Full-size chroma: drawn pictures have sharp coloured edges. */
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
         jpeg_start_compress(jpeg, true);
+        if (w->label)
+            jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)w->label, strlen(w->label));
     }
     jpeg_write_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)row}, 1);
     if (w->rows_done + 1 == w->desc.height)
@@ -98,7 +109,13 @@ static bool finish_exr(gim_image_writer *w) {
         planes[c] = (unsigned char *)(w->planes + (size_t)c * w->desc.width * w->desc.height);
         types[c] = TINYEXR_PIXELTYPE_FLOAT;
     }
-    EXRHeader header = {.channels = channels,
+    EXRAttribute comment = {.name = "comments",
+                            .type = "string",
+                            .value = (unsigned char *)w->label,
+                            .size = w->label ? (int)strlen(w->label) : 0};
+    EXRHeader header = {.num_custom_attributes = w->label ? 1 : 0,
+                        .custom_attributes = &comment,
+                        .channels = channels,
                         .pixel_types = types,
                         .requested_pixel_types = types,
                         .num_channels = w->channels,
@@ -149,6 +166,7 @@ void gim_image_writer_free(gim_image_writer *writer) {
         return;
     spng_ctx_free(writer->png);
     jpeg_destroy_compress(&writer->jpeg);
+    g_free(writer->label);
     g_free(writer->planes);
     g_free(writer->packed);
     g_free(writer);
@@ -159,7 +177,7 @@ bool gim_png_write(const char *path, const gim_image *image, bool replace, gim_e
     if (!output)
         return false;
     g_autoptr(gim_image_writer) writer = gim_image_writer_new(
-        &(gim_image_desc){.width = image->width, .height = image->height}, output->stream);
+        &(gim_image_desc){.width = image->width, .height = image->height}, NULL, output->stream);
     return gim_image_writer_add(writer, image) ? gim_output_commit(output, replace, err)
                                                : gim_output_failed(output, err);
 }

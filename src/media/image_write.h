@@ -7,6 +7,9 @@
 
 typedef enum { GIM_PNG, GIM_JPEG, GIM_EXR, GIM_RAW } gim_image_format;
 
+/* A label is a line of ASCII that starts so and ends at its only semicolon. */
+#define GIM_LABEL_START "gimbal job "
+
 typedef struct {
     gim_image_format format;
     int width, height;
@@ -22,8 +25,8 @@ static inline bool gim_image_wants_floats(const gim_image_desc *desc) {
 
 typedef struct gim_image_writer gim_image_writer;
 
-/* Borrows `stream`. */
-gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, FILE *stream);
+/* Borrows `stream`. `label` goes into the file as a comment, unless it is NULL. */
+gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, const char *label, FILE *stream);
 /* The next rows down, given as GL reads them: bottom row first. The last row ends the file.
  * On failure errno says why. */
 bool gim_image_writer_add(gim_image_writer *writer, const gim_image *rows);

@@ -120,16 +120,6 @@ const gim_pass *gim_project_find_pass(const gim_project *project, const char *na
                          names->str);
 }
 
-bool gim_project_spares(const gim_project *project, const char *path, gim_error *err) {
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return true;
-    GIM_EACH_POINTER (char, input, project->store->looked_at)
-        if (gim_file_same(path, input))
-            return gim_fail(err, GIM_ERR_USAGE,
-                            "'%s' is one of the shader's inputs, so it will not be replaced", path);
-    return true;
-}
-
 char **gim_pragma_words(const gim_directive *directive, const char *topic) {
     g_auto(GStrv) words = NULL;
     if (!gim_equal(directive->name, "pragma") ||

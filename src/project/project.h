@@ -102,9 +102,6 @@ const gim_pass *gim_project_pass_of_kind(const gim_project *project, gim_pass_ki
 /* By name, in any letter case; NULL and "Image" always mean the Image pass. */
 const gim_pass *gim_project_find_pass(const gim_project *project, const char *name, gim_error *err);
 
-/* Fails if writing `path` would replace one of the project's own files. */
-bool gim_project_spares(const gim_project *project, const char *path, gim_error *err);
-
 static inline bool gim_input_is_cube(const gim_input *input) {
     return input->kind == GIM_INPUT_CUBEMAP || (input->pass && input->pass->kind == GIM_PASS_CUBE);
 }

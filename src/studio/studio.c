@@ -1,5 +1,6 @@
 /* The window's life and its main loop. */
 #include "base/file.h"
+#include "export/overwrite.h"
 #include "imgui_bridge.h"
 #include "playback/options.h"
 #include "studio/state.h"
@@ -205,7 +206,11 @@ static bool write_events(const gim_studio *s, gim_error *err) {
     g_autofree char *text =
         g_strdup_printf("# Replay with --size %dx%d --fps %g --frames %d\n%s", p->width, p->height,
                         p->fps, p->frame + 1, s->recorded_events->str);
-    return (!s->scene || gim_project_spares(s->scene->project, s->desc.events_path, err)) &&
+    /* Files may have changed, and another shader been opened, since the window did. */
+    g_autoptr(gim_inputs) inputs = gim_inputs_new();
+    if (s->scene)
+        gim_inputs_add_project(inputs, s->scene->project);
+    return gim_overwrite_check(s->desc.events_path, GIM_FILE_EVENTS, inputs, err) &&
            gim_file_write(s->desc.events_path, text, strlen(text), true, err);
 }
 

@@ -188,24 +188,14 @@ def test_shards_under_gnu_parallel_equal_one_run():
     assert sorted(path.name for path in Path().glob("one*")) == ["one1.png", "one4.png", "one7.png"]
 
 
-def test_resume_skips_finished_frames():
-    write("f1.png", "kept")
-    run("render", shader(RAMP), "--size", "2x2", "--frames", 3, "-o", "f%d.png", "--resume")
-    assert Path("f1.png").read_text() == "kept" and picture("f2.png")[0, 0, 2] == 2
+def write_earlier(name):
+    """An export to be kept. Returns its contents."""
+    run("render", "--size=2x2", "-o", name)
+    return Path(name).read_bytes()
 
 
-def test_an_output_never_replaces_an_input():
-    run("render", shader(RAMP), "--size", "2x2", "-o", "t1.png")
-    os.symlink("t1.png", "link.png")
-    before = Path("t1.png").read_bytes()
-    path = shader('#iChannel0 "t1.png"\n' + img("o = 1. - texture(iChannel0, p);"))
-    for output in (["t1.png"], ["link.png"], ["t%d.png", "--frames", 2]):
-        fails(2, "inputs", "render", path, "--size", "2x2", "-o", *output)
-    assert Path("t1.png").read_bytes() == before
-
-
-def assert_only_the_earlier_file(name):
-    assert Path(name).read_text() == "earlier"
+def assert_only_the_earlier_file(name, earlier):
+    assert Path(name).read_bytes() == earlier
     assert sorted(set(os.listdir()) - {"bin"}) == sorted([name, "s.glsl"])
 
 
@@ -217,6 +207,7 @@ def test_running_out_of_room_keeps_the_earlier_file(name, frame_count, status):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
 
+    earlier = write_earlier(name)
     fails(
         status,
         "File too large",
@@ -226,14 +217,15 @@ def test_running_out_of_room_keeps_the_earlier_file(name, frame_count, status):
         "--frames",
         frame_count,
         "-o",
-        write(name, "earlier"),
+        name,
         preexec_fn=limit,
         restore_signals=False,
     )
-    assert_only_the_earlier_file(name)
+    assert_only_the_earlier_file(name, earlier)
 
 
 def test_a_missing_or_dead_ffmpeg_keeps_the_earlier_file():
+    earlier = write_earlier("a.mp4")
     args = (
         "render",
         shader(NOISE),
@@ -242,15 +234,16 @@ def test_a_missing_or_dead_ffmpeg_keeps_the_earlier_file():
         "--frames",
         9,
         "-o",
-        write("a.mp4", "earlier"),
+        "a.mp4",
     )
     fails(3, "need the ffmpeg program", *args, env={"PATH": "/nonexistent"})
     os.chmod(write("bin/ffmpeg", "#!/bin/sh\necho out of cheese >&2\nexit 1\n"), 0o755)
     fails(3, "out of cheese", *args, env={"PATH": os.path.abspath("bin")})
-    assert_only_the_earlier_file("a.mp4")
+    assert_only_the_earlier_file("a.mp4", earlier)
 
 
 def test_progress_shows_on_a_terminal_and_ctrl_c_keeps_the_earlier_file():
+    earlier = write_earlier("a.mp4")
     reader, terminal = pty.openpty()
     process = subprocess.Popen(
         [
@@ -262,7 +255,7 @@ def test_progress_shows_on_a_terminal_and_ctrl_c_keeps_the_earlier_file():
             "--frames",
             "9999999",
             "-o",
-            write("a.mp4", "earlier"),
+            "a.mp4",
         ],
         stderr=terminal,
         stdin=subprocess.DEVNULL,
@@ -281,4 +274,4 @@ def test_progress_shows_on_a_terminal_and_ctrl_c_keeps_the_earlier_file():
         )
     finally:
         process.kill()
-    assert_only_the_earlier_file("a.mp4")
+    assert_only_the_earlier_file("a.mp4", earlier)

@@ -1,0 +1,115 @@
+#include "export/job.h"
+
+#include "base/file.h"
+#include "media/image_label.h"
+#include "playback/options.h"
+#include "project/media_files.h"
+
+G_GNUC_PRINTF(2, 3) static void add(GChecksum *digest, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+/* A file that cannot be read adds nothing. Loading it reports that, if the shader uses it. */
+static void add_contents(GChecksum *digest, const char *path) {
+    enum { BLOCK = 1 << 20 };
+    for (int64_t offset = 0;; offset += BLOCK) {
+        g_autoptr(GBytes) block = gim_file_read_part(path, offset, BLOCK, NULL);
+        if (!block || !g_bytes_get_size(block))
+            return;
+        g_checksum_update(digest, g_bytes_get_data(block, NULL), (gssize)g_bytes_get_size(block));
+    }
+}
+
+/* `seen` holds the media so far, so that a file on several channels is read once. */
+static void add_input(GChecksum *digest, const gim_input *input, GPtrArray *seen) {
+    const gim_sampling *sampling = &input->sampling;
+    /* The name chooses a stand-in, and tells which stock pictures have one channel. */
+    add(digest, "input %d %d %d %d %d %d %s", input->kind, sampling->min_filter,
+        sampling->mag_filter, sampling->wrap, sampling->flip, input->pass ? input->pass->index : -1,
+        input->name ? gim_media_base_name(input->name) : "");
+    for (int face = 0; face < GIM_COUNT(input->paths) && input->paths[face]; face++) {
+        guint number = seen->len;
+        if (!g_ptr_array_find_with_equal_func(seen, input->paths[face], g_str_equal, &number)) {
+            g_ptr_array_add(seen, (char *)input->paths[face]);
+            add_contents(digest, input->paths[face]);
+        }
+        add(digest, "file %u", number);
+    }
+}
+
+static void add_project(GChecksum *digest, const gim_project *project) {
+    GIM_EACH_POINTER (gim_source, source, project->store->sources)
+        if (source->kind != GIM_SOURCE_HOST)
+            add(digest, "source %s", source->text);
+    for (char **define = project->defines; define && *define; define++)
+        add(digest, "define %s", *define);
+    g_autoptr(GPtrArray) media = g_ptr_array_new();
+    GIM_EACH_POINTER (gim_pass, pass, project->passes) {
+        add(digest, "pass %d", pass->kind);
+        for (int channel = 0; channel < GIM_INPUTS; channel++)
+            add_input(digest, &pass->inputs[channel], media);
+    }
+}
+
+static void add_playback(GChecksum *digest, const gim_playback *playback,
+                         const char *const *options) {
+    add(digest, "%dx%d at %a", playback->width, playback->height, playback->fps);
+    /* Where a job starts matters only if that is between two frames, which shifts all of them. */
+    double start = gim_playback_first_time(playback);
+    if (fabs(start - gim_playback_first_frame(playback) / playback->fps) > 1e-9)
+        add(digest, "start %a", start);
+    if (playback->script)
+        add_contents(digest, playback->script->path);
+    g_autofree char *parameters = gim_options_describe_parameters(playback);
+    add(digest, "%s", parameters);
+    /* The others count as they were spelt, in the order in which they are applied. */
+    for (const gim_option *option = GIM_OPTIONS; option->name; option++) {
+        if (gim_one_of(option->name, "size fps frame time events set"))
+            continue;
+        for (const char *const *pair = options; pair && *pair; pair += 2)
+            if (gim_equal(pair[0], option->name))
+                add(digest, "--%s %s", pair[0], pair[1]);
+    }
+}
+
+char *gim_job_fingerprint(const gim_session *session, const gim_export_desc *desc) {
+    /* This guards against mistakes and not forgery, and media can be large, so speed decides. */
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    add(digest, "%s", GIM_VERSION);
+    add_project(digest, session->project);
+    add_playback(digest, session->playback, desc->options);
+    const gim_pass *pass = gim_project_find_pass(session->project, desc->pass, NULL);
+    add(digest, "draw %d %d %d %d", pass ? pass->index : -1, desc->face, desc->cost,
+        desc->optimize);
+    const gim_sampling_desc *sampling = &desc->sampling;
+    add(digest, "sample %d %d %a", MAX(sampling->supersample, 1), MAX(sampling->motion_blur, 1),
+        sampling->shutter);
+    const gim_image_desc *image = &desc->destination.image;
+    add(digest, "encode %d %d %d", image->alpha, image->deep, image->quality);
+    return g_strdup(g_checksum_get_string(digest));
+}
+
+bool gim_job_check_frame(const gim_destination *destination, int frame, bool *is_done,
+                         gim_error *err) {
+    g_autofree char *path = gim_destination_path(destination, frame);
+    *is_done = false;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_autofree char *found = NULL;
+    if (!gim_image_read_label(path, destination->image.format, &found, is_done, err))
+        return false;
+    g_autofree char *expected = gim_destination_label(destination, frame);
+    if (!*is_done || g_strcmp0(found, expected) == 0)
+        return true;
+    const char *reason = found ? "is from another job: the shader, one of its files, an option, "
+                                 "the frame's number or gimbal's version differs"
+                               : "has no record of the job that drew it";
+    return gim_fail(err, GIM_ERR_USAGE,
+                    "--resume: '%s' %s. Move the old frames away, or leave out --resume to draw "
+                    "over them",
+                    path, reason);
+}

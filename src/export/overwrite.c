@@ -1,0 +1,158 @@
+#include "export/overwrite.h"
+
+#include <glib/gstdio.h>
+
+#include "base/file.h"
+#include "playback/options.h"
+
+struct gim_inputs {
+    GHashTable *paths;      /* resolved, for files that are yet to be written or are replaced */
+    GHashTable *identities; /* for hard links, and file systems that ignore letter case */
+};
+
+gim_inputs *gim_inputs_new(void) {
+    gim_inputs *inputs = g_new(gim_inputs, 1);
+    inputs->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    inputs->identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return inputs;
+}
+
+void gim_inputs_free(gim_inputs *inputs) {
+    if (!inputs)
+        return;
+    g_hash_table_unref(inputs->paths);
+    g_hash_table_unref(inputs->identities);
+    g_free(inputs);
+}
+
+void gim_inputs_add(gim_inputs *inputs, const char *path) {
+    g_hash_table_add(inputs->paths, gim_file_resolve(path));
+    char *identity = gim_file_identity(path);
+    if (identity)
+        g_hash_table_add(inputs->identities, identity);
+}
+
+void gim_inputs_add_project(gim_inputs *inputs, const gim_project *project) {
+    GIM_EACH_POINTER (char, path, project->store->looked_at)
+        gim_inputs_add(inputs, path);
+}
+
+void gim_inputs_add_events(gim_inputs *inputs, const char *const *options) {
+    for (const char *const *pair = options; pair && *pair; pair += 2)
+        if (gim_equal(pair[0], "events"))
+            gim_inputs_add(inputs, pair[1]);
+}
+
+bool gim_inputs_contain(const gim_inputs *inputs, const char *path) {
+    g_autofree char *resolved = gim_file_resolve(path);
+    g_autofree char *identity = gim_file_identity(path);
+    return g_hash_table_contains(inputs->paths, resolved) ||
+           (identity && g_hash_table_contains(inputs->identities, identity));
+}
+
+static bool text_matches(const char *path, const char *pattern) {
+    g_autofree char *text = gim_file_read_text(path, GIM_MAX_DATA_BYTES, NULL);
+    return text && g_regex_match_simple(pattern, text, G_REGEX_DOTALL, 0);
+}
+
+static bool is_shadertoy(const char *path) {
+    return text_matches(path, "\\A\\s*[{[].*?\"renderpass\"");
+}
+
+/* A file of helpers or of tests is GLSL too, but no bundle could have been there. */
+static bool is_shader(const char *path) {
+    return text_matches(path, "\\bmain(Image|Sound)\\b") && !is_shadertoy(path);
+}
+
+static bool is_junit(const char *path) {
+    return text_matches(path, "\\A(?>\\s+|<\\?.*?\\?>|<!--.*?-->)*<testsuites?\\b");
+}
+
+/* A shader of nothing but directives would read as an events file of nothing but comments. */
+static bool is_events(const char *path) {
+    g_autoptr(gim_playback) playback = gim_playback_new();
+    return gim_option_apply(playback, "events", path, NULL) &&
+           (playback->script->events->len || text_matches(path, "\\A# Replay with "));
+}
+
+static const struct {
+    const char *name;
+    const char *signature; /* a pattern for the first bytes */
+    bool (*recognises)(const char *path);
+} KINDS[] = {
+    [GIM_FILE_PNG] = {.name = "a PNG picture", .signature = "\\x89PNG"},
+    [GIM_FILE_JPEG] = {.name = "a JPEG picture", .signature = "\\xFF\\xD8"},
+    [GIM_FILE_EXR] = {.name = "an EXR picture", .signature = "v/1\\x01"},
+    [GIM_FILE_MP4] = {.name = "an MP4 video", .signature = "\\x00...ftyp"},
+    [GIM_FILE_WEBM] = {.name = "a WebM video", .signature = "\\x1A\\x45\\xDF\\xA3"},
+    [GIM_FILE_MOV] = {.name = "a QuickTime video", .signature = "\\x00...(ftyp|moov|wide|mdat)"},
+    [GIM_FILE_GIF] = {.name = "a GIF", .signature = "GIF8"},
+    [GIM_FILE_WAV] = {.name = "a WAV file", .signature = "RIFF....WAVE"},
+    [GIM_FILE_SHADER] = {.name = "a whole shader", .recognises = is_shader},
+    [GIM_FILE_SHADERTOY] = {.name = "Shadertoy JSON", .recognises = is_shadertoy},
+    [GIM_FILE_JUNIT] = {.name = "a JUnit report", .recognises = is_junit},
+    [GIM_FILE_EVENTS] = {.name = "an events file", .recognises = is_events},
+};
+
+/* A file that was cut short inside its signature counts too. */
+static bool has_signature(GBytes *head, const char *signature) {
+    g_autoptr(GRegex) regex =
+        g_regex_new(signature, G_REGEX_RAW | G_REGEX_ANCHORED | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match_full(regex, g_bytes_get_data(head, NULL), (gssize)g_bytes_get_size(head),
+                              0, G_REGEX_MATCH_PARTIAL, &match, NULL) ||
+           g_match_info_is_partial_match(match);
+}
+
+static bool refuse(const char *path, const char *reason, gim_error *err) {
+    return gim_fail(err, GIM_ERR_USAGE, "'%s' %s, so it was not written", path, reason);
+}
+
+static bool check_contents(const char *path, gim_file_kind kind, gim_error *err) {
+    enum { LONGEST_SIGNATURE = 12 };
+    g_autoptr(GBytes) head = gim_file_read_part(path, 0, LONGEST_SIGNATURE, err);
+    if (!head)
+        return false;
+    if (!g_bytes_get_size(head))
+        return true;
+    bool is_same_kind = KINDS[kind].signature ? has_signature(head, KINDS[kind].signature)
+                                              : KINDS[kind].recognises(path);
+    g_autofree char *reason = g_strconcat("exists and is not ", KINDS[kind].name, NULL);
+    return is_same_kind || refuse(path, reason, err);
+}
+
+bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs *inputs,
+                         gim_error *err) {
+    GStatBuf status;
+    bool is_taken = g_lstat(path, &status) == 0;
+    if (kind == GIM_FILE_NEW)
+        return !is_taken ||
+               gim_fail(err, GIM_ERR_FILE, "'%s' already exists, so nothing was written", path);
+    if (!*path)
+        return gim_fail(err, GIM_ERR_USAGE, "the name of a file to write is empty");
+    if (inputs && gim_inputs_contain(inputs, path))
+        return refuse(path, "is one of this command's inputs", err);
+    if (kind != GIM_FILE_SHADER && gim_has_extension(path, GIM_GLSL_EXTENSIONS)) {
+        g_autofree char *reason = g_strconcat("names a shader and not ", KINDS[kind].name, NULL);
+        return refuse(path, reason, err);
+    }
+    if (!is_taken)
+        return true;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return refuse(path, "is a link to nothing", err);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return refuse(path, "is a folder", err);
+    return gim_file_is_special(path) ||
+           (check_contents(path, kind, err) && gim_file_check_writable(path, err));
+}
+
+bool gim_overwrite_rehearse(const char *path, gim_file_kind kind, const gim_inputs *inputs,
+                            gim_error *err) {
+    if (!gim_overwrite_check(path, kind, inputs, err))
+        return false;
+    /* Opening a pipe and closing it again would end its reader. */
+    if (gim_file_is_special(path))
+        return true;
+    g_autoptr(gim_output) output = gim_output_open(path, err);
+    return output;
+}
