@@ -65,6 +65,8 @@ engine_sources = files(
   'media/image.c',
   'media/image_label.c',
   'media/image_read.c',
+  'media/image_stb.c',
+  'media/image_tiff.c',
   'media/image_write.c',
   'media/stock.c',
   'media/video_read.c',
@@ -114,7 +116,8 @@ engine_sources = files(
 window_sources = files('render/glfw_surface.c')
 engine_deps = [
   glib_dep, uv_dep, jansson_dep, cglm_dep, glad_dep, glslang_dep, spirv_cross_dep, spng_dep,
-  jpeg_dep, tinyexr_dep, kissfft_dep, stb_headers_dep, math_dep, dependency('threads'),
+  jpeg_dep, webp_dep, tiff_dep, exif_dep, stb_image_dep, tinyexr_dep, kissfft_dep,
+  stb_headers_dep, math_dep, dependency('threads'),
 ]
 if use_egl
   engine_sources += files('render/headless_egl.c')

@@ -23,12 +23,27 @@ static inline void *gim_image_row(const gim_image *image, size_t row) {
     return (char *)image->data + row * gim_image_row_size(image);
 }
 
+/* Stores one channel of one pixel, counted from the first. Bytes are rounded from 0 to 1. */
+static inline void gim_image_set(gim_image *image, size_t index, double value) {
+    if (image->is_float)
+        ((float *)image->data)[index] = (float)value;
+    else
+        ((uint8_t *)image->data)[index] = (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
+}
+
 void gim_image_flip(gim_image *image);
+/* Undoes an EXIF orientation from 2 to 8. Any other number leaves the picture as it is. */
+void gim_image_turn_upright(gim_image *image, int orientation);
+/* Changes the samples to floats or to bytes, if they are not that already. */
+void gim_image_convert(gim_image *image, bool to_float);
 
 /* Refuses a size that is past the limits. `name` is for the message. */
 bool gim_image_check_size(const char *name, int64_t width, int64_t height, gim_error *err);
 
-/* PNG or JPEG as RGBA bytes, EXR as RGBA floats. Colours and alpha are left as stored. */
+/* A picture file of any format as upright RGBA: bytes, or floats if bytes cannot hold its levels.
+ * No colour profile is applied and alpha is left as stored. An animation gives its first frame. */
+gim_image *gim_image_read_full_depth(const char *path, gim_error *err);
+/* The same, always as bytes. */
 gim_image *gim_image_read(const char *path, gim_error *err);
 
 /* Shadertoy's .bin volumes. */

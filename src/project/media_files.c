@@ -3,7 +3,8 @@
 #include "base/file.h"
 
 gim_input_kind gim_media_kind(const char *path) {
-    if (gim_has_extension(path, "png jpg jpeg exr"))
+    if (gim_has_extension(path, "png apng jpg jpeg jpe jfif jif pjpeg pjp webp tif tiff bmp dib "
+                                "tga targa hdr rgbe exr"))
         return GIM_INPUT_IMAGE;
     if (gim_has_extension(path, "mp3 wav ogg oga opus flac m4a aac aiff"))
         return GIM_INPUT_AUDIO;

@@ -6,6 +6,11 @@
 /* By extension; GIM_INPUT_NONE for anything that is not media. */
 gim_input_kind gim_media_kind(const char *path);
 
+/* Ends the message for a file that has no kind. */
+#define GIM_NOT_MEDIA                                                                              \
+    "its extension is not that of an image (PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR), "        \
+    "volume, audio or video file"
+
 /* For an input that states none. */
 gim_sampling gim_default_sampling(bool cube);
 

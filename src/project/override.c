@@ -32,8 +32,7 @@ bool gim_override_channel(gim_project *project, const char *assignment, gim_erro
         input->pass = NULL;
         input->name = gim_store_intern(project->store, sides[1]);
         if (!input->kind)
-            return gim_fail(err, GIM_ERR_USAGE, "'%s' is not an image, volume, audio or video file",
-                            sides[1]);
+            return gim_fail(err, GIM_ERR_USAGE, "cannot use '%s': " GIM_NOT_MEDIA, sides[1]);
         if (!gim_media_find_at(project, input, sides[1]))
             return gim_fail(err, GIM_ERR_FILE, "cannot find '%s'", sides[1]);
         replaced++;

@@ -5,18 +5,26 @@
 
 static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
     const char *name = gim_media_base_name(input->name);
-    bool cube = input->kind == GIM_INPUT_CUBEMAP, flip = input->sampling.flip;
+    bool cube = input->kind == GIM_INPUT_CUBEMAP, flip = input->sampling.flip, has_floats = false;
+    g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func((GDestroyNotify)gim_image_free);
     for (int face = 0; face < (cube ? 6 : 1); face++) {
         /* Flipping a cubemap also exchanges its top and bottom. */
         const char *path = input->paths[flip && face / 2 == 1 ? face ^ 1 : face];
-        g_autoptr(gim_image) image = path ? gim_image_read(path, err) : gim_stand_in_image(name);
+        gim_image *image = path ? gim_image_read_full_depth(path, err) : gim_stand_in_image(name);
         if (!image)
             return false;
-        if (cube &&
-            (image->width != image->height || (face && image->width != feed->texture.width)))
+        g_ptr_array_add(faces, image);
+        const gim_image *first = faces->pdata[0];
+        if (cube && (image->width != image->height || image->width != first->width))
             return gim_fail(err, GIM_ERR_FILE,
                             "'%s' is %dx%d, but a cubemap's faces are squares of one size", path,
                             image->width, image->height);
+        has_floats |= image->is_float;
+    }
+    for (int face = 0; face < (int)faces->len; face++) {
+        gim_image *image = faces->pdata[face];
+        /* GL reads a cubemap as black unless its faces have one format. */
+        gim_image_convert(image, has_floats);
         if (flip)
             gim_image_flip(image);
         gim_texture_upload(&feed->texture, cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, face, image,
