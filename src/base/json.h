@@ -10,6 +10,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* The severity, place and message of a diagnostic. */
 json_t *gim_error_json(const gim_error *error, const char *severity);
 
+/* Parses whatever a browser would. What a C string or a double cannot hold is replaced: a lone
+ * surrogate by U+FFFD, NUL by its symbol U+2400, and a number out of range by null. Every number
+ * is a real. */
+json_t *gim_json_parse(const char *text, json_error_t *problem);
+
 /* A JSON string from text in any encoding. */
 json_t *gim_json_text(const char *text);
 

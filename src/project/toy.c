@@ -1,5 +1,7 @@
 #include "project/toy.h"
 
+#include "base/json.h"
+
 const gim_toy_output GIM_TOY_OUTPUT[] = {
     {"Buffer A", "4dXGR8", 257, "buffer00.png"}, {"Buffer B", "XsXGR8", 258, "buffer01.png"},
     {"Buffer C", "4sXGR8", 259, "buffer02.png"}, {"Buffer D", "XdfGR8", 260, "buffer03.png"},
@@ -34,7 +36,7 @@ static bool add_shader(json_t *shaders, json_t *shader, const char *path, gim_er
 
 json_t *gim_toy_parse(const char *path, const char *text, gim_error *err) {
     json_error_t problem;
-    g_autoptr(json_t) document = json_loads(text, JSON_ALLOW_NUL, &problem);
+    g_autoptr(json_t) document = gim_json_parse(text, &problem);
     if (!document) {
         gim_error_set(err, GIM_ERR_FILE, "not valid JSON: %s", problem.text);
         if (err) {

@@ -181,3 +181,33 @@ def test_a_bundle_bakes_parameters_and_camera_and_is_portable():
 def test_what_the_site_cannot_hold_is_refused():
     fails(2, ".json", "bundle", whole_project(), "-o", "b.glsl")
     fails(1, "vertex stage", "bundle", ROOT / "shaders/examples/frustum.glsl", "-o", "b.json")
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        r'"a": "\ud83d"',
+        r'"a": "\ude00\ud83d\u0041\\ud83d\""',
+        r'"\u0000\udc00": 0',
+        '"a": 123456789012345678901234567890',
+        '"a": [-1e999, 1' + "0" * 400 + "]",
+    ],
+    ids=range(5),
+)
+def test_json_that_a_browser_reads_is_read(member):
+    text = Path(toy(toy_pass("image", img("o = vec4(.5);")))).read_text()
+    assert probe(write("s.json", "{" + member + "," + text[1:])) == [0.5] * 4
+
+
+def test_escapes_in_json_strings_keep_their_meaning():
+    name = '\U0001f600 \\ud83d \\u0000 "1e999"'
+    entry = {"info": {"name": name}, "renderpass": []}
+    listed = document("import", write("s.json", json.dumps(entry)), "--list")
+    assert listed["shaders"][0]["name"] == name
+
+
+def test_nul_in_json_code_does_not_end_it():
+    code = img("o = vec4(.5); /* \0 \ud83d */ // \0\n o.x = 1.;")
+    assert probe(toy(toy_pass("image", code))) == [1, 0.5, 0.5, 0.5]
+    errors = fails(1, "stray '\u2400'", "check", toy(toy_pass("image", img("") + "\0 more")))
+    assert "[Image]:2:1" in errors
