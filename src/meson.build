@@ -5,6 +5,7 @@ engine_sources = files(
   'base/leftovers.c',
   'base/value.c',
   'project/condition.c',
+  'project/directives.c',
   'project/lexer.c',
   'project/load_glsl.c',
   'project/load_json.c',

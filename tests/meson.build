@@ -22,7 +22,7 @@ test('library', gimbal, args: ['test', '--tap', meson.current_source_dir() / 'gl
 
 foreach suite, names : {
   'cli': ['dialect', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
-          'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures'],
+          'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives'],
   'window': ['reload', 'input', 'overlay'],
 }
   foreach name : names

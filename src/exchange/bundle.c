@@ -13,6 +13,8 @@ static bool fits_site(const gim_pass *pass, gim_error *err) {
         const gim_input *input = &pass->inputs[channel];
         if (input->kind && channel >= GIM_SITE_CHANNELS)
             reason = "a channel above 3";
+        if (input->kind && input->sampling.wrap == GIM_MIRROR)
+            reason = "the Mirror wrap mode";
         if (input->pass && input->pass->kind == GIM_PASS_IMAGE)
             reason = "the Image pass as an input";
     }

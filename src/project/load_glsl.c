@@ -1,5 +1,7 @@
 /* A project from GLSL files and their directives. */
+#include "base/file.h"
 #include "base/value.h"
+#include "project/directives.h"
 #include "project/loader.h"
 #include "project/media_files.h"
 
@@ -8,11 +10,15 @@ typedef struct {
     int finished; /* counts passes as their place in the drawing order is settled */
 } loader;
 
+/* What may follow #iChannelN, in the order of SETTING_NAMES. With nothing, it names the input. */
+enum { MIN_FILTER, MAG_FILTER, WRAP_MODE, V_FLIP, TYPE, INPUT_NAME, SETTINGS };
+#define SETTING_NAMES "::MinFilter ::MagFilter ::WrapMode ::VFlip ::Type"
+
 /* What the directives of one pass say about one channel. */
 typedef struct {
-    const gim_directive *directive;
+    const gim_directive *stated[SETTINGS]; /* NULL where nothing is */
     const char *name;
-    int min_filter, mag_filter, wrap, flip, cube; /* -1 when not stated */
+    int choices[INPUT_NAME];
 } channel_settings;
 
 static bool read_directives(loader *l, gim_pass *pass, gim_error *err);
@@ -43,6 +49,11 @@ static const gim_source *read_beside(loader *l, const gim_directive *directive, 
     return gim_store_read(store, gim_path_beside(store, directive->at.source, name), err);
 }
 
+/* What comes before the quoted value in a directive's argument. */
+static char *before_quotes(const char *argument) {
+    return g_strchomp(g_strndup(argument, strcspn(argument, "\"'")));
+}
+
 /* The text between the quotes that end `argument`, without "file://". */
 static const char *quoted_value(loader *l, const char *argument, gim_error *err) {
     const char *open = strpbrk(argument, "\"'");
@@ -56,69 +67,130 @@ static const char *quoted_value(loader *l, const char *argument, gim_error *err)
 
 static bool read_channel_directive(loader *l, const gim_directive *directive,
                                    channel_settings *channels, gim_error *err) {
-    int number;
+    static const char *const CHOICES[] = {[MIN_FILTER] = (GIM_FILTER_NAMES),
+                                          [MAG_FILTER] = "Nearest Linear",
+                                          [WRAP_MODE] = GIM_WRAP_NAMES,
+                                          [V_FLIP] = "false true",
+                                          [TYPE] = "Texture2D CubeMap"};
+    int number, setting = INPUT_NAME;
     if (!gim_integer_read(directive->name + strlen("iChannel"), 0, GIM_CHANNELS - 1, &number, NULL))
         return gim_fail(err, GIM_ERR_SHADER, "the channels are #iChannel0 to #iChannel%d",
                         GIM_CHANNELS - 1);
-    channel_settings *channel = &channels[number];
     const char *value = quoted_value(l, directive->argument, err);
-    if (!value)
+    g_autofree char *word = before_quotes(directive->argument);
+    if (!value || (*word && !gim_choice_read(word, SETTING_NAMES, &setting, err)))
         return false;
-    g_autofree char *setting = g_strndup(directive->argument, strcspn(directive->argument, "\"' "));
-    switch (gim_word_index(setting, "::MinFilter ::MagFilter ::WrapMode ::VFlip ::Type")) {
-    case 0: return gim_choice_read(value, GIM_FILTER_NAMES, &channel->min_filter, err);
-    case 1: return gim_choice_read(value, "Nearest Linear", &channel->mag_filter, err);
-    case 2: return gim_choice_read(value, GIM_WRAP_NAMES, &channel->wrap, err);
-    case 3: return gim_choice_read(value, "false true", &channel->flip, err);
-    case 4: return gim_choice_read(value, "Texture2D CubeMap", &channel->cube, err);
-    default:
-        if (*setting)
-            return gim_fail(err, GIM_ERR_SHADER,
-                            "'%s' is not one of ::MinFilter ::MagFilter ::WrapMode ::VFlip ::Type",
-                            setting);
-        channel->directive = directive;
-        channel->name = value;
-        return true;
-    }
+
+    /* A file may overrule one that it includes, but not itself. */
+    channel_settings *channel = &channels[number];
+    const gim_directive *earlier = channel->stated[setting];
+    if (earlier && earlier->at.source == directive->at.source &&
+        !gim_equal(quoted_value(l, earlier->argument, NULL), value))
+        return gim_fail(err, GIM_ERR_SHADER, "#iChannel%d%s already has another value, on line %d",
+                        number, word, gim_token_line(&earlier->at));
+    channel->stated[setting] = directive;
+    if (setting != INPUT_NAME)
+        return gim_choice_read(value, CHOICES[setting], &channel->choices[setting], err);
+    channel->name = value;
+    return true;
+}
+
+static int choice_or(const channel_settings *channel, int setting, int otherwise) {
+    return channel->stated[setting] ? channel->choices[setting] : otherwise;
 }
 
 static gim_sampling sampling_of(const channel_settings *channel) {
-    gim_sampling sampling = gim_default_sampling(channel->cube > 0);
-    sampling.min_filter = channel->min_filter < 0 ? sampling.min_filter : channel->min_filter;
-    sampling.mag_filter = channel->mag_filter < 0 ? sampling.mag_filter : channel->mag_filter;
-    sampling.wrap = channel->wrap < 0 ? sampling.wrap : channel->wrap;
-    sampling.flip = channel->flip < 0 ? sampling.flip : channel->flip;
-    return sampling;
+    gim_sampling usual = gim_default_sampling(channel->choices[TYPE]);
+    return (gim_sampling){.min_filter = choice_or(channel, MIN_FILTER, usual.min_filter),
+                          .mag_filter = choice_or(channel, MAG_FILTER, usual.mag_filter),
+                          .wrap = choice_or(channel, WRAP_MODE, usual.wrap),
+                          .flip = choice_or(channel, V_FLIP, usual.flip)};
+}
+
+/* Whether a file holds what no text does. UTF-16 with a byte-order mark counts as text. */
+static bool is_binary(const char *path) {
+    g_autoptr(GBytes) file = gim_file_read(path, GIM_MAX_DATA_BYTES, NULL);
+    if (!file || !g_bytes_get_size(file))
+        return false;
+    const char *start = g_bytes_get_data(file, NULL);
+    return memchr(start, '\0', g_bytes_get_size(file)) && !g_str_has_prefix(start, "\xFF\xFE") &&
+           !g_str_has_prefix(start, "\xFE\xFF");
+}
+
+static const gim_pass *load_input_pass(loader *l, const char *path, gim_pass_kind kind,
+                                       gim_error *err) {
+    const gim_source *source = gim_store_read(l->project->store, path, err);
+    if (!source && is_binary(path))
+        gim_error_set(err, GIM_ERR_FILE, "'%s' is a binary file, and " GIM_NOT_MEDIA, path);
+    return source ? load_pass(l, source, kind, false, err) : NULL;
 }
 
 static bool connect_channel(loader *l, gim_pass *pass, const channel_settings *channel,
                             gim_input *input, gim_error *err) {
-    const char *name = input->name = channel->name;
+    const char *name = channel->name;
+    input->name = name;
     input->sampling = sampling_of(channel);
     int device = gim_word_index(name, "keyboard microphone webcam");
     if (device >= 0) {
         input->kind = GIM_INPUT_KEYBOARD + device;
         return true;
     }
-    bool is_url = strstr(name, "://");
+    bool is_url = strstr(name, "://"), cube = channel->choices[TYPE];
+    const char *path =
+        gim_path_beside(l->project->store, channel->stated[INPUT_NAME]->at.source, name);
     input->kind = gim_media_kind(name);
     if (input->kind || is_url) {
-        input->kind = channel->cube > 0 ? GIM_INPUT_CUBEMAP : MAX(input->kind, GIM_INPUT_IMAGE);
-        const char *path = gim_path_beside(l->project->store, channel->directive->at.source, name);
+        input->kind = cube ? GIM_INPUT_CUBEMAP : MAX(input->kind, GIM_INPUT_IMAGE);
         if (is_url || !gim_media_find_at(l->project, input, path))
             gim_media_find_stock(l->project, input);
         return true;
     }
 
     input->kind = GIM_INPUT_PASS;
-    input->pass = pass;
-    if (!gim_equal(name, "self")) {
-        const gim_source *source = read_beside(l, channel->directive, name, err);
-        gim_pass_kind kind = channel->cube > 0 ? GIM_PASS_CUBE : GIM_PASS_BUFFER;
-        input->pass = source ? load_pass(l, source, kind, false, err) : NULL;
-    }
+    input->pass = gim_equal(name, "self")
+                      ? pass
+                      : load_input_pass(l, path, cube ? GIM_PASS_CUBE : GIM_PASS_BUFFER, err);
     return input->pass && (input->pass->kind != GIM_PASS_SOUND ||
                            gim_fail(err, GIM_ERR_SHADER, "a sound pass cannot be an input"));
+}
+
+/* Refuses the settings that a connected input cannot follow. */
+static bool check_settings(const channel_settings *channel, const gim_input *input,
+                           gim_error *err) {
+    bool cube = gim_input_is_cube(input), flip = gim_default_sampling(cube).flip;
+    /* The Image pass may be a cubemap's file that is being run by itself. */
+    bool is_image = input->pass && input->pass->kind == GIM_PASS_IMAGE;
+    if (choice_or(channel, TYPE, cube) != cube && !is_image)
+        return gim_fail_at(err, &channel->stated[TYPE]->at, GIM_ERR_SHADER,
+                           "::Type cannot apply: '%s' is %s cubemap", input->name,
+                           cube ? "a" : "not a");
+    if (input->pass && choice_or(channel, V_FLIP, flip) != flip)
+        return gim_fail_at(err, &channel->stated[V_FLIP]->at, GIM_ERR_SHADER,
+                           "::VFlip cannot apply: '%s' is a pass, which is read as it was drawn",
+                           input->name);
+    return true;
+}
+
+/* An included file's settings are let be, since they serve each includer that names the channel. */
+static bool refuse_own_settings(const gim_pass *pass, const channel_settings *channel,
+                                gim_error *err) {
+    for (int setting = 0; setting < INPUT_NAME; setting++) {
+        const gim_directive *directive = channel->stated[setting];
+        if (directive && directive->at.source == pass->fragment->roots->pdata[0])
+            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER,
+                               "this setting has no input to apply to; name one with #%s \"FILE\"",
+                               directive->name);
+    }
+    return true;
+}
+
+static bool set_up_channel(loader *l, gim_pass *pass, const channel_settings *channel,
+                           gim_input *input, gim_error *err) {
+    if (!channel->name)
+        return refuse_own_settings(pass, channel, err);
+    if (!connect_channel(l, pass, channel, input, err))
+        return gim_directive_blame(channel->stated[INPUT_NAME], err);
+    return check_settings(channel, input, err);
 }
 
 static bool read_mesh(gim_pass *pass, char **words, gim_error *err) {
@@ -136,47 +208,47 @@ static bool read_mesh(gim_pass *pass, char **words, gim_error *err) {
 
 static bool read_pragma(loader *l, gim_pass *pass, const gim_directive *directive,
                         GPtrArray *declared, gim_error *err) {
-    g_auto(GStrv) words = NULL;
     int topic;
-    if (!g_shell_parse_argv(directive->argument, NULL, &words, NULL))
-        return gim_fail(err, GIM_ERR_SHADER, "#pragma gimbal is empty or has an unclosed quote");
-    /* The first three are in the order of gim_pass_kind. */
-    if (!gim_choice_read(words[0], "sound buffer cubemap mesh camera test golden", &topic, err))
+    g_auto(GStrv) words = gim_pragma_read(directive, &topic, err);
+    if (!words)
         return false;
-    if (topic > GIM_PASS_CUBE)
-        return !gim_equal(words[0], "mesh") || read_mesh(pass, words + 1, err);
+    if (topic >= GIM_TOPIC_MESH)
+        return topic != GIM_TOPIC_MESH || read_mesh(pass, words + 1, err);
     if (g_strv_length(words) != 2)
         return gim_fail(err, GIM_ERR_SHADER, "expected: #pragma gimbal %s \"FILE\"", words[0]);
 
     guint before = l->project->passes->len;
     const gim_source *source = read_beside(l, directive, words[1], err);
     gim_pass *added = source ? load_pass(l, source, topic, true, err) : NULL;
+    if (!added)
+        return false;
     if (l->project->passes->len > before)
         g_ptr_array_add(declared, added);
-    return added;
+    if (topic == GIM_PASS_SOUND && added != gim_project_pass_of_kind(l->project, GIM_PASS_SOUND))
+        return gim_fail(err, GIM_ERR_SHADER, "'%s' would be a second sound pass", words[1]);
+    /* The Image pass may be a buffer's or a cubemap's file that is being run by itself. */
+    if ((int)added->kind != topic && added->kind != GIM_PASS_IMAGE)
+        return gim_fail(err, GIM_ERR_SHADER, "'%s' cannot be both a buffer and a cubemap",
+                        words[1]);
+    return true;
 }
 
 static bool read_vertex(loader *l, gim_pass *pass, const gim_directive *directive, gim_error *err) {
     if (pass->vertex || (pass->kind != GIM_PASS_IMAGE && pass->kind != GIM_PASS_BUFFER))
         return gim_fail(err, GIM_ERR_SHADER, "only an image or buffer pass takes #iVertex, once");
+    g_autofree char *word = before_quotes(directive->argument);
+    if (*word)
+        return gim_fail(err, GIM_ERR_SHADER, "expected: #iVertex \"FILE\"");
     const char *name = quoted_value(l, directive->argument, err);
     const gim_source *source = name ? read_beside(l, directive, name, err) : NULL;
-    return source && (pass->vertex = gim_project_preprocess(l->project, NULL, source, err));
-}
-
-/* Gives a failure the directive's place, unless it has one in a file that the directive named. */
-static bool blame(const gim_directive *directive, gim_error *err) {
-    if (err && !err->line) {
-        err->status = err->status == GIM_ERR_USAGE ? GIM_ERR_SHADER : err->status;
-        gim_error_locate(err, &directive->at);
-    }
-    return false;
+    pass->vertex = source ? gim_project_preprocess(l->project, NULL, source, err) : NULL;
+    return pass->vertex &&
+           gim_refuse_connections(pass->vertex, pass->fragment,
+                                  "a vertex shader; move it to the file that has #iVertex", err);
 }
 
 static bool read_directives(loader *l, gim_pass *pass, gim_error *err) {
-    channel_settings channels[GIM_CHANNELS];
-    for (int i = 0; i < GIM_CHANNELS; i++)
-        channels[i] = (channel_settings){NULL, NULL, -1, -1, -1, -1, -1};
+    channel_settings channels[GIM_CHANNELS] = {0};
     g_autoptr(GPtrArray) declared = g_ptr_array_new();
 
     GIM_EACH (gim_directive, directive, pass->fragment->directives) {
@@ -187,7 +259,7 @@ static bool read_directives(loader *l, gim_pass *pass, gim_error *err) {
             (gim_equal(name, "iVertex") && !read_vertex(l, pass, directive, err)) ||
             (g_str_has_prefix(name, "iChannel") &&
              !read_channel_directive(l, directive, channels, err)))
-            return blame(directive, err);
+            return gim_directive_blame(directive, err);
     }
     if (pass->meshes->len && !pass->vertex)
         return gim_fail(err, GIM_ERR_SHADER, "'%s' draws a mesh, so it needs #iVertex \"FILE\"",
@@ -196,20 +268,17 @@ static bool read_directives(loader *l, gim_pass *pass, gim_error *err) {
         if (!read_directives(l, other, err))
             return false;
     for (int i = 0; i < GIM_CHANNELS; i++)
-        if (channels[i].name && !connect_channel(l, pass, &channels[i], &pass->inputs[i], err))
-            return blame(channels[i].directive, err);
+        if (!set_up_channel(l, pass, &channels[i], &pass->inputs[i], err))
+            return false;
     return true;
 }
 
-bool gim_load_glsl(gim_project *project, const gim_source *root, gim_error *err) {
-    loader l = {project, 0};
-    gim_pass *image = load_pass(&l, root, GIM_PASS_IMAGE, false, err);
-    if (!image)
-        return false;
-    if (gim_project_pass_of_kind(project, GIM_PASS_SOUND) ||
+/* A file that defines mainSound is its own Sound pass, unless it names another. */
+static bool add_own_sound(loader *l, const gim_pass *image, gim_error *err) {
+    if (gim_project_pass_of_kind(l->project, GIM_PASS_SOUND) ||
         !gim_unit_mentions(image->fragment, "mainSound"))
         return true;
-    gim_pass *sound = load_pass(&l, root, GIM_PASS_SOUND, true, err);
+    gim_pass *sound = load_pass(l, image->fragment->roots->pdata[0], GIM_PASS_SOUND, true, err);
     if (!sound)
         return false;
     sound->name = "Sound";
@@ -217,4 +286,10 @@ bool gim_load_glsl(gim_project *project, const gim_source *root, gim_error *err)
         if (image->inputs[i].kind == GIM_INPUT_IMAGE)
             sound->inputs[i] = image->inputs[i];
     return true;
+}
+
+bool gim_load_glsl(gim_project *project, const gim_source *root, gim_error *err) {
+    loader l = {.project = project};
+    gim_pass *image = load_pass(&l, root, GIM_PASS_IMAGE, false, err);
+    return image && add_own_sound(&l, image, err) && gim_settle_directives(project, err);
 }

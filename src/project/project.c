@@ -123,7 +123,8 @@ const gim_pass *gim_project_find_pass(const gim_project *project, const char *na
 char **gim_pragma_words(const gim_directive *directive, const char *topic) {
     g_auto(GStrv) words = NULL;
     if (!gim_equal(directive->name, "pragma") ||
-        !g_shell_parse_argv(directive->argument, NULL, &words, NULL) || !gim_equal(words[0], topic))
+        !g_shell_parse_argv(directive->argument, NULL, &words, NULL) ||
+        g_ascii_strcasecmp(words[0], topic) != 0)
         return NULL;
     return g_strdupv(words + 1);
 }

@@ -106,6 +106,7 @@ static inline bool gim_input_is_cube(const gim_input *input) {
     return input->kind == GIM_INPUT_CUBEMAP || (input->pass && input->pass->kind == GIM_PASS_CUBE);
 }
 
-/* If `directive` is "#pragma gimbal TOPIC ...", the words after the topic; otherwise NULL. Words
- * may be quoted. The project has checked the quoting when it loaded. */
+/* If `directive` is "#pragma gimbal TOPIC ...", the words after the topic; otherwise NULL. The
+ * topic may be in any letter case, and words may be quoted. The project has checked the quoting
+ * when it loaded. */
 char **gim_pragma_words(const gim_directive *directive, const char *topic);

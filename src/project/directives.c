@@ -1,0 +1,122 @@
+#include "project/directives.h"
+
+#include "base/value.h"
+
+bool gim_directive_blame(const gim_directive *directive, gim_error *err) {
+    if (err && !err->line) {
+        err->status = err->status == GIM_ERR_USAGE ? GIM_ERR_SHADER : err->status;
+        gim_error_locate(err, &directive->at);
+    }
+    return false;
+}
+
+char **gim_pragma_read(const gim_directive *directive, int *topic, gim_error *err) {
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(directive->argument, NULL, &words, NULL))
+        return gim_fail_null(err, GIM_ERR_SHADER,
+                             "#pragma gimbal is empty or has an unclosed quote");
+    if (!gim_choice_read(words[0], "sound buffer cubemap mesh camera test golden", topic, err))
+        return NULL;
+    return g_steal_pointer(&words);
+}
+
+static bool has_line(const gim_unit *unit, const gim_directive *wanted) {
+    GIM_EACH (gim_directive, directive, unit->directives)
+        if (gim_equal(directive->name, wanted->name) &&
+            gim_equal(directive->argument, wanted->argument))
+            return true;
+    return false;
+}
+
+bool gim_refuse_connections(const gim_unit *unit, const gim_unit *honoured, const char *place,
+                            gim_error *err) {
+    GIM_EACH (gim_directive, directive, unit->directives) {
+        const char *name = directive->name;
+        if (honoured && has_line(honoured, directive))
+            continue;
+        if (g_str_has_prefix(name, "iChannel") || gim_one_of(name, "iKeyboard iVertex"))
+            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER, "#%s has no effect in %s", name,
+                               place);
+        if (!gim_equal(name, "pragma"))
+            continue;
+        int topic;
+        g_auto(GStrv) words = gim_pragma_read(directive, &topic, err);
+        if (!words)
+            return gim_directive_blame(directive, err);
+        if (topic <= GIM_TOPIC_MESH)
+            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER,
+                               "#pragma gimbal %s has no effect in %s", words[0], place);
+    }
+    return true;
+}
+
+typedef bool directive_test(const gim_directive *directive);
+
+static bool is_camera_pragma(const gim_directive *directive) {
+    g_auto(GStrv) words = gim_pragma_words(directive, "camera");
+    return words;
+}
+
+static bool is_first_person(const gim_directive *directive) {
+    return gim_equal(directive->name, "iFirstPersonControls");
+}
+
+/* The first of a unit's directives that is wanted and that `other`, if there is one, lacks. */
+static const gim_directive *find(const gim_unit *unit, directive_test *is_wanted,
+                                 const gim_unit *other) {
+    GIM_EACH (gim_directive, directive, unit->directives)
+        if (is_wanted(directive) && !(other && has_line(other, directive)))
+            return directive;
+    return NULL;
+}
+
+static bool gather(const GPtrArray *units, gim_unit *image, directive_test *is_wanted,
+                   gim_error *err) {
+    if (find(image, is_wanted, NULL))
+        return true;
+    const gim_unit *chosen = NULL;
+    GIM_EACH_POINTER (gim_unit, unit, units) {
+        if (!find(unit, is_wanted, NULL))
+            continue;
+        if (!chosen)
+            chosen = unit;
+        const gim_directive *differing = find(unit, is_wanted, chosen);
+        if (!differing)
+            differing = find(chosen, is_wanted, unit);
+        if (differing)
+            return gim_fail_at(err, &differing->at, GIM_ERR_SHADER,
+                               "another pass states another camera; state the one for all passes "
+                               "in the Image pass");
+    }
+    if (!chosen)
+        return true;
+    GIM_EACH (gim_directive, directive, chosen->directives)
+        if (is_wanted(directive))
+            g_array_append_val(image->directives, *directive);
+    return true;
+}
+
+static bool refuse_values(const gim_unit *unit, gim_error *err) {
+    GIM_EACH (gim_directive, directive, unit->directives) {
+        bool has_value = *directive->argument && !gim_equal(directive->argument, ";");
+        if (has_value && gim_one_of(directive->name, "iFirstPersonControls iKeyboard"))
+            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER, "#%s takes no value",
+                               directive->name);
+    }
+    return true;
+}
+
+bool gim_settle_directives(gim_project *project, gim_error *err) {
+    const gim_pass *image = gim_project_pass_of_kind(project, GIM_PASS_IMAGE);
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    GIM_EACH_POINTER (gim_pass, pass, project->passes) {
+        g_ptr_array_add(units, pass->fragment);
+        if (pass->vertex)
+            g_ptr_array_add(units, pass->vertex);
+    }
+    GIM_EACH_POINTER (gim_unit, unit, units)
+        if (!refuse_values(unit, err))
+            return false;
+    return gather(units, image->fragment, is_camera_pragma, err) &&
+           gather(units, image->fragment, is_first_person, err);
+}
