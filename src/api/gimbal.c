@@ -64,28 +64,37 @@ void gim_shader_destroy(gim_shader **shader) {
     g_clear_pointer(shader, g_free);
 }
 
-bool gim_shader_set_option(gim_shader *shader, const char *name, const char *value,
-                           gim_error *err) {
-    const char *const pair[] = {name, value, NULL};
-    /* A rehearsal keeps a refused parameter out of the real state. */
+/* Applies all of the names and values in `pairs`, or none. */
+static bool set_options(gim_shader *shader, const char *const *pairs, gim_error *err) {
+    /* A rehearsal keeps a refused value out of the real state. */
     g_autoptr(gim_playback) rehearsal = gim_playback_new();
-    if (!gim_options_apply(rehearsal, pair, err) ||
+    if (!gim_options_apply(rehearsal, pairs, err) ||
         !gim_parameters_check(shader->session->scene->translations, rehearsal, err))
         return false;
     shader->is_drawn = false;
     gim_playback *playback = shader->session->playback;
-    return gim_equal(name, "keyframe") ? gim_option_apply(playback, name, value, err)
-                                       : gim_options_apply(playback, pair, err);
+    return gim_equal(pairs[0], "keyframe") ? gim_option_apply(playback, pairs[0], pairs[1], err)
+                                           : gim_options_apply(playback, pairs, err);
 }
 
-static bool set_numbers(gim_shader *shader, const char *name, const char *prefix,
-                        const double *numbers, size_t count, gim_error *err) {
-    g_autoptr(GString) value = g_string_new(prefix);
+bool gim_shader_set_option(gim_shader *shader, const char *name, const char *value,
+                           gim_error *err) {
+    return set_options(shader, (const char *[]){name, value, NULL}, err);
+}
+
+static char *numbers_text(const double *numbers, size_t count) {
+    GString *text = g_string_new(NULL);
     char buffer[G_ASCII_DTOSTR_BUF_SIZE];
     for (size_t i = 0; i < count; i++)
-        g_string_append_printf(value, "%s%s", i ? "," : "",
+        g_string_append_printf(text, "%s%s", i ? "," : "",
                                g_ascii_dtostr(buffer, sizeof buffer, numbers[i]));
-    return gim_shader_set_option(shader, name, value->str, err);
+    return g_string_free(text, false);
+}
+
+static bool set_numbers(gim_shader *shader, const char *name, const double *numbers, size_t count,
+                        gim_error *err) {
+    g_autofree char *value = numbers_text(numbers, count);
+    return gim_shader_set_option(shader, name, value, err);
 }
 
 bool gim_shader_set_size(gim_shader *shader, int width, int height, gim_error *err) {
@@ -94,17 +103,20 @@ bool gim_shader_set_size(gim_shader *shader, int width, int height, gim_error *e
 }
 
 bool gim_shader_set_time(gim_shader *shader, double seconds, gim_error *err) {
-    return set_numbers(shader, "time", "", &seconds, 1, err);
+    return set_numbers(shader, "time", &seconds, 1, err);
 }
 
 bool gim_shader_set_mouse(gim_shader *shader, const double xyzw[4], gim_error *err) {
-    return set_numbers(shader, "mouse", "", xyzw, 4, err);
+    return set_numbers(shader, "mouse", xyzw, 4, err);
 }
 
 bool gim_shader_set_orbit(gim_shader *shader, double yaw, double elevation, double distance,
                           const double target[3], gim_error *err) {
-    return set_numbers(shader, "orbit", "", (double[]){yaw, elevation, distance}, 3, err) &&
-           (!target || set_numbers(shader, "target", "", target, 3, err));
+    g_autofree char *orbit = numbers_text((double[]){yaw, elevation, distance}, 3);
+    if (!target)
+        return gim_shader_set_option(shader, "orbit", orbit, err);
+    g_autofree char *place = numbers_text(target, 3);
+    return set_options(shader, (const char *[]){"orbit", orbit, "target", place, NULL}, err);
 }
 
 bool gim_shader_set_parameter(gim_shader *shader, const char *name, const double *values,
@@ -144,9 +156,11 @@ static bool read_pixels(gim_shader *shader, const char *pass, GLenum type, void 
                    !gim_stage_draw_sound(stage, session->playback, 0, err)))
         return false;
     if (type == GL_FLOAT && gim_stage_result(stage)->format == GL_RGBA8) {
-        /* The Image pass is drawn as bytes until floats are first asked of it. */
+        /* The Image pass is drawn as bytes until floats are first asked of it. Only it is drawn
+         * again, so that the buffers keep their history. */
         session->scene->desc.float_image = true;
-        if (!gim_session_draw_pass(session, NULL, false, err))
+        if (!gim_scene_draw(session->scene, session->playback,
+                            &(gim_frame_desc){.only_image = true}, err))
             return false;
     }
     const gim_texture *result = gim_stage_result(stage);

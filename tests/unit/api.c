@@ -2,6 +2,8 @@
 #include "unit.h"
 
 #include <gimbal/gimbal.h>
+#include <glib.h>
+#include <stdio.h>
 
 static int open_context(void **state) {
     return !(*state = gim_context_create(-1, NULL));
@@ -58,6 +60,43 @@ static void state_runs_forward_and_starts_again_going_back(void **state) {
     gim_shader_destroy(&shader);
 }
 
+static void reading_floats_keeps_the_history(void **state) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *buffer = g_build_filename(folder, "sum.glsl", NULL);
+    assert_true(
+        g_file_set_contents(buffer,
+                            "#iChannel0 \"self\"\nuniform float k = 1.;\n"
+                            "void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p) + k; }",
+                            -1, NULL));
+    g_autofree char *source = g_strdup_printf(
+        "#iChannel0 \"%s\"\nvoid mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p); }",
+        buffer);
+    gim_shader *shader = load(state, source);
+    assert_int_equal(remove(buffer), 0);
+    assert_int_equal(remove(folder), 0);
+    float pixels[16];
+    assert_true(gim_shader_draw(shader, NULL));
+    assert_true(gim_shader_set_parameter(shader, "k", (double[]){10}, 1, NULL));
+    assert_true(gim_shader_set_option(shader, "frame", "2", NULL));
+    assert_true(gim_shader_draw(shader, NULL));
+    assert_true(gim_shader_read_floats(shader, NULL, pixels, 16, NULL));
+    assert_near(pixels[0], 21, 0);
+    gim_shader_destroy(&shader);
+}
+
+static void a_refused_orbit_leaves_the_camera(void **state) {
+    gim_shader *shader =
+        load(state, "uniform vec3 iEye; void mainImage(out vec4 o, vec2 p) { o.xyz = iEye; }");
+    double eye[3];
+    assert_true(gim_shader_set_orbit(shader, 0, 0, 2, NULL, NULL));
+    assert_true(gim_shader_draw(shader, NULL));
+    assert_false(gim_shader_set_orbit(shader, 90, 0, 5, (double[]){1e30, 0, 0}, NULL));
+    assert_true(gim_shader_draw(shader, NULL));
+    assert_int_equal(gim_shader_read_uniform(shader, "iEye", eye, 3, NULL), 3);
+    assert_near(eye[2], 2, 1e-5);
+    gim_shader_destroy(&shader);
+}
+
 static void failures_have_their_cause_and_change_nothing(void **state) {
     gim_error err;
     assert_null(gim_shader_load(
@@ -103,6 +142,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(settings_reach_pixels_and_uniforms),
         cmocka_unit_test(state_runs_forward_and_starts_again_going_back),
+        cmocka_unit_test(reading_floats_keeps_the_history),
+        cmocka_unit_test(a_refused_orbit_leaves_the_camera),
         cmocka_unit_test(failures_have_their_cause_and_change_nothing),
         cmocka_unit_test(two_contexts_take_turns),
     };
