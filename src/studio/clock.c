@@ -70,6 +70,14 @@ static void count_frame(gim_studio *s, double now) {
                                     "time", s->playback->time, "coarseness", s->coarseness + 1));
 }
 
+/* The count starts where --time or --frame says. A shader with state starts from 0 all the same,
+ * because that is the frame in which it sets itself up. */
+static int next_frame(const gim_studio *s) {
+    if (!s->frames_drawn && s->clock.time > 0 && !gim_scene_has_state(s->scene))
+        return gim_playback_first_frame(s->playback);
+    return (s->playback->frame + 1) % GIM_MAX_FRAME;
+}
+
 static void follow_wall_clock(gim_studio *s, double now) {
     gim_playback *p = s->playback;
     bool moves_by_step = p->frame >= 0 && (s->steps || (s->recording.encoder && !s->clock.paused));
@@ -78,7 +86,7 @@ static void follow_wall_clock(gim_studio *s, double now) {
     p->time_delta = follows ? time - p->time : SITE_FIRST_DELTA;
     p->frame_rate = s->clock.rate;
     p->time = time;
-    p->frame = (p->frame + 1) % GIM_MAX_FRAME;
+    p->frame = next_frame(s);
     if (!p->date_is_fixed)
         read_date(p);
     double seconds =

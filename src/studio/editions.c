@@ -17,10 +17,11 @@ void gim_studio_leave_scene(gim_studio *s) {
 
 static char *camera_statement(const gim_project *project) {
     GString *statement = g_string_new(NULL);
-    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives)
-        if (g_str_has_prefix(directive->argument, "camera") ||
-            gim_equal(directive->name, "iFirstPersonControls"))
+    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives) {
+        g_auto(GStrv) words = gim_pragma_words(directive, "camera");
+        if (words || gim_equal(directive->name, "iFirstPersonControls"))
             g_string_append_printf(statement, "%s %s\n", directive->name, directive->argument);
+    }
     return g_string_free(statement, false);
 }
 
@@ -67,6 +68,39 @@ static void connect_devices(gim_studio *s, bool is_new_file) {
                         "this shader reads the keyboard, so hold Ctrl for gimbal's own keys");
 }
 
+static bool have_same_default(const gim_uniform *a, const gim_uniform *b) {
+    int count = gim_type_components(a->type);
+    if (count != gim_type_components(b->type))
+        return false;
+    g_autoptr(gim_playback) untouched = gim_playback_new();
+    g_autofree double *first = g_new(double, count), *second = g_new(double, count);
+    gim_parameter_value(untouched, a, first);
+    gim_parameter_value(untouched, b, second);
+    return memcmp(first, second, count * sizeof(double)) == 0;
+}
+
+/* Whether the scene has this parameter, and in no pass with this default. */
+static bool has_other_default(const gim_scene *scene, const gim_uniform *parameter) {
+    bool found = false;
+    GIM_EACH_POINTER (gim_translation, translation, scene->translations)
+        GIM_EACH (gim_uniform, uniform, translation->uniforms) {
+            if (!gim_equal(uniform->name, parameter->name))
+                continue;
+            if (have_same_default(uniform, parameter))
+                return false;
+            found = true;
+        }
+    return found;
+}
+
+/* A parameter stays where the user left it, unless its default has been edited. */
+static void settle_parameters(gim_studio *s, const gim_scene *old) {
+    GIM_EACH_POINTER (gim_translation, translation, s->scene->translations)
+        GIM_EACH (gim_uniform, uniform, translation->uniforms)
+            if (gim_is_parameter(uniform) && has_other_default(old, uniform))
+                g_hash_table_remove(s->playback->parameters, uniform->name);
+}
+
 static void adopt(gim_studio *s, const gim_edition *edition) {
     gim_scene *old = s->scene;
     bool is_new_file = !old || edition->is_other_file;
@@ -79,6 +113,7 @@ static void adopt(gim_studio *s, const gim_edition *edition) {
         gim_clock_rewind(s);
     } else if (old) {
         gim_scene_inherit(s->scene, old);
+        settle_parameters(s, old);
     }
     if (old)
         gim_scene_rewind(old);

@@ -12,6 +12,11 @@ static bool follows_hover(const gim_studio *s) {
     return false;
 }
 
+/* Whether a new frame would step a simulation that the user has paused. */
+static bool holds_state(const gim_studio *s) {
+    return s->clock.paused && s->frames_drawn && gim_scene_has_state(s->scene);
+}
+
 void gim_studio_send(gim_studio *s, gim_event event) {
     gim_playback *p = s->playback;
     bool is_hover = event.kind == GIM_EVENT_MOVE && !p->buttons;
@@ -22,7 +27,11 @@ void gim_studio_send(gim_studio *s, gim_event event) {
     if (!gim_playback_camera_is_moving(p))
         s->camera_started = gim_now();
     gim_playback_handle(p, &event);
-    s->needs_frame |= is_hover ? follows_hover(s) : !is_key || s->reads_keyboard;
+    bool matters = is_hover ? follows_hover(s) : !is_key || s->reads_keyboard;
+    if ((is_key || event.kind == GIM_EVENT_OPTION) && holds_state(s))
+        s->needs_image |= matters && !gim_clock_is_scripted(s);
+    else
+        s->needs_frame |= matters;
     if (event.kind == GIM_EVENT_WHEEL || (event.kind == GIM_EVENT_MOVE && !is_hover))
         s->last_handled = gim_now();
 }

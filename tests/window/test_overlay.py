@@ -48,6 +48,48 @@ def test_controls_set_parameters_and_clicks_do_not_leak(window):
     assert view.view()["--mouse"] == "0,0,0,0"
 
 
+def test_an_edited_default_wins_over_its_slider(window):
+    def source(k, blue):
+        controls = f"uniform float k = {k}; // range 0 1 step 0.5\nuniform bool on;\n"
+        return shader(controls + img(f"o = vec4(k, on, {blue}, 1);"))
+
+    view = window(source(0.0, 0), size=LARGE)
+    wait_for(lambda: covered(view, [0, 0, 0])[100, 20], "the controls")
+    view.click(180, 75)
+    view.click(25, 100)
+    view.shows([255, 255, 0])
+    source(0.0, 1)
+    view.shows([255, 255, 255])
+    source(0.2, 1)
+    view.shows([51, 255, 255])
+
+
+def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
+    write(
+        "b.glsl",
+        '#iChannel0 "self"\n#iChannel1 "keyboard"\n'
+        + img("o = texture(iChannel0, p) + .2 + texture(iChannel1, vec2(0)).x;"),
+    )
+    path = shader(
+        '#iChannel0 "b.glsl"\nuniform float k = 0.; // range 0 1 step 0.5\nuniform bool on;\n'
+        + img("o = vec4(k, on, texture(iChannel0, p).x, 1);")
+    )
+    view = window(path, "--paused", size=LARGE)
+    view.shows([0, 0, 51])
+    view.xdotool("keydown", "ctrl", "sleep", 0.1, "keyup", "ctrl")
+    view.click(180, 75)
+    view.shows([255, 0, 51])
+    view.key("ctrl+period")
+    view.shows([255, 0, 102])
+
+
+def test_the_frame_count_starts_at_the_starting_time(window):
+    view = window(shader(img("o.xy = vec2(iFrame == 408, iFrame == 0);")), "--paused", "--time=6.8")
+    view.shows(RED)
+    view.key("r")
+    view.shows(GREEN)
+
+
 def test_pause_step_speed_and_rewind(window):
     view = window(shader(img("o += iTime;")), "--paused", "--fps", 4)
     view.key("period")
