@@ -36,3 +36,4 @@ executable('bench-api', 'bench/api.c', dependencies: gimbal_dep)
 
 subdir('parity')
 subdir('fuzz')
+subdir('differential')

@@ -1,0 +1,117 @@
+"""Gives programs to the runner, and decides whose fault each difference is."""
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(os.environ.get("GIMBAL_BUILD", Path(__file__).resolve().parents[2] / "build"))
+RUNNER = BUILD / "tests" / "differential" / "differential-runner"
+
+EQUAL = "equal"
+DRIVER_DIFFERS = "different, and the second driver agrees with gimbal"
+DRIVER_CRASHES = "crashes the driver alone"
+DIFFERENT = "different"
+CRASHES = "crashes gimbal"
+REFUSED_BY_GIMBAL = "refused by gimbal"
+REFUSED_BY_DRIVER = "refused by the driver"
+PASSES = [EQUAL, DRIVER_DIFFERS]
+VERDICTS = PASSES + [DIFFERENT, REFUSED_BY_GIMBAL, CRASHES, REFUSED_BY_DRIVER, DRIVER_CRASHES]
+
+# Each program is drawn once, on a few pixels, so threads, caches, wide vectors and optimised
+# machine code only cost time. The caller's environment may override these.
+FAST = {
+    "LP_NUM_THREADS": "0",
+    "GALLIVM_PERF": "nopt",
+    "LP_NATIVE_VECTOR_WIDTH": "128",
+    "MESA_SHADER_CACHE_DISABLE": "true",
+}
+SOFTPIPE = {
+    "GALLIUM_DRIVER": "softpipe",
+    "LIBGL_ALWAYS_SOFTWARE": "1",
+    "MESA_GL_VERSION_OVERRIDE": "4.1",
+    "MESA_GLSL_VERSION_OVERRIDE": "410",
+}
+# Only ends a hang.
+SECONDS_FOR_A_RUN = 600
+RUNNER_CANNOT_START = 2
+
+
+@dataclass
+class Outcome:
+    verdict: str
+    detail: str = ""
+    pixels: tuple = ()  # what the driver drew, as text
+
+
+def run_once(paths, options, environment):
+    """Returns the reports up to the first crash, and the cause of that crash or None."""
+    # No folder can be made under the null device, which turns gimbal's cache off.
+    environment = {**FAST, **os.environ, "XDG_CACHE_HOME": os.devnull, **environment}
+    command = [RUNNER, *options, *paths]
+    try:
+        done = subprocess.run(
+            command, capture_output=True, env=environment, timeout=SECONDS_FOR_A_RUN
+        )
+    except subprocess.TimeoutExpired as expired:
+        return [json.loads(line) for line in (expired.stdout or b"").splitlines()], "never ends"
+    reports = [json.loads(line) for line in done.stdout.splitlines()]
+    cause = f"status {done.returncode}: {done.stderr.decode(errors='replace')}"
+    # A failure after the last file, such as a leak, belongs to no one program.
+    if done.returncode == RUNNER_CANNOT_START or (done.returncode and len(reports) == len(paths)):
+        raise RuntimeError(f"the runner ended with {cause}")
+    return reports, cause if done.returncode else None
+
+
+def run(paths, options=(), environment=None):
+    """One report for each path. That of a program which ends the runner has only "crash"."""
+    reports = []
+    while len(reports) < len(paths):
+        finished, crash = run_once(paths[len(reports) :], options, environment or {})
+        reports += finished
+        if len(reports) < len(paths):
+            reports.append({"crash": crash})
+    return reports
+
+
+def first_difference(report):
+    pairs = zip(report["gimbal"]["pixels"].split(), report["driver"]["pixels"].split())
+    wrong = [(number, pair) for number, pair in enumerate(pairs) if pair[0] != pair[1]]
+    number, (ours, theirs) = wrong[0]
+    return f"{len(wrong)} pixels differ; number {number} is {ours}, and the driver's is {theirs}"
+
+
+def judge(path, report, second_opinion):
+    if "crash" in report:
+        (alone,) = run([path], ["--driver-only"])
+        return Outcome(DRIVER_CRASHES if "crash" in alone else CRASHES, report["crash"])
+    verdict = report["verdict"]
+    if verdict == REFUSED_BY_DRIVER:
+        log = report["driver"]["error"].splitlines()
+        return Outcome(verdict, "\n".join(line for line in log if "warning:" not in line))
+    pixels = tuple(report["driver"]["pixels"].split())
+    if verdict == REFUSED_BY_GIMBAL:
+        return Outcome(verdict, report["gimbal"]["error"], pixels)
+    if verdict == EQUAL:
+        return Outcome(verdict, pixels=pixels)
+    is_settled = second_opinion.get("driver") == report["gimbal"]
+    detail = first_difference(report)
+    if not is_settled and second_opinion.get("driver") != report["driver"]:
+        detail += "; the second driver agrees with neither"
+    return Outcome(DRIVER_DIFFERS if is_settled else DIFFERENT, detail, pixels)
+
+
+def compare(sources, optimize=True):
+    """An Outcome for each source.
+
+    llvmpipe in Mesa 22.3 miscomputes some loops that gimbal rewrites, so the bare driver can be
+    the wrong side. A difference is gimbal's unless bare softpipe draws what gimbal drew."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{number}.glsl") for number in range(len(sources))]
+        for path, source in zip(paths, sources):
+            path.write_text(source)
+        reports = dict(zip(paths, run(paths, [] if optimize else ["--no-optimize"])))
+        disputed = [path for path in paths if reports[path].get("verdict") == DIFFERENT]
+        opinions = dict(zip(disputed, run(disputed, ["--driver-only"], SOFTPIPE)))
+        return [judge(path, reports[path], opinions.get(path)) for path in paths]

@@ -1,0 +1,5 @@
+differential_runner = executable('differential-runner', 'runner.c', dependencies: gimbal_dep)
+
+test('differential', pytest,
+     args: ['-q', '-p', 'no:cacheprovider', files('test_differential.py')],
+     depends: differential_runner, env: test_env, suite: 'differential', timeout: 900)

@@ -1,0 +1,188 @@
+/* Draws each file twice: through libgimbal, and as the same text given straight to the driver.
+ *
+ * usage: differential-runner [--driver-only | --no-optimize] FILE...
+ *
+ * Prints a line of JSON for each file as soon as it is done, so that a crash can be traced to its
+ * file. The line holds "verdict", and for each of "driver" and "gimbal" either "pixels" or
+ * "error". With --driver-only it holds only "driver". */
+#include <gimbal/gimbal.h>
+#include <jansson.h>
+#include <stdio.h>
+
+#include "render/gpu.h"
+
+enum { WIDTH = 8, HEIGHT = 4, FLOATS = 4 * WIDTH * HEIGHT };
+
+static const char VERTEX_SHADER[] =
+    "#version 300 es\n"
+    "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); "
+    "}\n";
+
+/* Goes in front of the program, out of reach of its macros. The generator never makes a name that
+ * begins with "differential". */
+static const char WRAPPER[] = "#version 300 es\n"
+                              "precision highp float;\n"
+                              "precision highp int;\n"
+                              "out vec4 differential_output;\n"
+                              "void mainImage(out vec4, in vec2);\n"
+                              "void main() { mainImage(differential_output, gl_FragCoord.xy); }\n"
+                              "#line 1\n";
+
+/* A context apart from gimbal's, so that neither side sees the other's state. */
+typedef struct {
+    gim_gpu *gpu;
+    GLuint vertex_shader, target;
+} bare_driver;
+
+/* llvmpipe compiles a program a second time, for whole tiles, unless the current context blends.
+ * This blend only copies, and halves the cost of a draw. */
+static void compile_one_variant(void) {
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ZERO);
+}
+
+static bool open_driver(bare_driver *driver, gim_error *err) {
+    driver->gpu = gim_gpu_headless(-1, err);
+    if (!driver->gpu)
+        return false;
+    driver->vertex_shader = glCreateShader(GL_VERTEX_SHADER);
+    glShaderSource(driver->vertex_shader, 1, (const char *[]){VERTEX_SHADER}, NULL);
+    glCompileShader(driver->vertex_shader);
+    glGenRenderbuffers(1, &driver->target);
+    glBindRenderbuffer(GL_RENDERBUFFER, driver->target);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32F, WIDTH, HEIGHT);
+    glBindFramebuffer(GL_FRAMEBUFFER, driver->gpu->framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                              driver->target);
+    glViewport(0, 0, WIDTH, HEIGHT);
+    compile_one_variant();
+    return gim_gpu_check(driver->gpu, true, err);
+}
+
+static void close_driver(bare_driver *driver) {
+    if (driver->gpu && gim_gpu_bind(driver->gpu)) {
+        glDeleteRenderbuffers(1, &driver->target);
+        glDeleteShader(driver->vertex_shader);
+    }
+    g_clear_pointer(&driver->gpu, gim_gpu_free);
+}
+
+/* Nine digits tell any two floats apart, and text can hold NaN, which JSON's numbers cannot. */
+static json_t *pixels_result(const float rgba[FLOATS]) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < FLOATS; i += 4)
+        g_string_append_printf(text, "%.9g,%.9g,%.9g,%.9g ", rgba[i], rgba[i + 1], rgba[i + 2],
+                               rgba[i + 3]);
+    return json_pack("{ss}", "pixels", text->str);
+}
+
+static json_t *error_result(const char *message) {
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    return json_pack("{ss}", "error", valid);
+}
+
+/* Returns 0 and fills in `log` if the driver refuses the source. */
+static GLuint link_program(const bare_driver *driver, const char *source, char *log, int room) {
+    GLint accepted = 0;
+    GLuint program = glCreateProgram();
+    GLuint shader = glCreateShader(GL_FRAGMENT_SHADER);
+    glShaderSource(shader, 2, (const char *[]){WRAPPER, source}, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &accepted);
+    glGetShaderInfoLog(shader, room, NULL, log);
+    if (accepted) {
+        glAttachShader(program, driver->vertex_shader);
+        glAttachShader(program, shader);
+        glLinkProgram(program);
+        glGetProgramiv(program, GL_LINK_STATUS, &accepted);
+        glGetProgramInfoLog(program, room, NULL, log);
+    }
+    glDeleteShader(shader);
+    if (accepted)
+        return program;
+    glDeleteProgram(program);
+    return 0;
+}
+
+static json_t *draw_with_driver(const bare_driver *driver, const char *source) {
+    if (!gim_gpu_bind(driver->gpu))
+        return error_result("cannot make the context current");
+    char log[32768] = "";
+    GLuint program = link_program(driver, source, log, sizeof log);
+    if (!program)
+        return error_result(log);
+    float rgba[FLOATS] = {0};
+    glUseProgram(program);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_FLOAT, rgba);
+    glUseProgram(0);
+    glDeleteProgram(program);
+    gim_error err = {0};
+    return gim_gpu_check(driver->gpu, true, &err) ? pixels_result(rgba) : error_result(err.message);
+}
+
+static json_t *draw_with_gimbal(gim_context *context, const gim_shader_desc *desc) {
+    gim_error err = {0};
+    float rgba[FLOATS] = {0};
+    gim_shader *shader = gim_shader_load(context, desc, &err);
+    /* Loading has made gimbal's context current. */
+    compile_one_variant();
+    bool is_drawn = shader && gim_shader_set_size(shader, WIDTH, HEIGHT, &err) &&
+                    gim_shader_draw(shader, &err) &&
+                    gim_shader_read_floats(shader, NULL, rgba, FLOATS, &err);
+    gim_shader_destroy(&shader);
+    if (is_drawn)
+        return pixels_result(rgba);
+    g_autofree char *message = g_strdup_printf("%d:%d: %s", err.line, err.column, err.message);
+    return error_result(message);
+}
+
+static const char *verdict(json_t *driver, json_t *gimbal) {
+    if (json_object_get(driver, "error"))
+        return "refused by the driver";
+    if (json_object_get(gimbal, "error"))
+        return "refused by gimbal";
+    return json_equal(driver, gimbal) ? "equal" : "different";
+}
+
+/* Without a `context`, only the driver draws. Fails only if the file cannot be read. */
+static bool report_file(const bare_driver *driver, gim_context *context, const char *path,
+                        bool no_optimize, gim_error *err) {
+    g_autofree char *source = NULL;
+    if (!g_file_get_contents(path, &source, NULL, NULL))
+        return gim_fail(err, GIM_ERR_FILE, "cannot read '%s'", path);
+    json_t *by_driver = draw_with_driver(driver, source);
+    json_t *report = json_pack("{so}", "driver", by_driver);
+    if (context) {
+        gim_shader_desc desc = {.path = path, .source = source, .no_optimize = no_optimize};
+        json_t *by_gimbal = draw_with_gimbal(context, &desc);
+        json_object_set_new(report, "verdict", json_string(verdict(by_driver, by_gimbal)));
+        json_object_set_new(report, "gimbal", by_gimbal);
+    }
+    json_dumpf(report, stdout, JSON_COMPACT);
+    json_decref(report);
+    putchar('\n');
+    fflush(stdout);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    bool driver_only = argc > 1 && g_str_equal(argv[1], "--driver-only");
+    bool no_optimize = argc > 1 && g_str_equal(argv[1], "--no-optimize");
+    gim_error err = {0};
+    bare_driver driver = {0};
+    gim_context *context = NULL;
+    bool ok = open_driver(&driver, &err);
+    if (ok && !driver_only) {
+        context = gim_context_create(-1, &err);
+        ok = context != NULL;
+    }
+    for (int i = driver_only || no_optimize ? 2 : 1; ok && i < argc; i++)
+        ok = report_file(&driver, context, argv[i], no_optimize, &err);
+    if (!ok)
+        fprintf(stderr, "differential-runner: %s\n", err.message);
+    gim_context_destroy(&context);
+    close_driver(&driver);
+    return ok ? 0 : 2;
+}
