@@ -13,11 +13,12 @@ EQUAL = "equal"
 DRIVER_DIFFERS = "different, and the second driver agrees with gimbal"
 DRIVER_CRASHES = "crashes the driver alone"
 DIFFERENT = "different"
+BOTH_DIFFER = "equal, but the second driver differs"
 CRASHES = "crashes gimbal"
 REFUSED_BY_GIMBAL = "refused by gimbal"
 REFUSED_BY_DRIVER = "refused by the driver"
 PASSES = [EQUAL, DRIVER_DIFFERS]
-VERDICTS = PASSES + [DIFFERENT, REFUSED_BY_GIMBAL, CRASHES, REFUSED_BY_DRIVER, DRIVER_CRASHES]
+FAILURES = [DIFFERENT, BOTH_DIFFER, REFUSED_BY_GIMBAL, CRASHES, REFUSED_BY_DRIVER, DRIVER_CRASHES]
 
 # Each program is drawn once, on a few pixels, so threads, caches, wide vectors and optimised
 # machine code only cost time. The caller's environment may override these.
@@ -75,43 +76,50 @@ def run(paths, options=(), environment=None):
     return reports
 
 
-def first_difference(report):
-    pairs = zip(report["gimbal"]["pixels"].split(), report["driver"]["pixels"].split())
-    wrong = [(number, pair) for number, pair in enumerate(pairs) if pair[0] != pair[1]]
-    number, (ours, theirs) = wrong[0]
-    return f"{len(wrong)} pixels differ; number {number} is {ours}, and the driver's is {theirs}"
+def first_difference(ours, theirs):
+    pairs = enumerate(zip(ours.split(), theirs.split()))
+    wrong = [(number, pair) for number, pair in pairs if pair[0] != pair[1]]
+    number, (our_pixel, their_pixel) = wrong[0]
+    return f"{len(wrong)} pixels differ; number {number} is {our_pixel} instead of {their_pixel}"
 
 
-def judge(path, report, second_opinion):
+def judge_pixels(gimbal, driver, second_driver):
+    """`second_driver` is None if that one drew nothing."""
+    pixels = tuple(driver.split())
+    if gimbal == driver and second_driver in (gimbal, None):
+        return Outcome(EQUAL, pixels=pixels)
+    if gimbal == driver:
+        return Outcome(BOTH_DIFFER, first_difference(gimbal, second_driver), pixels)
+    detail = first_difference(gimbal, driver)
+    if second_driver not in (gimbal, driver):
+        detail += "; the second driver agrees with neither"
+    return Outcome(DRIVER_DIFFERS if gimbal == second_driver else DIFFERENT, detail, pixels)
+
+
+def judge(path, report, second_report):
     if "crash" in report:
         (alone,) = run([path], ["--driver-only"])
         return Outcome(DRIVER_CRASHES if "crash" in alone else CRASHES, report["crash"])
-    verdict = report["verdict"]
-    if verdict == REFUSED_BY_DRIVER:
-        log = report["driver"]["error"].splitlines()
-        return Outcome(verdict, "\n".join(line for line in log if "warning:" not in line))
-    pixels = tuple(report["driver"]["pixels"].split())
-    if verdict == REFUSED_BY_GIMBAL:
-        return Outcome(verdict, report["gimbal"]["error"], pixels)
-    if verdict == EQUAL:
-        return Outcome(verdict, pixels=pixels)
-    is_settled = second_opinion.get("driver") == report["gimbal"]
-    detail = first_difference(report)
-    if not is_settled and second_opinion.get("driver") != report["driver"]:
-        detail += "; the second driver agrees with neither"
-    return Outcome(DRIVER_DIFFERS if is_settled else DIFFERENT, detail, pixels)
+    driver, gimbal = report["driver"], report["gimbal"]
+    if report["verdict"] == REFUSED_BY_DRIVER:
+        errors = [line for line in driver["error"].splitlines() if "warning:" not in line]
+        return Outcome(REFUSED_BY_DRIVER, "\n".join(errors))
+    if report["verdict"] == REFUSED_BY_GIMBAL:
+        return Outcome(REFUSED_BY_GIMBAL, gimbal["error"], tuple(driver["pixels"].split()))
+    second_driver = second_report.get("driver", {})
+    return judge_pixels(gimbal["pixels"], driver["pixels"], second_driver.get("pixels"))
 
 
 def compare(sources, optimize=True):
     """An Outcome for each source.
 
-    llvmpipe in Mesa 22.3 miscomputes some loops that gimbal rewrites, so the bare driver can be
-    the wrong side. A difference is gimbal's unless bare softpipe draws what gimbal drew."""
+    llvmpipe in Mesa 22.3 miscomputes some loops that gimbal has to rewrite. So the bare driver can
+    be the wrong side, and where gimbal misses such a loop, the two can be wrong alike. Bare softpipe
+    therefore draws every program too, and gimbal is at fault unless it agrees with that."""
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{number}.glsl") for number in range(len(sources))]
         for path, source in zip(paths, sources):
             path.write_text(source)
-        reports = dict(zip(paths, run(paths, [] if optimize else ["--no-optimize"])))
-        disputed = [path for path in paths if reports[path].get("verdict") == DIFFERENT]
-        opinions = dict(zip(disputed, run(disputed, ["--driver-only"], SOFTPIPE)))
-        return [judge(path, reports[path], opinions.get(path)) for path in paths]
+        reports = run(paths, [] if optimize else ["--no-optimize"])
+        second_reports = run(paths, ["--driver-in-quads"], SOFTPIPE)
+        return list(map(judge, paths, reports, second_reports))

@@ -39,7 +39,9 @@ def run_batch(arguments, seeds):
     for seed, source, outcome in zip(seeds, sources, outcomes):
         if outcome.verdict not in comparison.PASSES:
             (arguments.failures / f"{seed}.glsl").write_text(source)
-            (arguments.failures / f"{seed}.txt").write_text(f"{outcome.verdict}: {outcome.detail}\n")
+            (arguments.failures / f"{seed}.txt").write_text(
+                f"{outcome.verdict}: {outcome.detail}\n"
+            )
     return Counter(outcome.verdict for outcome in outcomes)
 
 
@@ -55,7 +57,7 @@ def main():
             print(f"{sum(counts.values())} of {len(seeds)}", end="\r", file=sys.stderr)
         pool.close()
         pool.join()
-    for verdict in comparison.VERDICTS:
+    for verdict in comparison.PASSES + comparison.FAILURES:
         print(f"{counts[verdict]:7} {verdict}")
     times = os.times()
     seconds = times.children_user + times.children_system

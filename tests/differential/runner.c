@@ -1,17 +1,21 @@
 /* Draws each file twice: through libgimbal, and as the same text given straight to the driver.
  *
- * usage: differential-runner [--driver-only | --no-optimize] FILE...
+ * usage: differential-runner [--no-optimize | --driver-only | --driver-in-quads] FILE...
  *
  * Prints a line of JSON for each file as soon as it is done, so that a crash can be traced to its
  * file. The line holds "verdict", and for each of "driver" and "gimbal" either "pixels" or
- * "error". With --driver-only it holds only "driver". */
+ * "error". With either --driver option it holds only "driver".
+ *
+ * --driver-in-quads draws each pixel as four equal ones, so that no quad's pixels ever part ways.
+ * softpipe needs that: it stores through a dynamic index at the first pixel's index for all four.
+ */
 #include <gimbal/gimbal.h>
 #include <jansson.h>
 #include <stdio.h>
 
 #include "render/gpu.h"
 
-enum { WIDTH = 8, HEIGHT = 4, FLOATS = 4 * WIDTH * HEIGHT };
+enum { WIDTH = 8, HEIGHT = 4, FLOATS = 4 * WIDTH * HEIGHT, QUAD_SIDE = 2 };
 
 static const char VERTEX_SHADER[] =
     "#version 300 es\n"
@@ -20,18 +24,23 @@ static const char VERTEX_SHADER[] =
 
 /* Goes in front of the program, out of reach of its macros. The generator never makes a name that
  * begins with "differential". */
-static const char WRAPPER[] = "#version 300 es\n"
-                              "precision highp float;\n"
-                              "precision highp int;\n"
-                              "out vec4 differential_output;\n"
-                              "void mainImage(out vec4, in vec2);\n"
-                              "void main() { mainImage(differential_output, gl_FragCoord.xy); }\n"
-                              "#line 1\n";
+static const char WRAPPER[] =
+    "#version 300 es\n"
+    "precision highp float;\n"
+    "precision highp int;\n"
+    "out vec4 differential_output;\n"
+    "void mainImage(out vec4, in vec2);\n"
+    "uniform float differential_scale;\n"
+    "void main() {\n"
+    "    mainImage(differential_output, floor(gl_FragCoord.xy * differential_scale) + .5);\n"
+    "}\n"
+    "#line 1\n";
 
 /* A context apart from gimbal's, so that neither side sees the other's state. */
 typedef struct {
     gim_gpu *gpu;
     GLuint vertex_shader, target;
+    int zoom; /* the side of the square that is drawn for each pixel */
 } bare_driver;
 
 /* llvmpipe compiles a program a second time, for whole tiles, unless the current context blends.
@@ -50,11 +59,11 @@ static bool open_driver(bare_driver *driver, gim_error *err) {
     glCompileShader(driver->vertex_shader);
     glGenRenderbuffers(1, &driver->target);
     glBindRenderbuffer(GL_RENDERBUFFER, driver->target);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32F, WIDTH, HEIGHT);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32F, WIDTH * driver->zoom, HEIGHT * driver->zoom);
     glBindFramebuffer(GL_FRAMEBUFFER, driver->gpu->framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
                               driver->target);
-    glViewport(0, 0, WIDTH, HEIGHT);
+    glViewport(0, 0, WIDTH * driver->zoom, HEIGHT * driver->zoom);
     compile_one_variant();
     return gim_gpu_check(driver->gpu, true, err);
 }
@@ -113,9 +122,13 @@ static json_t *draw_with_driver(const bare_driver *driver, const char *source) {
         return error_result(log);
     float rgba[FLOATS] = {0};
     glUseProgram(program);
+    glUniform1f(glGetUniformLocation(program, "differential_scale"), 1.0F / (float)driver->zoom);
     glClear(GL_COLOR_BUFFER_BIT);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_FLOAT, rgba);
+    for (int i = 0; i < FLOATS; i += 4) {
+        int x = i / 4 % WIDTH, y = i / 4 / WIDTH;
+        glReadPixels(x * driver->zoom, y * driver->zoom, 1, 1, GL_RGBA, GL_FLOAT, &rgba[i]);
+    }
     glUseProgram(0);
     glDeleteProgram(program);
     gim_error err = {0};
@@ -168,10 +181,12 @@ static bool report_file(const bare_driver *driver, gim_context *context, const c
 }
 
 int main(int argc, char **argv) {
-    bool driver_only = argc > 1 && g_str_equal(argv[1], "--driver-only");
-    bool no_optimize = argc > 1 && g_str_equal(argv[1], "--no-optimize");
+    const char *option = argc > 1 ? argv[1] : "";
+    bool in_quads = g_str_equal(option, "--driver-in-quads");
+    bool driver_only = in_quads || g_str_equal(option, "--driver-only");
+    bool no_optimize = g_str_equal(option, "--no-optimize");
     gim_error err = {0};
-    bare_driver driver = {0};
+    bare_driver driver = {.zoom = in_quads ? QUAD_SIDE : 1};
     gim_context *context = NULL;
     bool ok = open_driver(&driver, &err);
     if (ok && !driver_only) {

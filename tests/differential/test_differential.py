@@ -2,7 +2,7 @@
 import comparison
 import pytest
 from generator.program import generate
-from support import img
+from support import img, shader
 
 SEEDS = range(200)
 
@@ -39,3 +39,22 @@ def only_in_gimbal(line):
 def test_each_verdict_can_be_reached(verdict, source):
     (outcome,) = comparison.compare([source])
     assert outcome.verdict == verdict, outcome.detail
+
+
+def test_the_second_driver_stores_through_an_index_that_differs_within_a_quad():
+    path = shader(img("float a[2] = float[](1., 2.); a[int(p.x) & 1] = 5.; o = vec4(a[0]);"))
+    (report,) = comparison.run([path], ["--driver-in-quads"], comparison.SOFTPIPE)
+    assert report["driver"]["pixels"].split()[:2] == ["5,5,5,5", "1,1,1,1"]
+
+
+@pytest.mark.parametrize(
+    "gimbal, driver, second_driver, verdict",
+    [
+        ("1", "2", "1", comparison.DRIVER_DIFFERS),
+        ("1", "1", "2", comparison.BOTH_DIFFER),
+        ("1", "2", "3", comparison.DIFFERENT),
+        ("1", "2", None, comparison.DIFFERENT),
+    ],
+)
+def test_the_second_driver_settles_whose_fault_it_is(gimbal, driver, second_driver, verdict):
+    assert comparison.judge_pixels(gimbal, driver, second_driver).verdict == verdict

@@ -159,7 +159,9 @@ def float_arithmetic(state, kind, depth):
 
 def float_function(state, kind, depth):
     """One whose result stays in range."""
-    name = state.pick(["abs", "sign", "floor", "ceil", "trunc", "roundEven", "fract", "step", "mix"])
+    name = state.pick(
+        ["abs", "sign", "floor", "ceil", "trunc", "roundEven", "fract", "step", "mix"]
+    )
     kinds = {"step": [same_or_scalar(state, kind), kind], "mix": [kind, kind, kind.of("bool")]}
     return state.call(name, *operands(state, depth, *kinds.get(name, [kind])))
 
@@ -274,7 +276,13 @@ INTEGER_FORMS = [
 FORMS = {
     "int": INTEGER_FORMS + [(1, magnitude)],
     "uint": INTEGER_FORMS + [(0.3, packed_halves)],
-    "float": [(6, float_arithmetic), (2, float_function), (1, unary), (1, extreme), (0.5, float_split)],
+    "float": [
+        (6, float_arithmetic),
+        (2, float_function),
+        (1, unary),
+        (1, extreme),
+        (0.5, float_split),
+    ],
     "matrix": [(2, matrix_arithmetic), (1, transposed), (1, unary)],
     "bool": [(3, comparison), (3, equality), (4, logic), (1, reduction)],
 }

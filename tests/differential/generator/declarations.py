@@ -94,7 +94,9 @@ def struct(state):
         if name not in fields and name not in state.pinned_names:
             state.used_names.add(name)
             fields[name] = kind
-            members.append(constants.precision(state, kind) + constants.declarator(state, kind, name))
+            members.append(
+                constants.precision(state, kind) + constants.declarator(state, kind, name)
+            )
     if not fields:
         raise Impossible
     kind = state.declare(Struct(state.new_name(of_struct=True), list(fields.items())))

@@ -31,7 +31,9 @@ def with_second_test(state, test):
 
 
 def step(state, counter):
-    text = state.pick([f"{counter}++", f"++{counter}", f"{counter} += 1", f"{counter} = {counter} + 1"])
+    text = state.pick(
+        [f"{counter}++", f"++{counter}", f"{counter} += 1", f"{counter} = {counter} + 1"]
+    )
     if state.chance(0.2):
         with state.full_expression():
             text += ", " + bare(effect(state, 1))
@@ -71,12 +73,19 @@ def declared_condition(state, test):
 
 
 def stepping_test(state, counter):
-    """A test that also steps the counter. The limit does not read the counter."""
-    variable = state.scopes[-2][counter]
-    variable.is_readable = False
-    limit = turns(state)
-    variable.is_readable = True
-    return state.pick([f"{counter}++ < {limit}", f"++{counter} <= {limit}"])
+    """A test that also steps the counter, and may leave a trace of it in another variable.
+
+    The trace is computed from a value that the same turn then changes. A driver that goes on
+    computing for a pixel which has left the loop gives it away there."""
+    outer = state.scopes[-2]
+    # The limit may not read what the test writes, nor what those names hide.
+    with state.setting(scopes=state.scopes[:-2] + [dict.fromkeys(outer)] + state.scopes[-1:]):
+        limit = turns(state)
+    test = state.pick([f"{counter}++ < {limit}", f"++{counter} <= {limit}"])
+    traces = [name for name in outer if name != counter]
+    if not traces:
+        return test
+    return f"({traces[0]} = ({counter} + 3) * ({counter} + 7), {test})"
 
 
 def top_tested(state, counter, depth):
@@ -131,6 +140,11 @@ def endless_for(state, depth):
 
 def with_outer_counter(state, depth):
     counter = new_counter(state)
+    # A compiler rearranges the first turn of a loop whose start it knows.
+    start = state.pick(["0", f"{state.pixel.name} & 1"])
+    head = [f"int {counter} = {start};"]
+    if state.chance(0.6):
+        head.append(f"int {new_counter(state)} = 0;")
 
     def scoped(form):
         def write(state):
@@ -142,7 +156,7 @@ def with_outer_counter(state, depth):
     forms = [(3, top_tested), (1, assigned_for), (3, do_while), (0.5, do_once), (3, endless)]
     lines = state.one_of([(weight, scoped(form)) for weight, form in forms])
     lines += declarations.fold_scope(state, state.scopes[-1])
-    return statements.braces("", [f"int {counter} = 0;", *lines])
+    return statements.braces("", head + lines)
 
 
 def loop(state, depth):

@@ -46,13 +46,17 @@ def qualifiers(state, parameter):
     text = parameter.direction + " "
     if parameter.direction == "in":
         text = state.pick(["", "", "in ", "const ", "const in "])
-    return text + ("mediump " if parameter.is_mediump else constants.precision(state, parameter.kind))
+    return text + (
+        "mediump " if parameter.is_mediump else constants.precision(state, parameter.kind)
+    )
 
 
 def declare_parameters(state, function):
     """Returns the list for the definition, the list for a prototype, and the variables."""
     prefixed = [(qualifiers(state, parameter), parameter) for parameter in function.parameters]
-    unnamed = [prefix + constants.type_name(state, parameter.kind) for prefix, parameter in prefixed]
+    unnamed = [
+        prefix + constants.type_name(state, parameter.kind) for prefix, parameter in prefixed
+    ]
     named, variables = [], []
     for prefix, parameter in prefixed:
         # Compilers disagree on whether one parameter is in scope in the next, so none is used there.
@@ -72,8 +76,11 @@ def function_body(state, function, variables):
         variable.is_readable = parameter.direction != "out" and not parameter.is_mediump
     lines = []
     for parameter, variable in pairs:
-        if parameter.direction == "out":
-            lines.append(f"{variable.name} = {declarations.full_value(state, variable.kind, 1)};")
+        if parameter.direction == "out" or (parameter.direction == "inout" and state.chance(0.2)):
+            # Translators treat the store of a constant apart.
+            with state.setting(constant_only=state.chance(0.5)):
+                source = declarations.full_value(state, variable.kind, 1)
+            lines.append(f"{variable.name} = {source};")
             variable.is_readable = True
         elif parameter.is_mediump:
             copy = state.declare(Variable(state.new_name(), variable.kind))

@@ -148,7 +148,9 @@ def switch(state, depth):
             forms = [(2, lambda state, _: simple(state)), (2, nested_block), (1, jump)]
             lines += indent(state.one_of(forms, depth))
             if state.chance(0.55):
-                lines += indent(["continue;" if can_continue(state) and state.chance(0.3) else "break;"])
+                lines += indent(
+                    ["continue;" if can_continue(state) and state.chance(0.3) else "break;"]
+                )
     return braces(f"switch ({selector})", lines)
 
 
