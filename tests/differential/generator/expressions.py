@@ -147,7 +147,8 @@ def construct_basic(state, kind, depth):
     name = constants.type_name(state, kind)
     if kind.is_matrix and depth > 0 and state.chance(0.3):
         return f"{name}({value(state, state.pick(MATRICES), depth - 1)})"
-    if kind.size > 1 and state.chance(0.2):
+    # Mesa's compiler, which both drivers share, also sets [3][0] in a constant mat4x2(scalar).
+    if kind.size > 1 and state.chance(0.2) and kind.name != "mat4x2":
         return f"{name}({bare(convertible(state, kind.scalar, 1, depth - 1))})"
     arguments = []
     missing = kind.size
