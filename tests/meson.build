@@ -21,7 +21,7 @@ test('library', gimbal, args: ['test', '--tap', meson.current_source_dir() / 'gl
      protocol: 'tap', env: test_env, suite: 'glsl', timeout: 300)
 
 foreach suite, names : {
-  'cli': ['dialect', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
+  'cli': ['dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives'],
   'window': ['reload', 'input', 'overlay'],
 }
@@ -33,6 +33,7 @@ foreach suite, names : {
 endforeach
 
 executable('bench-api', 'bench/api.c', dependencies: gimbal_dep)
+executable('bench-passes', 'bench/passes.c', dependencies: gimbal_dep)
 
 subdir('parity')
 subdir('fuzz')

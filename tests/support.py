@@ -13,6 +13,13 @@ BUILD = Path(os.environ.get("GIMBAL_BUILD", ROOT / "build"))
 GIMBAL = os.environ.get("GIMBAL", str(BUILD / "gimbal"))
 SANITIZE = os.environ.get("GIMBAL_SANITIZE", "none")
 BUFFER_IDS = ["4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"]
+# A second driver, which shares no back end with llvmpipe.
+SOFTPIPE = {
+    "GALLIUM_DRIVER": "softpipe",
+    "LIBGL_ALWAYS_SOFTWARE": "1",
+    "MESA_GL_VERSION_OVERRIDE": "4.1",
+    "MESA_GLSL_VERSION_OVERRIDE": "410",
+}
 
 
 def img(body):

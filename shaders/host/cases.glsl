@@ -1,5 +1,6 @@
-// The inputs of property tests. Each pixel is one case.
+// The inputs of property tests. Each case is a square of pixels, gim_case_side a side.
 uniform int gim_test;
+uniform uint gim_case_side;
 uniform uint gim_seed;
 uniform vec2 gim_range;
 
@@ -7,7 +8,8 @@ uint gim_draws;
 
 // Depends only on the seed, the case and how many numbers came before.
 uint gim_random_bits() {
-    uint number = uint(gim_frag_coord.x) + uint(gim_frag_coord.y) * uint(gim_frame_size.x);
+    uvec2 place = uvec2(gim_frag_coord.xy) / gim_case_side;
+    uint number = place.x + place.y * (uint(gim_frame_size.x) / gim_case_side);
     uint bits = gim_seed * 0x9e3779b9u + number;
     gim_draws++;
     bits = (bits ^ (bits >> 16)) * 0x7feb352du + gim_draws * 0x85ebca6bu;

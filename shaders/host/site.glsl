@@ -10,17 +10,17 @@ precision highp sampler3D;
 #define GIM_CHANNELS 4
 #include <host/uniforms.glsl>
 
-out vec4 gim_output;
+out vec4 webgl_output;
 
 #if defined(GIM_SOUND_PASS)
 vec2 mainSound(int index, float seconds);
-void main() { gim_output = mainSound(0, 0.0).xyxy; }
+void main() { webgl_output = mainSound(0, 0.0).xyxy; }
 #elif defined(GIM_CUBE_PASS)
 void mainCubemap(out vec4 color, vec2 pixel, vec3 origin, vec3 direction);
-void main() { mainCubemap(gim_output, gl_FragCoord.xy, vec3(0), vec3(1)); }
+void main() { mainCubemap(webgl_output, gl_FragCoord.xy, vec3(0), vec3(1)); }
 #else
 void mainImage(out vec4 color, vec2 pixel);
-void main() { mainImage(gim_output, gl_FragCoord.xy); }
+void main() { mainImage(webgl_output, gl_FragCoord.xy); }
 #endif
 
 #ifdef GIM_IMAGE_PASS

@@ -47,7 +47,7 @@ gim_shader *gim_shader_load(gim_context *context, const gim_shader_desc *desc, g
     if (!gim_session_load(session, desc, NULL, err))
         return NULL;
     const gim_unit *unit = gim_project_image(session->project)->fragment;
-    bool has_entry = gim_unit_mentions(unit, "mainImage") || gim_unit_mentions(unit, "main");
+    bool has_entry = gim_unit_declares(unit, "mainImage") || gim_unit_declares(unit, "main");
     gim_scene_desc scene = {.optimize = !desc->no_optimize,
                             .image_variant = has_entry ? NULL : &NO_ENTRY};
     if (!gim_session_start(session, context->gpu, 0, &scene, err))
@@ -197,5 +197,5 @@ bool gim_shader_eval(gim_shader *shader, const char *expression, gim_value *valu
     g_autoptr(gim_expression) parsed =
         gim_expression_new(shader->session->project, expression, err);
     return parsed && make_current(shader->session->gpu, err) &&
-           gim_expression_evaluate(parsed, shader->session, value, err);
+           gim_expression_evaluate(parsed, shader->session, shader->is_drawn, value, err);
 }

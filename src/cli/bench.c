@@ -1,6 +1,9 @@
 #include "cli/commands.h"
 #include "render/sound.h"
 
+static const char *const TUNING_RESULTS[] = {
+    [GIM_UNTUNED] = "none", [GIM_TUNED] = "used", [GIM_REJECTED] = "rejected"};
+
 static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -77,9 +80,9 @@ int gim_command_bench(const gim_arguments *arguments, gim_error *err) {
             totals[k] += row[k];
         json_array_append_new(
             passes,
-            json_pack("{sosfsfsfsbsb}", "name", gim_cli_pass_name(scene->stages[i].pass),
+            json_pack("{sosfsfsfsssb}", "name", gim_cli_pass_name(scene->stages[i].pass),
                       "compile_ms", row[0], "first_frame_ms", row[1], "ms_per_frame", row[2],
-                      "optimized", scene->stages[i].build.program->translation->tuned, "paired",
+                      "speed_passes", TUNING_RESULTS[scene->stages[i].tuning_result], "paired",
                       scene->stages[i].build.program->translation->paired));
     }
     g_autoptr(json_t) report = json_pack(

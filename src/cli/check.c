@@ -11,6 +11,7 @@ typedef struct {
     checker *checker;
     const char *path;
     GArray *findings; /* gim_error */
+    GPtrArray *notes; /* strings */
     bool done;
 } job;
 
@@ -42,6 +43,8 @@ static int check_shader(job *j, const gim_shader_desc *shader) {
         g_array_append_val(j->findings, error);
         return session->project->shader_count;
     }
+    GIM_EACH_POINTER (char, note, session->project->notes)
+        g_ptr_array_add(j->notes, g_strdup(note));
     GIM_EACH_POINTER (gim_pass, pass, session->project->passes) {
         if (!check_pass(session->project, pass, &error))
             g_array_append_val(j->findings, error);
@@ -65,6 +68,8 @@ static void check_file(uv_work_t *request) {
 
 static void report(checker *c, job *j) {
     json_t *diagnostics = json_array();
+    GIM_EACH_POINTER (char, note, j->notes)
+        gim_print_line(stderr, "gimbal: note: %s", note);
     /* Code that passes share would otherwise be reported once for each. */
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GIM_EACH (gim_error, finding, j->findings) {
@@ -82,6 +87,7 @@ static void report(checker *c, job *j) {
     json_array_append_new(c->files, json_pack("{sosbso}", "file", gim_json_text(j->path), "ok",
                                               !j->findings->len, "diagnostics", diagnostics));
     g_array_unref(j->findings);
+    g_ptr_array_unref(j->notes);
 }
 
 /* Reports come in the order of the arguments, whichever file finishes first. */
@@ -103,8 +109,11 @@ int gim_command_check(const gim_arguments *arguments, gim_error *err) {
     uv_loop_t loop;
     uv_loop_init(&loop);
     for (guint i = 0; i < count; i++) {
-        jobs[i] =
-            (job){{.data = &jobs[i]}, &c, gim_operand(arguments, i), GIM_ARRAY(gim_error), false};
+        jobs[i] = (job){.request.data = &jobs[i],
+                        .checker = &c,
+                        .path = gim_operand(arguments, i),
+                        .findings = GIM_ARRAY(gim_error),
+                        .notes = g_ptr_array_new_with_free_func(g_free)};
         uv_queue_work(&loop, &jobs[i].request, check_file, file_checked);
     }
     uv_run(&loop, UV_RUN_DEFAULT);

@@ -11,7 +11,7 @@ int gim_command_eval(const gim_arguments *arguments, gim_error *err) {
     if (!expression ||
         !gim_cli_start(arguments, session, (gim_scene_desc){.image_variant = &expression->variant},
                        err) ||
-        !gim_expression_evaluate(expression, session, &value, err))
+        !gim_expression_evaluate(expression, session, false, &value, err))
         return -1;
     g_autoptr(json_t) result = gim_value_describe(json_object(), &value);
     if (!gim_argument(arguments, "json")) {

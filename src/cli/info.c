@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "compile/cache.h"
+#include "render/tuning.h"
 
 static json_t *describe_device(int number, gim_error *err) {
     g_autoptr(gim_gpu) gpu = gim_gpu_headless(number, err);
@@ -7,7 +8,7 @@ static json_t *describe_device(int number, gim_error *err) {
         return json_pack("{siss}", "device", number, "error", err->message);
     return json_pack("{sisssssisb}", "device", number, "renderer", gpu->renderer, "version",
                      gpu->version, "max_texture_size", gpu->max_size, "speed_passes",
-                     gpu->is_llvmpipe);
+                     gim_tuning_is_on(gim_tuning_for(gpu)));
 }
 
 static json_t *describe_limits(void) {

@@ -87,7 +87,6 @@ static bool read_options(const gim_arguments *arguments, gim_export_desc *desc, 
     to->image.alpha = to->video.alpha = desc->sampling.alpha = gim_argument(arguments, "alpha");
     desc->sampling.is_linear = to->image.format == GIM_EXR;
     desc->options = gim_playback_arguments(arguments);
-    desc->optimize = !gim_argument(arguments, "no-optimize");
     desc->pass = gim_argument(arguments, "pass");
     desc->cost = gim_argument(arguments, "cost");
     desc->resume = gim_argument(arguments, "resume");

@@ -205,6 +205,7 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
 
     if (!(stage->outline = gim_outline_scan(stage->tokens, err)))
         return false;
+    assembly->asserts |= b.dialect.asserts;
     stage->uniforms = g_ptr_array_new();
     stage->text = gim_dialect_write(stage->outline, &b.dialect, stage->uniforms);
     return true;

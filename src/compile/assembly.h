@@ -50,6 +50,7 @@ typedef struct {
     gim_variant variant;             /* without its pointers */
     gim_store *store;                /* of the host's sources */
     gim_stage_text fragment, vertex; /* the second is all NULL for a full-screen pass */
+    bool asserts;                    /* it holds assertions */
     unsigned named_channels; /* a bit for each that the code names, as iChannelN or u_texN */
     char *key;               /* equal keys give equal translations */
 } gim_assembly;

@@ -39,5 +39,5 @@ void gim_cache_save(const char *key, const json_t *value) {
     g_autofree char *folder = gim_cache_folder();
     g_autofree char *path = entry_path(key);
     g_mkdir_with_parents(folder, 0700);
-    gim_file_write(path, sealed, strlen(sealed), true, NULL);
+    gim_file_write_disposable(path, sealed, strlen(sealed));
 }

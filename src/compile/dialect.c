@@ -39,6 +39,16 @@ bool gim_rewrite_is_print(const gim_rewrite *r, int at) {
     return gim_outline_is(r->outline, at, "gim_print") && is_undeclared_call(r, at);
 }
 
+/* Were the tolerance converted by the call, an int would make expect_near's overloads ambiguous. */
+static void convert_tolerance(gim_rewrite *r, int open) {
+    const gim_outline *o = r->outline;
+    if (gim_count_arguments(o, open) != 3)
+        return;
+    int comma = gim_outline_expression_end(o, gim_outline_expression_end(o, open + 1) + 1);
+    r->text[comma] = ", gim_as_tolerance(";
+    r->text[o->partner[open]] = "))";
+}
+
 /* The host's functions take the token of the call first, as its site. Only records need it, and
  * glslang is slow with many different numbers. */
 static void rewrite_calls(gim_rewrite *r) {
@@ -52,6 +62,8 @@ static void rewrite_calls(gim_rewrite *r) {
         } else if (prints || gim_rewrite_is_assertion(r, at)) {
             GIM_REWRITE(r, at, "%s%s", prints ? "" : "gim_", token->text);
             GIM_REWRITE(r, at + 1, "(%d,", dialect->prints ? at : 0);
+            if (gim_token_is(token, "expect_near"))
+                convert_tolerance(r, at + 1);
         } else if (gim_one_of(r->text[at], "texelFetch texelFetchOffset") &&
                    is_undeclared_call(r, at) && !gim_token_is_host(token)) {
             GIM_REWRITE(r, at, "gim_%s", token->text);

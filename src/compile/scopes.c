@@ -36,9 +36,9 @@ static int statement_end(const gim_outline *o, int at) {
     return gim_outline_is(o, at, ";") ? at + 1 : at;
 }
 
-/* A variable is not in scope in its own initialiser. */
+/* A variable is not in scope in its own size or initialiser. */
 static int scope_start(const gim_declaration *d) {
-    return d->kind == GIM_VARIABLE ? d->end : d->name + 1;
+    return d->kind == GIM_VARIABLE || d->kind == GIM_PARAMETER ? d->end : d->name + 1;
 }
 
 /* `open` is the innermost bracket around the declaration, or -1. */

@@ -116,6 +116,10 @@ static void instrument(const job *j, gim_module *module, const gim_loop_survey *
         gim_count_loops(module, loops, variant->instrument == GIM_COST);
         passed(j, "loop counts", module);
     }
+    if (j->assembly->asserts) {
+        gim_guard_comparisons(module);
+        passed(j, "comparisons", module);
+    }
     if (variant->instrument == GIM_TRACE || variant->watched[0]) {
         gim_trace_operations(module, &j->assembly->fragment, variant->watched,
                              j->translation->operations);

@@ -49,13 +49,17 @@ static bool plan(exporter *x, gim_error *err) {
     x->band_height = is_large && !is_whole ? MIN(MAX(BAND_PIXELS / x->width & ~1, 2),
                                                  MIN(most, x->height + x->height % 2))
                                            : x->height;
-    bool is_free = x->stage->pass->kind == GIM_PASS_IMAGE && !x->stage->is_read;
+    /* Frame 0 has no picture before it for a discarded pixel to keep. */
+    if (gim_playback_first_frame(x->session->playback) == 0 && desc->frames == 1)
+        x->stage->keeps_picture = false;
+    bool is_free = x->stage->pass->kind == GIM_PASS_IMAGE && !gim_stage_has_history(x->stage);
     bool samples = !gim_sampling_is_plain(&desc->sampling);
     x->composes = is_free && !desc->cost && (is_large || samples);
     if (samples && !is_free)
-        return gim_fail(err, GIM_ERR_USAGE,
-                        "'%s' is read back pixel by pixel, so it cannot be supersampled or blurred",
-                        x->stage->pass->name);
+        return gim_fail(err, GIM_ERR_USAGE, "'%s' %s, so it cannot be supersampled or blurred",
+                        x->stage->pass->name,
+                        x->stage->keeps_picture ? "discards pixels, which keep the frame before"
+                                                : "is read back pixel by pixel");
     return desc->sampling.motion_blur <= 1 || !gim_scene_has_state(x->session->scene) ||
            gim_fail(err, GIM_ERR_USAGE,
                     "this shader keeps state from frame to frame, so it has no moments between "
@@ -156,12 +160,22 @@ static bool export_with_sound(exporter *x, gim_error *err) {
     return export_frames(x, err);
 }
 
+/* All that any shard draws, with each sample counted as a frame. */
+static double frames_in_job(const exporter *x) {
+    const gim_sampling_desc *sampling = &x->desc->sampling;
+    double side = MAX(sampling->supersample, 1);
+    double frames = x->desc->frames * side * side * MAX(sampling->motion_blur, 1);
+    bool runs_up = gim_scene_has_state(x->session->scene);
+    return frames + (runs_up ? gim_playback_first_frame(x->session->playback) : 0);
+}
+
 static bool run(exporter *x, gim_error *err) {
     const gim_destination *to = &x->destination;
     if (to->kind == GIM_TO_WAV)
         return export_wav(x, err);
     if (!plan(x, err))
         return false;
+    gim_session_expect(x->session, frames_in_job(x));
     bool holds_sound = to->kind == GIM_TO_VIDEO && to->video.format != GIM_GIF;
     return holds_sound && gim_scene_has_sound(x->session->scene) ? export_with_sound(x, err)
                                                                  : export_frames(x, err);

@@ -9,7 +9,6 @@ typedef struct {
     gim_destination destination; /* its sizes and rate are filled in by the export */
     int frames;                  /* from the playback's first */
     const char *const *options;  /* the playback options that the session was loaded with */
-    bool optimize;               /* as the scene is to be made */
     const char *pass;            /* NULL for the picture */
     int face;
     gim_sampling_desc sampling;

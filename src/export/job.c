@@ -41,15 +41,27 @@ static void add_input(GChecksum *digest, const gim_input *input, GPtrArray *seen
     }
 }
 
+/* Comments and layout are left out, so that they change neither the job nor a picture's bytes. */
+static void add_unit(GChecksum *digest, const gim_unit *unit) {
+    add(digest, "unit %d", unit->desktop);
+    GIM_EACH (gim_token, token, unit->tokens)
+        g_checksum_update(digest, (const guchar *)token->text, (gssize)strlen(token->text) + 1);
+    GIM_EACH (gim_directive, directive, unit->directives) {
+        g_auto(GStrv) camera = gim_pragma_words(directive, "camera");
+        if (camera || gim_equal(directive->name, "iFirstPersonControls"))
+            add(digest, "#%s %s", directive->name, directive->argument);
+    }
+}
+
 static void add_project(GChecksum *digest, const gim_project *project) {
-    GIM_EACH_POINTER (gim_source, source, project->store->sources)
-        if (source->kind != GIM_SOURCE_HOST)
-            add(digest, "source %s", source->text);
-    for (char **define = project->defines; define && *define; define++)
-        add(digest, "define %s", *define);
     g_autoptr(GPtrArray) media = g_ptr_array_new();
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
         add(digest, "pass %d", pass->kind);
+        add_unit(digest, pass->fragment);
+        if (pass->vertex)
+            add_unit(digest, pass->vertex);
+        GIM_EACH (gim_mesh_draw, mesh, pass->meshes)
+            add(digest, "mesh %d %d", mesh->kind, mesh->instances);
         for (int channel = 0; channel < GIM_INPUTS; channel++)
             add_input(digest, &pass->inputs[channel], media);
     }
@@ -83,8 +95,7 @@ char *gim_job_fingerprint(const gim_session *session, const gim_export_desc *des
     add_project(digest, session->project);
     add_playback(digest, session->playback, desc->options);
     const gim_pass *pass = gim_project_find_pass(session->project, desc->pass, NULL);
-    add(digest, "draw %d %d %d %d", pass ? pass->index : -1, desc->face, desc->cost,
-        desc->optimize);
+    add(digest, "draw %d %d %d", pass ? pass->index : -1, desc->face, desc->cost);
     const gim_sampling_desc *sampling = &desc->sampling;
     add(digest, "sample %d %d %a", MAX(sampling->supersample, 1), MAX(sampling->motion_blur, 1),
         sampling->shutter);

@@ -16,6 +16,7 @@ typedef struct {
     gim_session *session;
     const gim_test_plan *plan;
     json_t *results;
+    int case_side; /* of the square of pixels that draws each case */
 } runner;
 
 typedef struct {
@@ -40,18 +41,30 @@ static bool set_up(const runner *r, guint index, gim_program *program, gim_error
         !gim_stage_feed(gim_scene_image(session->scene), program, playback, NULL, err))
         return false;
     GIM_SET(program, "gim_test", index);
+    GIM_SET(program, "gim_case_side", r->case_side);
     GIM_SET(program, "gim_seed", r->run->seed);
     GIM_SET(program, "gim_range", test->range[0], test->range[1]);
     return true;
 }
 
-static gim_region case_region(int first, int count) {
-    return (gim_region){CASES_A_ROW,
-                        CASES_A_ROW,
-                        first % CASES_A_ROW,
-                        first / CASES_A_ROW,
-                        .width = MIN(count, CASES_A_ROW),
-                        .height = (count + CASES_A_ROW - 1) / CASES_A_ROW};
+/* Derivatives are taken across a square of four pixels. Where a file may take any, all four get the
+ * same case, or a function would be compared with itself on unrelated inputs. */
+static int choose_case_side(const gim_unit *unit) {
+    GIM_EACH (gim_token, token, unit->tokens)
+        if (g_str_has_prefix(token->text, "dFd") || g_str_has_prefix(token->text, "fwidth") ||
+            g_str_has_prefix(token->text, "texture"))
+            return 2;
+    return 1;
+}
+
+static gim_region case_region(const runner *r, int first, int count) {
+    int side = r->case_side;
+    return (gim_region){.frame_width = side * CASES_A_ROW,
+                        .frame_height = side * CASES_A_ROW,
+                        .x = side * (first % CASES_A_ROW),
+                        .y = side * (first / CASES_A_ROW),
+                        .width = side * MIN(count, CASES_A_ROW),
+                        .height = side * ((count + CASES_A_ROW - 1) / CASES_A_ROW)};
 }
 
 static bool judge(const runner *r, guint index, gim_program *program, verdict *v, gim_error *err) {
@@ -64,12 +77,14 @@ static bool judge(const runner *r, guint index, gim_program *program, verdict *v
         return false;
     for (int done = 0; done < v->cases; done += CASES_A_DRAW) {
         int count = MIN(v->cases - done, CASES_A_DRAW);
-        g_autofree gim_texel *texels =
-            gim_instrument_draw(program, stage->pass, case_region(first + done, count));
+        gim_region region = case_region(r, first + done, count);
+        g_autofree gim_texel *texels = gim_instrument_draw(program, stage->pass, region);
         for (int i = 0; i < count; i++) {
-            v->assertions += texels[i].words[1];
-            v->discarded |= !texels[i].words[2];
-            if (texels[i].words[0] && !v->failed_cases++)
+            int corner = r->case_side * (i / CASES_A_ROW * region.width + i % CASES_A_ROW);
+            const uint32_t *words = texels[corner].words;
+            v->assertions += words[1];
+            v->discarded |= !words[2];
+            if (words[0] && !v->failed_cases++)
                 v->first_failed = first + done + i;
         }
     }
@@ -130,8 +145,8 @@ static void explain(const runner *r, guint index, const gim_build *build, const 
     bool cut_short;
     if (set_up(r, index, build->program, &error)) {
         g_autoptr(GArray) records =
-            gim_records_read(build->program, build->assembly->pass, case_region(v->first_failed, 1),
-                             MOST_RECORDS, &cut_short);
+            gim_records_read(build->program, build->assembly->pass,
+                             case_region(r, v->first_failed, 1), MOST_RECORDS, &cut_short);
         gim_gpu_take_cut(r->session->gpu);
         add_records(test, build->assembly, records, found);
         gim_error_set(&error, GIM_ERR_SHADER,
@@ -222,7 +237,11 @@ bool gim_test_functions(gim_test_run *run, gim_session *session, const gim_test_
     g_autofree bool *waiting = g_new(bool, plan->tests->len);
     for (guint i = 0; i < plan->tests->len; i++)
         waiting[i] = chosen[i] && gim_test_at(plan, i)->parameters;
-    runner r = {.run = run, .session = session, .plan = plan, .results = results};
+    runner r = {.run = run,
+                .session = session,
+                .plan = plan,
+                .results = results,
+                .case_side = choose_case_side(plan->unit)};
     for (;;) {
         g_autofree bool *batch = take_batch(&r, waiting);
         if (!batch)

@@ -33,12 +33,20 @@ void gim_expression_free(gim_expression *expression) {
     g_free(expression);
 }
 
-bool gim_expression_evaluate(const gim_expression *expression, gim_session *session,
+/* A frame that is drawn stays as it is. The expression may have opened more of its inputs. */
+static bool bring_to_frame(gim_session *session, bool is_drawn, gim_error *err) {
+    if (!is_drawn)
+        return gim_session_draw(session, gim_playback_first_frame(session->playback), true, err);
+    gim_stage *stage = gim_scene_image(session->scene);
+    return stage->is_read || gim_stage_select_inputs(stage, session->playback, err);
+}
+
+bool gim_expression_evaluate(const gim_expression *expression, gim_session *session, bool is_drawn,
                              gim_value *value, gim_error *err) {
     gim_stage *stage = gim_scene_image(session->scene);
     g_auto(gim_build) build = {0};
     if (!gim_stage_build(stage, &expression->variant, &build, err) ||
-        !gim_session_draw(session, gim_playback_first_frame(session->playback), true, err) ||
+        !bring_to_frame(session, is_drawn, err) ||
         !gim_stage_feed(stage, build.program, session->playback, NULL, err))
         return false;
     bool cut_short;

@@ -14,6 +14,6 @@ gim_expression *gim_expression_new(const gim_project *project, const char *text,
 void gim_expression_free(gim_expression *expression);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_expression, gim_expression_free)
 
-/* At the playback's first frame. */
-bool gim_expression_evaluate(const gim_expression *expression, gim_session *session,
+/* At the playback's first frame, which is drawn unless it `is_drawn` already. */
+bool gim_expression_evaluate(const gim_expression *expression, gim_session *session, bool is_drawn,
                              gim_value *value, gim_error *err);

@@ -47,9 +47,6 @@ static bool find_functions(const gim_outline *outline, GArray *tests, gim_error 
 
 static bool read_option(gim_test *test, const char *name, const char *value, GStrvBuilder *playback,
                         gim_error *err) {
-    if (test->parameters && !test->parameters->len && gim_one_of(name, "cases range"))
-        return gim_fail(err, GIM_ERR_USAGE, "--%s cannot apply: %s has no arguments", name,
-                        test->name);
     switch (gim_word_index(name, test->parameters ? "cases range" : "- - mean max pass")) {
     case 0: return gim_integer_read(value, 1, GIM_MAX_CASES, &test->cases, err);
     case 1:

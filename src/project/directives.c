@@ -2,6 +2,8 @@
 
 #include "base/value.h"
 
+enum { MAX_NOTES = 100 };
+
 bool gim_directive_blame(const gim_directive *directive, gim_error *err) {
     if (err && !err->line) {
         err->status = err->status == GIM_ERR_USAGE ? GIM_ERR_SHADER : err->status;
@@ -28,26 +30,37 @@ static bool has_line(const gim_unit *unit, const gim_directive *wanted) {
     return false;
 }
 
-bool gim_refuse_connections(const gim_unit *unit, const gim_unit *honoured, const char *place,
-                            gim_error *err) {
+void gim_directive_note(gim_project *project, const gim_directive *directive, const char *format,
+                        ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const char *note = gim_store_printf(project->store, "%s:%d: %s", directive->at.source->path,
+                                        gim_token_line(&directive->at), reason);
+    if (project->notes->len < MAX_NOTES && !g_ptr_array_find(project->notes, note, NULL))
+        g_ptr_array_add(project->notes, (char *)note);
+}
+
+void gim_note_connections(gim_project *project, const gim_unit *unit, const gim_unit *honoured,
+                          const char *place) {
     GIM_EACH (gim_directive, directive, unit->directives) {
         const char *name = directive->name;
         if (honoured && has_line(honoured, directive))
             continue;
         if (g_str_has_prefix(name, "iChannel") || gim_one_of(name, "iKeyboard iVertex"))
-            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER, "#%s has no effect in %s", name,
-                               place);
+            gim_directive_note(project, directive, "#%s has no effect in %s", name, place);
         if (!gim_equal(name, "pragma"))
             continue;
         int topic;
-        g_auto(GStrv) words = gim_pragma_read(directive, &topic, err);
+        gim_error problem;
+        g_auto(GStrv) words = gim_pragma_read(directive, &topic, &problem);
         if (!words)
-            return gim_directive_blame(directive, err);
-        if (topic <= GIM_TOPIC_MESH)
-            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER,
-                               "#pragma gimbal %s has no effect in %s", words[0], place);
+            gim_directive_note(project, directive, "this line has no effect: %s", problem.message);
+        else if (topic <= GIM_TOPIC_MESH)
+            gim_directive_note(project, directive, "#pragma gimbal %s has no effect in %s",
+                               words[0], place);
     }
-    return true;
 }
 
 typedef bool directive_test(const gim_directive *directive);
@@ -70,10 +83,10 @@ static const gim_directive *find(const gim_unit *unit, directive_test *is_wanted
     return NULL;
 }
 
-static bool gather(const GPtrArray *units, gim_unit *image, directive_test *is_wanted,
-                   gim_error *err) {
+static void gather(gim_project *project, const GPtrArray *units, gim_unit *image,
+                   directive_test *is_wanted) {
     if (find(image, is_wanted, NULL))
-        return true;
+        return;
     const gim_unit *chosen = NULL;
     GIM_EACH_POINTER (gim_unit, unit, units) {
         if (!find(unit, is_wanted, NULL))
@@ -83,30 +96,30 @@ static bool gather(const GPtrArray *units, gim_unit *image, directive_test *is_w
         const gim_directive *differing = find(unit, is_wanted, chosen);
         if (!differing)
             differing = find(chosen, is_wanted, unit);
-        if (differing)
-            return gim_fail_at(err, &differing->at, GIM_ERR_SHADER,
-                               "another pass states another camera; state the one for all passes "
-                               "in the Image pass");
+        if (differing) {
+            gim_directive_note(project, differing,
+                               "another pass states another camera, so neither has any effect; "
+                               "state the one for all passes in the Image pass");
+            return;
+        }
     }
     if (!chosen)
-        return true;
+        return;
     GIM_EACH (gim_directive, directive, chosen->directives)
         if (is_wanted(directive))
             g_array_append_val(image->directives, *directive);
-    return true;
 }
 
-static bool refuse_values(const gim_unit *unit, gim_error *err) {
+static void note_values(gim_project *project, const gim_unit *unit) {
     GIM_EACH (gim_directive, directive, unit->directives) {
         bool has_value = *directive->argument && !gim_equal(directive->argument, ";");
         if (has_value && gim_one_of(directive->name, "iFirstPersonControls iKeyboard"))
-            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER, "#%s takes no value",
-                               directive->name);
+            gim_directive_note(project, directive, "#%s takes no value, so '%s' has no effect",
+                               directive->name, directive->argument);
     }
-    return true;
 }
 
-bool gim_settle_directives(gim_project *project, gim_error *err) {
+void gim_settle_directives(gim_project *project) {
     const gim_pass *image = gim_project_pass_of_kind(project, GIM_PASS_IMAGE);
     g_autoptr(GPtrArray) units = g_ptr_array_new();
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
@@ -115,8 +128,7 @@ bool gim_settle_directives(gim_project *project, gim_error *err) {
             g_ptr_array_add(units, pass->vertex);
     }
     GIM_EACH_POINTER (gim_unit, unit, units)
-        if (!refuse_values(unit, err))
-            return false;
-    return gather(units, image->fragment, is_camera_pragma, err) &&
-           gather(units, image->fragment, is_first_person, err);
+        note_values(project, unit);
+    gather(project, units, image->fragment, is_camera_pragma);
+    gather(project, units, image->fragment, is_first_person);
 }

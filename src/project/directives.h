@@ -7,15 +7,20 @@
  * Returns false. */
 bool gim_directive_blame(const gim_directive *directive, gim_error *err);
 
-/* Refuses a directive that connects inputs, passes or meshes in a unit where it would do nothing,
- * unless `honoured`, which may be NULL, has the same line. `place` says what the unit is. */
-bool gim_refuse_connections(const gim_unit *unit, const gim_unit *honoured, const char *place,
-                            gim_error *err);
+/* Tells the user that the directive has no effect, and why. It is no error, because a file that has
+ * opened once must always open. */
+void gim_directive_note(gim_project *project, const gim_directive *directive, const char *format,
+                        ...) G_GNUC_PRINTF(3, 4);
 
-/* The last step of loading. Refuses a value after a directive that takes none. The camera is read
+/* Notes each directive that connects inputs, passes or meshes in a unit where it does nothing,
+ * unless `honoured`, which may be NULL, has the same line. `place` says what the unit is. */
+void gim_note_connections(gim_project *project, const gim_unit *unit, const gim_unit *honoured,
+                          const char *place);
+
+/* The last step of loading. Notes a value after a directive that takes none. The camera is read
  * from the Image pass's directives, so where those have no camera pragma, or no
- * #iFirstPersonControls, this adds the other shaders', which must agree. */
-bool gim_settle_directives(gim_project *project, gim_error *err);
+ * #iFirstPersonControls, this adds the other shaders', if they agree. */
+void gim_settle_directives(gim_project *project);
 
 /* The first three are in the order of gim_pass_kind. */
 enum { GIM_TOPIC_MESH = GIM_PASS_CUBE + 1 };

@@ -78,16 +78,21 @@ static bool read_channel_directive(loader *l, const gim_directive *directive,
                         GIM_CHANNELS - 1);
     const char *value = quoted_value(l, directive->argument, err);
     g_autofree char *word = before_quotes(directive->argument);
+    char *rest = strchr(word, ' ');
+    if (rest) {
+        *rest = '\0';
+        gim_directive_note(l->project, directive, "'%s' has no effect before the value", rest + 1);
+    }
     if (!value || (*word && !gim_choice_read(word, SETTING_NAMES, &setting, err)))
         return false;
 
-    /* A file may overrule one that it includes, but not itself. */
+    /* A file may well overrule one that it includes, but to overrule itself is probably a slip. */
     channel_settings *channel = &channels[number];
     const gim_directive *earlier = channel->stated[setting];
     if (earlier && earlier->at.source == directive->at.source &&
         !gim_equal(quoted_value(l, earlier->argument, NULL), value))
-        return gim_fail(err, GIM_ERR_SHADER, "#iChannel%d%s already has another value, on line %d",
-                        number, word, gim_token_line(&earlier->at));
+        gim_directive_note(l->project, earlier, "this has no effect: line %d gives another value",
+                           gim_token_line(&directive->at));
     channel->stated[setting] = directive;
     if (setting != INPUT_NAME)
         return gim_choice_read(value, CHOICES[setting], &channel->choices[setting], err);
@@ -154,43 +159,43 @@ static bool connect_channel(loader *l, gim_pass *pass, const channel_settings *c
                            gim_fail(err, GIM_ERR_SHADER, "a sound pass cannot be an input"));
 }
 
-/* Refuses the settings that a connected input cannot follow. */
-static bool check_settings(const channel_settings *channel, const gim_input *input,
-                           gim_error *err) {
+/* Notes the settings that a connected input cannot follow. */
+static void check_settings(loader *l, const channel_settings *channel, const gim_input *input) {
     bool cube = gim_input_is_cube(input), flip = gim_default_sampling(cube).flip;
     /* The Image pass may be a cubemap's file that is being run by itself. */
     bool is_image = input->pass && input->pass->kind == GIM_PASS_IMAGE;
     if (choice_or(channel, TYPE, cube) != cube && !is_image)
-        return gim_fail_at(err, &channel->stated[TYPE]->at, GIM_ERR_SHADER,
-                           "::Type cannot apply: '%s' is %s cubemap", input->name,
+        gim_directive_note(l->project, channel->stated[TYPE],
+                           "::Type has no effect: '%s' is %s cubemap", input->name,
                            cube ? "a" : "not a");
     if (input->pass && choice_or(channel, V_FLIP, flip) != flip)
-        return gim_fail_at(err, &channel->stated[V_FLIP]->at, GIM_ERR_SHADER,
-                           "::VFlip cannot apply: '%s' is a pass, which is read as it was drawn",
+        gim_directive_note(l->project, channel->stated[V_FLIP],
+                           "::VFlip has no effect: '%s' is a pass, which is read as it was drawn",
                            input->name);
-    return true;
 }
 
 /* An included file's settings are let be, since they serve each includer that names the channel. */
-static bool refuse_own_settings(const gim_pass *pass, const channel_settings *channel,
-                                gim_error *err) {
+static void note_own_settings(loader *l, const gim_pass *pass, const channel_settings *channel) {
     for (int setting = 0; setting < INPUT_NAME; setting++) {
         const gim_directive *directive = channel->stated[setting];
         if (directive && directive->at.source == pass->fragment->roots->pdata[0])
-            return gim_fail_at(err, &directive->at, GIM_ERR_SHADER,
-                               "this setting has no input to apply to; name one with #%s \"FILE\"",
+            gim_directive_note(l->project, directive,
+                               "this setting has no effect without an input; name one with #%s "
+                               "\"FILE\"",
                                directive->name);
     }
-    return true;
 }
 
 static bool set_up_channel(loader *l, gim_pass *pass, const channel_settings *channel,
                            gim_input *input, gim_error *err) {
-    if (!channel->name)
-        return refuse_own_settings(pass, channel, err);
+    if (!channel->name) {
+        note_own_settings(l, pass, channel);
+        return true;
+    }
     if (!connect_channel(l, pass, channel, input, err))
         return gim_directive_blame(channel->stated[INPUT_NAME], err);
-    return check_settings(channel, input, err);
+    check_settings(l, channel, input);
+    return true;
 }
 
 static bool read_mesh(gim_pass *pass, char **words, gim_error *err) {
@@ -225,11 +230,13 @@ static bool read_pragma(loader *l, gim_pass *pass, const gim_directive *directiv
     if (l->project->passes->len > before)
         g_ptr_array_add(declared, added);
     if (topic == GIM_PASS_SOUND && added != gim_project_pass_of_kind(l->project, GIM_PASS_SOUND))
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' would be a second sound pass", words[1]);
+        gim_directive_note(l->project, directive,
+                           "'%s' is a second sound pass, which is not played", words[1]);
     /* The Image pass may be a buffer's or a cubemap's file that is being run by itself. */
     if ((int)added->kind != topic && added->kind != GIM_PASS_IMAGE)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' cannot be both a buffer and a cubemap",
-                        words[1]);
+        gim_directive_note(l->project, directive,
+                           "this has no effect: '%s' cannot be both a buffer and a cubemap",
+                           words[1]);
     return true;
 }
 
@@ -238,13 +245,15 @@ static bool read_vertex(loader *l, gim_pass *pass, const gim_directive *directiv
         return gim_fail(err, GIM_ERR_SHADER, "only an image or buffer pass takes #iVertex, once");
     g_autofree char *word = before_quotes(directive->argument);
     if (*word)
-        return gim_fail(err, GIM_ERR_SHADER, "expected: #iVertex \"FILE\"");
+        gim_directive_note(l->project, directive, "'%s' has no effect before the file's name",
+                           word);
     const char *name = quoted_value(l, directive->argument, err);
     const gim_source *source = name ? read_beside(l, directive, name, err) : NULL;
     pass->vertex = source ? gim_project_preprocess(l->project, NULL, source, err) : NULL;
-    return pass->vertex &&
-           gim_refuse_connections(pass->vertex, pass->fragment,
-                                  "a vertex shader; move it to the file that has #iVertex", err);
+    if (pass->vertex)
+        gim_note_connections(l->project, pass->vertex, pass->fragment,
+                             "a vertex shader; move it to the file that has #iVertex");
+    return pass->vertex;
 }
 
 static bool read_directives(loader *l, gim_pass *pass, gim_error *err) {
@@ -276,7 +285,7 @@ static bool read_directives(loader *l, gim_pass *pass, gim_error *err) {
 /* A file that defines mainSound is its own Sound pass, unless it names another. */
 static bool add_own_sound(loader *l, const gim_pass *image, gim_error *err) {
     if (gim_project_pass_of_kind(l->project, GIM_PASS_SOUND) ||
-        !gim_unit_mentions(image->fragment, "mainSound"))
+        !gim_unit_declares(image->fragment, "mainSound"))
         return true;
     gim_pass *sound = load_pass(l, image->fragment->roots->pdata[0], GIM_PASS_SOUND, true, err);
     if (!sound)
@@ -291,5 +300,8 @@ static bool add_own_sound(loader *l, const gim_pass *image, gim_error *err) {
 bool gim_load_glsl(gim_project *project, const gim_source *root, gim_error *err) {
     loader l = {.project = project};
     gim_pass *image = load_pass(&l, root, GIM_PASS_IMAGE, false, err);
-    return image && add_own_sound(&l, image, err) && gim_settle_directives(project, err);
+    if (!image || !add_own_sound(&l, image, err))
+        return false;
+    gim_settle_directives(project);
+    return true;
 }

@@ -180,12 +180,12 @@ bool gim_load_json(gim_project *project, const char *text, const char *pick, gim
         if (is_common(entry))
             continue;
         gim_pass *pass = project->passes->pdata[passes++];
-        if (!gim_refuse_connections(pass->fragment, NULL,
-                                    "JSON, which lists its own passes and inputs", err))
-            return false;
+        gim_note_connections(project, pass->fragment, NULL,
+                             "JSON, which lists its own passes and inputs");
         for (size_t k = 0; k < json_array_size(inputs); k++)
             if (!read_input(&l, pass, json_array_get(inputs, k), err))
                 return false;
     }
-    return gim_settle_directives(project, err);
+    gim_settle_directives(project);
+    return true;
 }

@@ -357,7 +357,7 @@ static bool read_root(preprocessor *pp, const gim_source *source, gim_error *err
  * function as a use of that macro. Its parameters are the host's, so they meet no other name. */
 static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
     const gim_token *macro = gim_macros_find(&pp->macros, "mainImage", 2);
-    if (!macro || gim_unit_mentions(pp->unit, "mainImage") || gim_unit_mentions(pp->unit, "main"))
+    if (!macro || gim_unit_declares(pp->unit, "mainImage") || gim_unit_declares(pp->unit, "main"))
         return true;
     const gim_source *source = gim_store_add(
         pp->store, GIM_SOURCE_HOST, "<host>",
@@ -443,6 +443,16 @@ void gim_unit_free(gim_unit *unit) {
 bool gim_unit_mentions(const gim_unit *unit, const char *text) {
     GIM_EACH (gim_token, token, unit->tokens)
         if (gim_token_is(token, text))
+            return true;
+    return false;
+}
+
+bool gim_unit_declares(const gim_unit *unit, const char *name) {
+    const gim_token *tokens = (const gim_token *)(void *)unit->tokens->data;
+    for (guint i = 2; i < unit->tokens->len; i++)
+        if (tokens[i - 2].kind == GIM_TOKEN_NAME &&
+            !gim_one_of(tokens[i - 2].text, "return else do") &&
+            gim_token_is(&tokens[i - 1], name) && gim_token_is(&tokens[i], "("))
             return true;
     return false;
 }

@@ -43,5 +43,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_unit, gim_unit_free)
 /* Whether any token is spelt `text`. */
 bool gim_unit_mentions(const gim_unit *unit, const char *text);
 
+/* Whether it declares a function of that name. */
+bool gim_unit_declares(const gim_unit *unit, const char *name);
+
 /* `name`, taken as relative to the folder of `source` unless it is absolute. */
 const char *gim_path_beside(gim_store *store, const gim_source *source, const char *name);

@@ -15,6 +15,7 @@ static void free_pass(void *pointer) {
 gim_project *gim_project_new(void) {
     gim_project *project = g_new0(gim_project, 1);
     project->store = gim_store_new();
+    project->notes = g_ptr_array_new();
     project->passes = g_ptr_array_new_with_free_func(free_pass);
     return project;
 }
@@ -23,6 +24,7 @@ void gim_project_free(gim_project *project) {
     if (!project)
         return;
     g_ptr_array_unref(project->passes);
+    g_ptr_array_unref(project->notes);
     g_strfreev(project->include_dirs);
     g_strfreev(project->defines);
     gim_store_free(project->store);

@@ -84,7 +84,8 @@ typedef struct {
     bool stand_ins;
     int shader_count;                /* in a JSON file; 0 for GLSL */
     const char *title, *author, *id; /* likewise; otherwise NULL */
-    GPtrArray *passes;               /* gim_pass; the Image pass is last */
+    GPtrArray *notes;  /* strings for the user, about directives that have no effect */
+    GPtrArray *passes; /* gim_pass; the Image pass is last */
 } gim_project;
 
 gim_project *gim_project_new(void);

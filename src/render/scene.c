@@ -38,6 +38,8 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
                          g_ptr_array_new_with_free_func(g_free),
                          g_ptr_array_new(),
                          false};
+    GIM_EACH_POINTER (char, note, project->notes)
+        g_ptr_array_add(scene->notes, g_strdup(note));
     for (int i = 0; i < scene->count; i++)
         scene->stages[i] =
             (gim_stage){scene, project->passes->pdata[i], .drawn_from = GIM_ARRAY(double)};

@@ -15,10 +15,17 @@ typedef struct {
     gim_translation *translation; /* made before there was a context; the program takes it */
 } gim_build;
 
+typedef enum {
+    GIM_UNTUNED,  /* the speed passes were not tried, or had nothing to offer */
+    GIM_TUNED,    /* it draws with the program that they made */
+    GIM_REJECTED, /* that program did not pass its trial */
+} gim_tuning_result;
+
 typedef struct {
     gim_scene *scene;
     const gim_pass *pass;
     gim_build build;
+    gim_tuning_result tuning_result;
     gim_feed *feeds[GIM_INPUTS];
     GLuint samplers[GIM_INPUTS];
     const gim_texture *bound[GIM_INPUTS]; /* what each channel read in this frame */

@@ -107,8 +107,10 @@ bool gim_stage_tune(gim_stage *stage, gim_tuning tuning) {
     gim_variant variant = stage->build.assembly->variant;
     variant.tuning = tuning;
     g_auto(gim_build) build = {0};
-    if (!gim_stage_build(stage, &variant, &build, NULL) || !build.program->translation->tuned ||
-        !is_trusted(stage, build.program))
+    if (!gim_stage_build(stage, &variant, &build, NULL) || !build.program->translation->tuned)
+        return false;
+    stage->tuning_result = is_trusted(stage, build.program) ? GIM_TUNED : GIM_REJECTED;
+    if (stage->tuning_result == GIM_REJECTED)
         return false;
     gim_build replaced = stage->build;
     stage->build = build;

@@ -101,13 +101,29 @@ static void settle_parameters(gim_studio *s, const gim_scene *old) {
                 g_hash_table_remove(s->playback->parameters, uniform->name);
 }
 
+static void enter_scene(gim_studio *s, gim_scene *scene) {
+    gim_studio_leave_scene(s);
+    s->scene = scene;
+    scene->timed = true;
+    s->controls = gim_controls_find(scene);
+    gim_gpu_bind(scene->gpu);
+}
+
+/* The picture stays as it is, so no frame is drawn. */
+static void adopt_tuned(gim_studio *s, gim_scene *scene) {
+    gim_scene *old = s->scene;
+    enter_scene(s, scene);
+    gim_error problem;
+    if (!gim_scene_succeed(scene, old, s->playback, &problem))
+        gim_studio_show_error(s, &problem);
+    s->presents_owed = MAX(s->presents_owed, 1);
+    gim_studio_report(s, "optimized", json_object());
+}
+
 static void adopt(gim_studio *s, const gim_edition *edition) {
     gim_scene *old = s->scene;
     bool is_new_file = !old || edition->is_other_file;
-    gim_studio_leave_scene(s);
-    s->scene = edition->scene;
-    s->scene->timed = true;
-    gim_gpu_bind(s->scene->gpu);
+    enter_scene(s, edition->scene);
     if (edition->is_other_file) {
         g_hash_table_remove_all(s->playback->parameters);
         gim_clock_rewind(s);
@@ -119,7 +135,6 @@ static void adopt(gim_studio *s, const gim_edition *edition) {
         gim_scene_rewind(old);
     if (is_new_file || s->inspector.pass >= s->scene->count - 1)
         s->inspector.pass = -1;
-    s->controls = gim_controls_find(s->scene);
     if (is_new_file)
         s->shows_controls = s->controls->len && s->playback->width >= 800;
     /* A loop that became endless paused the window, and this save is the answer to it. */
@@ -137,6 +152,11 @@ bool gim_studio_take_edition(gim_studio *s, json_t **report, gim_error *err) {
     const gim_edition *edition = gim_reloader_news(s->reloader);
     if (!edition)
         return true;
+    if (edition->is_tuned) {
+        adopt_tuned(s, edition->scene);
+        gim_reloader_accept(s->reloader);
+        return true;
+    }
     g_free(s->path);
     s->path = g_strdup(edition->path);
     g_autofree char *name = g_filename_display_basename(s->path),

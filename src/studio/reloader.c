@@ -2,12 +2,16 @@
 
 #include "playback/options.h"
 #include "render/glfw_surface.h"
+#include "render/parameters.h"
+#include "render/tuning.h"
 #include "studio/trial.h"
 #include "studio/watcher.h"
 
 /* Long enough to join the events of one save. A file that is missing or empty is probably in the
  * middle of a slower one, and gets a little longer before it counts as an error. */
 enum { QUIET_MS = 2, GRACE_MS = 150 };
+/* Tuning delays a save that comes during it, so it waits for a pause between saves. */
+enum { TUNING_DELAY_MS = 500 };
 
 typedef struct {
     gim_project *project;
@@ -19,7 +23,7 @@ struct gim_reloader {
     uv_thread_t thread;
     uv_loop_t loop;
     uv_async_t summons;
-    uv_timer_t grace;
+    uv_timer_t grace, tuning;
     gim_watcher *watcher;
     atomic_bool is_timing;
 
@@ -53,15 +57,19 @@ static gim_playback *present_inputs(gim_reloader *r) {
     return playback;
 }
 
-/* Takes the project if it succeeds. */
-static gim_scene *build(gim_reloader *r, gim_project **project, gim_error *err) {
+/* Takes the project if it succeeds. With `tunes`, it does so only if some pass becomes faster. */
+static gim_scene *build(gim_reloader *r, gim_project **project, bool tunes, gim_error *err) {
     gim_gpu *gpu = r->desc.gpus[r->spare];
     gim_gpu_bind(gpu);
     g_autoptr(gim_playback) playback = present_inputs(r);
     gim_scene *scene = gim_scene_new(gpu, *project, &r->desc.scene, err);
-    if (scene && !gim_trial_run(scene, playback, r->desc.allow_cut_loops, &r->is_timing, err))
+    if (scene && tunes && !gim_scene_tune(scene))
+        g_clear_pointer(&scene, gim_scene_free);
+    bool trusts_loops = r->desc.allow_cut_loops || tunes;
+    if (scene && !gim_trial_run(scene, playback, trusts_loops, &r->is_timing, err))
         g_clear_pointer(&scene, gim_scene_free);
     if (scene) {
+        gim_parameters_note_unset(scene->translations, playback, scene->notes);
         clear_bench(&r->benches[r->spare]);
         r->benches[r->spare] = (bench){g_steal_pointer(project), scene};
         r->spare = !r->spare;
@@ -88,16 +96,41 @@ static bool looks_half_saved(const gim_project *project, bool loaded) {
     return !loaded;
 }
 
+static bool load(const gim_reloader *r, gim_project *project, gim_error *err) {
+    gim_shader_desc shader = r->desc.shader;
+    shader.path = r->path;
+    return gim_project_load(project, &shader, err);
+}
+
+/* Each scene owns its project, so the files are read again. If they have changed, the watcher is
+ * about to say so. */
+static void on_tuning(uv_timer_t *timer) {
+    gim_reloader *r = timer->data;
+    g_autoptr(gim_project) project = gim_project_new();
+    gim_error ignored = {0};
+    if (!load(r, project, &ignored) ||
+        !gim_equal(g_checksum_get_string(project->store->fingerprint), r->fingerprint))
+        return;
+    gim_edition edition = {.scene = build(r, &project, true, &ignored), .is_tuned = true};
+    if (edition.scene)
+        publish(r, &edition);
+}
+
+static bool may_gain_from_tuning(const gim_scene *scene) {
+    GIM_EACH_POINTER (gim_translation, translation, scene->translations)
+        if (translation->has_loops)
+            return scene->desc.optimize && gim_tuning_is_on(gim_tuning_for(scene->gpu));
+    return false;
+}
+
 static void on_grace(uv_timer_t *timer);
 
 static void reload(gim_reloader *r, bool patient) {
     gim_edition edition = {
         .path = r->path, .is_other_file = r->is_other_file, .noticed = gim_now()};
-    gim_shader_desc shader = r->desc.shader;
-    shader.path = r->path;
     g_autoptr(gim_project) project = gim_project_new();
     gim_error problem = {0};
-    bool loaded = gim_project_load(project, &shader, &problem);
+    bool loaded = load(r, project, &problem);
     gim_watcher_set(r->watcher, project->store->looked_at, &edition.error);
     uv_timer_stop(&r->grace);
     const char *fingerprint = g_checksum_get_string(project->store->fingerprint);
@@ -109,11 +142,16 @@ static void reload(gim_reloader *r, bool patient) {
     }
     g_free(r->fingerprint);
     r->fingerprint = g_strdup(fingerprint);
-    edition.scene = loaded ? build(r, &project, &problem) : NULL;
+    edition.scene = loaded ? build(r, &project, false, &problem) : NULL;
     if (!edition.scene)
         edition.error = problem;
     r->is_other_file &= !edition.scene;
+    bool tunes = edition.scene && may_gain_from_tuning(edition.scene);
     publish(r, &edition);
+    uv_timer_stop(&r->tuning);
+    uv_update_time(&r->loop);
+    if (tunes)
+        uv_timer_start(&r->tuning, on_tuning, TUNING_DELAY_MS, 0);
 }
 
 static void on_grace(uv_timer_t *timer) {
@@ -133,6 +171,7 @@ static void on_summons(uv_async_t *handle) {
     if (stopping) {
         gim_watcher_free(r->watcher);
         uv_close((uv_handle_t *)&r->grace, NULL);
+        uv_close((uv_handle_t *)&r->tuning, NULL);
         uv_close((uv_handle_t *)&r->summons, NULL);
     } else if (path) {
         g_free(r->path);
@@ -163,7 +202,10 @@ gim_reloader *gim_reloader_new(const gim_reloader_desc *desc) {
     uv_loop_init(&r->loop);
     uv_async_init(&r->loop, &r->summons, on_summons);
     uv_timer_init(&r->loop, &r->grace);
-    r->summons.data = r->grace.data = r;
+    uv_timer_init(&r->loop, &r->tuning);
+    r->summons.data = r;
+    r->grace.data = r;
+    r->tuning.data = r;
     r->watcher = gim_watcher_new(&r->loop, QUIET_MS, NULL, on_change, r);
     if (uv_thread_create(&r->thread, run, r))
         g_error("cannot start a thread");

@@ -2,7 +2,9 @@
  *
  * llvmpipe makes machine code at a program's first draw, separately in each context. So there are
  * two contexts that take turns: an edition is compiled and first drawn in the one that is not in
- * use, and the drawing thread then takes over that context. */
+ * use, and the drawing thread then takes over that context.
+ *
+ * A save is shown with its plain programs. If no other follows soon, the speed passes are tried. */
 #pragma once
 
 #include "render/scene.h"
@@ -21,6 +23,7 @@ typedef struct {
     gim_error error;  /* why; or, with a scene, a warning if its status is not GIM_OK */
     const char *path;
     bool is_other_file;
+    bool is_tuned;  /* the last edition again, with faster programs that draw the same */
     double noticed; /* when, by gim_now */
 } gim_edition;
 

@@ -54,6 +54,7 @@ struct gim_studio {
     gim_playback *playback;
     gim_clock clock;
     GString *recorded_events;
+    char *start_options; /* that a replay of those needs */
 
     bool needs_frame; /* input has changed, so a frame is drawn even when paused */
     bool needs_image; /* the last frame's picture must be drawn again */

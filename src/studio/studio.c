@@ -31,6 +31,19 @@ static void start_reloader(gim_studio *s) {
     s->reloader = gim_reloader_new(&desc);
 }
 
+/* The options that the window started with, apart from those of the clock, which a replay sets. */
+static char *describe_start(const gim_studio *s) {
+    const gim_playback *p = s->playback;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "--size %dx%d --fps %g", p->width, p->height, p->fps);
+    for (const char *const *pair = s->desc.options; pair && *pair; pair += 2) {
+        g_autofree char *value = g_shell_quote(pair[1]);
+        if (!gim_one_of(pair[0], "size fps frame time events"))
+            g_string_append_printf(text, " --%s %s", pair[0], g_strdelimit(value, "\r\n", ' '));
+    }
+    return g_string_free(text, false);
+}
+
 gim_studio *gim_studio_open(const gim_studio_desc *desc, gim_error *err) {
     g_autoptr(gim_studio) s = g_new0(gim_studio, 1);
     s->desc = *desc;
@@ -56,6 +69,7 @@ gim_studio *gim_studio_open(const gim_studio_desc *desc, gim_error *err) {
 
     gim_gpu_bind(s->screen);
     gim_input_follow_size(s);
+    s->start_options = describe_start(s);
     start_reloader(s);
     glfwSwapInterval(1);
     gim_input_attach(s);
@@ -84,6 +98,7 @@ void gim_studio_free(gim_studio *s) {
     if (s->recorded_events)
         g_string_free(s->recorded_events, true);
     g_ptr_array_unref(s->messages);
+    g_free(s->start_options);
     g_free(s->camera_statement);
     g_free(s->path);
     g_free(s);
@@ -202,10 +217,8 @@ static bool keep_sound_going(gim_studio *s) {
 }
 
 static bool write_events(const gim_studio *s, gim_error *err) {
-    const gim_playback *p = s->playback;
-    g_autofree char *text =
-        g_strdup_printf("# Replay with --size %dx%d --fps %g --frames %d\n%s", p->width, p->height,
-                        p->fps, p->frame + 1, s->recorded_events->str);
+    g_autofree char *text = g_strdup_printf("# Replay with %s --frames %d\n%s", s->start_options,
+                                            s->playback->frame + 1, s->recorded_events->str);
     /* Files may have changed, and another shader been opened, since the window did. */
     g_autoptr(gim_inputs) inputs = gim_inputs_new();
     if (s->scene)

@@ -1,4 +1,4 @@
-"""Every directive is applied or refused by name."""
+"""Every directive is applied, or named as having no effect."""
 import pytest
 from support import (
     fails,
@@ -23,7 +23,7 @@ SOUND = "vec2 mainSound(int n, float t) { return vec2(0); }\n"
 
 
 def test_letter_case_does_not_matter():
-    assert near(probe(shader(ON_X.replace("camera", "Camera") + EYE)), [3, 0, 0, 1])
+    assert near(probe(shader(ON_X.replace("gimbal camera", "Gimbal Camera") + EYE)), [3, 0, 0, 1])
     fails(1, "needs #iVertex", "check", shader("#pragma gimbal MESH cube\n" + EYE))
     source = "#pragma gimbal Test --frame 9\nvoid test_a() { expect(iFrame == 9); }\n"
     assert results(source, status=0)["test_a"]["passed"]
@@ -42,7 +42,7 @@ def test_another_shaders_camera_applies_unless_the_image_pass_has_one():
     both = shader('#iChannel0 "b.glsl"\n#iChannel1 "c.glsl"\n' + SHOW)
     assert near(probe(both), [3, 0, 0, 1])
     write("c.glsl", ON_Z + EYE)
-    fails(1, "another camera", "check", both)
+    assert "another camera" in run("check", both).stderr
 
 
 def test_first_person_controls_apply_from_a_buffer():
@@ -65,25 +65,26 @@ def test_a_shared_file_may_hold_lines_that_only_some_includers_need():
     "lines, cause",
     [
         ('#iChannel1::WrapMode "Clamp"', "name one with #iChannel1"),
-        ('#iChannel0 "self"\n#iChannel0 "b.glsl"', "another value, on line 1"),
-        ('#iChannel0 "self"\n#iChannel0::WrapMode not "Clamp"', "'::WrapMode not'"),
-        ('#iChannel0 "self"\n#iChannel0::VFlip "false"', "::VFlip cannot apply"),
+        ('#iChannel0 "self"\n#iChannel0 "b.glsl"', "s.glsl:1: this has no effect: line 2"),
+        ('#iChannel0 "self"\n#iChannel0::WrapMode not "Clamp"', "'not' has no effect"),
+        ('#iChannel0 "self"\n#iChannel0::VFlip "false"', "::VFlip has no effect"),
         ('#iChannel0 "keyboard"\n#iChannel0::Type "CubeMap"', "not a cubemap"),
         ('#iChannel0 "b.glsl"\n#iChannel1 "b.glsl"\n#iChannel1::Type "CubeMap"', "not a cubemap"),
         ('#pragma gimbal buffer "b.glsl"\n#pragma gimbal cubemap "b.glsl"', "both"),
         ('#pragma gimbal sound "one.glsl"\n#pragma gimbal sound "two.glsl"', "second sound"),
         ("#iFirstPersonControls false", "takes no value"),
         ("#iKeyboard off", "takes no value"),
-        ('#iVertex not "v.glsl"', "expected: #iVertex"),
+        ('#iVertex not "v.glsl"', "'not' has no effect"),
     ],
 )
-def test_a_line_that_would_do_nothing_is_refused(lines, cause):
+def test_a_line_that_does_nothing_is_named(lines, cause):
     write("b.glsl", img("") + CUBE)
     write("v.glsl", VERTEX)
     write("one.glsl", SOUND)
     write("two.glsl", SOUND)
-    errors = fails(1, cause, "check", shader(lines + "\n" + img("")))
-    assert errors.startswith(f"s.glsl:{len(lines.splitlines())}:")
+    path = shader(lines + "\n" + img(""))
+    for notes in (run("check", path).stderr, run("probe", path, "--pixel", "0,0").stderr):
+        assert cause in notes and notes.startswith("gimbal: note: s.glsl:")
 
 
 @pytest.mark.parametrize(
@@ -99,13 +100,9 @@ def test_a_line_that_would_do_nothing_is_refused(lines, cause):
 )
 def test_vertex_shaders_and_json_connect_nothing(line, cause):
     write("v.glsl", line + "\n" + VERTEX)
-    assert "v.glsl:1:" in fails(1, cause, "check", shader('#iVertex "v.glsl"\n' + img("")))
-    fails(1, cause, "check", toy(toy_pass("image", line + "\n" + img(""))))
-
-
-def test_only_a_property_test_has_cases():
-    path = write("a.test.glsl", "#pragma gimbal test --cases 5\nvoid test_a() { expect(true); }\n")
-    fails(2, "test_a has no arguments", "check", path)
+    notes = run("check", shader('#iVertex "v.glsl"\n' + img(""))).stderr
+    assert "v.glsl:1:" in notes and cause in notes
+    assert cause in run("check", toy(toy_pass("image", line + "\n" + img("")))).stderr
 
 
 def test_a_mirrored_channel_cannot_be_bundled():

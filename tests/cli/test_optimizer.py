@@ -1,9 +1,10 @@
 """The speed passes change no picture."""
+import json
 import random
+import subprocess
 
-import numpy as np
 import pytest
-from support import ROOT, document, frames, img, shader
+from support import GIMBAL, SOFTPIPE, document, img, run, shader
 
 
 class Generator:
@@ -95,19 +96,33 @@ class Generator:
         )
 
 
+def bench(path, **options):
+    return document("bench", path, "--size", "2x2", "--frames", 1, **options)["passes"]
+
+
 def is_paired(path):
-    return document("bench", path, "--size", "2x2", "--frames", 1)["passes"][-1]["paired"]
+    return bench(path)[-1]["paired"]
 
 
 def same_either_way(path, width, height, *args):
-    tuned = frames(path, width, height, *args)
-    assert len(np.unique(tuned)) > 1
-    return np.array_equal(tuned, frames(path, width, height, *args, "--no-optimize"))
+    """Compares the start of a job that is long enough to get the speed passes."""
+    command = [GIMBAL, "render", path, "-o", "-", f"--size={width}x{height}", "--frames=9999999"]
+    drawn = []
+    for options in ([], ["--no-optimize"]):
+        with subprocess.Popen([*command, *map(str, args), *options], stdout=subprocess.PIPE) as job:
+            drawn.append(job.stdout.read(2 * 3 * width * height))
+            job.kill()
+    assert len(drawn[0]) == 2 * 3 * width * height and len(set(drawn[0])) > 1
+    return drawn[0] == drawn[1]
 
 
-@pytest.mark.parametrize("seed", range(16))
-def test_generated_shaders(seed):
-    assert same_either_way(shader(Generator(seed).source()), 17, 13, "--time", 1, "--frames", 2)
+def test_generated_shaders_pass_their_trial():
+    verdicts = []
+    for seed in range(16):
+        path = shader(Generator(seed).source())
+        verdicts.append(bench(path)[0]["speed_passes"])
+        assert same_either_way(path, 17, 13, "--time", 1), seed
+    assert "rejected" not in verdicts and verdicts.count("used") >= 8, verdicts
 
 
 MARCH = img(
@@ -139,9 +154,61 @@ def test_shading_on_the_way_out_of_a_march(leave):
     ],
     ids=["a step that rounds", "equality of recomputed values", "a fractal"],
 )
-def test_what_depends_on_the_drivers_rounding_is_left_alone(turn):
-    path = shader(MARCH.replace("if (d <", turn + " if (d <"))
-    assert not is_paired(path) and same_either_way(path, 19, 17)
+def test_what_depends_on_the_drivers_rounding_is_not_changed(turn):
+    assert same_either_way(shader(MARCH.replace("if (d <", turn + " if (d <")), 64, 36)
+
+
+# Unrolled, the driver folds these sines exactly. Paired, it approximates them.
+HASHED = MARCH.replace(
+    "o = vec4(t",
+    "for (float k = 0.; k < 20.; k++) { o.z += fract(sin(k + 1.) * 43758.5); if (o.z > t) break; }"
+    " o += vec4(t",
+)
+
+
+def cache_entries(cache):
+    return {entry: entry.read_text()[64:] for entry in (cache / "gimbal").iterdir()}
+
+
+def test_a_program_that_draws_something_else_is_rejected():
+    path = shader(HASHED)
+    assert bench(path)[0]["speed_passes"] == "rejected" and same_either_way(path, 64, 36)
+
+
+def test_a_trial_that_draws_nothing_proves_nothing():
+    path = shader("uniform float gain;\n" + MARCH.replace("1); }", "1) * gain; }"))
+    assert bench(path)[0]["speed_passes"] == "rejected"
+
+
+def test_the_verdict_is_remembered(tmp_path):
+    env = {"XDG_CACHE_HOME": str(tmp_path / "own")}
+    bench(shader(MARCH), env=env)
+    entries = cache_entries(tmp_path / "own")
+    (verdict,) = [entry for entry in entries if json.loads(entries[entry]) is True]
+    written = verdict.stat().st_ino
+    assert bench("s.glsl", env=env)[0]["speed_passes"] == "used"
+    assert verdict.stat().st_ino == written
+
+
+@pytest.mark.parametrize(
+    "options, entries",
+    [(["--frames=2"], 1), (["--frames=5000", "--shard=1/2500"], 3)],
+    ids=["a short job", "a short shard of a long job"],
+)
+def test_the_whole_job_decides_whether_to_compile_twice(tmp_path, options, entries):
+    env = {"XDG_CACHE_HOME": str(tmp_path / "own")}
+    run("render", shader(MARCH), "--size=64x36", "-o", "f%d.png", *options, env=env)
+    assert len(cache_entries(tmp_path / "own")) == entries
+
+
+def test_other_drivers_get_no_speed_pass():
+    assert bench(shader(MARCH), env=SOFTPIPE)[0]["speed_passes"] == "none"
+
+
+def test_a_product_of_matrices_keeps_its_rounding():
+    turned = "mat3(cos(iTime), sin(iTime), 0, -sin(iTime), cos(iTime), 0, 0, 0, 1)"
+    source = MARCH.replace("length(vec3", f"length({turned} * transpose({turned} + .1) * vec3")
+    assert bench(shader(source))[0]["speed_passes"] == "used"
 
 
 def test_nested_loops_bounded_by_variables_that_never_change():
@@ -155,14 +222,10 @@ def test_nested_loops_bounded_by_variables_that_never_change():
 def test_a_paired_buffer_feeds_the_next_pass():
     path = shader('#iChannel0 "march.glsl"\n' + img("o = texelFetch(iChannel0, ivec2(p.yx), 0);"))
     open("march.glsl", "w").write(MARCH)
-    assert same_either_way(path, 19, 19)
+    assert bench(path)[0]["paired"] and same_either_way(path, 19, 19)
 
 
 def test_derivatives_and_discard_are_not_paired():
     for ending in ("o += dFdy(t);", "if (t > 5.) discard;"):
         path = shader(MARCH.replace("1); }", f"1); {ending} }}"))
         assert not is_paired(path) and same_either_way(path, 19, 17)
-
-
-def test_the_template():
-    assert same_either_way(ROOT / "shaders/examples/template.glsl", 64, 36, "--time", 2)

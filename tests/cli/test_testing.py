@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 import pytest
-from support import COUNTER, GIMBAL, document, fails, img, picture, results, run, wait_for, write
+from support import COUNTER, GIMBAL, document, fails, img, picture, probe, results, run, wait_for, write
 
 SQUARE = """float sq(float x) { return x + x; }
 void test_square() {
@@ -56,6 +56,59 @@ def test_discovery_and_verdicts():
     ] * 2
     assert [f["actual"] for f in found["test_nan"]["failures"]] == ["nan", ["nan", "nan"]]
     assert found["test_matrix"]["failures"][0]["expected"][2] == [0, 0, 2]
+
+
+FALSE_CLAIMS = [
+    "expect_near(vec3(1), f(-1.), 1e-5);",
+    "expect_near(f(-1.), vec3(1), 1e30);",
+    "expect_near(mat4(1), inverse(mat4(0)), 1e-5);",
+    "expect_near(1., 1., f(-1.).x);",
+    "expect_near(1., 1., -1.);",
+    "expect_eq(vec3(1), f(-1.));",
+    "expect_eq(mat2(1), mat2(f(-1.), 1));",
+    "expect(f(-1.).x < 2.);",
+    "expect(all(lessThan(abs(f(-1.) - 1.), vec3(1e-3))));",
+    "expect(lessThanEqual(f(-1.), vec3(1)));",
+    "bvec3 low = lessThan(f(-1.), vec3(2)); bool ok = low.x && low.y; expect(ok);",
+    "bool ok = true; if (!(f(-1.).x < 2.)) ok = false; expect(ok);",
+    "expect_near(4000000100u, 4000000000u, 1.);",
+    "expect_near(ivec2(0, 2147483647), ivec2(0, -2147483647), 9.);",
+    "expect_near(2000000001, 2000000000, 0);",
+]
+
+
+def test_a_false_claim_fails_and_shows_its_values():
+    tests = "".join(f"void test_{n}() {{ {claim} }}\n" for n, claim in enumerate(FALSE_CLAIMS))
+    found = results("vec3 f(float x) { return vec3(sqrt(x), 1, 1); }\n" + tests)
+    for claim, test in zip(FALSE_CLAIMS, found.values(), strict=True):
+        assert [("actual" in failure) for failure in test["failures"]] == [True], claim
+
+
+def test_integers_are_near_each_other_exactly():
+    results(
+        """void test_a() { expect_near(4000000100u, 4000000000u, 100.); expect_near(1, 2, 1.5);
+            expect_near(ivec2(-2147483647), ivec2(2147483647), 1e10); expect_near(1, 1.25, .5);
+            expect_near(5u, 6, 1); expect_near(-1, 1u, 2u); expect_near(1., 2, 1); }""",
+        status=0,
+    )
+
+
+def test_a_test_computes_what_a_frame_does():
+    body = "float zero = 0., n = sqrt(-1. - iTime); bool kept = isnan(n * zero);"
+    in_frame = probe(write("s.glsl", img(body + " o += float(kept);")))[0] == 1
+    found = results(f"void test_a() {{ {body} expect(kept); }}", status=int(not in_frame))
+    assert found["test_a"]["passed"] == in_frame
+
+
+def test_a_property_takes_no_derivative_across_cases():
+    source = """float edge(float d) { return fwidth(d); }
+        void test_flat(vec2 v) { expect_eq(edge(v.x), 0.); expect_eq(dFdy(gl_FragCoord.y), 1.); }
+        void test_rare(float x) { expect(x + edge(x) < 9.9); }"""
+    found = results(source)
+    assert found["test_flat"]["passed"] and found["test_flat"]["assertions"] == 2 * 4096
+    plain = results("void test_rare(float x) { expect(x < 9.9); }")["test_rare"]
+    for key in ("case", "failed_cases", "inputs"):
+        assert found["test_rare"][key] == plain[key]
 
 
 def test_more_tests_than_one_program_holds():

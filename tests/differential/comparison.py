@@ -2,11 +2,14 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(os.environ.get("GIMBAL_BUILD", Path(__file__).resolve().parents[2] / "build"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from support import BUILD, SOFTPIPE  # noqa: E402
+
 RUNNER = BUILD / "tests" / "differential" / "differential-runner"
 
 EQUAL = "equal"
@@ -28,14 +31,6 @@ FAST = {
     "LP_NATIVE_VECTOR_WIDTH": "128",
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
-SOFTPIPE = {
-    "GALLIUM_DRIVER": "softpipe",
-    "LIBGL_ALWAYS_SOFTWARE": "1",
-    "MESA_GL_VERSION_OVERRIDE": "4.1",
-    "MESA_GLSL_VERSION_OVERRIDE": "410",
-}
-# Only ends a hang.
-SECONDS_FOR_A_RUN = 600
 RUNNER_CANNOT_START = 2
 
 
@@ -51,12 +46,7 @@ def run_once(paths, options, environment):
     # No folder can be made under the null device, which turns gimbal's cache off.
     environment = {**FAST, **os.environ, "XDG_CACHE_HOME": os.devnull, **environment}
     command = [RUNNER, *options, *paths]
-    try:
-        done = subprocess.run(
-            command, capture_output=True, env=environment, timeout=SECONDS_FOR_A_RUN
-        )
-    except subprocess.TimeoutExpired as expired:
-        return [json.loads(line) for line in (expired.stdout or b"").splitlines()], "never ends"
+    done = subprocess.run(command, capture_output=True, env=environment)
     reports = [json.loads(line) for line in done.stdout.splitlines()]
     cause = f"status {done.returncode}: {done.stderr.decode(errors='replace')}"
     # A failure after the last file, such as a leak, belongs to no one program.
@@ -110,7 +100,7 @@ def judge(path, report, second_report):
     return judge_pixels(gimbal["pixels"], driver["pixels"], second_driver.get("pixels"))
 
 
-def compare(sources, optimize=True):
+def compare(sources):
     """An Outcome for each source.
 
     llvmpipe in Mesa 22.3 miscomputes some loops that gimbal has to rewrite. So the bare driver can
@@ -120,6 +110,6 @@ def compare(sources, optimize=True):
         paths = [Path(folder, f"{number}.glsl") for number in range(len(sources))]
         for path, source in zip(paths, sources):
             path.write_text(source)
-        reports = run(paths, [] if optimize else ["--no-optimize"])
+        reports = run(paths)
         second_reports = run(paths, ["--driver-in-quads"], SOFTPIPE)
         return list(map(judge, paths, reports, second_reports))

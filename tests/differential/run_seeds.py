@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Compares gimbal with the bare driver on the generated programs of a range of seeds.
 
 Prints the count of each verdict, and exits with 1 if any program fails. GIMBAL_BUILD names the
@@ -25,7 +25,6 @@ def parse_arguments():
     parser.add_argument("--failures", type=Path, required=True, help="a folder for what fails")
     parser.add_argument("--jobs", type=int, default=1, help="the number of processes")
     parser.add_argument("--size", type=int, default=DEFAULT_SIZE, help="larger programs cost more")
-    parser.add_argument("--no-optimize", action="store_true", help="skip gimbal's speed passes")
     arguments = parser.parse_args()
     if arguments.last < arguments.first:
         parser.error("the last seed comes before the first")
@@ -35,7 +34,7 @@ def parse_arguments():
 def run_batch(arguments, seeds):
     """Leaves SEED.glsl, and the reason in SEED.txt, for each program that fails."""
     sources = [generate(seed, arguments.size) for seed in seeds]
-    outcomes = comparison.compare(sources, optimize=not arguments.no_optimize)
+    outcomes = comparison.compare(sources)
     for seed, source, outcome in zip(seeds, sources, outcomes):
         if outcome.verdict not in comparison.PASSES:
             (arguments.failures / f"{seed}.glsl").write_text(source)

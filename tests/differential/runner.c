@@ -1,6 +1,6 @@
 /* Draws each file twice: through libgimbal, and as the same text given straight to the driver.
  *
- * usage: differential-runner [--no-optimize | --driver-only | --driver-in-quads] FILE...
+ * usage: differential-runner [--driver-only | --driver-in-quads] FILE...
  *
  * Prints a line of JSON for each file as soon as it is done, so that a crash can be traced to its
  * file. The line holds "verdict", and for each of "driver" and "gimbal" either "pixels" or
@@ -12,10 +12,13 @@
 #include <gimbal/gimbal.h>
 #include <jansson.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "render/gpu.h"
 
 enum { WIDTH = 8, HEIGHT = 4, FLOATS = 4 * WIDTH * HEIGHT, QUAD_SIDE = 2 };
+/* Ends the runner, as a crash does, where a driver makes a loop endless. */
+enum { SECONDS_FOR_A_PROGRAM = 30 };
 
 static const char VERTEX_SHADER[] =
     "#version 300 es\n"
@@ -161,14 +164,15 @@ static const char *verdict(json_t *driver, json_t *gimbal) {
 
 /* Without a `context`, only the driver draws. Fails only if the file cannot be read. */
 static bool report_file(const bare_driver *driver, gim_context *context, const char *path,
-                        bool no_optimize, gim_error *err) {
+                        gim_error *err) {
     g_autofree char *source = NULL;
     if (!g_file_get_contents(path, &source, NULL, NULL))
         return gim_fail(err, GIM_ERR_FILE, "cannot read '%s'", path);
+    alarm(SECONDS_FOR_A_PROGRAM);
     json_t *by_driver = draw_with_driver(driver, source);
     json_t *report = json_pack("{so}", "driver", by_driver);
     if (context) {
-        gim_shader_desc desc = {.path = path, .source = source, .no_optimize = no_optimize};
+        gim_shader_desc desc = {.path = path, .source = source};
         json_t *by_gimbal = draw_with_gimbal(context, &desc);
         json_object_set_new(report, "verdict", json_string(verdict(by_driver, by_gimbal)));
         json_object_set_new(report, "gimbal", by_gimbal);
@@ -184,7 +188,6 @@ int main(int argc, char **argv) {
     const char *option = argc > 1 ? argv[1] : "";
     bool in_quads = g_str_equal(option, "--driver-in-quads");
     bool driver_only = in_quads || g_str_equal(option, "--driver-only");
-    bool no_optimize = g_str_equal(option, "--no-optimize");
     gim_error err = {0};
     bare_driver driver = {.zoom = in_quads ? QUAD_SIDE : 1};
     gim_context *context = NULL;
@@ -193,8 +196,8 @@ int main(int argc, char **argv) {
         context = gim_context_create(-1, &err);
         ok = context != NULL;
     }
-    for (int i = driver_only || no_optimize ? 2 : 1; ok && i < argc; i++)
-        ok = report_file(&driver, context, argv[i], no_optimize, &err);
+    for (int i = driver_only ? 2 : 1; ok && i < argc; i++)
+        ok = report_file(&driver, context, argv[i], &err);
     if (!ok)
         fprintf(stderr, "differential-runner: %s\n", err.message);
     gim_context_destroy(&context);

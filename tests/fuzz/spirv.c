@@ -1,11 +1,27 @@
-/* Our SPIR-V passes. They only ever see glslang's output, so the input is GLSL. */
+/* Our SPIR-V passes, each of which must leave a valid module. They only ever see glslang's output,
+ * so the input is GLSL. */
+
+/* The header defines this constant, which the engine also includes. */
+#define kDefaultMaxIdBound test_max_id_bound
+#include <spirv-tools/libspirv.h>
+
 #include "compile/translation.h"
 #include "inspect/test_program.h"
 #include "target.h"
 
+static void validate(const char *pass, const GArray *words) {
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
+    spv_diagnostic problem = NULL;
+    if (spvValidateBinary(context, (const uint32_t *)(void *)words->data, words->len, &problem))
+        g_error("invalid SPIR-V after the pass '%s': %s", pass, problem ? problem->error : "");
+    spvDiagnosticDestroy(problem);
+    spvContextDestroy(context);
+}
+
 static bool translates(const gim_project *project, const gim_variant *variant) {
     g_autoptr(gim_assembly) assembly = gim_assemble(gim_project_image(project), variant, NULL);
-    g_autoptr(gim_translation) translation = assembly ? gim_translate(assembly, NULL) : NULL;
+    g_autoptr(gim_translation) translation =
+        assembly ? gim_translate_observed(assembly, validate, NULL) : NULL;
     return translation;
 }
 
@@ -13,20 +29,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const gim_variant VARIANTS[] = {
         {.tuning = {.hoists = true, .sinks = true, .pairs = true}},
         {.tuning = {.hoists = true, .sinks = true, .pairs = true}, .guard = true},
-        {GIM_COST},
-        {GIM_TRACE},
-        {GIM_RECORDS, .watched = {1, 2}},
+        {.instrument = GIM_COST},
+        {.instrument = GIM_TRACE},
+        {.instrument = GIM_RECORDS, .watched = {1, 2}},
     };
     g_autofree char *text = input_text(data, size);
     g_autoptr(gim_project) project = gim_project_new();
     if (!gim_project_load(project, &(gim_shader_desc){.source = text}, NULL))
         return 0;
-    for (int i = 0; i < GIM_COUNT(VARIANTS) && translates(project, &VARIANTS[i]); i++)
-        continue;
+    int translated = 0;
+    while (translated < GIM_COUNT(VARIANTS) && translates(project, &VARIANTS[translated]))
+        translated++;
     g_autoptr(gim_test_plan) plan = gim_test_plan_new(project, NULL);
     if (plan && plan->tests->len) {
         g_autoptr(gim_test_program) tests = gim_test_program_new(plan, NULL, GIM_VERDICT);
-        translates(project, &tests->variant);
+        translated += translates(project, &tests->variant);
     }
+    if (g_getenv("GIMBAL_COUNT_VARIANTS"))
+        g_print("%d variants\n", translated);
     return 0;
 }

@@ -63,6 +63,9 @@ uint32_t gim_successor(const gim_instruction *terminator, int index);
 /* Adds an instruction at the end of the block's work, before its merge and branch. */
 void gim_block_append(gim_block *block, gim_instruction *instruction);
 
+/* loop_tests.c: adds the label of each loop, in SSA form, that needs a test at its top. */
+void gim_find_untested_loops(const gim_flow *flow, GHashTable *untested);
+
 /* trips.c: the most turns that a loop in SSA form can take, or infinity. */
 double gim_loop_trips(const gim_flow *flow, const gim_block *loop);
 /* Whether a phi of the loop's header takes values that depend on constants alone. */

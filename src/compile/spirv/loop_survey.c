@@ -12,47 +12,6 @@ typedef struct {
     double longest_trips;
 } bounder;
 
-static uint32_t base_variable(const gim_module *module, uint32_t pointer) {
-    const gim_instruction *chain = gim_module_get(module, pointer);
-    return chain->op == SpvOpAccessChain ? base_variable(module, chain->operands[0]) : pointer;
-}
-
-/* Whether `condition`, which the block `test` uses, depends on something that the loop changes. */
-static bool can_change(const gim_flow *flow, const gim_block *loop, const gim_block *test,
-                       uint32_t condition) {
-    const gim_module *module = flow->module;
-    g_autoptr(GHashTable) changing = g_hash_table_new(NULL, NULL);
-    for (const gim_block *block = loop; block < loop->merge; block++)
-        GIM_EACH_POINTER (gim_instruction, each, block->code)
-            if (each->op == SpvOpStore)
-                g_hash_table_add(changing,
-                                 GUINT_TO_POINTER(base_variable(module, each->operands[0])));
-    for (const gim_block *block = loop; block <= test; block++)
-        GIM_EACH_POINTER (gim_instruction, each, block->code) {
-            bool changes = block == loop && each->op == SpvOpPhi;
-            for (int i = 0; i < each->count && each->op != SpvOpFunctionCall; i++)
-                changes |= each->is_id[i] &&
-                           g_hash_table_contains(changing, GUINT_TO_POINTER(each->operands[i]));
-            if (changes && each->id)
-                g_hash_table_add(changing, GUINT_TO_POINTER(each->id));
-        }
-    return g_hash_table_contains(changing, GUINT_TO_POINTER(condition));
-}
-
-/* glslang ends a loop's own test, and nothing else, with a branch that has no merge instruction. */
-static bool needs_test(const gim_flow *flow, const gim_block *loop) {
-    for (const gim_block *block = loop; block < loop->merge; block++) {
-        const gim_instruction *branch = gim_block_last(block);
-        if (block->loop != loop || block->merge || branch->op != SpvOpBranchConditional)
-            continue;
-        bool is_at_bottom = branch->operands[1] == loop->label;
-        bool is_never_true = gim_constant_value(flow->module, branch->operands[0]) == 0;
-        return !is_never_true &&
-               (is_at_bottom || !can_change(flow, loop, block, branch->operands[0]));
-    }
-    return true;
-}
-
 static double function_turns(bounder *b, uint32_t id);
 
 static double range_turns(bounder *b, const gim_flow *flow, const gim_block *first,
@@ -69,8 +28,6 @@ static double range_turns(bounder *b, const gim_flow *flow, const gim_block *fir
                 b->longest = block->label;
                 b->longest_trips = trips;
             }
-            if (needs_test(flow, block))
-                g_hash_table_add(b->survey->untested, GUINT_TO_POINTER(block->label));
             turns += total;
             block = block->merge - 1;
             continue;
@@ -87,6 +44,7 @@ static double function_turns(bounder *b, uint32_t id) {
     if (b->turns[id] == 0) {
         int start = GPOINTER_TO_INT(g_hash_table_lookup(b->starts, GUINT_TO_POINTER(id)));
         g_autoptr(gim_flow) flow = gim_flow_new(b->module, start);
+        gim_find_untested_loops(flow, b->survey->untested);
         b->turns[id] = 1 + range_turns(b, flow, flow->blocks, flow->blocks + flow->count, NULL);
     }
     return b->turns[id] - 1;

@@ -108,17 +108,18 @@ void gim_count_loops(gim_module *module, const gim_loop_survey *survey, bool all
     edit_loops(module, all ? NULL : survey->unbounded, count_loop, &c);
 }
 
-/* In a loop with no test at its top, Mesa 22.3 goes on changing the values of a pixel that has
- * left, while other pixels remain. This test is of a uniform, so the driver cannot remove it. */
+/* The test is of a uniform, so that the driver cannot remove it. Each loop compares with another
+ * number, or one inside a loop that had passed the same test would lose it. */
 static void test_at_top(const void *self, gim_flow *flow, gim_block *loop,
                         const gim_instruction *function) {
     gim_module *module = flow->module;
     uint32_t uniform = *(const uint32_t *)self, type = gim_pointee(module, uniform);
     g_autoptr(GPtrArray) made = g_ptr_array_new();
     uint32_t zero = gim_emit(module, made, SpvOpLoad, type, GIM_WORDS(uniform))->id;
-    uint32_t goes_on = gim_emit(module, made, SpvOpIEqual, gim_module_bool_type(module),
-                                GIM_WORDS(zero, gim_module_null(module, type)))
-                           ->id;
+    uint32_t other = gim_module_global(module, SpvOpConstant, type, GIM_WORDS(loop->label));
+    uint32_t goes_on =
+        gim_emit(module, made, SpvOpINotEqual, gim_module_bool_type(module), GIM_WORDS(zero, other))
+            ->id;
     add_exit(module, loop, function, made, goes_on);
 }
 

@@ -277,6 +277,13 @@ uint32_t gim_module_new_id(gim_module *module) {
     return module->by_id->len - 1;
 }
 
+uint32_t gim_module_rename(gim_module *module, gim_instruction *instruction, uint32_t id) {
+    uint32_t old = instruction->id;
+    instruction->id = id;
+    module->by_id->pdata[id] = instruction;
+    return old;
+}
+
 gim_instruction *gim_emit(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
                           const uint32_t *operands, int count) {
     gim_instruction *instruction = allocate(op, type, operands, count);

@@ -82,6 +82,8 @@ double gim_constant_value(const gim_module *module, uint32_t id);
         (int)(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
 
 uint32_t gim_module_new_id(gim_module *module);
+/* Gives the instruction another id, and returns its old one. */
+uint32_t gim_module_rename(gim_module *module, gim_instruction *instruction, uint32_t id);
 /* Appends an instruction to `list`. One with a `type` gets a new id. */
 gim_instruction *gim_emit(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
                           const uint32_t *operands, int count);

@@ -39,6 +39,9 @@ void gim_test_loops_at_top(gim_module *module, const gim_loop_survey *survey);
 /* Makes the unbounded loops, or `all`, count their turns and stop at the cap. */
 void gim_count_loops(gim_module *module, const gim_loop_survey *survey, bool all);
 
+/* comparisons.c: makes a test's own comparisons of floats false for NaN, on any driver. */
+void gim_guard_comparisons(gim_module *module);
+
 /* trace.c: tags each NaN with the operation that made it, and checks for undefined calls.
  * Appends a gim_operation for each. The `watched` ones also record their operands. */
 void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const int *watched,

@@ -177,9 +177,8 @@ static void show(const tracer *t, uint32_t site, bool is_result, const wide_valu
 static void trace(const tracer *t, gim_instruction *instruction, rule undefined_when,
                   uint32_t number, bool watched) {
     gim_module *module = t->module;
-    uint32_t site = gim_module_uint(module, number), public_id = instruction->id;
-    instruction->id = gim_module_new_id(module);
-    module->by_id->pdata[instruction->id] = instruction;
+    uint32_t site = gim_module_uint(module, number);
+    uint32_t public_id = gim_module_rename(module, instruction, gim_module_new_id(module));
 
     wide_value operands[3], result = {0};
     int count = 0;
@@ -204,8 +203,7 @@ static void trace(const tracer *t, gim_instruction *instruction, rule undefined_
     for (int i = 0; watched && i <= count; i++)
         show(t, site, i == count, i == count ? &result : &operands[i]);
     narrow(t, &result, instruction->type);
-    gim_instruction *last = t->code->pdata[t->code->len - 1];
-    module->by_id->pdata[last->id = public_id] = last;
+    gim_module_rename(module, t->code->pdata[t->code->len - 1], public_id);
 }
 
 void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const int *watched,

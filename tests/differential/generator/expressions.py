@@ -145,9 +145,11 @@ def construct_basic(state, kind, depth):
     if kind.size == 1 and depth <= 0:
         return constants.literal(state, kind.scalar)
     name = constants.type_name(state, kind)
+    # Mesa's compiler, which both drivers share, also sets [3][0] in a constant mat4x2 that is made
+    # from a scalar or from a matrix of two columns.
     if kind.is_matrix and depth > 0 and state.chance(0.3):
-        return f"{name}({value(state, state.pick(MATRICES), depth - 1)})"
-    # Mesa's compiler, which both drivers share, also sets [3][0] in a constant mat4x2(scalar).
+        sources = [m for m in MATRICES if m.columns > 2 or kind.name != "mat4x2"]
+        return f"{name}({value(state, state.pick(sources), depth - 1)})"
     if kind.size > 1 and state.chance(0.2) and kind.name != "mat4x2":
         return f"{name}({bare(convertible(state, kind.scalar, 1, depth - 1))})"
     arguments = []
@@ -230,6 +232,9 @@ def call(state, function, depth):
             arguments.append(bare(value(state, parameter.kind, argument_depth)))
         else:
             text, variable = place(state, parameter.kind, depth)
+            # Mesa's compiler computes some indices again after the call.
+            if "[" in text and function.writes & state.reads:
+                raise Impossible
             state.note_write(variable)
             arguments.append(text)
     for variable in function.reads:

@@ -34,7 +34,8 @@ BUILT_INS = """
 
 # The entry points are taken. Mesa keeps the texture functions of GLSL ES 1.00 declared, and takes
 # any function named atomicAdd for its own.
-LOCAL_ONLY = BUILT_INS + "main mainImage texture2D textureCube texture2DLod atomicAdd".split()
+LOCAL_ONLY = BUILT_INS + "main mainImage mainSound".split()
+LOCAL_ONLY += "texture2D textureCube texture2DLod atomicAdd".split()
 
 # Keywords, qualifiers and functions of later versions, of desktop GLSL and of Vulkan's.
 LATER_WORDS = """
