@@ -36,6 +36,7 @@ engine_sources = files(
   'compile/translation.c',
   'compile/spirv/comparisons.c',
   'compile/spirv/cost.c',
+  'compile/spirv/divisors.c',
   'compile/spirv/estimate.c',
   'compile/spirv/flatten.c',
   'compile/spirv/flow.c',

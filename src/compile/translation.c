@@ -85,6 +85,8 @@ static gim_module *build_stage(const job *j, const gim_stage_text *stage, bool v
         return NULL;
     gim_zero_variables(module);
     passed(j, "zero", module);
+    gim_hide_zero_divisors(module);
+    passed(j, "divisors", module);
     if (!gim_limit_nesting(module))
         return gim_fail_null(j->err, GIM_ERR_LIMIT,
                              "the branches of '%s' are over the limit of %d nested through calls",

@@ -72,6 +72,10 @@ VALUES = {
         + img("int a[2]; o += float(f(a));"),
         [2] * 4,
     ),
+    "a division by a plain zero": (
+        img("o.xy = p / vec2(0, 1); o.zw = vec2(smoothstep(.2, .2, p.x), smoothstep(iTime, iTime, p.y));"),
+        ["inf", 0.5, 1, 1],
+    ),
     "a variable named mainSound": (img("float mainSound = 1.; o += mainSound;"), [1] * 4),
     "a line continuation in a name": (
         "#def\\\nine V 2.\n" + img("float f\\\r\noo = V; o += fo\\\no;"),

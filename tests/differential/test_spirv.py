@@ -12,7 +12,7 @@ MARCH = img(
     " if (d < .001) { o = sin(vec4(t, i, p)); break; } t += d; }"
 )
 # This nests too deeply for llvmpipe.
-DEEP = "".join(f"if (p.x < {n}. && a[iFrame] < t) return;" for n in range(70))
+DEEP = "".join(f"if (p.x < {n}. && a[iFrame] < t / 0.) return;" for n in range(70))
 
 
 def test_each_pass_leaves_a_valid_module():

@@ -15,6 +15,9 @@ void gim_zero_variables(gim_module *module);
 /* indices.c: keeps each index within its array, matrix or vector. */
 void gim_clamp_indices(gim_module *module);
 
+/* divisors.c: keeps the driver from seeing that a divisor is zero. */
+void gim_hide_zero_divisors(gim_module *module);
+
 /* parameters.c: makes each function read its parameters, so that SPIRV-Cross keeps its stores. */
 void gim_read_parameters(gim_module *module);
 
