@@ -83,10 +83,10 @@ static gim_module *build_stage(const job *j, const gim_stage_text *stage, bool v
     if (!module || !gim_check_size(module, stage, j->err) ||
         !gim_interface_read(j->interface, module, stage, vertex, j->err))
         return NULL;
-    gim_zero_variables(module);
-    passed(j, "zero", module);
     gim_hide_zero_divisors(module);
     passed(j, "divisors", module);
+    gim_zero_variables(module);
+    passed(j, "zero", module);
     if (!gim_limit_nesting(module))
         return gim_fail_null(j->err, GIM_ERR_LIMIT,
                              "the branches of '%s' are over the limit of %d nested through calls",

@@ -76,6 +76,11 @@ VALUES = {
         img("o.xy = p / vec2(0, 1); o.zw = vec2(smoothstep(.2, .2, p.x), smoothstep(iTime, iTime, p.y));"),
         ["inf", 0.5, 1, 1],
     ),
+    "a division by a zero from elsewhere": (
+        "struct S { float blur; } state; float over(float a, float b) { return a / b; }\n"
+        + img("state.blur = 0.; float z = 0.; o = vec4(p.x / z, over(-p.x, state.blur * 2.), over(p.x, 2.), 1);"),
+        ["inf", "-inf", 0.25, 1],
+    ),
     "a variable named mainSound": (img("float mainSound = 1.; o += mainSound;"), [1] * 4),
     "a line continuation in a name": (
         "#def\\\nine V 2.\n" + img("float f\\\r\noo = V; o += fo\\\no;"),

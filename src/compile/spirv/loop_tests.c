@@ -2,11 +2,6 @@
  * again while other pixels go on, unless the loop's first act is a test that may end it. */
 #include "compile/spirv/flow.h"
 
-static uint32_t base_variable(const gim_module *module, uint32_t pointer) {
-    const gim_instruction *chain = gim_module_get(module, pointer);
-    return chain->op == SpvOpAccessChain ? base_variable(module, chain->operands[0]) : pointer;
-}
-
 /* Whether `condition`, which the block `test` uses, depends on something that the loop changes. */
 static bool can_change(const gim_flow *flow, const gim_block *loop, const gim_block *test,
                        uint32_t condition) {
@@ -16,7 +11,7 @@ static bool can_change(const gim_flow *flow, const gim_block *loop, const gim_bl
         GIM_EACH_POINTER (gim_instruction, each, block->code)
             if (each->op == SpvOpStore)
                 g_hash_table_add(changing,
-                                 GUINT_TO_POINTER(base_variable(module, each->operands[0])));
+                                 GUINT_TO_POINTER(gim_base_variable(module, each->operands[0])));
     for (const gim_block *block = loop; block <= test; block++)
         GIM_EACH_POINTER (gim_instruction, each, block->code) {
             bool changes = block == loop && each->op == SpvOpPhi;

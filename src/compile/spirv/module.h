@@ -52,6 +52,13 @@ static inline uint32_t gim_pointee(const gim_module *module, uint32_t pointer) {
     return gim_module_get(module, gim_module_get(module, pointer)->type)->operands[1];
 }
 
+/* The variable or parameter that a pointer leads into. */
+static inline uint32_t gim_base_variable(const gim_module *module, uint32_t pointer) {
+    while (gim_module_get(module, pointer)->op == SpvOpAccessChain)
+        pointer = gim_module_get(module, pointer)->operands[0];
+    return pointer;
+}
+
 static inline bool gim_op_between(SpvOp op, SpvOp first, SpvOp last) {
     return op >= first && op <= last;
 }
