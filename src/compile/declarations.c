@@ -82,8 +82,10 @@ bool gim_outline_is_layout(const gim_outline *o, int at) {
 /* The qualifiers that came after GLSL ES 1.00 may also be names, so their place decides. */
 static bool is_qualifier(const gim_outline *o, int at) {
     const char *text = o->tokens[at].text;
+    gim_type type;
     if (gim_one_of(text, "flat smooth centroid noperspective precise"))
-        return is_name(o, at + 1) && (is_name(o, at + 2) || gim_outline_is(o, at + 2, "["));
+        return is_name(o, at + 1) &&
+               (is_name(o, at + 2) || gim_type_from_name(o->tokens[at + 1].text, &type));
     return gim_outline_is_layout(o, at) ||
            gim_one_of(text, "uniform const in out inout varying attribute highp mediump lowp "
                             "invariant");

@@ -36,9 +36,13 @@ static int statement_end(const gim_outline *o, int at) {
     return gim_outline_is(o, at, ";") ? at + 1 : at;
 }
 
-/* A variable is not in scope in its own size or initialiser. */
-static int scope_start(const gim_declaration *d) {
-    return d->kind == GIM_VARIABLE || d->kind == GIM_PARAMETER ? d->end : d->name + 1;
+/* A name is not in scope in its own size, initialiser or members. */
+static int scope_start(const gim_outline *o, const gim_declaration *d) {
+    switch (d->kind) {
+    case GIM_FUNCTION: return d->name + 1;
+    case GIM_STRUCT: return o->partner[d->name + 1];
+    default: return d->end;
+    }
 }
 
 /* `open` is the innermost bracket around the declaration, or -1. */
@@ -129,7 +133,7 @@ const gim_declaration **gim_resolve_names(const gim_outline *o) {
             .end = scope_end(o, d, enclosing[d->name]),
             .arity = d->kind == GIM_FUNCTION ? gim_count_arguments(o, d->name + 1) : 0,
         };
-        starting[scope_start(d)] = next++;
+        starting[scope_start(o, d)] = next++;
     }
 
     g_autoptr(GHashTable) user = g_hash_table_new(g_str_hash, g_str_equal);

@@ -67,9 +67,9 @@ VALUES = {
         + img("float v[N]; o = vec4(mix(M(2.), M(4.), p.x).a, pow(vec2(1), 2.), v.length());"),
         [3, 3, 3, 4],
     ),
-    "a parameter sized by what it hides": (
+    "names sized by what they hide": (
         "const int n = 2; int f(out int n[n]) { return n.length(); }\n"
-        + img("int a[2]; o += float(f(a));"),
+        + img("struct n { int a[n]; } s; o += float(f(s.a));"),
         [2] * 4,
     ),
     "a division by a plain zero": (

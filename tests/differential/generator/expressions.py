@@ -141,15 +141,21 @@ def construct(state, kind, depth):
     return f"{name}({', '.join(bare(value(state, member, depth - 1)) for member in members)})"
 
 
+def mesa_can_resize(source, kind):
+    """Mesa's compiler, which both drivers share, fills in a constant matrix's diagonal only in the
+    columns that it adds, and there even past the last row."""
+    lacks_a_one = source.rows < min(source.columns, kind.columns, kind.rows)
+    return not lacks_a_one and (source.columns > 2 or kind.name != "mat4x2")
+
+
 def construct_basic(state, kind, depth):
     if kind.size == 1 and depth <= 0:
         return constants.literal(state, kind.scalar)
     name = constants.type_name(state, kind)
-    # Mesa's compiler, which both drivers share, also sets [3][0] in a constant mat4x2 that is made
-    # from a scalar or from a matrix of two columns.
     if kind.is_matrix and depth > 0 and state.chance(0.3):
-        sources = [m for m in MATRICES if m.columns > 2 or kind.name != "mat4x2"]
+        sources = [source for source in MATRICES if mesa_can_resize(source, kind)]
         return f"{name}({value(state, state.pick(sources), depth - 1)})"
+    # Mesa's compiler also sets [3][0] in a constant mat4x2(scalar).
     if kind.size > 1 and state.chance(0.2) and kind.name != "mat4x2":
         return f"{name}({bare(convertible(state, kind.scalar, 1, depth - 1))})"
     arguments = []
