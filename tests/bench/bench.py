@@ -22,7 +22,7 @@ sys.path[:0] = [str(TESTS), str(TESTS / "window")]
 
 import numpy as np
 from screen import Window, private_display
-from suites import KINDS, one_assertion_of, suite
+from suites import KINDS, suite
 from support import BUILD, GIMBAL, ROOT, document, frames, img, picture, wait_for, write
 
 HD = (1280, 720)
@@ -108,42 +108,23 @@ def bench_frame(options):
 
 
 def bench_corpus(options):
-    """One thread each, since short runs on two are at the scheduler's mercy."""
-    ratios, changed = {}, []
-    for path in sorted(Path(options.corpus).iterdir()) if options.corpus else []:
-
-        def once(*args):
-            return document(
-                "bench",
-                path,
-                "--size=256x144",
-                "--frames=5",
-                "--time=2",
-                "--timeout=5",
-                *args,
-                env={"LP_NUM_THREADS": "0"},
-            )["ms_per_frame"]
-
-        try:
-            times = [(once("--no-optimize"), once()) for _ in range(2)]
-        except AssertionError:
-            continue
-        ratios[path.name] = min(t[0] for t in times) / min(t[1] for t in times)
-        gap = np.abs(
-            frames(path, 160, 90, "--time", 2) - frames(path, 160, 90, "--time", 2, "--no-optimize")
-        ).mean()
-        changed += [f"{path.name} {gap:.4f}"] if gap else []
-        if len(ratios) == 40:
-            break
-    if ratios:
-        ranked = sorted(ratios, key=ratios.get)
+    """One thread, since short runs on two are at the scheduler's mercy."""
+    if not options.corpus:
+        return
+    command = [BUILD / "tests/bench-passes", *sorted(Path(options.corpus).iterdir())]
+    lines = subprocess.check_output(command, env={**os.environ, "LP_NUM_THREADS": "0"}).splitlines()
+    shaders = [shader for shader in map(json.loads, lines) if "error" not in shader]
+    for choice in ("hoist", "sink", "pair", "all", "chosen"):
+        results = [shader[choice] for shader in shaders]
+        speeds = [result["speed"] for result in results]
+        counts = {
+            key: sum(each[key] for each in results) for key in ("used", "rejected", "differs")
+        }
         report(
-            f"speed passes on {len(ratios)} shaders",
-            f"{statistics.geometric_mean(ratios.values()):.2f}x; best "
-            f"{ratios[ranked[-1]]:.2f}x; worst "
-            + ", ".join(f"{name} {ratios[name]:.2f}x" for name in ranked[:3]),
+            f"{choice}, on {len(shaders)} shaders",
+            f"{statistics.geometric_mean(speeds):.3f}x; best {max(speeds):.2f}x; "
+            f"worst {min(speeds):.2f}x; {counts}",
         )
-        report("  pictures that differ, by their mean", ", ".join(changed) or "none")
 
 
 def bench_start(options):
@@ -256,7 +237,7 @@ def bench_test(options):
         """By turns, so that each meets the same noise."""
         rounds = [
             [median_of(1, GIMBAL, "test", *args, cold=cold)[0] for args in commands]
-            for _ in range(9)
+            for _ in range(3)
         ]
         return [statistics.median(column) for column in zip(*rounds)]
 
@@ -265,13 +246,7 @@ def bench_test(options):
         report(
             f"assertions {kind.__name__.replace('_', ' ')}, {'cold' if cold else 'warm'}",
             f"one {1000 * one:.0f} ms; 1,000 in 100 tests {1000 * many:.0f} ms, "
-            f"{many / one:.1f} times; {100 * one / many:.0f}x a process a test",
-        )
-    for count, kind in zip((10, 80), KINDS[-2:]):
-        one, many = seconds(True, [one_assertion_of(count)], [suite(100, 10, kind)])
-        report(
-            f"one assertion that calls all {count} functions, cold",
-            f"{1000 * one:.0f} ms; the 1,000 take {many / one:.1f} times that",
+            f"{100 * one / many:.0f}x a process a test",
         )
     path = write(
         "p.test.glsl", "void test_p(vec3 v) { expect_near(length(normalize(v + 20.)), 1., 1e-5); }"
@@ -390,6 +365,7 @@ def bench_window(options):
         )
     report("a still picture", f"{idle_percent(view):.1f}% of a core")
     report("save to new pixels, the shader", f"{1000 * save(view, source):.0f} ms")
+    time.sleep(3)  # for the speed passes
     report("frames a second", f"{statistics.median(rates(view, lambda: time.sleep(3))):.1f}")
     moves = [
         word

@@ -53,6 +53,14 @@ static bool time_best(gim_session **sessions, double *best, gim_error *err) {
     return true;
 }
 
+static bool draws_the_same(const gim_session *a, const gim_session *b) {
+    g_autoptr(gim_image) first =
+        gim_texture_download(a->gpu, gim_stage_result(gim_scene_image(a->scene)), 0, false);
+    g_autoptr(gim_image) second =
+        gim_texture_download(b->gpu, gim_stage_result(gim_scene_image(b->scene)), 0, false);
+    return memcmp(first->data, second->data, gim_image_row_size(first) * first->height) == 0;
+}
+
 static json_t *measure(gim_gpu *gpu, const char *path) {
     gim_session *sessions[GIM_COUNT(CHOICES)] = {0};
     double best[GIM_COUNT(CHOICES)] = {0};
@@ -66,10 +74,11 @@ static json_t *measure(gim_gpu *gpu, const char *path) {
     json_t *report = json_pack("{so}", "file", gim_json_text(path));
     for (int i = 0; ok && i < GIM_COUNT(CHOICES); i++) {
         gim_tuning_result result = gim_scene_image(sessions[i]->scene)->tuning_result;
-        json_object_set_new(report, CHOICES[i].name,
-                            json_pack("{sfsbsb}", "speed", best[i] > 0 ? best[PLAIN] / best[i] : 1,
-                                      "used", result == GIM_TUNED, "rejected",
-                                      result == GIM_REJECTED));
+        bool differs = result == GIM_TUNED && !draws_the_same(sessions[PLAIN], sessions[i]);
+        json_object_set_new(
+            report, CHOICES[i].name,
+            json_pack("{sfsbsbsb}", "speed", best[i] > 0 ? best[PLAIN] / best[i] : 1, "used",
+                      result == GIM_TUNED, "rejected", result == GIM_REJECTED, "differs", differs));
     }
     if (!ok)
         json_object_set_new(report, "error", json_string(err.message));

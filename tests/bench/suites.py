@@ -88,11 +88,3 @@ def suite(tests, assertions, kind=of_one_function):
         lines += [f"float g{test}(float x) {{ return f(x) + {test}.; }}", f"void test_{test}() {{"]
         lines += [kind(rng, test, number) for number in range(assertions)] + ["}"]
     return write(f"t{tests}.test.glsl", "\n".join(lines))
-
-
-def one_assertion_of(count):
-    """With the same code to compile as the suite of that many library functions."""
-    rng = random.Random(1)
-    parts = " || ".join(f"{call(rng, f)} != {literal(rng, f[0])}" for f in LIBRARY[:count])
-    source = f"#include <gimbal/all.glsl>\nvoid test_all() {{ expect({parts}); }}"
-    return write("all.test.glsl", source)

@@ -95,7 +95,9 @@ def test_each_built_in_agrees_with_the_driver():
         checks += f"vec4 wide({kind} v) {{ return vec4(v, v); }}\n"
     for index, call in enumerate(CALLS):
         at_run_time = re.sub(r"\d*\.\d*", r"(\g<0> + iTime)", call)
-        checks += f"void test_{index}() {{ expect_near(wide({call}), wide({at_run_time}), 2e-3); }}\n"
+        checks += (
+            f"void test_{index}() {{ expect_near(wide({call}), wide({at_run_time}), 2e-3); }}\n"
+        )
     results(checks, status=0)
 
 

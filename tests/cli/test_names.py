@@ -86,13 +86,20 @@ def test_in_every_kind_of_program(form):
     assert probe(sound, "--pass", "Sound")[:2] == [count] * 2
     cube = "void mainCubemap(out vec4 o_, vec2 p_, vec3 e_, vec3 d_) { o_ += total_of_all(); }"
     write("cube.glsl", text + cube)
-    write("v.glsl", text + "flat out float n_; void main() { n_ = total_of_all(); gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }")
+    write(
+        "v.glsl",
+        text
+        + "flat out float n_; void main() { n_ = total_of_all(); gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }",
+    )
     assert probe(shader('#iVertex "v.glsl"\nflat in float n_;\n' + img("o += n_;"))) == [count] * 4
     run("check", shader('#pragma gimbal cubemap "cube.glsl"\n' + img("")))
 
 
 def test_a_uniform_named_as_one_of_the_hosts_is_a_parameter():
-    path = shader("uniform vec4 gim_placement; uniform int gim_zero;\n" + img("o = gim_placement + vec4(p, gim_zero, 0);"))
+    path = shader(
+        "uniform vec4 gim_placement; uniform int gim_zero;\n"
+        + img("o = gim_placement + vec4(p, gim_zero, 0);")
+    )
     assert probe(path, "--set=gim_placement=1,2,3,4", "--set=gim_zero=5") == [1.5, 2.5, 8, 4]
 
 

@@ -6,7 +6,19 @@ import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 import pytest
-from support import COUNTER, GIMBAL, document, fails, img, picture, probe, results, run, wait_for, write
+from support import (
+    COUNTER,
+    GIMBAL,
+    document,
+    fails,
+    img,
+    picture,
+    probe,
+    results,
+    run,
+    wait_for,
+    write,
+)
 
 SQUARE = """float sq(float x) { return x + x; }
 void test_square() {

@@ -37,9 +37,7 @@ VALUES = {
     ),
     "the length of a call": (
         "int n; float[2] f() { n++; return float[2](1., 2.); }\n"
-        + img(
-            "int a[1], k = f().length(), m = (a = int[1](5)).length(); o = vec4(k, n, m, a[0]);"
-        ),
+        + img("int a[1], k = f().length(), m = (a = int[1](5)).length(); o = vec4(k, n, m, a[0]);"),
         [2, 1, 1, 5],
     ),
     "a variable named as a struct": (
@@ -73,12 +71,16 @@ VALUES = {
         [2] * 4,
     ),
     "a division by a plain zero": (
-        img("o.xy = p / vec2(0, 1); o.zw = vec2(smoothstep(.2, .2, p.x), smoothstep(iTime, iTime, p.y));"),
+        img(
+            "o.xy = p / vec2(0, 1); o.zw = vec2(smoothstep(.2, .2, p.x), smoothstep(iTime, iTime, p.y));"
+        ),
         ["inf", 0.5, 1, 1],
     ),
     "a division by a zero from elsewhere": (
         "struct S { float blur; } state; float over(float a, float b) { return a / b; }\n"
-        + img("state.blur = 0.; float z = 0.; o = vec4(p.x / z, over(-p.x, state.blur * 2.), over(p.x, 2.), 1);"),
+        + img(
+            "state.blur = 0.; float z = 0.; o = vec4(p.x / z, over(-p.x, state.blur * 2.), over(p.x, 2.), 1);"
+        ),
         ["inf", "-inf", 0.25, 1],
     ),
     "a variable named mainSound": (img("float mainSound = 1.; o += mainSound;"), [1] * 4),
@@ -143,7 +145,8 @@ TABLES = {
     + "} return v;",
     "returns": "".join(f"if (k == {n}) return pick({n}.);" for n in CASES) + " return -1.;",
     "?:": "return " + "".join(f"k == {n} ? pick({n}.) : " for n in CASES) + "-1.;",
-    "nested": "float v = -1.;" + "".join(f"if (k >= {n} && k < 95) {{ v = pick({n}.);" for n in CASES)
+    "nested": "float v = -1.;"
+    + "".join(f"if (k >= {n} && k < 95) {{ v = pick({n}.);" for n in CASES)
     + "}" * len(CASES)
     + " return v;",
     "breaks in a loop": "float v = -1.; for (int i = 0; i < 2; i++) { if (i == 0) continue;"
@@ -218,7 +221,9 @@ LIGHTS = """struct Lamp { vec2 place; float k; }; struct Rig { Lamp lamps[2]; bo
 uniform Lamp light = Lamp(vec2(0), 2.);
 uniform Rig rig = Rig(Lamp[2](Lamp(vec2(1, 2), 3.), Lamp(vec2(4, 5), 6.)), true);
 uniform struct { float fog; } air;
-""" + img("o = vec4(light.k, rig.lamps[1].place.y, rig.on, air.fog);")
+""" + img(
+    "o = vec4(light.k, rig.lamps[1].place.y, rig.on, air.fog);"
+)
 
 
 def test_a_struct_uniform_is_a_parameter_for_each_member():
@@ -234,7 +239,9 @@ def test_a_struct_uniform_is_shared_with_the_vertex_stage_and_bundled():
     write("v.glsl", lamp + "void main() { gl_Position = vec4(iPosition * light.size, 1); }")
     assert probe(shader(f'#iVertex "v.glsl"\n{lamp}' + img("o += light.k;"))) == [0.5] * 4
     fails(1, "'air'", "bundle", shader(LIGHTS), "-o", "b.glsl")
-    path = shader(LIGHTS.replace("uniform struct { float fog; }", "struct Air { float fog; }; uniform Air"))
+    path = shader(
+        LIGHTS.replace("uniform struct { float fog; }", "struct Air { float fog; }; uniform Air")
+    )
     run("bundle", path, "-o", "b.glsl", "--set", "light.k=4")
     run("check", "--portable", "b.glsl")
     assert probe("b.glsl") == [4, 5, 1, 0]

@@ -60,7 +60,7 @@ static void state_runs_forward_and_starts_again_going_back(void **state) {
     gim_shader_destroy(&shader);
 }
 
-static void reading_floats_keeps_the_history(void **state) {
+static void reading_and_evaluating_keep_the_history(void **state) {
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     g_autofree char *buffer = g_build_filename(folder, "sum.glsl", NULL);
     assert_true(
@@ -79,6 +79,9 @@ static void reading_floats_keeps_the_history(void **state) {
     assert_true(gim_shader_set_parameter(shader, "k", (double[]){10}, 1, NULL));
     assert_true(gim_shader_set_option(shader, "frame", "2", NULL));
     assert_true(gim_shader_draw(shader, NULL));
+    gim_value value;
+    assert_true(gim_shader_eval(shader, "texture(iChannel0, vec2(0)).x", &value, NULL));
+    assert_near(value.data[0], 21, 0);
     assert_true(gim_shader_read_floats(shader, NULL, pixels, 16, NULL));
     assert_near(pixels[0], 21, 0);
     gim_shader_destroy(&shader);
@@ -142,7 +145,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(settings_reach_pixels_and_uniforms),
         cmocka_unit_test(state_runs_forward_and_starts_again_going_back),
-        cmocka_unit_test(reading_floats_keeps_the_history),
+        cmocka_unit_test(reading_and_evaluating_keep_the_history),
         cmocka_unit_test(a_refused_orbit_leaves_the_camera),
         cmocka_unit_test(failures_have_their_cause_and_change_nothing),
         cmocka_unit_test(two_contexts_take_turns),

@@ -87,6 +87,7 @@ def test_recorded_events_replay_exactly(window):
     view = window(
         shader('#iChannel0 "counter.glsl"\n' + img("o = fract(texture(iChannel0, p) / 97.);")),
         "--record-events=e.txt",
+        "--orbit=70,5,2",
     )
     view.xdotool(
         "mousemove",

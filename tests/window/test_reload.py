@@ -172,3 +172,27 @@ def test_reloads_leave_nothing_behind(window):
     assert 0 < after[0] == before[0] and after[1] <= before[1] + 8
     # The sanitizers hold on to freed memory, and check for leaks themselves.
     assert SANITIZE != "none" or after[2] - before[2] < 8 << 20
+
+
+def test_the_speed_passes_follow_the_save_and_step_nothing(window):
+    write("counter.glsl", COUNTER)
+    march = img(
+        "float t; for (int i = 0; i < 99; i++) { float d = length(vec3(p / 9., t) - sin(iTime));"
+        " if (d < .001 || t > 9e3) break; t += d; }"
+        " o = vec4(texelFetch(iChannel0, ivec2(0), 0).x / 5., t / 1e9, 0, 1);"
+    )
+    view = window(shader('#iChannel0 "counter.glsl"\n' + march), "--paused")
+    view.next("optimized")
+    assert [event["event"] for event in view.seen].count("reload") == 1
+    view.view()
+    view.shows([51, 0, 0])
+    view.key("period")
+    view.shows([102, 0, 0])
+
+
+def test_a_discarded_pixel_keeps_its_colour_through_a_save(window):
+    view = window(shader(flat(RED).replace("o =", "if (iFrame > 0) discard; o =")))
+    view.shows(RED)
+    shader(flat(GREEN).replace("o =", "if (p.x > 50.) discard; o ="))
+    wait_for(lambda: view.grab()[20, 20].tolist() == GREEN, "the new pixels")
+    assert view.color() == RED
