@@ -38,6 +38,7 @@ engine_sources = files(
   'compile/spirv/cost.c',
   'compile/spirv/divisors.c',
   'compile/spirv/estimate.c',
+  'compile/spirv/fetches.c',
   'compile/spirv/flatten.c',
   'compile/spirv/flow.c',
   'compile/spirv/guarded.c',

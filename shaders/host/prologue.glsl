@@ -20,10 +20,6 @@ uniform vec2 u_mouse;
 // Always 0, which the compiler cannot know.
 uniform int gim_zero;
 
-#ifdef GIM_FETCH
-#include <host/fetch.glsl>
-#endif
-
 #ifdef GIM_VERTEX
 
 in vec3 iPosition;

@@ -113,8 +113,6 @@ static bool choose_entry(builder *b, const gim_declaration **entry, gim_error *e
 static void choose_helpers(builder *b) {
     const gim_variant *variant = b->variant;
     static const char *const INSTRUMENTS[] = {"COLOR", "RECORDS", "VERDICT", "COST", "TRACE"};
-    if (mentions(b, "texelFetch texelFetchOffset"))
-        DEFINE(b->defines, "GIM_FETCH");
     if (b->dialect.vertex) {
         DEFINE(b->defines, "GIM_VERTEX");
         return;

@@ -64,9 +64,6 @@ static void rewrite_calls(gim_rewrite *r) {
             GIM_REWRITE(r, at + 1, "(%d,", dialect->prints ? at : 0);
             if (gim_token_is(token, "expect_near"))
                 convert_tolerance(r, at + 1);
-        } else if (gim_one_of(r->text[at], "texelFetch texelFetchOffset") &&
-                   is_undeclared_call(r, at) && !gim_token_is_host(token)) {
-            GIM_REWRITE(r, at, "gim_%s", token->text);
         }
     }
 }

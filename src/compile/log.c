@@ -9,8 +9,7 @@ static char *replace(const char *text, const char *pattern, const char *replacem
 
 /* Each pair is a pattern and what replaces it. */
 static const char *const CLEANUPS[][2] = {
-    {"\\b(gim_initial_)?(" GIM_USER_PREFIX "|" GIM_STRUCT_PREFIX ")|\\bgim_(?=expect|texelFetch)",
-     ""},
+    {"\\b(gim_initial_)?(" GIM_USER_PREFIX "|" GIM_STRUCT_PREFIX ")|\\bgim_(?=expect)", ""},
     {"gim_as_tolerance", "expect_near"},
     {"gim_frag_coord", "gl_FragCoord"},
     {"^Linking \\w+ stage: |^'' : +", ""},

@@ -37,14 +37,22 @@ static void compile_strictly(const gim_pass *pass, GArray *findings) {
     free(log);
 }
 
-/* The result of a ?: is the only local variable that glslang leaves without a name. */
-static bool is_aggregate_choice(const gim_module *module, uint32_t pointer) {
-    const gim_instruction *variable = gim_module_get(module, pointer);
-    if (variable->op != SpvOpVariable || variable->operands[0] != SpvStorageClassFunction ||
-        *gim_module_name(module, pointer))
+static bool is_aggregate(const gim_module *module, uint32_t type) {
+    SpvOp op = gim_module_get(module, type)->op;
+    return op == SpvOpTypeStruct || op == SpvOpTypeArray;
+}
+
+/* glslang writes a ?: as a selection, or else stores its result in a local variable, the only kind
+ * that it leaves without a name. */
+static bool is_aggregate_choice(const gim_module *module, const gim_instruction *instruction) {
+    if (instruction->op == SpvOpSelect)
+        return is_aggregate(module, instruction->type);
+    if (instruction->op != SpvOpStore)
         return false;
-    SpvOp type = gim_module_get(module, gim_pointee(module, pointer))->op;
-    return type == SpvOpTypeStruct || type == SpvOpTypeArray;
+    uint32_t pointer = instruction->operands[0];
+    const gim_instruction *variable = gim_module_get(module, pointer);
+    return variable->op == SpvOpVariable && variable->operands[0] == SpvStorageClassFunction &&
+           !*gim_module_name(module, pointer) && is_aggregate(module, gim_pointee(module, pointer));
 }
 
 /* WebGL forbids this, though GLSL ES allows it. */
@@ -60,9 +68,9 @@ static void find_aggregate_choice(const gim_pass *pass, GArray *findings) {
     free(result.log);
     if (!module)
         return;
-    GIM_EACH_POINTER (gim_instruction, store, module->code)
-        if (store->op == SpvOpStore && is_aggregate_choice(module, store->operands[0])) {
-            report(findings, gim_stage_token(&assembly->fragment, store->token),
+    GIM_EACH_POINTER (gim_instruction, instruction, module->code)
+        if (is_aggregate_choice(module, instruction)) {
+            report(findings, gim_stage_token(&assembly->fragment, instruction->token),
                    "the site has no ?: on structs or arrays");
             return;
         }

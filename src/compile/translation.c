@@ -94,6 +94,8 @@ static gim_module *build_stage(const job *j, const gim_stage_text *stage, bool v
     passed(j, "nesting", module);
     gim_clamp_indices(module);
     passed(j, "indices", module);
+    gim_guard_fetches(module);
+    passed(j, "fetches", module);
     gim_read_parameters(module);
     passed(j, "parameters", module);
     *loops = gim_survey_loops(module, SAFE_LOOP_TURNS);

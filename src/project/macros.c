@@ -114,11 +114,7 @@ static bool next_token(expander *x, gim_token *token) {
         ((macro *)(void *)token->text)->expanding = false;
     }
     *token = (gim_token){.text = ""};
-    if (x->read && !x->read(x->self, token, x->err))
-        return false;
-    if (token->source)
-        x->macros->last_read = *token;
-    return true;
+    return !x->read || x->read(x->self, token, x->err);
 }
 
 static void push_tokens(expander *x, const gim_token *tokens, int count) {
@@ -128,8 +124,13 @@ static void push_tokens(expander *x, const gim_token *tokens, int count) {
         g_array_index(x->pending, gim_token, base + i) = tokens[count - 1 - i];
 }
 
-/* Reads up to the closing bracket. `arguments` gets one array of tokens each. */
-static bool read_arguments(expander *x, const gim_token *name, GPtrArray *arguments) {
+static int counted_line(const gim_token *token) {
+    return gim_token_line(token) + token->extra_lines;
+}
+
+/* Reads up to the closing bracket, and notes its line in `name`. `arguments` gets one array of
+ * tokens each. */
+static bool read_arguments(expander *x, gim_token *name, GPtrArray *arguments) {
     GArray *argument = GIM_ARRAY(gim_token);
     g_ptr_array_add(arguments, argument);
     for (int depth = 0;;) {
@@ -140,8 +141,11 @@ static bool read_arguments(expander *x, const gim_token *name, GPtrArray *argume
             return gim_fail_at(x->err, name, GIM_ERR_SHADER,
                                "the arguments of macro '%s' are never closed", name->text);
         depth += gim_token_is(&token, "(") - gim_token_is(&token, ")");
-        if (depth < 0)
+        if (depth < 0) {
+            int lines = counted_line(&token) - gim_token_line(name);
+            name->extra_lines = (uint16_t)CLAMP(lines, 0, UINT16_MAX);
             return true;
+        }
         if (depth == 0 && gim_token_is(&token, ","))
             g_ptr_array_add(arguments, argument = GIM_ARRAY(gim_token));
         else
@@ -205,6 +209,7 @@ static bool substitute(expander *x, const macro *definition, const gim_token *us
         } else {
             token.source = use->source;
             token.offset = use->offset;
+            token.extra_lines = use->extra_lines;
             token.spaced = i ? token.spaced : use->spaced;
             token.from_macro = true;
         }
@@ -220,7 +225,7 @@ static void free_argument(void *argument) {
 }
 
 /* Replaces one use of a macro, whose opening bracket has been read, on the pending stack. */
-static bool expand_use(expander *x, macro *definition, const gim_token *use) {
+static bool expand_use(expander *x, macro *definition, gim_token *use) {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(free_argument);
     if (definition->parameters) {
         if (!read_arguments(x, use, arguments))
@@ -262,9 +267,7 @@ static bool expand_name(expander *x, gim_token *token, bool *replaced) {
         return resolve_defined(x, token);
     if (gim_token_is(token, "__LINE__")) {
         token->kind = GIM_TOKEN_NUMBER;
-        /* In a macro's body it is the line on which the macro's arguments end. */
-        const gim_token *place = token->from_macro ? &x->macros->last_read : token;
-        gint64 line = (gint64)gim_token_line(place) + x->macros->line_shift;
+        gint64 line = (gint64)counted_line(token) + x->macros->line_shift;
         token->text = gim_store_printf(x->macros->store, "%" G_GINT64_FORMAT, line);
         return true;
     }

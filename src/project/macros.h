@@ -8,8 +8,7 @@ typedef struct {
     GHashTable *by_name;
     GPtrArray *all; /* an undefined macro may still be in the middle of an expansion */
     int work, depth;
-    gim_token last_read; /* from the input, and not from a macro */
-    int line_shift;      /* what #line adds to __LINE__ in the file being read */
+    int line_shift; /* what #line adds to __LINE__ in the file being read */
 } gim_macros;
 
 void gim_macros_init(gim_macros *macros, gim_store *store);

@@ -318,7 +318,6 @@ static bool read_directive(preprocessor *pp, const gim_token *hash, gim_error *e
     g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
     gim_lexer_read_line(lexer, tokens);
     line l = {*hash, (gim_token *)(void *)tokens->data, (int)tokens->len, lexer->offset};
-    pp->macros.last_read = *hash;
     return !l.count || dispatch(pp, &l, err);
 }
 
@@ -359,6 +358,7 @@ static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
     const gim_token *macro = gim_macros_find(&pp->macros, "mainImage", 2);
     if (!macro || gim_unit_declares(pp->unit, "mainImage") || gim_unit_declares(pp->unit, "main"))
         return true;
+    note_liberty(pp, macro, "the site needs mainImage to be a function");
     const gim_source *source = gim_store_add(
         pp->store, GIM_SOURCE_HOST, "<host>",
         "void mainImage(out vec4 gim_color, vec2 gim_pixel) { mainImage(gim_color, gim_pixel); }",

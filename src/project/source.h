@@ -30,7 +30,8 @@ typedef enum {
 typedef struct {
     const char *text; /* interned in the store */
     const gim_source *source;
-    int offset; /* for a token from a macro's body, that of the macro's use */
+    int offset;           /* for a token from a macro's body, that of the macro's use */
+    uint16_t extra_lines; /* from there to the end of that use, where __LINE__ is counted */
     uint8_t kind;
     bool spaced : 1; /* white space comes before it */
     bool starts_line : 1;

@@ -51,6 +51,13 @@ def test_the_nan_that_reaches_the_pixel_is_the_one_blamed():
     assert "s.glsl:2" in run("probe", path, "--nan", "--pixel", "1,0", status=1).stdout
 
 
+def test_a_nan_from_a_buffer_is_blamed_on_its_fetch():
+    write("b.glsl", img("o += sqrt(-p.x);"))
+    path = shader('#iChannel0 "b.glsl"\n' + img("o = texelFetch(iChannel0, ivec2(p), 0);"))
+    (origin,) = document("probe", path, "--nan", "--size", "2x2", status=1)["origins"]
+    assert (origin["line"], origin["operation"]) == (2, "texelFetch")
+
+
 def test_infinity_and_what_comes_of_it():
     path = shader(img("\nfloat big = 1. / floor(p.x);\no = vec4(p.y < 1. ? big : big - exp(big));"))
     report = document("probe", path, "--nan", "--size", "2x2", status=1)

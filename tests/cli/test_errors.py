@@ -80,6 +80,8 @@ UNPORTABLE = [
     "#if UNSET\n#endif\n" + img(""),
     "struct S { int a; };\n" + img("S s = p.x > 1. ? S(1) : S(2);"),
     "out vec4 c; void main() { c = vec4(1); }",
+    "#define mainImage(o, p) o = p.xyxy",
+    "vec2[1] f(bool b) { return b ? vec2[](vec2(0)) : vec2[](vec2(1)); }\n" + img(""),
 ]
 
 

@@ -93,6 +93,11 @@ VALUES = {
         + img("o = vec4(a, __LINE__, __FILE__, 1);"),
         [100, 9, 3, 1],
     ),
+    "__LINE__ in macros": (
+        "#define HERE __LINE__\n#define ALL(a, b) vec4(a, b, HERE, __LINE__)\n"
+        + img("o = ALL(HERE,\n__LINE__\n);"),
+        [3, 4, 5, 5],
+    ),
     "WebGL 1's derivatives": (
         "#version 100\n#extension GL_OES_standard_derivatives : enable\nvoid main() {\n"
         "#ifdef GL_OES_standard_derivatives\ngl_FragColor += dFdx(gl_FragCoord.x);\n#endif\n}",
@@ -121,6 +126,11 @@ def test_value(name, env):
     assert probe(shader(source), size="4x4", env=env) == expected
 
 
+def test_mod_by_zero_leaves_an_axis_alone_as_it_does_in_the_browser():
+    path = shader(img("vec3 c = vec3(.25, 0, 1); o.xyz = mod(p.xyx, c);"))
+    assert probe(path) == [0, 0.5, 0.5, 0]
+
+
 def test_an_error_after_line_has_its_real_place():
     fails(1, "s.glsl:2:", "check", shader("#line 100\n" + img("o = nope;")))
     fails(1, "#line", "check", shader("#line 1 2 3\n" + img("")))
@@ -131,6 +141,7 @@ def test_a_texel_outside_the_texture_is_zero(env):
     write("b.glsl", img("o = vec4(1);"))
     places = ["-1, 0", "0, 4", "3", "1 << 30"]
     texels = [f"texelFetch(iChannel0, ivec2({place}), 0).a" for place in places]
+    texels[0] += " + texelFetchOffset(iChannel0, ivec2(3), 0, ivec2(1, 0)).a"
     path = shader('#iChannel0 "b.glsl"\n' + img(f"o = vec4({', '.join(texels)});"))
     assert probe(path, size="4x4", env=env) == [0, 0, 1, 0]
 

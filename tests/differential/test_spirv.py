@@ -10,6 +10,7 @@ VALIDATOR = BUILD / "tests/fuzz/replay-spirv"
 MARCH = img(
     "float t, a[2]; for (int i = 0; i < 99; i++) { float d = length(vec3(p, t) - sin(iTime));"
     " if (d < .001) { o = sin(vec4(t, i, p)); break; } t += d; }"
+    " o += texelFetch(iChannel0, ivec2(t), 0) + texelFetchOffset(iChannel1, ivec2(t), 0, ivec2(1));"
 )
 # This nests too deeply for llvmpipe.
 DEEP = "".join(f"if (p.x < {n}. && a[iFrame] < t / 0.) return;" for n in range(70))

@@ -1,6 +1,7 @@
 """Pointer, keys, size and sound in the real window."""
 import itertools
 import os
+import shlex
 import struct
 import subprocess
 import threading
@@ -110,10 +111,9 @@ def test_recorded_events_replay_exactly(window):
     view.key("3", "space", "p")
     saved = picture(view.next("screenshot")["message"])
     view.close()
-    count = int(Path("e.txt").read_text().splitlines()[0].split()[-1])
-    assert saved.any() and np.array_equal(
-        frames("s.glsl", 200, 150, "--events", "e.txt", "--frame", count - 1)[0], saved
-    )
+    *options, _, count = shlex.split(Path("e.txt").read_text().splitlines()[0])[3:]
+    replayed = frames("s.glsl", 200, 150, *options, "--events=e.txt", "--frame", int(count) - 1)
+    assert saved.any() and np.array_equal(replayed[0], saved)
 
 
 def test_a_shader_that_reads_the_keyboard_gets_all_of_it(window):

@@ -32,6 +32,11 @@ static const gim_constant *to_array(gim_constants *pool, const gim_constant *fro
                                     int dimensions) {
     if (from->kind != GIM_CONSTANT_ARRAY && from->kind != GIM_CONSTANT_LIST)
         return NULL;
+    /* An array's elements share one type, which no conversion can change. */
+    if (from->kind == GIM_CONSTANT_ARRAY && from->count) {
+        const gim_constant *first = from->parts[0];
+        return gim_constant_convert(pool, first, type, dimensions - 1) == first ? from : NULL;
+    }
     gim_constant *array = gim_constant_list(pool, from->count);
     array->kind = GIM_CONSTANT_ARRAY;
     for (int i = 0; i < from->count; i++) {

@@ -289,7 +289,9 @@ static info take_length(gim_folder *f, const info *operand) {
     }
     info result = finish(f, operand->first, NULL, operand, 1);
     result.varies = operand->has_effect;
-    if (operand->has_effect) {
+    bool is_of_a_length = gim_outline_is(r->outline, operand->end - 4, ".") &&
+                          gim_outline_is(r->outline, operand->end - 2, "(");
+    if (operand->has_effect && !is_of_a_length) {
         gim_rewrite before_folding = {.strings = r->strings, .text = f->unfolded};
         const char *copy = gim_rewrite_span(&before_folding, operand->first, operand->end);
         GIM_REWRITE(r, operand->first, "(%s", r->text[operand->first]);

@@ -1,6 +1,8 @@
 /* llvmpipe gives whatever a register held for a division by what it knows to be zero, where a GPU
  * gives infinity. smoothstep() with equal edges divides so too. This follows each zero in the
- * source through variables and calls, and hides from the driver any divisor that it may reach. */
+ * source through variables and calls, and hides from the driver any divisor that it may reach.
+ * mod() is left alone: shaders rely on mod(x, 0.0) being x, which llvmpipe gives only if it sees
+ * the zero. */
 #include <GLSL.std.450.h>
 
 #include "compile/spirv/passes.h"
@@ -72,7 +74,7 @@ static bool are_alike(const gim_module *module, uint32_t first, uint32_t second)
 static uint32_t *find_culprit(const gim_module *module, const bool *zeros,
                               gim_instruction *instruction) {
     uint32_t *operands = instruction->operands;
-    if (instruction->op == SpvOpFDiv || instruction->op == SpvOpFMod)
+    if (instruction->op == SpvOpFDiv)
         return zeros[operands[1]] ? &operands[1] : NULL;
     if (instruction->op != SpvOpExtInst || operands[1] != GLSLstd450SmoothStep)
         return NULL;

@@ -15,6 +15,9 @@ void gim_zero_variables(gim_module *module);
 /* indices.c: keeps each index within its array, matrix or vector. */
 void gim_clamp_indices(gim_module *module);
 
+/* fetches.c: makes a texelFetch outside its texture give zero. */
+void gim_guard_fetches(gim_module *module);
+
 /* divisors.c: keeps the driver from seeing that a divisor is zero. */
 void gim_hide_zero_divisors(gim_module *module);
 
