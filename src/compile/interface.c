@@ -89,12 +89,14 @@ static bool read_constant(const gim_module *module, uint32_t id, gim_scalar scal
 static gim_sampler_kind sampler_kind(const gim_module *module, const gim_instruction *type) {
     if (type->op != SpvOpTypeSampledImage)
         return GIM_NOT_A_SAMPLER;
-    const uint32_t *image = gim_module_get(module, type->operands[0])->operands;
-    bool is_shadow = image[2], is_array = image[3], is_multisampled = image[4];
-    if (gim_module_get(module, image[0])->op != SpvOpTypeFloat || is_shadow || is_array ||
-        is_multisampled)
+    const gim_instruction *image = gim_module_get(module, type->operands[0]);
+    SpvOp component = gim_module_get(module, image->operands[0])->op;
+    bool is_shadow = image->operands[2];
+    bool is_array = image->operands[3];
+    bool is_multisampled = image->operands[4];
+    if (component != SpvOpTypeFloat || is_shadow || is_array || is_multisampled)
         return GIM_SAMPLER_OTHER;
-    switch (image[1]) {
+    switch (image->operands[1]) {
     case SpvDim2D: return GIM_SAMPLER_2D;
     case SpvDim3D: return GIM_SAMPLER_3D;
     case SpvDimCube: return GIM_SAMPLER_CUBE;
