@@ -134,8 +134,11 @@ static info read_subscript(gim_folder *f) {
     int open = f->at;
     info subscript = read_bracketed(f, false);
     write_value(f, &subscript, false);
-    if (is_basic(&subscript))
-        f->sizes[open] = (int)CLAMP(subscript.constant->value.data[0], 0, INT32_MAX);
+    if (!is_basic(&subscript))
+        return subscript;
+    f->sizes[open] = (int)CLAMP(subscript.constant->value.data[0], 0, INT32_MAX);
+    for (int i = subscript.first; i < subscript.end; i++)
+        f->unfolded[i] = f->rewrite->text[i];
     return subscript;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     gim_constants pool;
     gim_expression_info *variables; /* what a use of each gives, by place among the declarations */
     int *sizes;                     /* by token: the constant in the brackets that open there */
-    const char **unfolded;          /* by token: its text before any folding */
+    const char **unfolded;          /* by token: its text with only subscripts folded */
     int at;                         /* the next token */
     bool hides;                     /* constants must reach the GPU as run-time values */
 } gim_folder;
