@@ -44,8 +44,7 @@ static gim_translation *translate(const char *body, gim_variant variant) {
 static void the_driver_is_told_to_zero_inside_the_loop(void **state) {
     g_autoptr(gim_translation) t =
         translate("while (p.x-- > 0.) { ivec3 s; s += 1; o.xyz += vec3(s); }", (gim_variant){0});
-    const char *loop = g_strrstr(t->fragment, "for (;;)");
-    assert_true(g_regex_match_simple("= ivec3\\(0\\);", loop ? loop : "", 0, 0));
+    assert_true(g_regex_match_simple("(for|while) \\([^}]*= ivec3\\(0\\);", t->fragment, 0, 0));
 }
 
 static void only_loops_that_could_reach_the_limit_are_checked(void **state) {
