@@ -53,7 +53,6 @@ engine_sources = files(
   'compile/spirv/pair_choice.c',
   'compile/spirv/pair_loops.c',
   'compile/spirv/parameters.c',
-  'compile/spirv/sink.c',
   'compile/spirv/size.c',
   'compile/spirv/trace.c',
   'compile/spirv/trips.c',

@@ -16,12 +16,11 @@ typedef enum {
 
 /* Which speed passes to run. */
 typedef struct {
-    bool hoists, sinks, pairs;
-    bool driver_skips_branches; /* one that no pixel takes, which pairing would have to run */
+    bool hoists, pairs;
 } gim_tuning;
 
 static inline bool gim_tuning_is_on(gim_tuning tuning) {
-    return tuning.hoists || tuning.sinks || tuning.pairs;
+    return tuning.hoists || tuning.pairs;
 }
 
 enum { GIM_MAX_WATCHED = 16 };

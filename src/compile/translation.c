@@ -141,14 +141,12 @@ static char *write_tuned(const job *j, const gim_module *module) {
     if (!flat)
         return NULL;
     passed(j, "flatten", flat);
-    bool sunk = tuning.sinks && gim_sink_exits(flat);
-    passed(j, "sink", flat);
     bool hoisted = tuning.hoists && gim_hoist_invariants(flat);
     passed(j, "hoist", flat);
     bool paired = tuning.pairs && assembly->variant.instrument == GIM_COLOR &&
-                  !assembly->vertex.text && gim_pair_pixels(flat, tuning);
+                  !assembly->vertex.text && gim_pair_pixels(flat);
     passed(j, "pair", flat);
-    if (!sunk && !hoisted && !paired)
+    if (!hoisted && !paired)
         return NULL;
     if (paired)
         gim_interface_add_vec4(j->interface, GIM_SECOND_PLACEMENT);

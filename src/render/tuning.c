@@ -15,11 +15,7 @@ static const struct {
 };
 
 gim_tuning gim_tuning_for(const gim_gpu *gpu) {
-    if (!gpu->is_llvmpipe)
-        return (gim_tuning){0};
-    if (gpu->cuts_loops)
-        return (gim_tuning){.hoists = true, .sinks = true, .pairs = true};
-    return (gim_tuning){.hoists = true, .pairs = true, .driver_skips_branches = true};
+    return (gim_tuning){.hoists = gpu->is_llvmpipe, .pairs = gpu->is_llvmpipe};
 }
 
 static void make_noise(gim_texture *texture, gim_sampler_kind sampler) {

@@ -114,7 +114,7 @@ def bench_corpus(options):
     command = [BUILD / "tests/bench-passes", *sorted(Path(options.corpus).iterdir())]
     lines = subprocess.check_output(command, env={**os.environ, "LP_NUM_THREADS": "0"}).splitlines()
     shaders = [shader for shader in map(json.loads, lines) if "error" not in shader]
-    for choice in ("hoist", "sink", "pair", "all", "chosen"):
+    for choice in ("hoist", "pair", "both"):
         results = [shader[choice] for shader in shaders]
         speeds = [result["speed"] for result in results]
         counts = {

@@ -1,4 +1,4 @@
-/* Times each speed pass alone, and the driver's own set of them, against the plain program.
+/* Times each speed pass alone, and both together, against the plain program.
  *
  * usage: bench-passes FILE...
  *
@@ -17,12 +17,9 @@ static const struct {
 } CHOICES[] = {
     [PLAIN] = {.name = "plain"},
     {.name = "hoist", .tuning.hoists = true},
-    {.name = "sink", .tuning.sinks = true},
     {.name = "pair", .tuning.pairs = true},
-    {.name = "all", .tuning = {.hoists = true, .sinks = true, .pairs = true}},
-    {.name = "chosen"},
+    {.name = "both", .tuning = {.hoists = true, .pairs = true}},
 };
-enum { CHOSEN = GIM_COUNT(CHOICES) - 1 };
 
 static gim_session *start(gim_gpu *gpu, const char *path, int choice, gim_error *err) {
     static const char *const OPTIONS[] = {"size", "320x180", "time", "3", NULL};
@@ -30,10 +27,7 @@ static gim_session *start(gim_gpu *gpu, const char *path, int choice, gim_error 
     if (!gim_session_load(session, &(gim_shader_desc){.path = path}, OPTIONS, err) ||
         !gim_session_start(session, gpu, 0, &(gim_scene_desc){0}, err))
         return NULL;
-    gim_tuning tuning = CHOICES[choice].tuning;
-    tuning.driver_skips_branches = !gpu->cuts_loops;
-    gim_stage_tune(gim_scene_image(session->scene),
-                   choice == CHOSEN ? gim_tuning_for(gpu) : tuning);
+    gim_stage_tune(gim_scene_image(session->scene), CHOICES[choice].tuning);
     session->scene->timed = true;
     return g_steal_pointer(&session);
 }

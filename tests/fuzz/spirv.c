@@ -27,8 +27,8 @@ static bool translates(const gim_project *project, const gim_variant *variant) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const gim_variant VARIANTS[] = {
-        {.tuning = {.hoists = true, .sinks = true, .pairs = true}},
-        {.tuning = {.hoists = true, .sinks = true, .pairs = true}, .guard = true},
+        {.tuning = {.hoists = true, .pairs = true}},
+        {.tuning = {.hoists = true, .pairs = true}, .guard = true},
         {.instrument = GIM_COST},
         {.instrument = GIM_TRACE},
         {.instrument = GIM_RECORDS, .watched = {1, 2}},

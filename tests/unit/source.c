@@ -71,19 +71,9 @@ static void only_loops_that_could_reach_the_limit_are_checked(void **state) {
 static void invariant_work_moves_in_front_of_its_loop(void **state) {
     g_autoptr(gim_translation) t =
         translate("for (int i = 0; i < 99; i++) o = o * sin(iTime) + dFdx(o);",
-                  (gim_variant){.tuning = {.hoists = true, .sinks = true, .pairs = true}});
+                  (gim_variant){.tuning = {.hoists = true, .pairs = true}});
     const char *body = strstr(t->fragment, "void main()");
     assert_true(strstr(body, "sin(") < strstr(body, "for ("));
-}
-
-static void work_before_a_break_moves_behind_its_loop(void **state) {
-    g_autoptr(gim_translation) t = translate(
-        "for (int i = 0; i < 99; i++) if (cos(o.x += p.x) < 0.) { o = tanh(dFdx(p.x) + o); break; }"
-        "for (int i = 0; i < 99; i++) if (cos(o.x += p.x) < 0.) { o = sinh(o); break; }",
-        (gim_variant){.tuning = {.hoists = true, .sinks = true, .pairs = true}});
-    const char *last_loop = g_strrstr(t->fragment, "for (");
-    assert_true(g_regex_match_simple("tanh\\([^}]*break;", t->fragment, 0, 0));
-    assert_true(strstr(last_loop, "sinh(") > g_strrstr(last_loop, "break;"));
 }
 
 static void an_ordinary_frame_pays_nothing_for_prints(void **state) {
@@ -97,7 +87,6 @@ int main(void) {
         cmocka_unit_test(the_driver_is_told_to_zero_inside_the_loop),
         cmocka_unit_test(only_loops_that_could_reach_the_limit_are_checked),
         cmocka_unit_test(invariant_work_moves_in_front_of_its_loop),
-        cmocka_unit_test(work_before_a_break_moves_behind_its_loop),
         cmocka_unit_test(an_ordinary_frame_pays_nothing_for_prints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -117,9 +117,9 @@ static pair test_placement(pairer *p) {
                 (pair[]){scale, both(gim_module_null(module, scalar))}, 2);
 }
 
-bool gim_pair_pixels(gim_module *module, gim_tuning tuning) {
+bool gim_pair_pixels(gim_module *module) {
     g_autoptr(gim_flow) flow = gim_flow_new(module, 0);
-    if (!gim_pairing_pays(flow, tuning))
+    if (!gim_pairing_pays(flow))
         return false;
 
     uint32_t bool_type = gim_module_bool_type(module);

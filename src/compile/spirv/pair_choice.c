@@ -7,7 +7,7 @@ enum {
     LONGEST_PAIRED_TURN = 600,    /* a longer one keeps the CPU busy by itself */
     LONGEST_PAIRED_TIME = 400000, /* in deeper nests, the two pixels seldom stay together */
     LEAST_PERCENT_IN_LOOPS = 30,
-    MOST_PERCENT_IN_BRANCHES = 45, /* pairing runs them all, where a newer driver would skip */
+    MOST_PERCENT_IN_BRANCHES = 45, /* pairing runs them all, for both pixels */
 };
 
 /* Both pixels run every instruction whether they need it or not, so none may have an effect.
@@ -45,7 +45,7 @@ static double longest_turn(const gim_flow *flow) {
     return longest;
 }
 
-bool gim_pairing_pays(const gim_flow *flow, gim_tuning tuning) {
+bool gim_pairing_pays(const gim_flow *flow) {
     const gim_block *end = flow->blocks + flow->count;
     for (const gim_block *block = flow->blocks; block < end; block++)
         GIM_EACH_POINTER (gim_instruction, instruction, block->code)
@@ -55,6 +55,5 @@ bool gim_pairing_pays(const gim_flow *flow, gim_tuning tuning) {
     return whole.size <= LARGEST_PAIRED_SIZE && longest_turn(flow) <= LONGEST_PAIRED_TURN &&
            whole.time <= LONGEST_PAIRED_TIME &&
            100 * whole.in_loops >= LEAST_PERCENT_IN_LOOPS * whole.time &&
-           (!tuning.driver_skips_branches ||
-            100 * whole.in_branches <= MOST_PERCENT_IN_BRANCHES * whole.time);
+           100 * whole.in_branches <= MOST_PERCENT_IN_BRANCHES * whole.time;
 }

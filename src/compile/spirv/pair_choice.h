@@ -5,4 +5,4 @@
 #include "compile/spirv/estimate.h"
 
 /* Whether the function can be paired, and is likely to run faster for it. */
-bool gim_pairing_pays(const gim_flow *flow, gim_tuning tuning);
+bool gim_pairing_pays(const gim_flow *flow);

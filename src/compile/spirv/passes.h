@@ -58,12 +58,10 @@ gim_module *gim_flatten(const gim_module *module);
 /* Removes the phis of variables that never change, from a module in SSA form. */
 void gim_drop_idle_phis(gim_module *module);
 
-/* The next two take a flattened module, and say whether enough moved to matter. */
-/* sink.c: moves the work on a loop's ways out to after the loop. */
-bool gim_sink_exits(gim_module *module);
-/* hoist.c: moves invariant work in front of its loop. */
+/* hoist.c: moves the invariant work of a flattened module in front of its loop. Says whether enough
+ * moved to matter. */
 bool gim_hoist_invariants(gim_module *module);
 
 /* pair.c: makes a flattened module shade two pixels at once, where that is likely to pay.
  * Says whether it did. */
-bool gim_pair_pixels(gim_module *module, gim_tuning tuning);
+bool gim_pair_pixels(gim_module *module);
