@@ -267,7 +267,7 @@ def test_resume_refuses_after_a_file_changed(project, change):
 def test_resume_refuses_after_an_option_changed(project):
     run(*JOB, "--frames=1")
     options = "--size=4x5 --fps=30 --time=0.01 --mouse=1,1,0,0 --orbit=1,2,3 --date=2001,0,1,0 "
-    options += "--set=k=1 -DA --alpha --depth=16 --supersample=2 --motion-blur=2 --cost "
+    options += "--set=k=1 -DK=L --alpha --depth=16 --supersample=2 --motion-blur=2 --cost "
     options += "--channel=0=g.png"
     for option in options.split():
         refused("f0.png", "another job", *JOB, "--frames=4", "--resume", option)

@@ -33,7 +33,7 @@ def test_errors_show_over_the_last_picture_and_clear(window):
 def test_controls_set_parameters_and_clicks_do_not_leak(window):
     view = window(
         shader(
-            "uniform float k = 0.; // range 0 1 step 0.5\nuniform bool on;\n"
+            "uniform float k = 0.; // range 0 1 step 0.5\nuniform bool on = false;\n"
             + img("o = vec4(k, on, iMouse.x, 1);")
         ),
         size=LARGE,
@@ -50,7 +50,7 @@ def test_controls_set_parameters_and_clicks_do_not_leak(window):
 
 def test_an_edited_default_wins_over_its_slider(window):
     def source(k, blue):
-        controls = f"uniform float k = {k}; // range 0 1 step 0.5\nuniform bool on;\n"
+        controls = f"uniform float k = {k}; // range 0 1 step 0.5\nuniform bool on = false;\n"
         return shader(controls + img(f"o = vec4(k, on, {blue}, 1);"))
 
     view = window(source(0.0, 0), size=LARGE)
@@ -71,7 +71,7 @@ def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
         + img("o = texture(iChannel0, p) + .2 + texture(iChannel1, vec2(0)).x;"),
     )
     path = shader(
-        '#iChannel0 "b.glsl"\nuniform float k = 0.; // range 0 1 step 0.5\nuniform bool on;\n'
+        '#iChannel0 "b.glsl"\nuniform float k = 0.; // range 0 1 step 0.5\nuniform bool on = false;\n'
         + img("o = vec4(k, on, texture(iChannel0, p).x, 1);")
     )
     view = window(path, "--paused", size=LARGE)
