@@ -1,6 +1,7 @@
 #include "compile/cross.h"
 
 #include <spirv_cross_c.h>
+#include <uv.h>
 
 #include "base/embedded.h"
 #include "compile/dialect.h"
@@ -61,6 +62,32 @@ static bool configure(spvc_compiler compiler, bool spell_out) {
     return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
 }
 
+typedef struct {
+    spvc_compiler compiler;
+    const char *text; /* NULL on failure */
+} compilation;
+
+static void compile(void *self) {
+    compilation *c = self;
+    spvc_compiler_compile(c->compiler, &c->text);
+}
+
+/* SPIRV-Cross recurses once for each branch of a function, even for branches in a row, so a table
+ * of thousands needs a thread with a stack to match. */
+static const char *compile_with_room(spvc_compiler compiler, const gim_module *module) {
+    enum { BASE_BYTES = 8 << 20, BYTES_FOR_A_BRANCH = 16 << 10 };
+    uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = BASE_BYTES};
+    GIM_EACH_POINTER (gim_instruction, instruction, module->code)
+        if (instruction->op == SpvOpSelectionMerge || instruction->op == SpvOpLoopMerge)
+            options.stack_size += BYTES_FOR_A_BRANCH;
+    compilation c = {.compiler = compiler};
+    uv_thread_t thread;
+    if (uv_thread_create_ex(&thread, &options, compile, &c))
+        g_error("there is no memory for a stack of %zu bytes", options.stack_size);
+    uv_thread_join(&thread);
+    return c.text;
+}
+
 char *gim_cross_write(const gim_module *module, const gim_interface *interface, bool vertex,
                       bool spell_out, gim_error *err) {
     g_autoptr(GArray) words = gim_module_write(module);
@@ -78,7 +105,7 @@ char *gim_cross_write(const gim_module *module, const gim_interface *interface, 
                 name_variable(compiler, module, global, interface, vertex);
             else if (global->op == SpvOpTypeStruct)
                 name_struct(compiler, module, global->id);
-        spvc_compiler_compile(compiler, &text);
+        text = compile_with_room(compiler, module);
     }
     char *body = text ? g_strdup(strchr(text, '\n') + 1) : NULL;
     if (!body)

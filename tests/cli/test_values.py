@@ -181,6 +181,11 @@ def test_a_long_table_of_branches(form):
     assert list(row[:95, 1]) == [n + 1 if form == "nested" else 1 for n in CASES]
 
 
+def test_a_table_of_thousands_of_cases_compiles():
+    cases = "".join(f"case {n}: o.x = {n % 7}.; break;" for n in range(2500))
+    assert document("check", shader(img(f"switch (int(p.x)) {{ {cases} }}")))["passed"] == 1
+
+
 def test_branches_that_nest_through_calls():
     def nest(depth):
         functions = "float f0(int k) { return float(k); }\n"
