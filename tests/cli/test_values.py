@@ -37,7 +37,9 @@ VALUES = {
     ),
     "the length of a call": (
         "int n; float[2] f() { n++; return float[2](1., 2.); }\n"
-        + img("int a[1], k = f().length(), m = (a = int[int(cosh(0.))](5)).length(); o = vec4(k, n, m, a[0]);"),
+        + img(
+            "int a[1], k = f().length(), m = (a = int[int(cosh(0.))](5)).length(); o = vec4(k, n, m, a[0]);"
+        ),
         [2, 1, 1, 5],
     ),
     "a variable named as a struct": (
