@@ -9,6 +9,10 @@ static const char ES_HEADER[] =
     "precision highp sampler2D; precision highp sampler3D;\n"
     "precision highp samplerCube; precision highp sampler2DShadow;\n"
     "precision highp isampler2D; precision highp usampler2D;\n"
+    "precision highp isampler3D; precision highp usampler3D;\n"
+    "precision highp isamplerCube; precision highp usamplerCube;\n"
+    "precision highp isampler2DArray; precision highp usampler2DArray;\n"
+    "precision highp sampler2DArrayShadow;\n"
     "precision highp sampler2DArray; precision highp samplerCubeShadow;\n"
     "#line 1\n";
 static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";

@@ -293,6 +293,13 @@ def test_each_sampler_has_its_own_channel(samplers, expected):
     assert probe(shader(f"{two_pictures()}{samplers}\n{body}"))[:2] == expected
 
 
+def test_every_kind_of_sampler_can_be_declared():
+    kinds = [f"{p}sampler{s}" for p in ("", "i", "u") for s in ("2D", "3D", "Cube", "2DArray")]
+    kinds += [f"sampler{shape}Shadow" for shape in ("2D", "Cube", "2DArray")]
+    declarations = "".join(f"uniform highp {kind} unused_{kind};" for kind in kinds)
+    assert probe(shader(declarations + img("o += 1.;"))) == [1] * 4
+
+
 def test_a_sampler_must_suit_its_channel():
     source = "\nuniform sampler2D wood; uniform samplerCube sky;\n" + img(
         "o = texture(wood, p) + texture(sky, p.xyx);"
