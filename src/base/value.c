@@ -212,3 +212,12 @@ json_t *gim_value_json(gim_type type, const double *data) {
         json_array_append_new(parts, gim_value_json(part, data + i));
     return parts;
 }
+
+float gim_half_value(uint32_t half) {
+    int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
+    float magnitude =
+        (float)(exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24));
+    if (exponent == 31)
+        magnitude = fraction ? NAN : INFINITY;
+    return half >> 15 ? -magnitude : magnitude;
+}

@@ -45,3 +45,6 @@ void gim_numbers_append(GString *text, gim_scalar scalar, const double *numbers,
 char *gim_value_text(gim_type type, const double *data);
 /* Vectors are arrays, matrices arrays of columns, and non-finite numbers strings. */
 json_t *gim_value_json(gim_type type, const double *data);
+
+/* The 16-bit float with these bits. */
+float gim_half_value(uint32_t half);

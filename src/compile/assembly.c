@@ -74,9 +74,8 @@ static char *own_output(const builder *b) {
     }
     if (!output)
         return g_strdup("gim_frag_data[0]");
-    bool is_array = output->type_end > output->type_dims || output->value > output->name + 1;
     return g_strconcat(GIM_USER_PREFIX, gim_declared_name(b->outline, output),
-                       is_array ? "[0]" : "", NULL);
+                       gim_declaration_is_array(output) ? "[0]" : "", NULL);
 }
 
 static bool no_entry(const builder *b, const char *wanted, gim_error *err) {

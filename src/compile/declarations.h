@@ -47,6 +47,11 @@ static inline const char *gim_declared_name(const gim_outline *outline, const gi
     return outline->tokens[d->name].text;
 }
 
+/* The brackets may follow its type or its name. */
+static inline bool gim_declaration_is_array(const gim_declaration *d) {
+    return d->type_end > d->type_dims || d->value > d->name + 1;
+}
+
 /* Whether a ';' or a ',' follows it, as one does outside the condition of a loop. */
 static inline bool gim_declaration_is_terminated(const gim_outline *o, const gim_declaration *d) {
     return gim_outline_is(o, d->end, ";") || gim_outline_is(o, d->end, ",");

@@ -24,7 +24,7 @@ static bool has_default(const global *uniform) {
 static void split_default(gim_rewrite *r, const global *u, bool declares) {
     const gim_declaration *d = u->d;
     const char *constant = gim_store_printf(r->strings, "gim_initial_%s", u->name);
-    bool is_array = d->type_end > d->type_dims || d->value > d->name + 1;
+    bool is_array = gim_declaration_is_array(d);
     const char *size = is_array ? gim_store_printf(r->strings, "[%s.length()]", constant) : "";
     const char *declaration =
         gim_store_printf(r->strings, "uniform %s %s%s;", u->element_type, u->name, size);

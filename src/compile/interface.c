@@ -268,6 +268,12 @@ static int named_channel(const gim_uniform *sampler) {
     return gim_channel_of_name(sampler->name);
 }
 
+static bool refuse_sampler(const gim_uniform *sampler, const gim_assembly *assembly,
+                           gim_error *err) {
+    return gim_fail_at(err, gim_assembly_uniform(assembly, sampler->name), GIM_ERR_LIMIT,
+                       "'%s' is over the limit of %d channels", sampler->name, GIM_CHANNELS);
+}
+
 /* Samplers that name no channel take the free ones, in the order of their declarations. */
 static bool assign_channels(GArray *uniforms, const gim_assembly *assembly, gim_error *err) {
     unsigned taken = assembly->named_channels;
@@ -275,9 +281,7 @@ static bool assign_channels(GArray *uniforms, const gim_assembly *assembly, gim_
         if (!uniform->sampler)
             continue;
         if (uniform->channel >= GIM_CHANNELS)
-            return gim_fail_at(err, gim_assembly_uniform(assembly, uniform->name), GIM_ERR_LIMIT,
-                               "'%s' is over the limit of %d channels", uniform->name,
-                               GIM_CHANNELS);
+            return refuse_sampler(uniform, assembly, err);
         if (uniform->channel >= 0)
             taken |= 1U << uniform->channel;
         else
@@ -288,9 +292,7 @@ static bool assign_channels(GArray *uniforms, const gim_assembly *assembly, gim_
             continue;
         int first_free = g_bit_nth_lsf(~taken, -1);
         if (first_free >= GIM_CHANNELS && uniform->referenced)
-            return gim_fail_at(err, gim_assembly_uniform(assembly, uniform->name), GIM_ERR_LIMIT,
-                               "'%s' is over the limit of %d channels", uniform->name,
-                               GIM_CHANNELS);
+            return refuse_sampler(uniform, assembly, err);
         uniform->channel = MIN(first_free, GIM_CHANNELS - 1);
         taken |= 1U << uniform->channel;
     }

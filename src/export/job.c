@@ -46,11 +46,9 @@ static void add_unit(GChecksum *digest, const gim_unit *unit) {
     add(digest, "unit %d", unit->desktop);
     GIM_EACH (gim_token, token, unit->tokens)
         g_checksum_update(digest, (const guchar *)token->text, (gssize)strlen(token->text) + 1);
-    GIM_EACH (gim_directive, directive, unit->directives) {
-        g_auto(GStrv) camera = gim_pragma_words(directive, "camera");
-        if (camera || gim_equal(directive->name, "iFirstPersonControls"))
+    GIM_EACH (gim_directive, directive, unit->directives)
+        if (gim_directive_states_camera(directive))
             add(digest, "#%s %s", directive->name, directive->argument);
-    }
 }
 
 static void add_project(GChecksum *digest, const gim_project *project) {

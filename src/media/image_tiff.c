@@ -2,6 +2,7 @@
  * alpha, so it is used only for the colour spaces that need converting, such as YCbCr. */
 #include <tiffio.h>
 
+#include "base/value.h"
 #include "media/decoding.h"
 
 enum { PROBLEM_SIZE = 1024, MOST_COLORS = 4 };
@@ -90,14 +91,6 @@ static uint32_t integer_at(const void *row, size_t index, int bits) {
     return value;
 }
 
-static double from_half(uint32_t half) {
-    int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
-    double magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31)
-        magnitude = fraction ? NAN : INFINITY;
-    return half >> 15 ? -magnitude : magnitude;
-}
-
 static double largest_integer(const layout *l) {
     return (double)((UINT64_C(1) << l->bits) - 1);
 }
@@ -109,7 +102,7 @@ static double sample_at(const layout *l, uint8_t *const *rows, size_t x, int sam
     if (l->format != SAMPLEFORMAT_IEEEFP)
         return integer_at(row, index, l->bits) / largest_integer(l);
     if (l->bits == 16)
-        return from_half(integer_at(row, index, 16));
+        return gim_half_value(integer_at(row, index, 16));
     return l->bits == 32 ? ((const float *)row)[index] : ((const double *)row)[index];
 }
 

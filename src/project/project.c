@@ -130,3 +130,8 @@ char **gim_pragma_words(const gim_directive *directive, const char *topic) {
         return NULL;
     return g_strdupv(words + 1);
 }
+
+bool gim_directive_states_camera(const gim_directive *directive) {
+    g_auto(GStrv) words = gim_pragma_words(directive, "camera");
+    return words || gim_equal(directive->name, "iFirstPersonControls");
+}

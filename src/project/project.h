@@ -111,3 +111,6 @@ static inline bool gim_input_is_cube(const gim_input *input) {
  * topic may be in any letter case, and words may be quoted. The project has checked the quoting
  * when it loaded. */
 char **gim_pragma_words(const gim_directive *directive, const char *topic);
+
+/* Whether it is a camera pragma or #iFirstPersonControls. */
+bool gim_directive_states_camera(const gim_directive *directive);

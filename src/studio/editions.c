@@ -17,11 +17,9 @@ void gim_studio_leave_scene(gim_studio *s) {
 
 static char *camera_statement(const gim_project *project) {
     GString *statement = g_string_new(NULL);
-    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives) {
-        g_auto(GStrv) words = gim_pragma_words(directive, "camera");
-        if (words || gim_equal(directive->name, "iFirstPersonControls"))
+    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives)
+        if (gim_directive_states_camera(directive))
             g_string_append_printf(statement, "%s %s\n", directive->name, directive->argument);
-    }
     return g_string_free(statement, false);
 }
 

@@ -267,7 +267,7 @@ static float from_unorm(uint32_t bits) {
     return (float)bits / UINT16_MAX;
 }
 
-enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7c00, HALF_DIGITS = 10, HALF_MIN_EXPONENT = -14 };
+enum { HALF_SIGN = 0x8000, HALF_DIGITS = 10, HALF_MIN_EXPONENT = -14 };
 
 static uint32_t to_half(float x) {
     float size = fminf(fabsf(x), 65536);
@@ -276,15 +276,6 @@ static uint32_t to_half(float x) {
     /* The significand's leading one carries into the exponent. */
     uint32_t bits = ((uint32_t)(exponent - HALF_MIN_EXPONENT) << HALF_DIGITS) + significand;
     return signbit(x) ? bits | HALF_SIGN : bits;
-}
-
-static float from_half(uint32_t bits) {
-    int size = (int)(bits & ~HALF_SIGN), above_min = MAX((size >> HALF_DIGITS) - 1, 0);
-    float value = ldexpf((float)(size - (above_min << HALF_DIGITS)),
-                         above_min + HALF_MIN_EXPONENT - HALF_DIGITS);
-    if (size >= HALF_INFINITY)
-        value = size == HALF_INFINITY ? INFINITY : NAN;
-    return bits & HALF_SIGN ? -value : value;
 }
 
 typedef enum { TAKES_FLOATS, TAKES_NUMBERS, TAKES_INTS, TAKES_UINTS, TAKES_BOOLS, TAKES_ANY } takes;
@@ -376,7 +367,7 @@ static const function FUNCTIONS[] = {
     {"packHalf2x16", 1, .pack = to_half},
     {"unpackSnorm2x16", 1, TAKES_UINTS, .unpack = from_snorm},
     {"unpackUnorm2x16", 1, TAKES_UINTS, .unpack = from_unorm},
-    {"unpackHalf2x16", 1, TAKES_UINTS, .unpack = from_half},
+    {"unpackHalf2x16", 1, TAKES_UINTS, .unpack = gim_half_value},
 };
 
 enum { MAX_ARGUMENTS = 3 };

@@ -16,9 +16,7 @@ static uint32_t splat(gim_module *module, uint32_t type, int size, uint32_t valu
 
 /* The comparison takes a new id, and the last instruction added takes over its old one. */
 static void guard(gim_module *module, GPtrArray *code, gim_instruction *comparison, int size) {
-    uint32_t bits_type = gim_module_uint_type(module);
-    if (size > 1)
-        bits_type = gim_module_global(module, SpvOpTypeVector, 0, GIM_WORDS(bits_type, size));
+    uint32_t bits_type = gim_module_vector_type(module, gim_module_uint_type(module), size);
     uint32_t mask = splat(module, bits_type, size, MAGNITUDE_BITS);
     uint32_t infinity = splat(module, bits_type, size, INFINITY_BITS);
     bool holds_for_nan = comparison->op == SpvOpFUnordNotEqual;

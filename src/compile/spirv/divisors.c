@@ -89,7 +89,7 @@ static uint32_t hide(gim_module *module, GPtrArray *code, uint32_t value, int si
              bits_type = gim_pointee(module, uniform);
     uint32_t zero = gim_emit(module, code, SpvOpLoad, bits_type, GIM_WORDS(uniform))->id;
     if (size > 1) {
-        bits_type = gim_module_global(module, SpvOpTypeVector, 0, GIM_WORDS(bits_type, size));
+        bits_type = gim_module_vector_type(module, bits_type, size);
         zero = gim_emit(module, code, SpvOpCompositeConstruct, bits_type,
                         (uint32_t[]){zero, zero, zero, zero}, size)
                    ->id;

@@ -2,8 +2,7 @@
 #include "compile/spirv/passes.h"
 
 static uint32_t bool_vector(gim_module *module, int size) {
-    return gim_module_global(module, SpvOpTypeVector, 0,
-                             GIM_WORDS(gim_module_bool_type(module), size));
+    return gim_module_vector_type(module, gim_module_bool_type(module), size);
 }
 
 /* The operands are the image, the place, a mask of those that follow, the level and any offset. */

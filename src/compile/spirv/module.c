@@ -314,6 +314,12 @@ uint32_t gim_module_uint_type(gim_module *module) {
     return gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0));
 }
 
+uint32_t gim_module_vector_type(gim_module *module, uint32_t scalar, int size) {
+    if (size == 1)
+        return scalar;
+    return gim_module_global(module, SpvOpTypeVector, 0, GIM_WORDS(scalar, size));
+}
+
 uint32_t gim_module_pointer_type(gim_module *module, SpvStorageClass storage, uint32_t pointee) {
     return gim_module_global(module, SpvOpTypePointer, 0, GIM_WORDS(storage, pointee));
 }

@@ -100,6 +100,8 @@ uint32_t gim_module_global(gim_module *module, SpvOp op, uint32_t type, const ui
                            int count);
 uint32_t gim_module_bool_type(gim_module *module);
 uint32_t gim_module_uint_type(gim_module *module);
+/* A vector of one is the scalar itself. */
+uint32_t gim_module_vector_type(gim_module *module, uint32_t scalar, int size);
 uint32_t gim_module_pointer_type(gim_module *module, SpvStorageClass storage, uint32_t pointee);
 uint32_t gim_module_uint(gim_module *module, uint32_t value);
 uint32_t gim_module_null(gim_module *module, uint32_t type);

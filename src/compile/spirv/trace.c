@@ -128,9 +128,7 @@ static bool is_floating(const gim_module *module, uint32_t type_id, gim_type *ty
 }
 
 static uint32_t column_type(const tracer *t, gim_type type) {
-    return type.rows == 1 ? t->float_type
-                          : gim_module_global(t->module, SpvOpTypeVector, 0,
-                                              GIM_WORDS(t->float_type, (uint32_t)type.rows));
+    return gim_module_vector_type(t->module, t->float_type, type.rows);
 }
 
 /* Repeats the last component, which changes no check and costs nothing once inlined. */
@@ -218,7 +216,7 @@ void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const
         gim_module_find(module, "gim_trace_watch"),
         gim_module_find(module, "gim_trace_show"),
         float_type,
-        gim_module_global(module, SpvOpTypeVector, 0, GIM_WORDS(float_type, 4)),
+        gim_module_vector_type(module, float_type, 4),
         gim_module_uint_type(module),
         gim_module_global(module, SpvOpTypeVoid, 0, NULL, 0),
     };
