@@ -44,7 +44,7 @@ libgimbal = shared_library(
   version: meson.project_version(),
   install: true,
 )
-install_headers('src/include/gimbal/gimbal.h', subdir: 'gimbal')
+install_subdir('src/include/gimbal', install_dir: get_option('includedir'))
 import('pkgconfig').generate(
   name: 'gimbal',
   description: 'Draws and inspects GLSL shaders without a display',

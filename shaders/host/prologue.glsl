@@ -1,21 +1,5 @@
 // Comes before the user's code. That code sees the globals here whose names do not start with gim_,
 // unless it declares its own.
-#include <host/uniforms.glsl>
-
-#if GIM_CHANNELS > 4
-uniform GIM_SAMPLER4 iChannel4;
-uniform GIM_SAMPLER5 iChannel5;
-uniform GIM_SAMPLER6 iChannel6;
-uniform GIM_SAMPLER7 iChannel7;
-uniform GIM_SAMPLER8 iChannel8;
-uniform GIM_SAMPLER9 iChannel9;
-#endif
-
-// Other hosts' names.
-uniform float iGlobalTime;
-uniform float u_time;
-uniform vec2 u_resolution;
-uniform vec2 u_mouse;
 
 // Always 0, which the compiler cannot know.
 uniform int gim_zero;
@@ -25,7 +9,6 @@ uniform int gim_zero;
 in vec3 iPosition;
 in vec3 iNormal;
 in vec2 iTexCoord;
-uniform int iMesh;
 
 #else
 

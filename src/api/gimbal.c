@@ -15,10 +15,6 @@ struct gim_shader {
     bool is_drawn;
 };
 
-const char *gim_version(void) {
-    return GIM_VERSION;
-}
-
 gim_context *gim_context_create(int device, gim_error *err) {
     gim_context context = {gim_gpu_headless(device, err)};
     return context.gpu ? g_memdup2(&context, sizeof context) : NULL;
@@ -36,7 +32,7 @@ const char *gim_context_renderer(const gim_context *context) {
 
 static bool make_current(gim_gpu *gpu, gim_error *err) {
     return gim_gpu_bind(gpu) ||
-           gim_fail(err, GIM_ERR_GL, "cannot make the context current on this thread");
+           gim_fail(err, GIM_CODE_NO_CONTEXT, "cannot make the context current on this thread");
 }
 
 gim_shader *gim_shader_load(gim_context *context, const gim_shader_desc *desc, gim_error *err) {
@@ -133,7 +129,7 @@ bool gim_shader_set_parameter(gim_shader *shader, const char *name, const double
 bool gim_shader_draw(gim_shader *shader, gim_error *err) {
     gim_session *session = shader->session;
     if (!shader->has_entry)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' does not define mainImage or main",
+        return gim_fail(err, GIM_CODE_NO_ENTRY, "'%s' does not define mainImage or main",
                         session->project->path);
     return shader->is_drawn =
                make_current(session->gpu, err) && gim_session_draw_pass(session, NULL, false, err);
@@ -142,7 +138,7 @@ bool gim_shader_draw(gim_shader *shader, gim_error *err) {
 static gim_stage *drawn_stage(gim_shader *shader, const char *pass, gim_error *err) {
     if (!shader->is_drawn)
         return gim_fail_null(
-            err, GIM_ERR_USAGE,
+            err, GIM_CODE_ARGUMENT,
             "call gim_shader_draw after the last change of a setting, and before reading");
     return make_current(shader->session->gpu, err) ? gim_session_stage(shader->session, pass, err)
                                                    : NULL;
@@ -166,7 +162,7 @@ static bool read_pixels(gim_shader *shader, const char *pass, GLenum type, void 
     const gim_texture *result = gim_stage_result(stage);
     size_t needed = (size_t)4 * result->width * result->height;
     if (count < needed)
-        return gim_fail(err, GIM_ERR_USAGE, "the buffer holds %zu values, and %dx%d needs %zu",
+        return gim_fail(err, GIM_CODE_ARGUMENT, "the buffer holds %zu values, and %dx%d needs %zu",
                         count, result->width, result->height, needed);
     gim_texture_read(session->gpu, result, 0, (int[]){0, 0, result->width, result->height}, type,
                      rgba);

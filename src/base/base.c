@@ -8,24 +8,6 @@ void gim_copy_text(char *to, size_t size, const char *text) {
     to[end - to] = '\0';
 }
 
-void gim_error_set(gim_error *err, gim_status status, const char *format, ...) {
-    if (!err)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    *err = (gim_error){.status = status};
-    gim_copy_text(err->message, sizeof err->message, message);
-}
-
-void gim_error_prefix(gim_error *err, const char *context) {
-    if (!err)
-        return;
-    g_autofree char *message = g_strconcat(context, ": ", err->message, NULL);
-    gim_copy_text(err->message, sizeof err->message, message);
-}
-
 int gim_word_index(const char *word, const char *words) {
     for (int index = 0; *words; index++) {
         const char *letter = word;
@@ -55,4 +37,12 @@ char *gim_path_stem(const char *path) {
 
 double gim_now(void) {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+const char *gim_version(void) {
+    return GIM_VERSION;
+}
+
+void gim_free(void *memory) {
+    g_free(memory);
 }

@@ -9,7 +9,8 @@
 #include "base/leftovers.h"
 
 static void *cannot_read(const char *path, gim_error *err) {
-    return gim_fail_null(err, GIM_ERR_FILE, "cannot read '%s': %s", path, g_strerror(errno));
+    return gim_fail_null(err, GIM_CODE_CANNOT_READ, "cannot read '%s': %s", path,
+                         g_strerror(errno));
 }
 
 /* -1 for anything but a regular file. */
@@ -21,7 +22,7 @@ static int64_t regular_size(const char *path, gim_error *err) {
     }
     if (S_ISREG(status.st_mode))
         return status.st_size;
-    gim_error_set(err, GIM_ERR_FILE, "cannot read '%s': it is %s, not a regular file", path,
+    gim_error_set(err, GIM_CODE_CANNOT_READ, "cannot read '%s': it is %s, not a regular file", path,
                   S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
     return -1;
 }
@@ -46,7 +47,7 @@ GBytes *gim_file_read(const char *path, size_t limit, gim_error *err) {
     if (size < 0)
         return NULL;
     if ((uint64_t)size > limit)
-        return gim_fail_null(err, GIM_ERR_LIMIT, "'%s' is over the size limit of %zu MiB", path,
+        return gim_fail_null(err, GIM_CODE_LIMIT, "'%s' is over the size limit of %zu MiB", path,
                              limit >> 20);
     /* Reading only the stated size bounds files under /proc, which claim to be empty. */
     return read_range(path, 0, (size_t)size, err);
@@ -62,7 +63,7 @@ GBytes *gim_file_read_part(const char *path, int64_t offset, size_t size, gim_er
 
 char *gim_text_decode(const char *bytes, size_t size, const char *name, gim_error *err) {
     if (memchr(bytes, '\0', size))
-        return gim_fail_null(err, GIM_ERR_FILE,
+        return gim_fail_null(err, GIM_CODE_BAD_FILE,
                              "'%s' holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8",
                              name);
     char *text = g_utf8_make_valid(bytes, (gssize)size);
@@ -108,7 +109,7 @@ bool gim_file_is_special(const char *path) {
 }
 
 static bool cannot_write(const char *path, gim_error *err) {
-    return gim_fail(err, GIM_ERR_FILE, "cannot write '%s': %s", path, g_strerror(errno));
+    return gim_fail(err, GIM_CODE_CANNOT_WRITE, "cannot write '%s': %s", path, g_strerror(errno));
 }
 
 bool gim_file_check_writable(const char *path, gim_error *err) {

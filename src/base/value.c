@@ -74,7 +74,7 @@ GArray *gim_numbers_parse(const char *text, gim_error *err) {
         if (number < 0)
             number = g_ascii_strtod(*word, &end);
         if (end == *word || (end && *end) || !gim_scalar_holds(GIM_FLOAT, number))
-            return gim_fail_null(err, GIM_ERR_USAGE, "'%s' is not a finite number", *word);
+            return gim_fail_null(err, GIM_CODE_ARGUMENT, "'%s' is not a finite number", *word);
         g_array_append_val(numbers, number);
     }
     return g_steal_pointer(&numbers);
@@ -86,11 +86,11 @@ int gim_numbers_read(const char *text, double *numbers, int least, int most, gim
         return 0;
     int count = (int)parsed->len;
     if (least == most && count != least)
-        return gim_fail(err, GIM_ERR_USAGE, "expected %d number%s, got '%s'", least,
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected %d number%s, got '%s'", least,
                         least == 1 ? "" : "s between commas", text);
     if (count < least || count > most)
-        return gim_fail(err, GIM_ERR_USAGE, "expected %d to %d numbers between commas, got '%s'",
-                        least, most, text);
+        return gim_fail(err, GIM_CODE_ARGUMENT,
+                        "expected %d to %d numbers between commas, got '%s'", least, most, text);
     memcpy(numbers, parsed->data, sizeof(double) * count);
     return count;
 }
@@ -100,8 +100,8 @@ bool gim_number_read(const char *text, double low, double high, double *number, 
     if (!gim_numbers_read(text, &read, 1, 1, err))
         return false;
     if (read < low || read > high)
-        return gim_fail(err, GIM_ERR_USAGE, "%s is outside the limits of %.10g to %.10g", text, low,
-                        high);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "%s is outside the limits of %.10g to %.10g", text,
+                        low, high);
     *number = read;
     return true;
 }
@@ -111,7 +111,7 @@ bool gim_integer_read(const char *text, int low, int high, int *integer, gim_err
     if (!gim_number_read(text, low, high, &number, err))
         return false;
     if (number != floor(number))
-        return gim_fail(err, GIM_ERR_USAGE, "'%s' is not a whole number", text);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "'%s' is not a whole number", text);
     *integer = (int)number;
     return true;
 }
@@ -121,9 +121,35 @@ bool gim_choice_read(const char *text, const char *choices, int *index, gim_erro
     g_autofree char *lower = g_ascii_strdown(choices, -1);
     int found = gim_word_index(wanted, lower);
     if (found < 0)
-        return gim_fail(err, GIM_ERR_USAGE, "'%s' is not one of: %s", text, choices);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "'%s' is not one of: %s", text, choices);
     *index = found;
     return true;
+}
+
+int gim_choice_find(const gim_choice *choices, const char *name, int otherwise) {
+    for (const gim_choice *choice = choices; choice->name; choice++)
+        if (gim_equal(choice->name, name))
+            return choice->value;
+    return otherwise;
+}
+
+bool gim_choice_parse(const gim_choice *choices, const char *text, int *value, gim_error *err) {
+    for (const gim_choice *choice = choices; choice->name; choice++)
+        if (g_ascii_strcasecmp(choice->name, text) == 0) {
+            *value = choice->value;
+            return true;
+        }
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const gim_choice *choice = choices; choice->name; choice++)
+        g_string_append_printf(names, " %s", choice->name);
+    return gim_fail(err, GIM_CODE_ARGUMENT, "'%s' is not one of:%s", text, names->str);
+}
+
+const char *gim_choice_name(const gim_choice *choices, int value) {
+    for (const gim_choice *choice = choices; choice->name; choice++)
+        if (choice->value == value)
+            return choice->name;
+    return NULL;
 }
 
 enum { NUMBER_TEXT_SIZE = G_ASCII_DTOSTR_BUF_SIZE };

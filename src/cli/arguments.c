@@ -131,7 +131,7 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command, i
 
     for (int found; (found = poptGetNextOpt(context)) != -1;) {
         if (found < 0)
-            return gim_fail(err, GIM_ERR_USAGE, "%s: %s; see `%s --help`",
+            return gim_fail(err, GIM_CODE_ARGUMENT, "%s: %s; see `%s --help`",
                             poptBadOption(context, 0), poptStrerror(found), program);
         g_autofree char *value = poptGetOptArg(context);
         store(arguments, g_array_index(table, struct poptOption, found - 1).longName,
@@ -143,7 +143,7 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command, i
         poptPrintHelp(context, stdout, 0);
     int count = (int)arguments->operands->len;
     return *helped || (count >= command->least && count <= command->most) ||
-           gim_fail(err, GIM_ERR_USAGE, "too %s arguments; usage: %s %s [OPTIONS]",
+           gim_fail(err, GIM_CODE_ARGUMENT, "too %s arguments; usage: %s %s [OPTIONS]",
                     count < command->least ? "few" : "many", program, command->operands);
 }
 

@@ -20,7 +20,7 @@ static bool check_output(const gim_arguments *arguments, const gim_project *proj
     if (gim_equal(path, "-"))
         return true;
     if (!gim_has_extension(path, GIM_GLSL_EXTENSIONS " json"))
-        return gim_fail(err, GIM_ERR_USAGE,
+        return gim_fail(err, GIM_CODE_ARGUMENT,
                         "bundle writes GLSL or Shadertoy JSON, so '%s' must end in .glsl or .json, "
                         "or be -",
                         path);
@@ -34,7 +34,7 @@ static bool check_output(const gim_arguments *arguments, const gim_project *proj
 int gim_command_bundle(const gim_arguments *arguments, gim_error *err) {
     const char *path = gim_argument(arguments, "output");
     if (!path) {
-        gim_error_set(err, GIM_ERR_USAGE, "bundle needs -o OUT.glsl, -o OUT.json or -o -");
+        gim_error_set(err, GIM_CODE_ARGUMENT, "bundle needs -o OUT.glsl, -o OUT.json or -o -");
         return -1;
     }
     gim_shader_desc shader = gim_cli_shader(arguments, gim_operand(arguments, 0));

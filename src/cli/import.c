@@ -30,12 +30,12 @@ int gim_command_import(const gim_arguments *arguments, gim_error *err) {
     if (gim_argument(arguments, "list"))
         return list_shaders(shader.path, gim_argument(arguments, "json"), err);
     if (!folder || !*folder) {
-        gim_error_set(err, GIM_ERR_USAGE, "import needs -o DIR, or --list");
+        gim_error_set(err, GIM_CODE_ARGUMENT, "import needs -o DIR, or --list");
         return -1;
     }
     g_autoptr(gim_session) session = gim_cli_load(arguments, &shader, err);
     if (session && !session->project->shader_count)
-        gim_error_set(err, GIM_ERR_FILE, "'%s' is not Shadertoy JSON", shader.path);
+        gim_error_set(err, GIM_CODE_BAD_FILE, "'%s' is not Shadertoy JSON", shader.path);
     g_autoptr(GHashTable) files = session && session->project->shader_count
                                       ? gim_import_files(session->project, folder, err)
                                       : NULL;

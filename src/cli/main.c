@@ -27,7 +27,7 @@ static bool check_exclusive(const gim_arguments *arguments, gim_error *err) {
         {"frame", "time"}, {"frames", "duration"}, {"json", "tap"}, {"orbit", "eye"}};
     for (int i = 0; i < GIM_COUNT(PAIRS); i++)
         if (gim_argument(arguments, PAIRS[i][0]) && gim_argument(arguments, PAIRS[i][1]))
-            return gim_fail(err, GIM_ERR_USAGE, "give --%s or --%s, not both", PAIRS[i][0],
+            return gim_fail(err, GIM_CODE_ARGUMENT, "give --%s or --%s, not both", PAIRS[i][0],
                             PAIRS[i][1]);
     return true;
 }
@@ -36,7 +36,7 @@ static int run(gim_arguments *arguments, int argc, const char **argv, gim_error 
     const gim_command *command = argc > 1 ? find_command(argv[1]) : NULL;
     if (!command && argc > 1 && !strpbrk(argv[1], "./-") &&
         !g_file_test(argv[1], G_FILE_TEST_EXISTS)) {
-        gim_error_set(err, GIM_ERR_USAGE,
+        gim_error_set(err, GIM_CODE_ARGUMENT,
                       "'%s' is neither a command nor a file; see `gimbal --help`", argv[1]);
         return -1;
     }
@@ -75,7 +75,7 @@ int main(int argc, const char **argv) {
     gim_error error = {0};
     int status = run(&arguments, argc, argv, &error);
     if (status >= 0 && (fflush(stdout) || ferror(stdout)) && errno != EPIPE) {
-        gim_error_set(&error, GIM_ERR_FILE, "cannot write to standard output");
+        gim_error_set(&error, GIM_CODE_CANNOT_WRITE, "cannot write to standard output");
         status = -1;
     }
     if (status >= 0)

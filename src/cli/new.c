@@ -26,7 +26,7 @@ int gim_command_new(const gim_arguments *arguments, gim_error *err) {
         return 0;
     }
     if (!path)
-        gim_error_set(err, GIM_ERR_USAGE, "new needs a PATH, such as scene.glsl");
+        gim_error_set(err, GIM_CODE_ARGUMENT, "new needs a PATH, such as scene.glsl");
     if (!path || !gim_example_write(from ? from : "template", path, err))
         return -1;
     return gim_cli_report_written(arguments, path,

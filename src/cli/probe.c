@@ -13,7 +13,7 @@ static bool choose_region(const gim_arguments *arguments, gim_region *region, gi
         return false;
     }
     if (pixel[0] < 0 || pixel[1] < 0 || pixel[0] >= region->width || pixel[1] >= region->height)
-        return gim_fail(err, GIM_ERR_USAGE, "--pixel: %s is outside the %dx%d frame", text,
+        return gim_fail(err, GIM_CODE_ARGUMENT, "--pixel: %s is outside the %dx%d frame", text,
                         region->width, region->height);
     *region = gim_region_pixel(*region, (int)pixel[0], (int)pixel[1]);
     return true;
@@ -53,7 +53,7 @@ static void print_findings(const json_t *findings, const char *severity) {
 int gim_command_probe(const gim_arguments *arguments, gim_error *err) {
     bool wants_pixel = gim_argument(arguments, "pixel"), wants_nan = gim_argument(arguments, "nan");
     if (!wants_pixel && !wants_nan) {
-        gim_error_set(err, GIM_ERR_USAGE, "probe needs --pixel X,Y or --nan");
+        gim_error_set(err, GIM_CODE_ARGUMENT, "probe needs --pixel X,Y or --nan");
         return -1;
     }
     g_autoptr(gim_session) session = gim_cli_open(arguments, err);

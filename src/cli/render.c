@@ -31,7 +31,8 @@ static bool read_shard(const char *text, gim_export_desc *desc, gim_error *err) 
     return (g_strv_length(parts) == 2 &&
             gim_integer_read(parts[1], 1, GIM_MAX_FRAME, &desc->shards, NULL) &&
             gim_integer_read(parts[0], 0, desc->shards, &desc->shard, NULL)) ||
-           gim_fail(err, GIM_ERR_USAGE, "--shard: expected I/N with I from 1 to N, got '%s'", text);
+           gim_fail(err, GIM_CODE_ARGUMENT, "--shard: expected I/N with I from 1 to N, got '%s'",
+                    text);
 }
 
 static bool check_applicable(const gim_arguments *arguments, const gim_destination *to,
@@ -58,9 +59,10 @@ static bool check_applicable(const gim_arguments *arguments, const gim_destinati
     };
     for (int i = 0; i < GIM_COUNT(RULES); i++)
         if (gim_argument(arguments, RULES[i].name) && !RULES[i].applies)
-            return gim_fail(err, GIM_ERR_USAGE, "--%s needs %s", RULES[i].name, RULES[i].needs);
+            return gim_fail(err, GIM_CODE_ARGUMENT, "--%s needs %s", RULES[i].name, RULES[i].needs);
     return to->kind != GIM_TO_STREAM || !isatty(STDOUT_FILENO) ||
-           gim_fail(err, GIM_ERR_USAGE, "raw frames are not for a terminal; pipe or redirect them");
+           gim_fail(err, GIM_CODE_ARGUMENT,
+                    "raw frames are not for a terminal; pipe or redirect them");
 }
 
 static bool read_options(const gim_arguments *arguments, gim_export_desc *desc, gim_error *err) {
@@ -69,7 +71,7 @@ static bool read_options(const gim_arguments *arguments, gim_export_desc *desc, 
     gim_destination *to = &desc->destination;
     int depth = 8;
     if (!output)
-        return gim_fail(err, GIM_ERR_USAGE, "render needs -o OUT, such as -o picture.png");
+        return gim_fail(err, GIM_CODE_ARGUMENT, "render needs -o OUT, such as -o picture.png");
     if (!gim_destination_parse(to, output, err) || !check_applicable(arguments, to, err) ||
         (shard && !read_shard(shard, desc, err)) ||
         !gim_argument_integer(arguments, "depth", 8, 16, &depth, err) ||
@@ -93,7 +95,7 @@ static bool read_options(const gim_arguments *arguments, gim_export_desc *desc, 
     /* A buffer's fourth channel is data. */
     to->image.alpha |=
         to->image.format == GIM_EXR && desc->pass && g_ascii_strcasecmp(desc->pass, "Image");
-    return depth == 8 || depth == 16 || gim_fail(err, GIM_ERR_USAGE, "--depth must be 8 or 16");
+    return depth == 8 || depth == 16 || gim_fail(err, GIM_CODE_ARGUMENT, "--depth must be 8 or 16");
 }
 
 static bool settle_frames(const gim_arguments *arguments, gim_playback *playback,
@@ -110,8 +112,8 @@ static bool settle_frames(const gim_arguments *arguments, gim_playback *playback
     desc->frames = to->kind == GIM_TO_WAV ? (int)ceil(WAV_SECONDS * playback->fps) : 1;
     return gim_cli_frames(arguments, playback, &desc->frames, err) &&
            (to->kind != GIM_TO_STILL || desc->frames == 1 ||
-            gim_fail(err, GIM_ERR_USAGE, "%d frames need a pattern such as f%%05d.png, or a video",
-                     desc->frames));
+            gim_fail(err, GIM_CODE_ARGUMENT,
+                     "%d frames need a pattern such as f%%05d.png, or a video", desc->frames));
 }
 
 int gim_command_render(const gim_arguments *arguments, gim_error *err) {

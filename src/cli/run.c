@@ -32,8 +32,8 @@ static void print_as_text(void *unused, const json_t *event) {
 static bool check_paths(const gim_studio_desc *desc, gim_error *err) {
     const char *path = desc->shader.path;
     if (!desc->shader.source && !g_file_test(path, G_FILE_TEST_EXISTS))
-        return gim_fail(err, GIM_ERR_FILE, "'%s' does not exist; `gimbal new` starts a shader",
-                        path);
+        return gim_fail(err, GIM_CODE_CANNOT_READ,
+                        "'%s' does not exist; `gimbal new` starts a shader", path);
     if (!desc->events_path)
         return true;
     gim_shader_desc shader = desc->shader;
@@ -69,7 +69,7 @@ int gim_command_run(const gim_arguments *arguments, gim_error *err) {
     g_autoptr(gim_studio) studio = gim_studio_open(&desc, err);
     if (!studio && err->status == GIM_ERR_GL) {
         g_autofree char *reason = g_strdup(err->message);
-        gim_error_set(err, GIM_ERR_GL,
+        gim_error_set(err, GIM_CODE_NO_CONTEXT,
                       "%s. `gimbal render FILE -o picture.png` draws headless, with no display",
                       reason);
     }

@@ -62,7 +62,8 @@ static bool find_files(const char *folder, GPtrArray *files, GPtrArray *folders,
         if (gim_is_test_file(name))
             g_ptr_array_add(files, g_steal_pointer(&path));
         else if (g_lstat(path, &status) != 0 && errno != ENOENT)
-            return gim_fail(err, GIM_ERR_FILE, "cannot read '%s': %s", path, g_strerror(errno));
+            return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot read '%s': %s", path,
+                            g_strerror(errno));
         else if (S_ISDIR(status.st_mode) && !find_files(path, files, folders, err))
             return false;
     }
@@ -74,14 +75,14 @@ static bool collect(const tester *t, GPtrArray *files, gim_error *err) {
         const char *path = t->arguments->operands->len ? gim_operand(t->arguments, i) : ".";
         g_ptr_array_add(t->run.looked_at, g_strdup(path));
         if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return gim_fail(err, GIM_ERR_FILE, "'%s' does not exist", path);
+            return gim_fail(err, GIM_CODE_CANNOT_READ, "'%s' does not exist", path);
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(files, g_strdup(path));
         else if (!find_files(path, files, t->run.looked_at, err))
             return false;
     }
     g_ptr_array_sort(files, compare_paths);
-    return files->len || gim_fail(err, GIM_ERR_SHADER, "no *.test.glsl file was found");
+    return files->len || gim_fail(err, GIM_CODE_NO_TESTS, "no *.test.glsl file was found");
 }
 
 /* An earlier report gives way at once to a failure, so that it cannot pass for this run's if the
@@ -95,7 +96,7 @@ static bool claim_junit(const tester *t, gim_error *err) {
         return false;
     }
     gim_error unfinished;
-    gim_error_set(&unfinished, GIM_ERR_SHADER, "the run did not finish");
+    gim_error_set(&unfinished, GIM_CODE_INTERRUPTED, "the run did not finish");
     return !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
            gim_report_stopped(&t->report, &unfinished, err);
 }
@@ -107,7 +108,7 @@ static bool run_files(tester *t, const GPtrArray *files, gim_error *err) {
         ran = gim_test_file(&t->run, files->pdata[i], err);
     gim_watchdog_arm(0, NULL, NULL);
     return ran && (json_array_size(t->report.results) ||
-                   gim_fail(err, GIM_ERR_SHADER, "no test matches --filter %s", t->run.filter));
+                   gim_fail(err, GIM_CODE_NO_TESTS, "no test matches --filter %s", t->run.filter));
 }
 
 static int run_once(tester *t, gim_error *err) {

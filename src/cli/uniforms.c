@@ -18,7 +18,7 @@ static bool check_expectation(gim_stage *stage, const gim_playback *playback,
                               const char *expectation, gim_error *err) {
     g_auto(GStrv) sides = g_strsplit(expectation, "=", 2);
     if (g_strv_length(sides) != 2)
-        return gim_fail(err, GIM_ERR_USAGE, "expected NAME=V[,V...], got '%s'", expectation);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected NAME=V[,V...], got '%s'", expectation);
     g_autoptr(GArray) expected = gim_numbers_parse(sides[1], err);
     g_autoptr(GArray) actual =
         expected ? gim_uniform_read_named(stage, playback, sides[0], err) : NULL;
@@ -29,7 +29,7 @@ static bool check_expectation(gim_stage *stage, const gim_playback *playback,
     gim_numbers_append(text, uniform->type.scalar, (double *)(void *)actual->data,
                        (int)actual->len);
     return meets(uniform, actual, expected) ||
-           gim_fail(err, GIM_ERR_SHADER, "%s is %s on frame %d, not %s", sides[0], text->str,
+           gim_fail(err, GIM_CODE_ASSERTION, "%s is %s on frame %d, not %s", sides[0], text->str,
                     playback->frame, sides[1]);
 }
 

@@ -39,7 +39,7 @@ static void on_signal(uv_signal_t *handle, int number) {
         return;
     }
     gim_error error;
-    gim_error_set(&error, GIM_ERR_USAGE, "interrupted; no unfinished file was kept");
+    gim_error_set(&error, GIM_CODE_INTERRUPTED, "interrupted; no unfinished file was kept");
     gim_leftovers_clear();
     alarm(2); /* in case another thread holds standard output */
     report(NULL, &error);
@@ -51,7 +51,7 @@ static void on_timer(uv_timer_t *timer) {
     double left = dog.deadline - gim_now();
     if (dog.seconds > 0 && left <= 0) {
         gim_error error;
-        gim_error_set(&error, GIM_ERR_SHADER,
+        gim_error_set(&error, GIM_CODE_TIMEOUT,
                       "timed out after %g seconds; the shader may have an endless loop (--timeout)",
                       dog.seconds);
         alarm(2);

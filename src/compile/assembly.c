@@ -17,21 +17,6 @@ typedef struct {
 
 #define DEFINE(defines, ...) g_ptr_array_add(defines, g_strdup_printf(__VA_ARGS__))
 
-void gim_pass_defines(const gim_pass *pass, GPtrArray *defines) {
-    static const char *const KINDS[] = {"SOUND", "BUFFER", "CUBE", "IMAGE"};
-    DEFINE(defines, "GIM_%s_PASS", KINDS[pass->kind]);
-    int channels = GIM_SITE_CHANNELS;
-    for (int i = 0; i < GIM_CHANNELS; i++) {
-        const gim_input *input = &pass->inputs[i];
-        channels = input->kind && i >= GIM_SITE_CHANNELS ? GIM_CHANNELS : channels;
-        DEFINE(defines, "GIM_SAMPLER%d=sampler%s", i,
-               gim_input_is_cube(input)          ? "Cube"
-               : input->kind == GIM_INPUT_VOLUME ? "3D"
-                                                 : "2D");
-    }
-    DEFINE(defines, "GIM_CHANNELS=%d", channels);
-}
-
 static bool append_host(gim_store *store, const gim_source *source, GPtrArray *defines,
                         GArray *tokens, gim_error *err) {
     g_ptr_array_add(defines, NULL);
@@ -80,7 +65,7 @@ static char *own_output(const builder *b) {
 
 static bool no_entry(const builder *b, const char *wanted, gim_error *err) {
     gim_token start = {.source = b->unit->roots->pdata[b->unit->roots->len - 1]};
-    return gim_fail_at(err, &start, GIM_ERR_SHADER, "this shader does not define %s", wanted);
+    return gim_fail_at(err, &start, GIM_CODE_NO_ENTRY, "this shader does not define %s", wanted);
 }
 
 /* Tells host/main.glsl what to call. `*entry` is set for one that the site declares in advance. */
@@ -130,8 +115,6 @@ static void choose_helpers(builder *b) {
         DEFINE(b->defines, "GIM_ST_ASSERT");
     if (mentions(b, "iCh0 iCh1 iCh2 iCh3"))
         DEFINE(b->defines, "GIM_CHANNEL_STRUCTS");
-    if (b->assembly->pass->inputs[GIM_KEYBOARD_CHANNEL].kind)
-        DEFINE(b->defines, "GIM_KEYBOARD");
 }
 
 static void append_text(builder *b, const char *text, GArray *tokens) {
@@ -148,7 +131,7 @@ static bool append_user(builder *b, GArray *tokens, gim_error *err) {
     if (b->unit->expression < 0)
         return true;
     if (split == (int)user->len || gim_outline_expression_end(b->outline, split) != (int)user->len)
-        return gim_fail(err, GIM_ERR_SHADER, "expected one GLSL expression");
+        return gim_fail(err, GIM_CODE_SYNTAX, "expected one GLSL expression");
     append_text(b, "void gim_entry() { gim_print(", tokens);
     b->dialect.evaluates = true;
     g_array_append_vals(tokens, &g_array_index(user, gim_token, split), user->len - split);
@@ -188,6 +171,7 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
     choose_helpers(&b);
 
     stage->tokens = GIM_ARRAY(gim_token);
+    gim_append_host_uniforms(assembly->store, assembly->pass, defines, stage->tokens);
     gim_append_host_file(assembly->store, "prologue.glsl", defines, stage->tokens);
     if (needs_prototype(&b, entry)) {
         g_array_append_vals(stage->tokens, &outline->tokens[entry->first],
@@ -206,17 +190,6 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
     stage->uniforms = g_ptr_array_new();
     stage->text = gim_dialect_write(stage->outline, &b.dialect, stage->uniforms);
     return true;
-}
-
-int gim_channel_of_name(const char *name) {
-    static const char *const STEMS[] = {"iChannel", "u_tex"};
-    for (int i = 0; i < GIM_COUNT(STEMS); i++) {
-        size_t length = strlen(STEMS[i]);
-        if (strncmp(name, STEMS[i], length) == 0 && g_ascii_isdigit(name[length]) &&
-            !name[length + 1])
-            return name[length] - '0';
-    }
-    return -1;
 }
 
 static unsigned find_named_channels(const gim_unit *unit) {

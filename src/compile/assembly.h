@@ -2,8 +2,8 @@
  * compiler, so its key can be looked up first. */
 #pragma once
 
-#include "compile/declarations.h"
-#include "project/project.h"
+#include "compile/host_declarations.h"
+#include "glsl/outline.h"
 
 /* What the program writes. Every instrument but the first writes a uvec4. */
 typedef enum {
@@ -67,10 +67,5 @@ static inline const gim_token *gim_stage_token(const gim_stage_text *stage, int 
 /* Where the user declares the variable that a uniform is, or is a member of; or NULL. */
 const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name);
 
-/* N for "iChannelN" and "u_texN"; otherwise -1. */
-int gim_channel_of_name(const char *name);
-
-/* Macro definitions that tell the host's GLSL about the pass's kind and channels. */
-void gim_pass_defines(const gim_pass *pass, GPtrArray *defines);
 /* Appends the tokens of a file under shaders/host. `defines` is as gim_pass_defines left it. */
 void gim_append_host_file(gim_store *store, const char *name, GPtrArray *defines, GArray *tokens);

@@ -109,7 +109,8 @@ char *gim_cross_write(const gim_module *module, const gim_interface *interface, 
     }
     char *body = text ? g_strdup(strchr(text, '\n') + 1) : NULL;
     if (!body)
-        gim_error_set(err, GIM_ERR_SHADER, "the shader cannot be expressed in GLSL 4.10: %s",
+        gim_error_set(err, GIM_CODE_UNTRANSLATABLE,
+                      "the shader cannot be expressed in GLSL 4.10: %s",
                       spvc_context_get_last_error_string(context));
     spvc_context_destroy(context);
     return body;

@@ -2,7 +2,7 @@
  * glslang accepts. Token N lands on line N + 1, so every diagnostic maps back exactly. */
 #pragma once
 
-#include "compile/declarations.h"
+#include "glsl/outline.h"
 
 /* The user's names get these prefixes, so that none can meet a name of the host's, or a keyword or
  * built-in of a later GLSL. The host's GLSL writes the first to name something of the user's. */

@@ -116,14 +116,14 @@ static bool read_leaf(const reader *r, const part *p, gim_uniform leaf) {
     gim_uniform *known = intern_uniform(r->interface, leaf);
     if (memcmp(&known->type, &leaf.type, sizeof leaf.type) != 0 || known->sampler != leaf.sampler ||
         !gim_equal(known->name, leaf.name))
-        return gim_fail_at(r->err, p->at, GIM_ERR_SHADER,
+        return gim_fail_at(r->err, p->at, GIM_CODE_INTERFACE,
                            "the vertex stage declares '%s' with another type", leaf.name);
     known->referenced |= leaf.referenced;
     if (!p->initial || known->initial)
         return true;
     known->initial = GIM_ARRAY(double);
     return read_constant(r->module, p->initial, leaf.type.scalar, known->initial) ||
-           gim_fail_at(r->err, p->at, GIM_ERR_SHADER,
+           gim_fail_at(r->err, p->at, GIM_CODE_INTERFACE,
                        "the default of '%s' must be a finite constant", leaf.name);
 }
 
@@ -137,7 +137,7 @@ static bool read_part(const reader *r, const part *p) {
     bool is_struct = type->op == SpvOpTypeStruct;
     if (!is_struct && type->op != SpvOpTypeArray)
         return !leaf.referenced ||
-               gim_fail_at(r->err, p->at, GIM_ERR_SHADER,
+               gim_fail_at(r->err, p->at, GIM_CODE_INTERFACE,
                            "nothing can feed a uniform of the type of '%s'", leaf.name);
 
     const gim_instruction *initial = p->initial ? gim_module_get(r->module, p->initial) : NULL;
@@ -169,7 +169,7 @@ static bool read_uniform(const reader *r, const gim_declaration *d) {
     int binding = -1;
     if (gim_layout_value(r->stage->outline, d, "binding", &binding) &&
         (binding < 0 || binding >= GIM_CHANNELS))
-        return gim_fail_at(r->err, at, GIM_ERR_SHADER,
+        return gim_fail_at(r->err, at, GIM_CODE_INTERFACE,
                            "the binding of '%s' must be a channel's number, from 0 to %d", at->text,
                            GIM_CHANNELS - 1);
     g_autofree char *holder_name = g_strconcat(GIM_DEFAULT_PREFIX, name, NULL);
@@ -206,11 +206,11 @@ static bool read_varying(const reader *r, const gim_instruction *variable, const
         return true;
     if (vertex)
         return gim_interface_attribute(at->text) >= 0 ||
-               gim_fail_at(r->err, at, GIM_ERR_SHADER,
+               gim_fail_at(r->err, at, GIM_CODE_INTERFACE,
                            "meshes have no attribute '%s'; use iPosition, iNormal or iTexCoord",
                            at->text);
     return g_strcmp0(g_hash_table_lookup(interface->varying_types, name), type_name) == 0 ||
-           gim_fail_at(r->err, at, GIM_ERR_SHADER, "no vertex stage writes '%s %s'", type_name,
+           gim_fail_at(r->err, at, GIM_CODE_INTERFACE, "no vertex stage writes '%s %s'", type_name,
                        at->text);
 }
 
@@ -249,7 +249,8 @@ bool gim_interface_read(gim_interface *interface, const gim_module *module,
                 continue;
             g_hash_table_add(referenced, GUINT_TO_POINTER(operand->id));
             if (operand->operands[0] == SpvStorageClassUniform)
-                return gim_fail_at(err, gim_stage_token(stage, instruction->token), GIM_ERR_SHADER,
+                return gim_fail_at(err, gim_stage_token(stage, instruction->token),
+                                   GIM_CODE_INTERFACE,
                                    "nothing feeds uniform or buffer blocks; use plain uniforms");
         }
     }
@@ -270,7 +271,7 @@ static int named_channel(const gim_uniform *sampler) {
 
 static bool refuse_sampler(const gim_uniform *sampler, const gim_assembly *assembly,
                            gim_error *err) {
-    return gim_fail_at(err, gim_assembly_uniform(assembly, sampler->name), GIM_ERR_LIMIT,
+    return gim_fail_at(err, gim_assembly_uniform(assembly, sampler->name), GIM_CODE_LIMIT,
                        "'%s' is over the limit of %d channels", sampler->name, GIM_CHANNELS);
 }
 

@@ -81,7 +81,7 @@ bool gim_log_fail(const char *log, const gim_outline *outline, gim_error *err) {
         outline->tokens[index].starts_line && !is_host(outline, index - 1))
         index--;
     if (strstr(log, "memory exhausted"))
-        return gim_fail_at(err, &outline->tokens[index], GIM_ERR_LIMIT,
+        return gim_fail_at(err, &outline->tokens[index], GIM_CODE_LIMIT,
                            "statements are over the compiler's nesting limit");
-    return gim_fail_at(err, &outline->tokens[index], GIM_ERR_SHADER, "%s", message);
+    return gim_fail_at(err, &outline->tokens[index], GIM_CODE_SEMANTIC, "%s", message);
 }

@@ -1,7 +1,7 @@
 /* glslang's messages to errors in the user's terms. */
 #pragma once
 
-#include "compile/declarations.h"
+#include "glsl/outline.h"
 
 /* Reports the first error in `log`. Line N of the compiled text was token N - 1 of `outline`.
  * Returns false. */

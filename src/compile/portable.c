@@ -7,7 +7,7 @@
 
 static void report(GArray *findings, const gim_token *at, const char *reason) {
     gim_error finding;
-    gim_error_set(&finding, GIM_ERR_SHADER, "%s", reason);
+    gim_error_set(&finding, GIM_CODE_UNPORTABLE, "%s", reason);
     gim_error_locate(&finding, at);
     g_array_append_val(findings, finding);
 }
@@ -77,9 +77,9 @@ static void find_aggregate_choice(const gim_pass *pass, GArray *findings) {
 }
 
 void gim_check_portable(const gim_pass *pass, GArray *findings) {
-    GIM_EACH (gim_liberty, liberty, pass->fragment->liberties)
-        if (liberty->at.source->kind != GIM_SOURCE_LIBRARY)
-            report(findings, &liberty->at, liberty->reason);
+    GIM_EACH (gim_unportable, use, pass->fragment->unportable)
+        if (use->at.source->kind != GIM_SOURCE_LIBRARY)
+            report(findings, &use->at, use->reason);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GIM_EACH (gim_token, token, pass->fragment->tokens) {
         bool reserved = g_str_has_prefix(token->text, "webgl_") ||

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/dialect.h"
-#include "compile/scopes.h"
+#include "glsl/scopes.h"
 
 typedef struct {
     const gim_outline *outline;

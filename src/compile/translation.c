@@ -88,7 +88,7 @@ static gim_module *build_stage(const job *j, const gim_stage_text *stage, bool v
     gim_zero_variables(module);
     passed(j, "zero", module);
     if (!gim_limit_nesting(module))
-        return gim_fail_null(j->err, GIM_ERR_LIMIT,
+        return gim_fail_null(j->err, GIM_CODE_LIMIT,
                              "the branches of '%s' are over the limit of %d nested through calls",
                              j->assembly->pass->name, GIM_MAX_BRANCH_DEPTH);
     passed(j, "nesting", module);

@@ -19,7 +19,7 @@ static bool fits_site(const gim_pass *pass, gim_error *err) {
             reason = "the Image pass as an input";
     }
     return !reason ||
-           gim_fail(err, GIM_ERR_SHADER, "'%s' cannot be bundled for the site: it uses %s",
+           gim_fail(err, GIM_CODE_UNPORTABLE, "'%s' cannot be bundled for the site: it uses %s",
                     pass->name, reason);
 }
 
@@ -106,7 +106,7 @@ static char *bundle_json(const gim_project *project, const GPtrArray *translatio
     desc.common = find_common(project);
     GIM_EACH_POINTER (gim_pass, pass, project->passes)
         if (++counts[pass->kind] > (pass->kind == GIM_PASS_BUFFER ? GIM_TOY_BUFFERS : 1))
-            return gim_fail_null(err, GIM_ERR_SHADER,
+            return gim_fail_null(err, GIM_CODE_UNPORTABLE,
                                  "the site has a limit of four buffers, one cubemap and one sound");
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
         desc.pass = pass;
@@ -134,7 +134,7 @@ static char *bundle_glsl(const gim_project *project, gim_flatten_desc desc, gim_
     GIM_EACH_POINTER (gim_pass, pass, project->passes)
         if (pass->fragment->roots->pdata[pass->fragment->roots->len - 1] !=
             desc.pass->fragment->roots->pdata[desc.pass->fragment->roots->len - 1])
-            return gim_fail_null(err, GIM_ERR_USAGE,
+            return gim_fail_null(err, GIM_CODE_ARGUMENT,
                                  "this shader has several passes, so bundle it as .json");
     g_autofree char *code = gim_flatten_source(&desc, false, err);
     if (!code)

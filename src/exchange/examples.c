@@ -35,13 +35,13 @@ static void add_with_needs(GHashTable *files, const char *name, const char *path
 bool gim_example_write(const char *name, const char *path, gim_error *err) {
     g_autofree char *names = gim_example_names(), *stem = gim_path_stem(name);
     if (!gim_one_of(stem, names))
-        return gim_fail(err, GIM_ERR_USAGE, "there is no example '%s'; the examples are: %s", name,
-                        names);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "there is no example '%s'; the examples are: %s",
+                        name, names);
     if (!gim_overwrite_check(path, GIM_FILE_NEW, NULL, err))
         return false;
     g_autofree char *file = g_path_get_basename(path);
     if (strchr(file, '.') && !gim_has_extension(file, GIM_GLSL_EXTENSIONS))
-        return gim_fail(err, GIM_ERR_USAGE, "new writes GLSL, so '%s' must end in .glsl", path);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "new writes GLSL, so '%s' must end in .glsl", path);
     g_autofree char *embedded = g_strdup_printf("examples/%s.glsl", stem);
     g_autoptr(GHashTable) files = gim_file_set_new();
     add_with_needs(files, embedded, path);

@@ -133,7 +133,7 @@ static bool edit_declaration(flattener *f, const gim_declaration *d, GHashTable 
     const gim_token *first = &f->outline->tokens[d->first], *last = &f->outline->tokens[d->end];
     const char *name = gim_declared_name(f->outline, d), *text = "";
     if (first->from_macro || last->from_macro || first->source != last->source)
-        return gim_fail_at(err, first, GIM_ERR_SHADER,
+        return gim_fail_at(err, first, GIM_CODE_UNPORTABLE,
                            "'%s' is declared by a macro, so it cannot be bundled", name);
     if (d->qualifiers & GIM_OUT) {
         text = gim_store_printf(f->strings, "%s %s;", f->outline->tokens[d->type].text, name);
@@ -147,7 +147,7 @@ static bool edit_declaration(flattener *f, const gim_declaration *d, GHashTable 
         text = baked_uniform(f, d);
     }
     if (!text)
-        return gim_fail_at(err, first, GIM_ERR_SHADER,
+        return gim_fail_at(err, first, GIM_CODE_UNPORTABLE,
                            "the site has nothing to take the place of '%s'", name);
     edit made = {first->source, first->offset, last->offset + 1, text, NULL};
     g_array_append_val(f->edits, made);

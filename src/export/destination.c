@@ -53,7 +53,7 @@ bool gim_destination_parse(gim_destination *destination, const char *path, gim_e
         return true;
     }
     return gim_equal(path, "-") ||
-           gim_fail(err, GIM_ERR_USAGE,
+           gim_fail(err, GIM_CODE_ARGUMENT,
                     "'%s' must end in .png, .jpg, .exr, .mp4, .webm, .mov, .gif or .wav, or be -",
                     path);
 }

@@ -37,8 +37,8 @@ static bool write_video(gim_encoder *encoder, const gim_band *band, gim_error *e
     const gim_image *rows = &band->rows;
     return fwrite(rows->data, gim_image_row_size(rows) * rows->height, 1, encoder->ffmpeg->pipe) ==
                1 ||
-           (gim_ffmpeg_finish(encoder->ffmpeg, GIM_ERR_HELPER, err) &&
-            gim_fail(err, GIM_ERR_HELPER, "ffmpeg stopped before the last frame"));
+           (gim_ffmpeg_finish(encoder->ffmpeg, GIM_CODE_HELPER, err) &&
+            gim_fail(err, GIM_CODE_HELPER, "ffmpeg stopped before the last frame"));
 }
 
 static bool write_band(worker *w, const gim_band *band, gim_error *err) {
@@ -147,7 +147,7 @@ gim_encoder *gim_encoder_new(const gim_destination *destination, int band_height
             break;
     }
     return e->worker_count ? g_steal_pointer(&e)
-                           : gim_fail_null(err, GIM_ERR_LIMIT, "cannot start a thread");
+                           : gim_fail_null(err, GIM_CODE_LIMIT, "cannot start a thread");
 }
 
 gim_band *gim_encoder_take(gim_encoder *e, gim_error *err) {
@@ -187,7 +187,7 @@ bool gim_encoder_finish(gim_encoder *e, bool replace, gim_error *err) {
     stop_workers(e);
     if (e->failed && err)
         *err = e->error;
-    return !e->failed && (!e->ffmpeg || (gim_ffmpeg_finish(e->ffmpeg, GIM_ERR_HELPER, err) &&
+    return !e->failed && (!e->ffmpeg || (gim_ffmpeg_finish(e->ffmpeg, GIM_CODE_HELPER, err) &&
                                          gim_output_commit(e->video_file, replace, err)));
 }
 

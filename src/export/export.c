@@ -44,7 +44,7 @@ static bool plan(exporter *x, gim_error *err) {
         !gim_image_check_size(to->path, x->width, x->height, err))
         return false;
     if (to->image.format == GIM_JPEG && MAX(x->width, x->height) > 65500)
-        return gim_fail(err, GIM_ERR_LIMIT, "JPEG has a limit of 65500 pixels a side");
+        return gim_fail(err, GIM_CODE_LIMIT, "JPEG has a limit of 65500 pixels a side");
     /* Bands start on even rows, so that derivatives are those of the whole frame. */
     x->band_height = is_large && !is_whole ? MIN(MAX(BAND_PIXELS / x->width & ~1, 2),
                                                  MIN(most, x->height + x->height % 2))
@@ -56,12 +56,12 @@ static bool plan(exporter *x, gim_error *err) {
     bool samples = !gim_sampling_is_plain(&desc->sampling);
     x->composes = is_free && !desc->cost && (is_large || samples);
     if (samples && !is_free)
-        return gim_fail(err, GIM_ERR_USAGE, "'%s' %s, so it cannot be supersampled or blurred",
+        return gim_fail(err, GIM_CODE_ARGUMENT, "'%s' %s, so it cannot be supersampled or blurred",
                         x->stage->pass->name,
                         x->stage->keeps_picture ? "discards pixels, which keep the frame before"
                                                 : "is read back pixel by pixel");
     return desc->sampling.motion_blur <= 1 || !gim_scene_has_state(x->session->scene) ||
-           gim_fail(err, GIM_ERR_USAGE,
+           gim_fail(err, GIM_CODE_ARGUMENT,
                     "this shader keeps state from frame to frame, so it has no moments between "
                     "frames for --motion-blur to draw");
 }
@@ -141,7 +141,7 @@ static bool export_frames(exporter *x, gim_error *err) {
 
 static bool export_wav(exporter *x, gim_error *err) {
     if (!gim_scene_has_sound(x->session->scene))
-        return gim_fail(err, GIM_ERR_USAGE, "this shader has no Sound pass and no audio input");
+        return gim_fail(err, GIM_CODE_ARGUMENT, "this shader has no Sound pass and no audio input");
     g_autoptr(gim_output) output = gim_output_open(x->destination.path, err);
     return output && gim_soundtrack_write(x->session, x->desc->frames, output, err) &&
            gim_output_commit(output, true, err);

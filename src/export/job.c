@@ -117,7 +117,7 @@ bool gim_job_check_frame(const gim_destination *destination, int frame, bool *is
     const char *reason = found ? "is from another job: the shader, one of its files, an option, "
                                  "the frame's number or gimbal's version differs"
                                : "has no record of the job that drew it";
-    return gim_fail(err, GIM_ERR_USAGE,
+    return gim_fail(err, GIM_CODE_ARGUMENT,
                     "--resume: '%s' %s. Move the old frames away, or leave out --resume to draw "
                     "over them",
                     path, reason);

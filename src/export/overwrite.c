@@ -105,7 +105,7 @@ static bool has_signature(GBytes *head, const char *signature) {
 }
 
 static bool refuse(const char *path, const char *reason, gim_error *err) {
-    return gim_fail(err, GIM_ERR_USAGE, "'%s' %s, so it was not written", path, reason);
+    return gim_fail(err, GIM_CODE_OVERWRITE, "'%s' %s, so it was not written", path, reason);
 }
 
 static bool check_contents(const char *path, gim_file_kind kind, gim_error *err) {
@@ -126,10 +126,10 @@ bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs 
     GStatBuf status;
     bool is_taken = g_lstat(path, &status) == 0;
     if (kind == GIM_FILE_NEW)
-        return !is_taken ||
-               gim_fail(err, GIM_ERR_FILE, "'%s' already exists, so nothing was written", path);
+        return !is_taken || gim_fail(err, GIM_CODE_CANNOT_WRITE,
+                                     "'%s' already exists, so nothing was written", path);
     if (!*path)
-        return gim_fail(err, GIM_ERR_USAGE, "the name of a file to write is empty");
+        return gim_fail(err, GIM_CODE_ARGUMENT, "the name of a file to write is empty");
     if (inputs && gim_inputs_contain(inputs, path))
         return refuse(path, "is one of this command's inputs", err);
     if (kind != GIM_FILE_SHADER && gim_has_extension(path, GIM_GLSL_EXTENSIONS)) {

@@ -7,7 +7,7 @@ bool gim_soundtrack_write(gim_session *session, int frames, gim_output *output, 
     double start = gim_playback_first_time(playback);
     int64_t first = gim_sample_at(start), end = gim_sample_at(start + frames / playback->fps);
     if (end > INT32_MAX || end - first > 1 << 29)
-        return gim_fail(err, GIM_ERR_LIMIT,
+        return gim_fail(err, GIM_CODE_LIMIT,
                         "sound is over the limit of 3 hours, ending within the first 13");
     g_autofree gim_sample *samples = g_new(gim_sample, GIM_SOUND_BLOCK);
     gim_wav_write_header(output->stream, end - first);

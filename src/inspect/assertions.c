@@ -89,9 +89,9 @@ static bool judge(const runner *r, guint index, gim_program *program, verdict *v
         }
     }
     return gim_gpu_check(r->session->gpu, false, err) &&
-           (!v->discarded ||
-            gim_fail(err, GIM_ERR_SHADER, "the test discards its fragment, so it has no result")) &&
-           (v->assertions || gim_fail(err, GIM_ERR_SHADER, "the test ran no assertion"));
+           (!v->discarded || gim_fail(err, GIM_CODE_BAD_TEST,
+                                      "the test discards its fragment, so it has no result")) &&
+           (v->assertions || gim_fail(err, GIM_CODE_BAD_TEST, "the test ran no assertion"));
 }
 
 static void add_to_failure(json_t *failure, const gim_record *record) {
@@ -149,7 +149,7 @@ static void explain(const runner *r, guint index, const gim_build *build, const 
                              case_region(r, v->first_failed, 1), MOST_RECORDS, &cut_short);
         gim_gpu_take_cut(r->session->gpu);
         add_records(test, build->assembly, records, found);
-        gim_error_set(&error, GIM_ERR_SHADER,
+        gim_error_set(&error, GIM_CODE_BAD_TEST,
                       "an assertion failed, but its values could not be recorded");
     }
     if (!json_array_size(json_object_get(found, "failures")))

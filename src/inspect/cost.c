@@ -18,7 +18,7 @@ static bool check_ended(const gim_build *build, const gim_texel *texels, gim_reg
         worst = texels[i].words[0] > worst[0] ? texels[i].words : worst;
     if (!gim_gpu_take_cut(build->program->gpu) && !worst[2])
         return true;
-    gim_error_set(err, GIM_ERR_LOOP_LIMIT,
+    gim_error_set(err, GIM_CODE_ENDLESS_LOOP,
                   worst[2]
                       ? "this loop does not end: it was stopped after %u turns"
                       : "this loop does not end within the %u turns that the driver allows a pixel",

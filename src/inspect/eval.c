@@ -56,7 +56,7 @@ bool gim_expression_evaluate(const gim_expression *expression, gim_session *sess
     if (!gim_gpu_check(session->gpu, session->allow_cut_loops, err))
         return false;
     if (!records->len || cut_short)
-        return gim_fail(err, GIM_ERR_SHADER,
+        return gim_fail(err, GIM_CODE_NO_VALUE,
                         "the expression has no value: it discards the fragment");
     *value = g_array_index(records, gim_record, records->len - 1).value;
     return true;

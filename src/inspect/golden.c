@@ -27,19 +27,19 @@ static char *beside(const char *golden, const char *suffix) {
 static bool matches(const gim_test *test, const gim_image *actual, gim_image **marks,
                     gim_error *err) {
     if (!g_file_test(test->golden, G_FILE_TEST_EXISTS))
-        return gim_fail(err, GIM_ERR_SHADER,
+        return gim_fail(err, GIM_CODE_GOLDEN_MISSING,
                         "'%s' does not exist; `gimbal test --update` writes it", test->golden);
     g_autoptr(gim_image) golden = gim_image_read(test->golden, err);
     if (!golden)
         return false;
     if (golden->width != actual->width || golden->height != actual->height || golden->is_float)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' is %dx%d, but the picture is %dx%d",
+        return gim_fail(err, GIM_CODE_GOLDEN_DIFFERS, "'%s' is %dx%d, but the picture is %dx%d",
                         test->golden, golden->width, golden->height, actual->width, actual->height);
     gim_image_flip(golden);
     *marks = gim_image_new(actual->width, actual->height, 1, 4, false);
     difference found = compare(actual, golden, *marks);
     return (found.mean <= test->mean && found.max <= test->max) ||
-           gim_fail(err, GIM_ERR_SHADER,
+           gim_fail(err, GIM_CODE_GOLDEN_DIFFERS,
                     "the picture differs by a mean of %.3f (%g allowed) and at most %g (%g "
                     "allowed)",
                     found.mean, test->mean, found.max, test->max);

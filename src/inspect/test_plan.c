@@ -26,7 +26,7 @@ static bool find_functions(const gim_outline *outline, GArray *tests, gim_error 
         if (d->kind == GIM_FUNCTION && d->global && d->body &&
             g_str_has_prefix(name->text, "test_")) {
             if (!gim_equal(type, "void"))
-                return gim_fail_at(err, name, GIM_ERR_SHADER,
+                return gim_fail_at(err, name, GIM_CODE_BAD_TEST,
                                    "a test must return void; use expect() to check a value");
             test = add_test(tests, g_strdup(name->text), name);
             test->parameters = g_ptr_array_new();
@@ -34,7 +34,7 @@ static bool find_functions(const gim_outline *outline, GArray *tests, gim_error 
         } else if (d->kind == GIM_PARAMETER && test) {
             if (!gim_type_from_name(type, &input) || d->value != d->name + 1 ||
                 d->type_end != d->type + 1)
-                return gim_fail_at(err, name, GIM_ERR_SHADER,
+                return gim_fail_at(err, name, GIM_CODE_BAD_TEST,
                                    "a test's arguments must be scalars, vectors or matrices");
             g_ptr_array_add(test->parameters, (char *)type);
             g_ptr_array_add(test->parameters, (char *)name->text);
@@ -52,14 +52,14 @@ static bool read_option(gim_test *test, const char *name, const char *value, GSt
     case 1:
         return gim_numbers_read(value, test->range, 2, 2, err) &&
                (test->range[0] <= test->range[1] ||
-                gim_fail(err, GIM_ERR_USAGE, "expected --range LOW,HIGH"));
+                gim_fail(err, GIM_CODE_ARGUMENT, "expected --range LOW,HIGH"));
     case 2: return gim_number_read(value, 0, 255, &test->mean, err);
     case 3: return gim_number_read(value, 0, 255, &test->max, err);
     case 4: g_free(test->pass); return (test->pass = g_strdup(value));
     default:
         g_strv_builder_add_many(playback, name, value, NULL);
         return gim_option_find(name) ||
-               gim_fail(err, GIM_ERR_USAGE, "there is no option --%s here", name);
+               gim_fail(err, GIM_CODE_ARGUMENT, "there is no option --%s here", name);
     }
 }
 
@@ -83,7 +83,7 @@ static bool read_options(const gim_project *project, gim_test *test, char **word
 static bool read_golden(const gim_project *project, GArray *tests, const gim_directive *directive,
                         char **words, gim_error *err) {
     if (g_strv_length(words) < 2 || !gim_has_extension(words[1], "png"))
-        return gim_fail(err, GIM_ERR_SHADER,
+        return gim_fail(err, GIM_CODE_BAD_TEST,
                         "expected: #pragma gimbal golden \"SHADER\" \"PICTURE.png\" [OPTIONS]");
     gim_test *test = add_test(tests, g_strdup(words[1]), &directive->at);
     test->shader = gim_path_beside(project->store, directive->at.source, words[0]);
@@ -101,7 +101,7 @@ static bool read_pragma(const gim_project *project, GArray *tests, const gim_dir
         if (test->parameters && test->at.source == directive->at.source &&
             test->at.offset > directive->at.offset)
             return read_options(project, test, words, err);
-    return gim_fail(err, GIM_ERR_SHADER, "no test follows this pragma");
+    return gim_fail(err, GIM_CODE_BAD_TEST, "no test follows this pragma");
 }
 
 /* Other code may call a test, or declare it first. */

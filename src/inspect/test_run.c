@@ -75,7 +75,7 @@ static bool run_tests(gim_test_run *run, const char *path, gim_error *err) {
         return false;
     const GArray *tests = plan->tests;
     if (!tests->len)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' has no test_ function and no golden image",
+        return gim_fail(err, GIM_CODE_NO_TESTS, "'%s' has no test_ function and no golden image",
                         path);
 
     g_autofree bool *chosen = g_new0(bool, tests->len);

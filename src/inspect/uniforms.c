@@ -18,13 +18,13 @@ GArray *gim_uniform_read_named(gim_stage *stage, const gim_playback *playback, c
                                gim_error *err) {
     const gim_uniform *uniform = gim_program_uniform(stage->build.program, name);
     if (!uniform)
-        return gim_fail_null(err, GIM_ERR_SHADER, "'%s' has no uniform '%s'", stage->pass->name,
+        return gim_fail_null(err, GIM_CODE_NO_VALUE, "'%s' has no uniform '%s'", stage->pass->name,
                              name);
     if (!gim_stage_feed(stage, stage->build.program, playback, NULL, err))
         return NULL;
     GArray *values = gim_uniform_read(stage->build.program, uniform);
     if (!values)
-        gim_error_set(err, GIM_ERR_SHADER, "%s is unused in '%s', so it has no value", name,
+        gim_error_set(err, GIM_CODE_NO_VALUE, "%s is unused in '%s', so it has no value", name,
                       stage->pass->name);
     return values;
 }

@@ -19,15 +19,15 @@ GArray *gim_audio_read(const char *path, gim_error *err) {
     for (size_t count; (count = fread(block, sizeof *block, GIM_COUNT(block), decoder->pipe));) {
         g_array_append_vals(track, block, count);
         if (track->len > GIM_MAX_AUDIO_SECONDS * GIM_AUDIO_RATE)
-            return gim_fail_null(err, GIM_ERR_LIMIT, "'%s' is over the audio limit of %d seconds",
+            return gim_fail_null(err, GIM_CODE_LIMIT, "'%s' is over the audio limit of %d seconds",
                                  path, GIM_MAX_AUDIO_SECONDS);
     }
-    if (!gim_ffmpeg_finish(decoder, GIM_ERR_FILE, err)) {
+    if (!gim_ffmpeg_finish(decoder, GIM_CODE_BAD_FILE, err)) {
         gim_error_prefix(err, path);
         return NULL;
     }
     return track->len ? g_steal_pointer(&track)
-                      : gim_fail_null(err, GIM_ERR_FILE, "'%s' has no sound", path);
+                      : gim_fail_null(err, GIM_CODE_BAD_FILE, "'%s' has no sound", path);
 }
 
 void gim_audio_copy(const GArray *track, int64_t first, gim_sample *out, int count) {

@@ -32,7 +32,7 @@ bool gim_ffmpeg_add_input(GPtrArray *command, const char *path, gim_error *err) 
                             "mov,matroska,ogg,avi,gif,wav,mp3,flac,aac,aiff -i");
     gim_ffmpeg_add_path(command, path);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-           gim_fail(err, GIM_ERR_FILE, "cannot read '%s': it is not a regular file", path);
+           gim_fail(err, GIM_CODE_CANNOT_READ, "cannot read '%s': it is not a regular file", path);
 }
 
 gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err) {
@@ -41,7 +41,7 @@ gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err) {
     process->program = g_intern_string(command->pdata[0]);
     process->log = tmpfile();
     if (!process->log)
-        return gim_fail_null(err, GIM_ERR_FILE, "cannot make a temporary file: %s",
+        return gim_fail_null(err, GIM_CODE_CANNOT_WRITE, "cannot make a temporary file: %s",
                              g_strerror(errno));
     int end = -1;
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES |
@@ -50,7 +50,7 @@ gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err) {
                                           NULL, NULL, -1, -1, fileno(process->log), NULL, NULL, 0,
                                           &process->id, writing ? &end : NULL,
                                           writing ? NULL : &end, NULL, &problem))
-        return gim_fail_null(err, GIM_ERR_HELPER, "video and audio files need the %s program: %s",
+        return gim_fail_null(err, GIM_CODE_HELPER, "video and audio files need the %s program: %s",
                              process->program, problem->message);
     gim_leftovers_add_process(process->id);
 #ifdef F_SETPIPE_SZ
@@ -74,7 +74,7 @@ static int reap(gim_ffmpeg *process, int *wait_status) {
     return failure;
 }
 
-bool gim_ffmpeg_finish(gim_ffmpeg *process, gim_status status, gim_error *err) {
+bool gim_ffmpeg_finish(gim_ffmpeg *process, gim_code code, gim_error *err) {
     int wait_status = 0;
     int failure = reap(process, &wait_status);
     g_autoptr(GError) problem = NULL;
@@ -88,7 +88,7 @@ bool gim_ffmpeg_finish(gim_ffmpeg *process, gim_status status, gim_error *err) {
         return true;
     g_strdelimit(g_strstrip(said), "\n", ' ');
     const char *cause = problem ? problem->message : g_strerror(failure);
-    return gim_fail(err, status, "%s failed: %s", process->program, *said ? said : cause);
+    return gim_fail(err, code, "%s failed: %s", process->program, *said ? said : cause);
 }
 
 void gim_ffmpeg_free(gim_ffmpeg *process) {

@@ -22,8 +22,8 @@ void gim_ffmpeg_add_path(GPtrArray *command, const char *path);
 bool gim_ffmpeg_add_input(GPtrArray *command, const char *path, gim_error *err);
 
 gim_ffmpeg *gim_ffmpeg_start(GPtrArray *command, bool writing, gim_error *err);
-/* Closes the pipe and waits. A failure has `status`, and quotes the program. */
-bool gim_ffmpeg_finish(gim_ffmpeg *process, gim_status status, gim_error *err);
+/* Closes the pipe and waits. A failure has `code`, and quotes the program. */
+bool gim_ffmpeg_finish(gim_ffmpeg *process, gim_code code, gim_error *err);
 /* Ends the process if it still runs. */
 void gim_ffmpeg_free(gim_ffmpeg *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_ffmpeg, gim_ffmpeg_free)

@@ -76,9 +76,9 @@ void gim_image_convert(gim_image *image, bool to_float) {
 
 bool gim_image_check_size(const char *name, int64_t width, int64_t height, gim_error *err) {
     if (width < 1 || height < 1)
-        return gim_fail(err, GIM_ERR_FILE, "'%s' has no pixels", name);
+        return gim_fail(err, GIM_CODE_BAD_FILE, "'%s' has no pixels", name);
     return (MAX(width, height) <= GIM_MAX_IMAGE_SIDE && width * height <= GIM_MAX_IMAGE_PIXELS) ||
-           gim_fail(err, GIM_ERR_LIMIT,
+           gim_fail(err, GIM_CODE_LIMIT,
                     "'%s' is %" G_GINT64_FORMAT "x%" G_GINT64_FORMAT
                     ", over the image limit of %d a side and %d pixels",
                     name, width, height, GIM_MAX_IMAGE_SIDE, GIM_MAX_IMAGE_PIXELS);

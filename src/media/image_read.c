@@ -20,7 +20,7 @@ bool gim_decoding_allocate(gim_decoding *d, int64_t width, int64_t height, bool 
 }
 
 bool gim_decoding_fail(const gim_decoding *d, const char *reason) {
-    return gim_fail(d->err, GIM_ERR_FILE, "cannot decode '%s': %s", d->path, reason);
+    return gim_fail(d->err, GIM_CODE_BAD_FILE, "cannot decode '%s': %s", d->path, reason);
 }
 
 /* Takes the orientation from EXIF data, if it has one and none is known yet. */

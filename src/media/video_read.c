@@ -28,7 +28,7 @@ static bool read_rate(gim_video *video, gim_error *err) {
     line[fread(line, 1, sizeof line - 1, probe->pipe)] = '\0';
     for (int i = 0; i < GIM_COUNT(numbers); i++)
         numbers[i] = strtol(rest + (i && *rest), &rest, 10);
-    if (!gim_ffmpeg_finish(probe, GIM_ERR_FILE, err))
+    if (!gim_ffmpeg_finish(probe, GIM_CODE_BAD_FILE, err))
         return false;
     /* Files with a varying rate report none, or their time base. */
     bool plausible = numbers[2] > 0 && numbers[3] > 0 && numbers[2] / numbers[3] <= 240;
@@ -93,9 +93,9 @@ void gim_video_free(gim_video *video) {
 
 static bool meet_end(gim_video *video, gim_error *err) {
     video->length = video->number + 1;
-    return gim_ffmpeg_finish(video->decoder, GIM_ERR_FILE, err) &&
+    return gim_ffmpeg_finish(video->decoder, GIM_CODE_BAD_FILE, err) &&
            ((video->length && !video->device) ||
-            gim_fail(err, GIM_ERR_FILE, "'%s' gives no more pictures", video->path));
+            gim_fail(err, GIM_CODE_BAD_FILE, "'%s' gives no more pictures", video->path));
 }
 
 const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *number,

@@ -28,7 +28,8 @@ static bool read_key(const char *name, int *code, gim_error *err) {
             return true;
         }
     return gim_integer_read(name, 0, GIM_KEYS - 1, code, NULL) ||
-           gim_fail(err, GIM_ERR_USAGE, "'%s' is neither a key's name nor a code below 256", name);
+           gim_fail(err, GIM_CODE_ARGUMENT, "'%s' is neither a key's name nor a code below 256",
+                    name);
 }
 
 static bool read_coordinate(const char *text, double *number, gim_error *err) {
@@ -43,7 +44,7 @@ static bool read_arguments(gim_event *event, char **words, int count, gim_error 
                  {1, 1, "STEPS"}, {1, 1, "KEY"},          {1, 1, "KEY"},
                  {1, 1, "VIEW"},  {1, 1, "RATE"},         {1, 1, "VALUE"}};
     if (count < FORMS[event->kind].least || count > FORMS[event->kind].most)
-        return gim_fail(err, GIM_ERR_USAGE, "expected: FRAME %s %s", words[-1],
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected: FRAME %s %s", words[-1],
                         FORMS[event->kind].form);
     switch (event->kind) {
     case GIM_EVENT_MOVE:
@@ -71,7 +72,7 @@ static bool read_line(gim_script *script, char *line, gim_event *event, gim_erro
     if (!count)
         return true;
     if (count < 2)
-        return gim_fail(err, GIM_ERR_USAGE, "expected a frame number, then an event");
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected a frame number, then an event");
     event->kind =
         gim_choice_read(words[1], VERBS, &verb, NULL) ? (gim_event_kind)verb : GIM_EVENT_OPTION;
     if (!gim_integer_read(words[0], 0, GIM_MAX_FRAME, &event->frame, err) ||

@@ -9,7 +9,7 @@ static bool set_size(gim_playback *p, const char *value, gim_error *err) {
     g_auto(GStrv) sides = g_strsplit_set(value, "xX", -1);
     int width, height;
     if (g_strv_length(sides) != 2)
-        return gim_fail(err, GIM_ERR_USAGE, "expected WIDTHxHEIGHT, got '%s'", value);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected WIDTHxHEIGHT, got '%s'", value);
     if (!gim_integer_read(sides[0], 1, GIM_MAX_FRAME_SIDE, &width, err) ||
         !gim_integer_read(sides[1], 1, GIM_MAX_FRAME_SIDE, &height, err))
         return false;
@@ -47,7 +47,7 @@ static bool set_date(gim_playback *p, const char *value, gim_error *err) {
 static bool set_parameter(gim_playback *p, const char *value, gim_error *err) {
     const char *equals = strchr(value, '=');
     if (!equals || equals == value)
-        return gim_fail(err, GIM_ERR_USAGE, "expected NAME=V[,V...], got '%s'", value);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected NAME=V[,V...], got '%s'", value);
     GArray *numbers = gim_numbers_parse(equals + 1, err);
     if (numbers)
         g_hash_table_insert(p->parameters, g_strndup(value, equals - value), numbers);
@@ -65,7 +65,7 @@ static bool set_events(gim_playback *p, const char *path, gim_error *err) {
             continue;
         const gim_option *option = gim_option_find(event->option);
         if (!option || option->scope == GIM_OPTION_RUN)
-            gim_error_set(err, GIM_ERR_USAGE, "'%s' is not an event", event->option);
+            gim_error_set(err, GIM_CODE_ARGUMENT, "'%s' is not an event", event->option);
         if (!option || option->scope == GIM_OPTION_RUN ||
             !option->apply(rehearsal, event->value, err))
             return gim_script_blame(script, event, err);
@@ -82,7 +82,8 @@ static int read_floats(const char *value, float *floats, int least, int most, gi
     int count = gim_numbers_read(value, numbers, least, most, err);
     for (int i = 0; i < count; i++)
         if (fabs(numbers[i]) > FARTHEST)
-            return gim_fail(err, GIM_ERR_USAGE, "%g is over the limit of %g", numbers[i], FARTHEST);
+            return gim_fail(err, GIM_CODE_ARGUMENT, "%g is over the limit of %g", numbers[i],
+                            FARTHEST);
     for (int i = 0; i < count; i++)
         floats[i] = (float)numbers[i];
     return count;
@@ -90,7 +91,7 @@ static int read_floats(const char *value, float *floats, int least, int most, gi
 
 static bool check_orbit(const float orbit[3], gim_error *err) {
     return (fabsf(orbit[1]) <= 90 && orbit[2] >= 0) ||
-           gim_fail(err, GIM_ERR_USAGE,
+           gim_fail(err, GIM_CODE_ARGUMENT,
                     "the elevation must be from -90 to 90, and the distance not negative");
 }
 
@@ -146,7 +147,7 @@ static bool set_clip(gim_playback *p, const char *value, gim_error *err) {
     if (!read_floats(value, planes, 2, 2, err))
         return false;
     if (planes[0] < 1e-6F || planes[1] <= planes[0])
-        return gim_fail(err, GIM_ERR_USAGE, "NEAR must be above 0, and FAR above NEAR");
+        return gim_fail(err, GIM_CODE_ARGUMENT, "NEAR must be above 0, and FAR above NEAR");
     p->camera.now.view.near = planes[0];
     p->camera.now.view.far = planes[1];
     return true;
@@ -177,7 +178,7 @@ static bool add_keyframe(gim_playback *p, const char *value, gim_error *err) {
     if (!count || !check_orbit(n + 1, err))
         return false;
     if (count != 4 && count != 7)
-        return gim_fail(err, GIM_ERR_USAGE, "expected 4 or 7 numbers, got '%s'", value);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected 4 or 7 numbers, got '%s'", value);
     gim_keyframe key = {n[0], n[1], n[2], n[3], {n[4], n[5], n[6]}, count == 7};
     guint at = p->camera.keyframes->len;
     while (at && g_array_index(p->camera.keyframes, gim_keyframe, at - 1).time > key.time)
@@ -233,7 +234,7 @@ const gim_option *gim_option_find(const char *name) {
 bool gim_option_apply(gim_playback *playback, const char *name, const char *value, gim_error *err) {
     const gim_option *option = gim_option_find(name);
     if (!option)
-        return gim_fail(err, GIM_ERR_USAGE, "there is no option --%s", name);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "there is no option --%s", name);
     if (option->apply(playback, value, err))
         return true;
     g_autofree char *context = g_strconcat("--", name, NULL);
@@ -247,7 +248,8 @@ char **gim_options_pair(char **words, gim_error *err) {
     for (; *words; words++) {
         g_auto(GStrv) sides = g_strsplit(*words, "=", 2);
         if (!g_str_has_prefix(*words, "--") || !(sides[1] || words[1]))
-            return gim_fail_null(err, GIM_ERR_USAGE, "expected --OPTION VALUE, got '%s'", *words);
+            return gim_fail_null(err, GIM_CODE_ARGUMENT, "expected --OPTION VALUE, got '%s'",
+                                 *words);
         g_strv_builder_add_many(pairs, sides[0] + 2, sides[1] ? sides[1] : *++words, NULL);
     }
     return g_strv_builder_end(pairs);

@@ -6,7 +6,10 @@ enum { MAX_NOTES = 100 };
 
 bool gim_directive_blame(const gim_directive *directive, gim_error *err) {
     if (err && !err->line) {
-        err->status = err->status == GIM_ERR_USAGE ? GIM_ERR_SHADER : err->status;
+        if (err->status == GIM_ERR_USAGE) {
+            err->status = GIM_ERR_SHADER;
+            err->code = GIM_CODE_DIRECTIVE;
+        }
         gim_error_locate(err, &directive->at);
     }
     return false;
@@ -15,7 +18,7 @@ bool gim_directive_blame(const gim_directive *directive, gim_error *err) {
 char **gim_pragma_read(const gim_directive *directive, int *topic, gim_error *err) {
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(directive->argument, NULL, &words, NULL))
-        return gim_fail_null(err, GIM_ERR_SHADER,
+        return gim_fail_null(err, GIM_CODE_DIRECTIVE,
                              "#pragma gimbal is empty or has an unclosed quote");
     if (!gim_choice_read(words[0], "sound buffer cubemap mesh camera test golden", topic, err))
         return NULL;

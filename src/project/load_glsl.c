@@ -59,7 +59,7 @@ static const char *quoted_value(loader *l, const char *argument, gim_error *err)
     const char *open = strpbrk(argument, "\"'");
     size_t length = open ? strlen(open) : 0;
     if (length < 3 || open[length - 1] != *open)
-        return gim_fail_null(err, GIM_ERR_SHADER, "this directive needs a value in quotes");
+        return gim_fail_null(err, GIM_CODE_DIRECTIVE, "this directive needs a value in quotes");
     g_autofree char *value = g_strndup(open + 1, length - 2);
     return gim_store_intern(l->project->store,
                             value + (g_str_has_prefix(value, "file://") ? 7 : 0));
@@ -74,7 +74,7 @@ static bool read_channel_directive(loader *l, const gim_directive *directive,
                                           [TYPE] = "Texture2D CubeMap"};
     int number, setting = INPUT_NAME;
     if (!gim_integer_read(directive->name + strlen("iChannel"), 0, GIM_CHANNELS - 1, &number, NULL))
-        return gim_fail(err, GIM_ERR_SHADER, "the channels are #iChannel0 to #iChannel%d",
+        return gim_fail(err, GIM_CODE_DIRECTIVE, "the channels are #iChannel0 to #iChannel%d",
                         GIM_CHANNELS - 1);
     const char *value = quoted_value(l, directive->argument, err);
     g_autofree char *word = before_quotes(directive->argument);
@@ -126,7 +126,7 @@ static const gim_pass *load_input_pass(loader *l, const char *path, gim_pass_kin
                                        gim_error *err) {
     const gim_source *source = gim_store_read(l->project->store, path, err);
     if (!source && is_binary(path))
-        gim_error_set(err, GIM_ERR_FILE, "'%s' is a binary file, and " GIM_NOT_MEDIA, path);
+        gim_error_set(err, GIM_CODE_BAD_FILE, "'%s' is a binary file, and " GIM_NOT_MEDIA, path);
     return source ? load_pass(l, source, kind, false, err) : NULL;
 }
 
@@ -156,7 +156,7 @@ static bool connect_channel(loader *l, gim_pass *pass, const channel_settings *c
                       ? pass
                       : load_input_pass(l, path, cube ? GIM_PASS_CUBE : GIM_PASS_BUFFER, err);
     return input->pass && (input->pass->kind != GIM_PASS_SOUND ||
-                           gim_fail(err, GIM_ERR_SHADER, "a sound pass cannot be an input"));
+                           gim_fail(err, GIM_CODE_DIRECTIVE, "a sound pass cannot be an input"));
 }
 
 /* Notes the settings that a connected input cannot follow. */
@@ -202,7 +202,7 @@ static bool read_mesh(gim_pass *pass, char **words, gim_error *err) {
     gim_mesh_draw draw = {.instances = 1};
     int kind;
     if (!words[0] || g_strv_length(words) > 2)
-        return gim_fail(err, GIM_ERR_SHADER, "expected: #pragma gimbal mesh NAME [INSTANCES]");
+        return gim_fail(err, GIM_CODE_DIRECTIVE, "expected: #pragma gimbal mesh NAME [INSTANCES]");
     if (!gim_choice_read(words[0], GIM_MESH_NAMES, &kind, err) ||
         (words[1] && !gim_integer_read(words[1], 1, GIM_MAX_INSTANCES, &draw.instances, err)))
         return false;
@@ -220,7 +220,7 @@ static bool read_pragma(loader *l, gim_pass *pass, const gim_directive *directiv
     if (topic >= GIM_TOPIC_MESH)
         return topic != GIM_TOPIC_MESH || read_mesh(pass, words + 1, err);
     if (g_strv_length(words) != 2)
-        return gim_fail(err, GIM_ERR_SHADER, "expected: #pragma gimbal %s \"FILE\"", words[0]);
+        return gim_fail(err, GIM_CODE_DIRECTIVE, "expected: #pragma gimbal %s \"FILE\"", words[0]);
 
     guint before = l->project->passes->len;
     const gim_source *source = read_beside(l, directive, words[1], err);
@@ -242,7 +242,8 @@ static bool read_pragma(loader *l, gim_pass *pass, const gim_directive *directiv
 
 static bool read_vertex(loader *l, gim_pass *pass, const gim_directive *directive, gim_error *err) {
     if (pass->vertex || (pass->kind != GIM_PASS_IMAGE && pass->kind != GIM_PASS_BUFFER))
-        return gim_fail(err, GIM_ERR_SHADER, "only an image or buffer pass takes #iVertex, once");
+        return gim_fail(err, GIM_CODE_DIRECTIVE,
+                        "only an image or buffer pass takes #iVertex, once");
     g_autofree char *word = before_quotes(directive->argument);
     if (*word)
         gim_directive_note(l->project, directive, "'%s' has no effect before the file's name",
@@ -271,7 +272,7 @@ static bool read_directives(loader *l, gim_pass *pass, gim_error *err) {
             return gim_directive_blame(directive, err);
     }
     if (pass->meshes->len && !pass->vertex)
-        return gim_fail(err, GIM_ERR_SHADER, "'%s' draws a mesh, so it needs #iVertex \"FILE\"",
+        return gim_fail(err, GIM_CODE_DIRECTIVE, "'%s' draws a mesh, so it needs #iVertex \"FILE\"",
                         pass->name);
     GIM_EACH_POINTER (gim_pass, other, declared)
         if (!read_directives(l, other, err))

@@ -11,7 +11,7 @@ typedef struct {
 } loader;
 
 static bool malformed(const loader *l, const char *what, const char *detail, gim_error *err) {
-    return gim_fail(err, GIM_ERR_FILE, "'%s' has %s%s", l->project->path, what, detail);
+    return gim_fail(err, GIM_CODE_BAD_FILE, "'%s' has %s%s", l->project->path, what, detail);
 }
 
 /* Numbers and booleans come both bare and as strings. */

@@ -6,7 +6,8 @@
 bool gim_override_channel(gim_project *project, const char *assignment, gim_error *err) {
     g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
     if (g_strv_length(sides) != 2)
-        return gim_fail(err, GIM_ERR_USAGE, "expected N=PATH or PASS:N=PATH, got '%s'", assignment);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected N=PATH or PASS:N=PATH, got '%s'",
+                        assignment);
     char *colon = strrchr(sides[0], ':');
     const gim_pass *only = NULL;
     if (colon) {
@@ -32,12 +33,12 @@ bool gim_override_channel(gim_project *project, const char *assignment, gim_erro
         input->pass = NULL;
         input->name = gim_store_intern(project->store, sides[1]);
         if (!input->kind)
-            return gim_fail(err, GIM_ERR_USAGE, "cannot use '%s': " GIM_NOT_MEDIA, sides[1]);
+            return gim_fail(err, GIM_CODE_ARGUMENT, "cannot use '%s': " GIM_NOT_MEDIA, sides[1]);
         if (!gim_media_find_at(project, input, sides[1]))
-            return gim_fail(err, GIM_ERR_FILE, "cannot find '%s'", sides[1]);
+            return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot find '%s'", sides[1]);
         replaced++;
     }
-    return replaced || gim_fail(err, GIM_ERR_USAGE,
+    return replaced || gim_fail(err, GIM_CODE_ARGUMENT,
                                 "channel %d is a buffer or the keyboard in every pass; name one, "
                                 "as in Image:%d=PATH",
                                 channel, channel);

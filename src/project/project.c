@@ -42,7 +42,7 @@ gim_unit *gim_project_preprocess(gim_project *project, const gim_source *common,
 gim_pass *gim_project_add_pass(gim_project *project, gim_pass_kind kind, const char *name,
                                const gim_source *common, const gim_source *source, gim_error *err) {
     if (project->passes->len >= GIM_MAX_PASSES)
-        return gim_fail_null(err, GIM_ERR_LIMIT, "the project is over the limit of %d passes",
+        return gim_fail_null(err, GIM_CODE_LIMIT, "the project is over the limit of %d passes",
                              GIM_MAX_PASSES);
     gim_unit *unit = gim_project_preprocess(project, common, source, err);
     if (!unit)
@@ -86,7 +86,8 @@ bool gim_project_load(gim_project *project, const gim_shader_desc *desc, gim_err
     project->media_dir = desc->media_dir ? gim_store_intern(project->store, desc->media_dir) : NULL;
     project->stand_ins = desc->stand_ins;
     if (desc->media_dir && !g_file_test(desc->media_dir, G_FILE_TEST_IS_DIR))
-        return gim_fail(err, GIM_ERR_FILE, "the media folder '%s' does not exist", desc->media_dir);
+        return gim_fail(err, GIM_CODE_CANNOT_READ, "the media folder '%s' does not exist",
+                        desc->media_dir);
     if (!load_root(project, desc, err))
         return false;
 
@@ -118,8 +119,8 @@ const gim_pass *gim_project_find_pass(const gim_project *project, const char *na
             return pass;
         g_string_append_printf(names, "%s'%s'", names->len ? ", " : "", pass->name);
     }
-    return gim_fail_null(err, GIM_ERR_USAGE, "there is no pass '%s'; the passes are %s", name,
-                         names->str);
+    return gim_fail_null(err, GIM_CODE_UNKNOWN_NAME, "there is no pass '%s'; the passes are %s",
+                         name, names->str);
 }
 
 char **gim_pragma_words(const gim_directive *directive, const char *topic) {

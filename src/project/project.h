@@ -1,7 +1,8 @@
 /* A whole shader, from GLSL files or Shadertoy JSON: its passes, in drawing order, and inputs. */
 #pragma once
 
-#include "project/preprocess.h"
+#include "gimbal/gimbal.h"
+#include "glsl/preprocess.h"
 
 enum {
     GIM_SITE_CHANNELS = 4,

@@ -25,10 +25,11 @@ static bool add_shader(json_t *shaders, json_t *shader, const char *path, gim_er
     if (json_object_get(shader, "Shader"))
         shader = json_object_get(shader, "Shader");
     if (json_object_get(shader, "Error"))
-        return gim_fail(err, GIM_ERR_FILE, "'%s' holds an error from Shadertoy, not a shader: %s",
-                        path, gim_json_string(shader, "Error"));
+        return gim_fail(err, GIM_CODE_BAD_FILE,
+                        "'%s' holds an error from Shadertoy, not a shader: %s", path,
+                        gim_json_string(shader, "Error"));
     if (!json_is_array(json_object_get(shader, "renderpass")))
-        return gim_fail(err, GIM_ERR_FILE,
+        return gim_fail(err, GIM_CODE_BAD_FILE,
                         "'%s' is not Shadertoy JSON: it has no \"renderpass\" array", path);
     json_array_append(shaders, shader);
     return true;
@@ -38,7 +39,7 @@ json_t *gim_toy_parse(const char *path, const char *text, gim_error *err) {
     json_error_t problem;
     g_autoptr(json_t) document = gim_json_parse(text, &problem);
     if (!document) {
-        gim_error_set(err, GIM_ERR_FILE, "not valid JSON: %s", problem.text);
+        gim_error_set(err, GIM_CODE_BAD_FILE, "not valid JSON: %s", problem.text);
         if (err) {
             gim_copy_text(err->path, sizeof err->path, path);
             err->line = MAX(problem.line, 1);
@@ -54,7 +55,7 @@ json_t *gim_toy_parse(const char *path, const char *text, gim_error *err) {
         if (!add_shader(shaders, json_array_get(list, i), path, err))
             return NULL;
     if (!json_array_size(shaders))
-        return gim_fail_null(err, GIM_ERR_FILE, "'%s' holds no shader", path);
+        return gim_fail_null(err, GIM_CODE_BAD_FILE, "'%s' holds no shader", path);
     return g_steal_pointer(&shaders);
 }
 
@@ -68,7 +69,7 @@ json_t *gim_toy_pick(const json_t *shaders, const char *pick, gim_error *err) {
     }
     if (pick && !gim_integer_read(pick, 1, count, &number, NULL))
         return gim_fail_null(
-            err, GIM_ERR_USAGE,
+            err, GIM_CODE_UNKNOWN_SHADER,
             "none of the %d shaders is '%s'; `gimbal import FILE --list` shows them", count, pick);
     return json_array_get(shaders, number - 1);
 }

@@ -16,7 +16,7 @@ static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
         g_ptr_array_add(faces, image);
         const gim_image *first = faces->pdata[0];
         if (cube && (image->width != image->height || image->width != first->width))
-            return gim_fail(err, GIM_ERR_FILE,
+            return gim_fail(err, GIM_CODE_BAD_FILE,
                             "'%s' is %dx%d, but a cubemap's faces are squares of one size", path,
                             image->width, image->height);
         has_floats |= image->is_float;

@@ -17,7 +17,7 @@ GLFWwindow *gim_glfw_window(int width, int height, GLFWwindow *share, gim_error 
     const char *reason = NULL;
     if (!window) {
         glfwGetError(&reason);
-        gim_error_set(err, GIM_ERR_GL, "cannot open a window: %s",
+        gim_error_set(err, GIM_CODE_NO_CONTEXT, "cannot open a window: %s",
                       reason ? reason : "no reason given");
     }
     return window;

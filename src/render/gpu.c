@@ -23,7 +23,7 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
     if (loaded_by != surface.load || !GLAD_GL_VERSION_4_1) {
         if (surface.destroy)
             surface.destroy(surface.self);
-        return gim_fail_null(err, GIM_ERR_GL, "the driver has no OpenGL 4.1");
+        return gim_fail_null(err, GIM_CODE_NO_CONTEXT, "the driver has no OpenGL 4.1");
     }
 
     gim_gpu *gpu = g_new0(gim_gpu, 1);
@@ -56,8 +56,8 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
 gim_gpu *gim_gpu_headless(int device, gim_error *err) {
     int count = gim_headless_device_count();
     if (device >= count && count)
-        return gim_fail_null(err, GIM_ERR_GL, "there is no device %d; `gimbal info` lists them",
-                             device);
+        return gim_fail_null(err, GIM_CODE_UNKNOWN_DEVICE,
+                             "there is no device %d; `gimbal info` lists them", device);
     for (int i = MAX(device, 0); i < (device < 0 ? MAX(count, 1) : device + 1); i++) {
         gim_surface surface;
         gim_gpu *gpu = gim_headless_open(i, &surface, err) ? gim_gpu_new(surface, err) : NULL;
@@ -97,14 +97,16 @@ bool gim_gpu_take_cut(gim_gpu *gpu) {
 bool gim_gpu_check(gim_gpu *gpu, bool allow_cut_loops, gim_error *err) {
     GLenum error = glGetError();
     if (error == GL_OUT_OF_MEMORY)
-        return gim_fail(err, GIM_ERR_GL, "%s ran out of memory", gpu->renderer);
+        return gim_fail(err, GIM_CODE_GL_FAILURE, "%s ran out of memory", gpu->renderer);
     if (error)
-        return gim_fail(err, GIM_ERR_GL, "%s reported OpenGL error 0x%04X", gpu->renderer, error);
+        return gim_fail(err, GIM_CODE_GL_FAILURE, "%s reported OpenGL error 0x%04X", gpu->renderer,
+                        error);
     if (allow_cut_loops || !gim_gpu_take_cut(gpu))
         return true;
     if (err) {
         *err = gpu->long_loop;
         err->status = GIM_ERR_LOOP_LIMIT;
+        err->code = GIM_CODE_ENDLESS_LOOP;
         gim_copy_text(err->message, sizeof err->message,
                       "this loop, or one that runs with it, is endless or too long: this llvmpipe "
                       "stops the loops of a pixel or vertex after about 65,535 turns in all, so "

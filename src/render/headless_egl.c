@@ -69,7 +69,7 @@ bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
                                      EGL_NONE};
     EGLDeviceEXT devices[MOST_DEVICES];
     if (device >= list_devices(devices))
-        return gim_fail(err, GIM_ERR_GL,
+        return gim_fail(err, GIM_CODE_NO_CONTEXT,
                         "no EGL driver was found; on Debian, install libegl1, "
                         "libegl-mesa0 and libgl1-mesa-dri");
     EGLDisplay display = eglGetPlatformDisplayEXT(devices[device] ? EGL_PLATFORM_DEVICE_EXT
@@ -84,7 +84,7 @@ bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
         configs)
         context = eglCreateContext(display, config, EGL_NO_CONTEXT, CONTEXT);
     if (!context)
-        return gim_fail(err, GIM_ERR_GL,
+        return gim_fail(err, GIM_CODE_NO_CONTEXT,
                         "EGL device %d gives no OpenGL 4.1 core context (error 0x%04X)", device,
                         eglGetError());
     egl_surface made = {display, context};

@@ -14,13 +14,14 @@ static bool suits(const gim_uniform *uniform, const GArray *values, gim_error *e
     int count = gim_type_components(uniform->type);
     g_autofree char *type = gim_type_name(uniform->type);
     if ((int)values->len != count)
-        return gim_fail(err, GIM_ERR_USAGE,
+        return gim_fail(err, GIM_CODE_ARGUMENT,
                         "the parameter '%s' is %s, so it takes %d value%s, not %u", uniform->name,
                         type, count, count == 1 ? "" : "s", values->len);
     GIM_EACH (double, value, values)
         if (!gim_scalar_holds(uniform->type.scalar, *value))
-            return gim_fail(err, GIM_ERR_USAGE, "the parameter '%s' is %s, which cannot hold %.10g",
-                            uniform->name, type, *value);
+            return gim_fail(err, GIM_CODE_ARGUMENT,
+                            "the parameter '%s' is %s, which cannot hold %.10g", uniform->name,
+                            type, *value);
     return true;
 }
 
@@ -50,8 +51,8 @@ bool gim_parameter_check(const GPtrArray *translations, const char *name, const 
             if (gim_is_parameter(uniform) && known->len < 500 &&
                 !gim_one_of(uniform->name, known->str))
                 g_string_append_printf(known, " %s", uniform->name);
-    return gim_fail(err, GIM_ERR_USAGE, "there is no parameter '%s'; the shader has%s%s", name,
-                    known->len ? ":" : " none", known->str);
+    return gim_fail(err, GIM_CODE_UNKNOWN_NAME, "there is no parameter '%s'; the shader has%s%s",
+                    name, known->len ? ":" : " none", known->str);
 }
 
 static bool check_all(const GPtrArray *translations, GHashTable *parameters, gim_error *err) {

@@ -78,7 +78,7 @@ GLuint gim_program_link(gim_driver_source vertex, gim_driver_source fragment, gi
     if (!strstr(log, "rror"))
         glGetProgramInfoLog(program, sizeof log, NULL, log);
     glDeleteProgram(program);
-    return gim_fail(err, GIM_ERR_SHADER, "the driver refused the shader: %s",
+    return gim_fail(err, GIM_CODE_UNTRANSLATABLE, "the driver refused the shader: %s",
                     g_strdelimit(g_strstrip(log), "\n", ' '));
 }
 

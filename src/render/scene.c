@@ -126,7 +126,7 @@ static bool shape_targets(gim_stage *stage, const gim_playback *playback, int co
     gim_stage_size(stage, playback, &width, &height);
     if (MAX(width, height) > gpu->max_size || (int64_t)width * height > GIM_MAX_IMAGE_PIXELS)
         return gim_fail(
-            err, GIM_ERR_LIMIT,
+            err, GIM_CODE_LIMIT,
             "the pass '%s' must be whole in one texture, so it cannot be drawn in tiles, and "
             "%dx%d is over the limit of %d a side and %d pixels",
             stage->pass->name, width, height, gpu->max_size, GIM_MAX_IMAGE_PIXELS);

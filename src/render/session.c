@@ -15,7 +15,7 @@ static bool apply_camera_pragma(gim_playback *playback, char **words, gim_error 
     for (char **pair = pairs; pair && *pair; pair += 2) {
         const gim_option *option = gim_option_find(*pair);
         if (!option || option->scope != GIM_OPTION_CAMERA)
-            return gim_fail(err, GIM_ERR_SHADER, "--%s is not a camera option", *pair);
+            return gim_fail(err, GIM_CODE_DIRECTIVE, "--%s is not a camera option", *pair);
         if (!gim_option_apply(playback, pair[0], pair[1], err))
             return false;
     }

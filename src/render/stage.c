@@ -32,7 +32,7 @@ static bool accept_missing(gim_stage *stage, int channel, gim_error *err) {
         g_ptr_array_add(scene->notes, g_strdup_printf("%s; using a stand-in", what));
     return scene->project->stand_ins ||
            gim_fail(
-               err, GIM_ERR_FILE,
+               err, GIM_CODE_MISSING_MEDIA,
                "%s. Supply it with %s--channel %d=PATH, or accept generated media with --stand-ins",
                what, is_device ? "" : "--media DIR or ", channel);
 }
@@ -84,8 +84,8 @@ static bool check_sampler(gim_stage *stage, const gim_build *build, const gim_un
         kinds[uniform->channel] = input->kind ? sampler_for(input) : uniform->sampler;
     if (kinds[uniform->channel] != uniform->sampler) {
         const gim_token *at = gim_assembly_uniform(build->assembly, uniform->name);
-        gim_error_set(err, GIM_ERR_SHADER, "'%s' reads channel %d, which needs %s", uniform->name,
-                      uniform->channel, NAMES[kinds[uniform->channel]]);
+        gim_error_set(err, GIM_CODE_INTERFACE, "'%s' reads channel %d, which needs %s",
+                      uniform->name, uniform->channel, NAMES[kinds[uniform->channel]]);
         if (at)
             gim_error_locate(err, at);
         return false;

@@ -117,7 +117,7 @@ bool gim_speaker_configure(gim_speaker *s, bool output, bool input, gim_error *e
         bool wanted = direction == OUTPUT ? output : input;
         const char *problem = wanted && !s->streams[direction] ? open_stream(s, direction) : NULL;
         if (problem)
-            opened = gim_fail(err, GIM_ERR_HELPER, "no %s (%s), so there is silence",
+            opened = gim_fail(err, GIM_CODE_HELPER, "no %s (%s), so there is silence",
                               direction == OUTPUT ? "sound device" : "microphone", problem);
         if (!wanted || problem)
             g_clear_pointer(&s->streams[direction], close_stream);

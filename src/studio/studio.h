@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/value.h"
+#include "gimbal/gimbal.h"
 
 /* Borrowed for as long as the studio lives. */
 typedef struct {

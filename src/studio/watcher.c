@@ -132,8 +132,8 @@ bool gim_watcher_set(gim_watcher *watcher, const GPtrArray *paths, gim_error *er
             g_free(watch_path(&u, here, path, &(int){0}));
     if (u.found_new)
         schedule(watcher);
-    return !u.failure ||
-           gim_fail(err, GIM_ERR_FILE, "cannot watch for saves: %s", uv_strerror(u.failure));
+    return !u.failure || gim_fail(err, GIM_CODE_CANNOT_READ, "cannot watch for saves: %s",
+                                  uv_strerror(u.failure));
 }
 
 void gim_watcher_free(gim_watcher *watcher) {

@@ -30,7 +30,7 @@ HALF_GREY = {
     + img("o = vec4(fma(distance) + frexp);"),
     "overloaded built-in": "float max(float a, float b, float c) { return max(a, max(b, c)); }\n"
     + img("o = vec4(max(.1, .5, .2));"),
-    "desktop liberties": "float t = iTime + 1;\n" + img("float h = 2; o = vec4(pow(t, 2) / h);"),
+    "desktop unportable": "float t = iTime + 1;\n" + img("float h = 2; o = vec4(pow(t, 2) / h);"),
     "global set by a function": "float f() { return .25; } const float a = f(), b[] = {a, a};\n"
     + img("o += a + b[1];"),
     "constants that glslang cannot fold": "const mat2 a = mat2(2), b = inverse(a);\n"

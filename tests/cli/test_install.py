@@ -52,9 +52,8 @@ def test_the_library_exports_only_what_its_header_declares(installed):
         line.split()[-1]
         for line in output("nm", "-D", "--defined-only", installed("libgimbal.so")).splitlines()
     }
-    assert exported == set(
-        re.findall(r"GIM_API[^;(]*\b(gim_\w+)\(", installed("gimbal.h").read_text())
-    )
+    headers = "".join(path.read_text() for path in installed("gimbal.h").parent.glob("*.h"))
+    assert exported == set(re.findall(r"^GIM_API[^;(]*\b(gim_\w+)\(", headers, re.M))
 
 
 def test_the_program_draws_an_installed_example(installed):

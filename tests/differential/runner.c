@@ -167,7 +167,7 @@ static bool report_file(const bare_driver *driver, gim_context *context, const c
                         gim_error *err) {
     g_autofree char *source = NULL;
     if (!g_file_get_contents(path, &source, NULL, NULL))
-        return gim_fail(err, GIM_ERR_FILE, "cannot read '%s'", path);
+        return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot read '%s'", path);
     alarm(SECONDS_FOR_A_PROGRAM);
     json_t *by_driver = draw_with_driver(driver, source);
     json_t *report = json_pack("{so}", "driver", by_driver);

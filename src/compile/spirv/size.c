@@ -48,11 +48,11 @@ bool gim_check_size(const gim_module *module, const gim_stage_text *stage, gim_e
     GIM_EACH (gim_token, token, stage->tokens)
         user = token->source->kind == GIM_SOURCE_HOST ? user : token;
     if (largest_type(module) > GIM_MAX_VARIABLE_SIZE)
-        return gim_fail(err, GIM_ERR_LIMIT, "a variable in '%s' is over the limit of %d scalars",
+        return gim_fail(err, GIM_CODE_LIMIT, "a variable in '%s' is over the limit of %d scalars",
                         user->source->path, GIM_MAX_VARIABLE_SIZE);
     if (gim_inlined_size(module) > GIM_MAX_INLINED_SIZE)
         return gim_fail(
-            err, GIM_ERR_LIMIT,
+            err, GIM_CODE_LIMIT,
             "after inlining, '%s' is over the limit of %d instructions or %d nested calls",
             user->source->path, GIM_MAX_INLINED_SIZE, GIM_MAX_NESTING);
     return true;

@@ -6,44 +6,11 @@
 #ifndef GIMBAL_H
 #define GIMBAL_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "types.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define GIM_API __attribute__((visibility("default")))
-
-typedef enum {
-    GIM_OK,
-    GIM_ERR_SHADER,     /* the shader is not valid */
-    GIM_ERR_LOOP_LIMIT, /* the driver cut a loop short, so the result would be wrong */
-    GIM_ERR_USAGE,      /* a bad argument, option or name */
-    GIM_ERR_FILE,       /* a file cannot be read, understood or written */
-    GIM_ERR_LIMIT,      /* the input is past a documented limit */
-    GIM_ERR_GL,         /* there is no usable OpenGL or display */
-    GIM_ERR_HELPER,     /* ffmpeg is missing or failed */
-} gim_status;
-
-/* A plain value that owns no memory. The strings are UTF-8. */
-typedef struct {
-    gim_status status;
-    char message[1024];
-    char path[1024];       /* empty when the error has no place in a file */
-    int line, column;      /* from 1; 0 when unknown */
-    char source_line[256]; /* the text of that line, shortened if long */
-} gim_error;
-
-typedef enum { GIM_FLOAT, GIM_INT, GIM_UINT, GIM_BOOL } gim_scalar;
-
-/* A scalar, vector or matrix. `data` is column-major; integers are exact. */
-typedef struct {
-    gim_scalar scalar;
-    int rows, columns;
-    double data[16];
-} gim_value;
 
 typedef struct gim_context gim_context;
 typedef struct gim_shader gim_shader;
@@ -60,8 +27,6 @@ typedef struct {
     bool stand_ins;                  /* generate media that is missing */
     bool no_optimize;                /* skip the speed passes */
 } gim_shader_desc;
-
-GIM_API const char *gim_version(void);
 
 /* `device` counts from 0 in the order of `gimbal info`; -1 takes the best one. */
 GIM_API gim_context *gim_context_create(int device, gim_error *err);

@@ -3,12 +3,6 @@
 
 #include "base/json.h"
 
-typedef struct {
-    gim_scalar scalar;
-    int rows, columns;
-    int length; /* of an array; 0 for anything else */
-} gim_type;
-
 static inline int gim_type_components(gim_type type) {
     return type.rows * type.columns * MAX(type.length, 1);
 }
@@ -36,6 +30,20 @@ bool gim_number_read(const char *text, double low, double high, double *number, 
 bool gim_integer_read(const char *text, int low, int high, int *integer, gim_error *err);
 /* One of the space-separated `choices`, in any letter case. */
 bool gim_choice_read(const char *text, const char *choices, int *index, gim_error *err);
+
+/* A word that users may write, and the value of an enum that it stands for. A table of these ends
+ * with a NULL name. */
+typedef struct {
+    const char *name;
+    int value;
+} gim_choice;
+
+/* The value of the choice with exactly this name, or `otherwise`. */
+int gim_choice_find(const gim_choice *choices, const char *name, int otherwise);
+/* Takes any letter case. The error lists the choices. */
+bool gim_choice_parse(const gim_choice *choices, const char *text, int *value, gim_error *err);
+/* The first name that has this value, or NULL. */
+const char *gim_choice_name(const gim_choice *choices, int value);
 
 /* The shortest text that reads back as the same value. */
 void gim_scalar_append(GString *text, gim_scalar scalar, double number);

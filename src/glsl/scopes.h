@@ -1,7 +1,7 @@
 /* Which declaration each name in a stage refers to. */
 #pragma once
 
-#include "compile/declarations.h"
+#include "glsl/outline.h"
 
 /* Returns an array by token, to be released with g_free: the declaration that the token makes or
  * refers to, or NULL for a member, a keyword, a built-in or an undeclared name. A call refers to

@@ -85,5 +85,5 @@ static inline bool gim_token_is_host(const gim_token *token) {
 
 /* Gives `err` the token's place. */
 void gim_error_locate(gim_error *err, const gim_token *token);
-#define gim_fail_at(err, token, status, ...)                                                       \
-    (gim_error_set(err, status, __VA_ARGS__), gim_error_locate(err, token), false)
+#define gim_fail_at(err, token, code, ...)                                                         \
+    (gim_error_set(err, code, __VA_ARGS__), gim_error_locate(err, token), false)

@@ -1,7 +1,7 @@
 /* Macro definitions and their expansion, within a budget of work. */
 #pragma once
 
-#include "project/source.h"
+#include "glsl/source.h"
 
 typedef struct {
     gim_store *store;

@@ -1,4 +1,4 @@
-#include "project/macros.h"
+#include "glsl/macros.h"
 
 typedef struct {
     gim_token name;
@@ -53,8 +53,8 @@ static int read_parameters(macro *definition, const gim_token *line, int count, 
         if (!gim_token_is(&line[at + 1], ","))
             break;
     }
-    return gim_fail_at(err, line, GIM_ERR_SHADER, "the parameter list of macro '%s' is malformed",
-                       line->text);
+    return gim_fail_at(err, line, GIM_CODE_PREPROCESSOR,
+                       "the parameter list of macro '%s' is malformed", line->text);
 }
 
 static bool same_body(const macro *a, const macro *b) {
@@ -70,7 +70,8 @@ static bool same_body(const macro *a, const macro *b) {
 bool gim_macros_define(gim_macros *macros, const gim_token *line, int count, bool *changed,
                        gim_error *err) {
     if (line->kind != GIM_TOKEN_NAME)
-        return gim_fail_at(err, line, GIM_ERR_SHADER, "'%s' cannot name a macro", line->text);
+        return gim_fail_at(err, line, GIM_CODE_PREPROCESSOR, "'%s' cannot name a macro",
+                           line->text);
     macro *definition = g_new0(macro, 1);
     definition->name = *line;
     definition->body = GIM_ARRAY(gim_token);
@@ -102,7 +103,7 @@ const gim_token *gim_macros_find(const gim_macros *macros, const char *name, int
 static bool spend(expander *x, guint tokens, const gim_token *at) {
     x->macros->work += (int)tokens + 1;
     return x->macros->work <= GIM_MAX_MACRO_WORK ||
-           gim_fail_at(x->err, at, GIM_ERR_LIMIT,
+           gim_fail_at(x->err, at, GIM_CODE_LIMIT,
                        "macro expansion is over the limit of %d tokens copied", GIM_MAX_MACRO_WORK);
 }
 
@@ -138,7 +139,7 @@ static bool read_arguments(expander *x, gim_token *name, GPtrArray *arguments) {
         if (!next_token(x, &token) || !spend(x, 0, name))
             return false;
         if (token.kind == GIM_TOKEN_END)
-            return gim_fail_at(x->err, name, GIM_ERR_SHADER,
+            return gim_fail_at(x->err, name, GIM_CODE_PREPROCESSOR,
                                "the arguments of macro '%s' are never closed", name->text);
         depth += gim_token_is(&token, "(") - gim_token_is(&token, ")");
         if (depth < 0) {
@@ -234,8 +235,9 @@ static bool expand_use(expander *x, macro *definition, gim_token *use) {
         if (given == 1 && !definition->parameter_count && !((GArray *)arguments->pdata[0])->len)
             given = 0;
         if (given != definition->parameter_count)
-            return gim_fail_at(x->err, use, GIM_ERR_SHADER, "macro '%s' takes %d arguments, not %d",
-                               use->text, definition->parameter_count, given);
+            return gim_fail_at(x->err, use, GIM_CODE_PREPROCESSOR,
+                               "macro '%s' takes %d arguments, not %d", use->text,
+                               definition->parameter_count, given);
         g_ptr_array_set_size(arguments, 2 * given);
     }
     g_autoptr(GArray) replacement = GIM_ARRAY(gim_token);
@@ -255,7 +257,7 @@ static bool resolve_defined(expander *x, gim_token *token) {
     if (bracketed && !(next_token(x, &name) && next_token(x, &close)))
         return false;
     if (name.kind != GIM_TOKEN_NAME || (bracketed && !gim_token_is(&close, ")")))
-        return gim_fail_at(x->err, token, GIM_ERR_SHADER, "'defined' needs a macro's name");
+        return gim_fail_at(x->err, token, GIM_CODE_PREPROCESSOR, "'defined' needs a macro's name");
     token->kind = GIM_TOKEN_NUMBER;
     token->text = gim_macros_defined(x->macros, name.text) ? "1" : "0";
     return true;
@@ -298,7 +300,7 @@ static bool expand_all(expander *x, GArray *out) {
         if (!replaced)
             g_array_append_val(out, token);
         if (out->len > GIM_MAX_TOKENS)
-            return gim_fail_at(x->err, &token, GIM_ERR_LIMIT,
+            return gim_fail_at(x->err, &token, GIM_CODE_LIMIT,
                                "the source is over the limit of %d tokens after macro expansion",
                                GIM_MAX_TOKENS);
     }
@@ -314,7 +316,7 @@ bool gim_macros_expand(gim_macros *macros, gim_token_reader read, void *self, GA
 bool gim_macros_expand_list(gim_macros *macros, const gim_token *tokens, int count, bool condition,
                             GArray *out, gim_error *err) {
     if (count && macros->depth >= GIM_MAX_NESTING)
-        return gim_fail_at(err, tokens, GIM_ERR_LIMIT,
+        return gim_fail_at(err, tokens, GIM_CODE_LIMIT,
                            "macro arguments are over the nesting limit of %d", GIM_MAX_NESTING);
     g_autoptr(GArray) pending = GIM_ARRAY(gim_token);
     expander x = {macros, pending, .condition = condition, .err = err};

@@ -1,7 +1,7 @@
 /* Source text to tokens, without comments and line continuations. */
 #pragma once
 
-#include "project/source.h"
+#include "glsl/source.h"
 
 typedef struct {
     gim_store *store;

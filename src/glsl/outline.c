@@ -1,4 +1,4 @@
-#include "compile/declarations.h"
+#include "glsl/outline.h"
 
 #include "base/value.h"
 
@@ -30,7 +30,7 @@ static bool match_brackets(gim_outline *o, gim_error *err) {
         const gim_token *token = &o->tokens[i];
         if (is_opener(token)) {
             if (open == GIM_MAX_NESTING)
-                return gim_fail_at(err, token, GIM_ERR_LIMIT,
+                return gim_fail_at(err, token, GIM_CODE_LIMIT,
                                    "brackets are over the nesting limit of %d", GIM_MAX_NESTING);
             bool is_call = i &&
                            (token[-1].kind == GIM_TOKEN_NAME || gim_token_is(token - 1, "]")) &&
@@ -38,12 +38,12 @@ static bool match_brackets(gim_outline *o, gim_error *err) {
             levels[++open] = (level){i, ++depth, is_call && token->text[0] == '('};
         } else if (is_closer(token)) {
             if (!open)
-                return gim_fail_at(err, token, GIM_ERR_SHADER, "this '%s' closes nothing",
+                return gim_fail_at(err, token, GIM_CODE_SYNTAX, "this '%s' closes nothing",
                                    token->text);
             int other = levels[open].open;
             if (abs(token->text[0] - o->tokens[other].text[0]) > 2)
                 return gim_fail_at(err, &o->tokens[token->text[0] == '}' ? other : i],
-                                   GIM_ERR_SHADER, "'%s' is closed by '%s'", o->tokens[other].text,
+                                   GIM_CODE_SYNTAX, "'%s' is closed by '%s'", o->tokens[other].text,
                                    token->text);
             o->partner[o->partner[other] = i] = other;
             depth = levels[open--].depth;
@@ -56,13 +56,13 @@ static bool match_brackets(gim_outline *o, gim_error *err) {
             depth += token->kind == GIM_TOKEN_SYMBOL;
         }
         if (depth > GIM_MAX_EXPRESSION_DEPTH)
-            return gim_fail_at(err, token, GIM_ERR_LIMIT,
+            return gim_fail_at(err, token, GIM_CODE_LIMIT,
                                "this statement is over the limit of %d chained operators",
                                GIM_MAX_EXPRESSION_DEPTH);
     }
     const gim_token *unclosed = open ? &o->tokens[levels[open].open] : NULL;
     return !unclosed ||
-           gim_fail_at(err, unclosed, GIM_ERR_SHADER, "this '%s' is never closed", unclosed->text);
+           gim_fail_at(err, unclosed, GIM_CODE_SYNTAX, "this '%s' is never closed", unclosed->text);
 }
 
 static bool is_name(const gim_outline *o, int at) {
@@ -147,7 +147,7 @@ static bool scan_struct(scanner *s, gim_declaration *d) {
         size += 1 + GPOINTER_TO_INT(g_hash_table_lookup(s->struct_sizes, type));
     }
     if (size > GIM_MAX_STRUCT_MEMBERS)
-        return gim_fail_at(s->err, &o->tokens[d->type], GIM_ERR_LIMIT,
+        return gim_fail_at(s->err, &o->tokens[d->type], GIM_CODE_LIMIT,
                            "this struct is over the limit of %d members, counting nested ones",
                            GIM_MAX_STRUCT_MEMBERS);
     if (can_be_declared(o, open - 1)) {

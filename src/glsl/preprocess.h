@@ -1,7 +1,7 @@
 /* One shader stage's sources to tokens: includes, conditionals and macros. */
 #pragma once
 
-#include "project/source.h"
+#include "glsl/source.h"
 
 /* A line that is meant for gimbal and not for a GLSL compiler. */
 typedef struct {
@@ -16,13 +16,13 @@ typedef struct {
 typedef struct {
     gim_token at;
     const char *reason;
-} gim_liberty;
+} gim_unportable;
 
 typedef struct {
     GPtrArray *roots;   /* gim_source, in the order read */
     GArray *tokens;     /* gim_token */
     GArray *directives; /* gim_directive */
-    GArray *liberties;  /* gim_liberty */
+    GArray *unportable; /* gim_unportable */
     bool desktop;       /* a #version line asks for desktop GLSL */
     bool defines_shader_toy;
     int expression; /* where the tokens of `expression` start, or -1 */

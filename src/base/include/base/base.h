@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "gimbal/gimbal.h"
+#include "gimbal/types.h"
 
 enum { GIM_AUDIO_RATE = 44100 };
 
@@ -26,9 +26,11 @@ enum { GIM_AUDIO_RATE = 44100 };
 #define GIM_COUNT(array) ((int)G_N_ELEMENTS(array))
 
 /* Fills in `err`, which may be NULL, with an error that has no place. */
-void gim_error_set(gim_error *err, gim_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void gim_error_set(gim_error *err, gim_code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 #define gim_fail(...) (gim_error_set(__VA_ARGS__), false)
 #define gim_fail_null(...) (gim_error_set(__VA_ARGS__), NULL)
+
+void gim_error_set_range(gim_error *err, const gim_range *range);
 
 /* Puts "context: " before the message. */
 void gim_error_prefix(gim_error *err, const char *context);

@@ -1,4 +1,4 @@
-#include "compile/scopes.h"
+#include "glsl/scopes.h"
 
 /* A declaration that has come into scope. */
 typedef struct binding binding;

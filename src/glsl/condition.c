@@ -1,4 +1,4 @@
-#include "project/condition.h"
+#include "glsl/condition.h"
 
 typedef struct {
     const gim_token *next, *end;
@@ -123,8 +123,8 @@ static parser start(const GArray *tokens, const gim_token *directive) {
 static bool finish(parser *p, const gim_token *directive, const char *what, gim_error *err) {
     if (p->next != p->end)
         fail(p, "is malformed");
-    return !p->problem || gim_fail_at(err, directive, GIM_ERR_SHADER, "the %s of #%s %s", what,
-                                      directive->text, p->problem);
+    return !p->problem || gim_fail_at(err, directive, GIM_CODE_PREPROCESSOR, "the %s of #%s %s",
+                                      what, directive->text, p->problem);
 }
 
 bool gim_condition_evaluate(const GArray *tokens, const gim_token *directive, bool *holds,

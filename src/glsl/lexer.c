@@ -1,4 +1,4 @@
-#include "project/lexer.h"
+#include "glsl/lexer.h"
 
 /* The first offset from `at` that is not a line continuation. */
 static int skip_continuations(const char *text, int at) {

@@ -1,4 +1,4 @@
-#include "project/source.h"
+#include "glsl/source.h"
 
 #include <uv.h>
 
@@ -75,7 +75,7 @@ const gim_source *gim_store_add(gim_store *store, gim_source_kind kind, const ch
                                 const char *text, gim_error *err) {
     size_t size = strlen(text);
     if (size > GIM_MAX_SOURCE_BYTES)
-        return gim_fail_null(err, GIM_ERR_LIMIT, "'%s' is over the size limit of %d MiB", path,
+        return gim_fail_null(err, GIM_CODE_LIMIT, "'%s' is over the size limit of %d MiB", path,
                              GIM_MAX_SOURCE_BYTES >> 20);
     gim_source *source = g_new0(gim_source, 1);
     source->kind = kind;

@@ -1,7 +1,7 @@
 /* The integer expressions of #if and #line. */
 #pragma once
 
-#include "project/source.h"
+#include "glsl/source.h"
 
 /* `tokens` have their macros expanded; a name that is left counts as 0, and one whose value
  * mattered is stored in `*unknown`. */

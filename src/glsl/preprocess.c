@@ -1,8 +1,8 @@
-#include "project/preprocess.h"
+#include "glsl/preprocess.h"
 
-#include "project/condition.h"
-#include "project/lexer.h"
-#include "project/macros.h"
+#include "glsl/condition.h"
+#include "glsl/lexer.h"
+#include "glsl/macros.h"
 
 typedef struct {
     gim_token opener;
@@ -64,9 +64,9 @@ static void enter(preprocessor *pp, const gim_source *source) {
     }
 }
 
-static void note_liberty(preprocessor *pp, const gim_token *at, const char *reason) {
-    gim_liberty liberty = {*at, reason};
-    g_array_append_val(pp->unit->liberties, liberty);
+static void note_unportable(preprocessor *pp, const gim_token *at, const char *reason) {
+    gim_unportable use = {*at, reason};
+    g_array_append_val(pp->unit->unportable, use);
 }
 
 static gim_directive *record(preprocessor *pp, const line *l, int argument_start) {
@@ -76,13 +76,13 @@ static gim_directive *record(preprocessor *pp, const line *l, int argument_start
                                gim_store_intern(pp->store, argument), NULL};
     g_array_append_val(pp->unit->directives, directive);
     if (!gim_equal(directive.name, "pragma"))
-        note_liberty(pp, &l->hash,
-                     gim_store_printf(pp->store, "the site has no #%s", directive.name));
+        note_unportable(pp, &l->hash,
+                        gim_store_printf(pp->store, "the site has no #%s", directive.name));
     return LAST(gim_directive, pp->unit->directives);
 }
 
 static bool needs_operand(const line *l, gim_error *err) {
-    return l->count > 1 || gim_fail_at(err, l->tokens, GIM_ERR_SHADER,
+    return l->count > 1 || gim_fail_at(err, l->tokens, GIM_CODE_PREPROCESSOR,
                                        "#%s needs something after it", l->tokens->text);
 }
 
@@ -101,7 +101,7 @@ static bool test_condition(preprocessor *pp, const line *l, bool *holds, gim_err
     if (!gim_condition_evaluate(expanded, l->tokens, holds, &unknown, err))
         return false;
     if (unknown)
-        note_liberty(pp, unknown, "the site does not take an undefined name in #if as 0");
+        note_unportable(pp, unknown, "the site does not take an undefined name in #if as 0");
     return true;
 }
 
@@ -109,12 +109,12 @@ static bool handle_conditional(preprocessor *pp, const line *l, gim_error *err) 
     const gim_token *name = l->tokens;
     if (g_str_has_prefix(name->text, "if")) {
         if (pp->conditionals->len >= GIM_MAX_NESTING)
-            return gim_fail_at(err, name, GIM_ERR_LIMIT, "#if is over the nesting limit of %d",
+            return gim_fail_at(err, name, GIM_CODE_LIMIT, "#if is over the nesting limit of %d",
                                GIM_MAX_NESTING);
         conditional opened = {.opener = *name, .spent = !is_active(pp)};
         g_array_append_val(pp->conditionals, opened);
     } else if (pp->conditionals->len == LAST(open_file, pp->files)->conditionals) {
-        return gim_fail_at(err, name, GIM_ERR_SHADER, "#%s without #if", name->text);
+        return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "#%s without #if", name->text);
     } else if (gim_token_is(name, "endif")) {
         pp->conditionals->len--;
         return true;
@@ -122,7 +122,7 @@ static bool handle_conditional(preprocessor *pp, const line *l, gim_error *err) 
 
     conditional *current = LAST(conditional, pp->conditionals);
     if (current->had_else && current->active)
-        return gim_fail_at(err, name, GIM_ERR_SHADER, "#%s after #else", name->text);
+        return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "#%s after #else", name->text);
     current->had_else = gim_token_is(name, "else");
     current->active = !current->spent;
     if (current->active && !current->had_else && !test_condition(pp, l, &current->active, err))
@@ -155,7 +155,7 @@ static const gim_source *find_include(preprocessor *pp, const gim_source *from, 
     bool may_be_embedded = g_str_has_prefix(name, "gimbal/") || from->kind == GIM_SOURCE_HOST;
     const gim_source *embedded = may_be_embedded ? gim_store_embedded(pp->store, name) : NULL;
     if (!embedded)
-        gim_error_set(err, GIM_ERR_SHADER,
+        gim_error_set(err, GIM_CODE_INCLUDE,
                       may_name_files ? "cannot find the include '%s'"
                                      : "cannot include '%s': a JSON shader may include only "
                                        "<gimbal/...>",
@@ -169,10 +169,10 @@ static bool handle_include(preprocessor *pp, const line *l, gim_error *err) {
     size_t length = strlen(spelling);
     bool quoted = *spelling == '"';
     if (length < 3 || spelling[length - 1] != (quoted ? '"' : '>') || (!quoted && *spelling != '<'))
-        return gim_fail_at(err, l->tokens, GIM_ERR_SHADER, "#include needs \"FILE\" or <FILE>");
+        return gim_fail_at(err, l->tokens, GIM_CODE_INCLUDE, "#include needs \"FILE\" or <FILE>");
     if (pp->files->len > GIM_MAX_INCLUDE_DEPTH)
-        return gim_fail_at(err, l->tokens, GIM_ERR_LIMIT, "includes are over the depth limit of %d",
-                           GIM_MAX_INCLUDE_DEPTH);
+        return gim_fail_at(err, l->tokens, GIM_CODE_LIMIT,
+                           "includes are over the depth limit of %d", GIM_MAX_INCLUDE_DEPTH);
     g_autofree char *name = g_strndup(spelling + 1, length - 2);
     const gim_source *source = find_include(pp, l->hash.source, name, quoted, err);
     if (!source) {
@@ -190,7 +190,7 @@ static bool handle_define(preprocessor *pp, const line *l, gim_error *err) {
         !gim_macros_define(&pp->macros, l->tokens + 1, l->count - 1, &changed, err))
         return false;
     if (changed)
-        note_liberty(pp, &l->tokens[1], "the site does not let a macro be defined again");
+        note_unportable(pp, &l->tokens[1], "the site does not let a macro be defined again");
     return true;
 }
 
@@ -198,7 +198,7 @@ static bool handle_define(preprocessor *pp, const line *l, gim_error *err) {
 static bool define_text(preprocessor *pp, const char *definition, gim_error *err) {
     g_auto(GStrv) parts = g_strsplit(definition, "=", 2);
     if (!parts[0] || !*parts[0] || strpbrk(definition, "\n\r"))
-        return gim_fail(err, GIM_ERR_USAGE, "-D needs NAME or NAME=VALUE on one line");
+        return gim_fail(err, GIM_CODE_ARGUMENT, "-D needs NAME or NAME=VALUE on one line");
     g_autofree char *text = g_strdup_printf("define %s %s", parts[0], parts[1] ? parts[1] : "1");
     const gim_source *source = gim_store_add(pp->store, GIM_SOURCE_HOST, "<option -D>", text, err);
     if (!source)
@@ -278,7 +278,7 @@ static bool handle_host_directive(preprocessor *pp, const line *l, gim_error *er
         return true;
     if (!is_pragma && !g_str_has_prefix(name->text, "iChannel") &&
         !gim_one_of(name->text, "iKeyboard iVertex iFirstPersonControls StrictCompatibility"))
-        return gim_fail_at(err, name, GIM_ERR_SHADER, "unknown directive #%s", name->text);
+        return gim_fail_at(err, name, GIM_CODE_DIRECTIVE, "unknown directive #%s", name->text);
     record(pp, l, is_pragma ? 2 : 1);
     return true;
 }
@@ -308,7 +308,7 @@ static bool dispatch(preprocessor *pp, const line *l, gim_error *err) {
         return handle_uniform(pp, l);
     if (gim_token_is(name, "error")) {
         g_autofree char *text = gim_tokens_text(name, l->count);
-        return gim_fail_at(err, name, GIM_ERR_SHADER, "#%s", text);
+        return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "#%s", text);
     }
     return handle_host_directive(pp, l, err);
 }
@@ -333,7 +333,7 @@ static bool read_token(void *self, gim_token *token, gim_error *err) {
         if (token->kind == GIM_TOKEN_END) {
             if (pp->conditionals->len > file->conditionals)
                 return gim_fail_at(err, &LAST(conditional, pp->conditionals)->opener,
-                                   GIM_ERR_SHADER, "this conditional has no #endif");
+                                   GIM_CODE_PREPROCESSOR, "this conditional has no #endif");
             pp->macros.line_shift = file->outer_line_shift;
             pp->files->len--;
         } else if (token->starts_line && gim_token_is(token, "#") &&
@@ -358,7 +358,7 @@ static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
     const gim_token *macro = gim_macros_find(&pp->macros, "mainImage", 2);
     if (!macro || gim_unit_declares(pp->unit, "mainImage") || gim_unit_declares(pp->unit, "main"))
         return true;
-    note_liberty(pp, macro, "the site needs mainImage to be a function");
+    note_unportable(pp, macro, "the site needs mainImage to be a function");
     const gim_source *source = gim_store_add(
         pp->store, GIM_SOURCE_HOST, "<host>",
         "void mainImage(out vec4 gim_color, vec2 gim_pixel) { mainImage(gim_color, gim_pixel); }",
@@ -381,9 +381,9 @@ static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
 static bool reject_strays(const gim_unit *unit, gim_error *err) {
     GIM_EACH (gim_token, token, unit->tokens) {
         if (gim_token_is(token, "/*"))
-            return gim_fail_at(err, token, GIM_ERR_SHADER, "this comment is never closed");
+            return gim_fail_at(err, token, GIM_CODE_SYNTAX, "this comment is never closed");
         if (token->kind == GIM_TOKEN_STRAY || strpbrk(token->text, "#\"\\"))
-            return gim_fail_at(err, token, GIM_ERR_SHADER, "stray '%s' (U+%04X) in the code",
+            return gim_fail_at(err, token, GIM_CODE_SYNTAX, "stray '%s' (U+%04X) in the code",
                                token->text, g_utf8_get_char(token->text));
     }
     return true;
@@ -417,7 +417,7 @@ gim_unit *gim_preprocess(gim_store *store, const gim_preprocess_desc *desc, gim_
     unit->roots = g_ptr_array_new();
     unit->tokens = GIM_ARRAY(gim_token);
     unit->directives = GIM_ARRAY(gim_directive);
-    unit->liberties = GIM_ARRAY(gim_liberty);
+    unit->unportable = GIM_ARRAY(gim_unportable);
 
     g_autoptr(GArray) files = GIM_ARRAY(open_file);
     g_autoptr(GArray) conditionals = GIM_ARRAY(conditional);
@@ -436,7 +436,7 @@ void gim_unit_free(gim_unit *unit) {
     g_ptr_array_unref(unit->roots);
     g_array_unref(unit->tokens);
     g_array_unref(unit->directives);
-    g_array_unref(unit->liberties);
+    g_array_unref(unit->unportable);
     g_free(unit);
 }
 

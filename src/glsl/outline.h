@@ -1,7 +1,7 @@
 /* Finds what preprocessed GLSL declares, without parsing expressions. */
 #pragma once
 
-#include "project/source.h"
+#include "glsl/source.h"
 
 typedef enum { GIM_VARIABLE, GIM_PARAMETER, GIM_MEMBER, GIM_FUNCTION, GIM_STRUCT } gim_declared;
 

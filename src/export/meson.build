@@ -1,0 +1,10 @@
+engine_sources += files(
+  'destination.c',
+  'encoder.c',
+  'export.c',
+  'job.c',
+  'overwrite.c',
+  'readback.c',
+  'sampler.c',
+  'soundtrack.c',
+)

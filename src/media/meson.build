@@ -1,0 +1,15 @@
+engine_sources += files(
+  'analyser.c',
+  'audio.c',
+  'ffmpeg.c',
+  'image.c',
+  'image_label.c',
+  'image_read.c',
+  'image_stb.c',
+  'image_tiff.c',
+  'image_write.c',
+  'stock.c',
+  'video_read.c',
+  'video_write.c',
+  'volume.c',
+)

@@ -1,0 +1,8 @@
+engine_sources += files(
+  'camera.c',
+  'describe.c',
+  'events.c',
+  'options.c',
+  'playback.c',
+  'view.c',
+)
