@@ -7,7 +7,7 @@ typedef struct {
     const char *name;
     const char *expression; /* GLSL, with the fixtures of answers.c and harness.glsl in scope */
     double want[VALUE_FLOATS];
-    double tolerance; /* on value_error; by default, 1e-5 */
+    double tolerance; /* the largest value_error allowed; 0 means the default */
 } answer;
 
 /* Each ends with a NULL name. */

@@ -29,23 +29,32 @@ static void describe(GString *report, const entry *row, const arguments *input, 
     g_string_append_c(report, '\n');
 }
 
+/* `scratch` is a copy, because a reference may change its arguments. */
 static value expected(const entry *row, arguments scratch) {
     value want = {0};
     row->reference(scratch.at, &want);
     return want;
 }
 
-/* The results for `count` inputs, which depend only on the entry's name. */
+static arguments draw_arguments(const entry *row, bool degenerate, GRand *random) {
+    arguments drawn = {0};
+    for (int i = 0; row->domains[i]; i++) {
+        const domain *kind = domain_of(row->domains[i]);
+        drawn.at[i] = degenerate ? domain_draw_degenerate(kind, random) : domain_draw(kind, random);
+    }
+    return drawn;
+}
+
+/* Draws `count` inputs and evaluates them on the GPU. The entry's name is the seed. */
 static void sample(gim_shader *shader, const entry *row, bool degenerate, arguments *inputs,
                    value *results, int count) {
     g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(row->name));
     for (int n = 0, tries = 0; n < count; tries++) {
         if (tries > 2 * count)
             fail_msg("the reference for %s rejects most of its domain", row->name);
-        for (int i = 0; row->domains[i]; i++)
-            inputs[n].at[i] = (degenerate ? domain_draw_degenerate
-                                          : domain_draw)(domain_of(row->domains[i]), random);
-        n += degenerate || !expected(row, inputs[n]).unstable;
+        inputs[n] = draw_arguments(row, degenerate, random);
+        if (degenerate || !expected(row, inputs[n]).unstable)
+            n++;
     }
     gpu_evaluate(shader, (int)(row - TABLE), row->domains, inputs, results, count);
 }
@@ -60,12 +69,15 @@ bool compare_seeded(gim_shader *shader, const entry *row, GString *report) {
     static arguments inputs[SEEDED_INPUTS];
     static value got[SEEDED_INPUTS];
     sample(shader, row, false, inputs, got, SEEDED_INPUTS);
-    double worst = 0, tolerance = row->tolerance > 0 ? row->tolerance : 1e-5;
+    double tolerance = value_tolerance(row->tolerance);
+    double worst = 0;
     int culprit = 0;
     for (int n = 0; n < SEEDED_INPUTS; n++) {
         double error = error_of(row, &got[n], expected(row, inputs[n]));
-        culprit = error > worst ? n : culprit;
-        worst = fmax(worst, error);
+        if (error > worst) {
+            worst = error;
+            culprit = n;
+        }
     }
     if (worst <= tolerance) {
         g_string_append_printf(report, "%-22s worst error %.1e of %.0e\n", row->name, worst,
@@ -80,12 +92,19 @@ bool compare_seeded(gim_shader *shader, const entry *row, GString *report) {
     return false;
 }
 
+static bool is_finite(const value *v) {
+    for (int i = 0; i < VALUE_FLOATS; i++)
+        if (!isfinite(v->raw[i]))
+            return false;
+    return true;
+}
+
 bool compare_degenerate(gim_shader *shader, const entry *row, GString *report) {
     static arguments inputs[DEGENERATE_INPUTS];
     static value got[DEGENERATE_INPUTS];
     sample(shader, row, true, inputs, got, DEGENERATE_INPUTS);
     for (int n = 0; n < DEGENERATE_INPUTS; n++)
-        if (value_error(&got[n], &got[n]) > 0) {
+        if (!is_finite(&got[n])) {
             describe(report, row, &inputs[n], &got[n]);
             return false;
         }

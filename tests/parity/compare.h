@@ -6,7 +6,7 @@
 
 enum { SEEDED_INPUTS = 10000, DEGENERATE_INPUTS = 2000 };
 
-/* A shader that can run the entry of each of these functions. */
+/* Compiles one shader that can evaluate each of `functions`, which ends with NULL. */
 gim_shader *compare_compile(const char *library, const char *const *functions);
 
 /* Both return whether every input passed, and append to `report` the input that did not. The first

@@ -27,9 +27,10 @@ static void viewport(GRand *random, value *v) {
 }
 
 static void pose(GRand *random, value *v) {
-    value turn = draw('q', random), position = draw('v', random);
-    glm_quat_normalize(turn.v4);
-    glm_quat_mat4(turn.v4, v->m4);
+    value orientation = draw('q', random);
+    value position = draw('v', random);
+    glm_quat_normalize(orientation.v4);
+    glm_quat_mat4(orientation.v4, v->m4);
     glm_vec3_copy(position.v3, v->m4[3]);
 }
 
@@ -40,23 +41,29 @@ static void rotation(GRand *random, value *v) {
 
 /* A scale between two rotations also shears, and half of the time mirrors. */
 static void affine(GRand *random, value *v) {
-    value outer = draw('P', random), scale = draw('S', random), inner = draw('P', random);
+    value outer = draw('P', random);
+    value scale = draw('S', random);
+    value inner = draw('P', random);
     glm_scale(outer.m4, scale.v3);
     glm_mat4_mul(outer.m4, inner.m4, v->m4);
 }
 
 static void projection(GRand *random, value *v) {
-    float left = draw('l', random).f, right = draw('s', random).f;
-    float bottom = draw('l', random).f, top = draw('s', random).f;
-    float near = draw('n', random).f, far = draw('F', random).f;
+    float left = draw('l', random).f;
+    float right = draw('s', random).f;
+    float bottom = draw('l', random).f;
+    float top = draw('s', random).f;
+    float z_near = draw('n', random).f;
+    float z_far = draw('F', random).f;
     if (g_rand_boolean(random))
-        glm_frustum(left, right, bottom, top, near, far, v->m4);
+        glm_frustum(left, right, bottom, top, z_near, z_far, v->m4);
     else
-        glm_ortho(left, right, bottom, top, near, far, v->m4);
+        glm_ortho(left, right, bottom, top, z_near, z_far, v->m4);
 }
 
 static void clip_from_world(GRand *random, value *v) {
-    value lens = draw('J', random), view = draw('P', random);
+    value lens = draw('J', random);
+    value view = draw('P', random);
     glm_mat4_mul(lens.m4, view.m4, v->m4);
 }
 
@@ -65,44 +72,73 @@ static void world_from_clip(GRand *random, value *v) {
     glm_mat4_inv(forward.m4, v->m4);
 }
 
-/* Aimed near the origin, where the shapes are, or one time in eight away from it. */
+/* Aimed near the origin, where the objects are, or one time in eight away from it. */
 static void ray(GRand *random, value *v) {
     value aim = draw('c', random);
     float length = between(random, 0.5, 2);
     glm_vec3_sub(aim.v3, v->origin, v->direction);
-    glm_vec3_scale_as(v->direction, g_rand_int_range(random, 0, 8) ? length : -length,
-                      v->direction);
+    if (g_rand_int_range(random, 0, 8) == 0)
+        length = -length;
+    glm_vec3_scale_as(v->direction, length, v->direction);
 }
 
 static const domain DOMAINS[128] = {
-    ['f'] = {"float", 1, -4, 4, NULL},
-    ['a'] = {"float", 1, -7, 7, NULL},      /* an angle */
-    ['s'] = {"float", 1, 0.4F, 3, NULL},    /* a size */
-    ['l'] = {"float", 1, -3, -0.4F, NULL},  /* a lower bound */
-    ['t'] = {"float", 1, 0, 1, NULL},       /* a blend */
-    ['y'] = {"float", 1, 0.3F, 2.4F, NULL}, /* a field of view */
-    ['n'] = {"float", 1, 0.5F, 1.5F, NULL}, /* a near distance */
-    ['F'] = {"float", 1, 3, 8, NULL},       /* a far distance */
-    ['i'] = {"int", 1, 0, 7.99F, whole},    /* a corner */
-    ['k'] = {"int", 1, 0, 5.99F, whole},    /* a plane */
-    ['u'] = {"vec2", 2, -2, 2, NULL},       /* a place on the image plane */
-    ['x'] = {"vec2", 2, 0, 90, NULL},       /* a pixel */
-    ['w'] = {"vec2", 2, 50, 100, NULL},     /* a frame's size */
-    ['v'] = {"vec3", 3, -4, 4, NULL},       /* a point, an axis or three angles */
-    ['c'] = {"vec3", 3, -1.5F, 1.5F, NULL}, /* a point near the origin */
-    ['z'] = {"vec3", 3, 0.5F, 2, NULL},     /* three sizes */
-    ['S'] = {"vec3", 3, 0.5F, 2, signed_scale},
-    ['X'] = {"vec3", 3, 0, 90, window},
-    ['q'] = {"vec4", 4, -1, 1, NULL}, /* a quaternion or a plane, of any length */
-    ['V'] = {"vec4", 4, 50, 100, viewport},
-    ['r'] = {"gim_ray", 6, -3, 3, ray},
-    ['L'] = {"mat3", 9, -2, 2, NULL},
-    ['R'] = {"mat3", 9, 0, 0, rotation},
-    ['P'] = {"mat4", 16, 0, 0, pose},
-    ['M'] = {"mat4", 16, 0, 0, affine},
-    ['J'] = {"mat4", 16, 0, 0, projection},
-    ['C'] = {"mat4", 16, 0, 0, clip_from_world},
-    ['W'] = {"mat4", 16, 0, 0, world_from_clip},
+    /* any number */
+    ['f'] = {.type = "float", .floats = 1, .low = -4, .high = 4},
+    /* an angle */
+    ['a'] = {.type = "float", .floats = 1, .low = -7, .high = 7},
+    /* a size */
+    ['s'] = {.type = "float", .floats = 1, .low = 0.4F, .high = 3},
+    /* a lower bound */
+    ['l'] = {.type = "float", .floats = 1, .low = -3, .high = -0.4F},
+    /* a blend */
+    ['t'] = {.type = "float", .floats = 1, .low = 0, .high = 1},
+    /* a field of view */
+    ['y'] = {.type = "float", .floats = 1, .low = 0.3F, .high = 2.4F},
+    /* a near distance */
+    ['n'] = {.type = "float", .floats = 1, .low = 0.5F, .high = 1.5F},
+    /* a far distance */
+    ['F'] = {.type = "float", .floats = 1, .low = 3, .high = 8},
+    /* a corner */
+    ['i'] = {.type = "int", .floats = 1, .low = 0, .high = 7.99F, .refine = whole},
+    /* a plane */
+    ['k'] = {.type = "int", .floats = 1, .low = 0, .high = 5.99F, .refine = whole},
+    /* a place on the image plane */
+    ['u'] = {.type = "vec2", .floats = 2, .low = -2, .high = 2},
+    /* a pixel */
+    ['x'] = {.type = "vec2", .floats = 2, .low = 0, .high = 90},
+    /* a frame's size */
+    ['w'] = {.type = "vec2", .floats = 2, .low = 50, .high = 100},
+    /* a point, an axis or three angles */
+    ['v'] = {.type = "vec3", .floats = 3, .low = -4, .high = 4},
+    /* a point near the origin */
+    ['c'] = {.type = "vec3", .floats = 3, .low = -1.5F, .high = 1.5F},
+    /* three sizes */
+    ['z'] = {.type = "vec3", .floats = 3, .low = 0.5F, .high = 2},
+    /* three scales, each of either sign */
+    ['S'] = {.type = "vec3", .floats = 3, .low = 0.5F, .high = 2, .refine = signed_scale},
+    /* a pixel and a depth */
+    ['X'] = {.type = "vec3", .floats = 3, .low = 0, .high = 90, .refine = window},
+    /* a quaternion or a plane, of any length */
+    ['q'] = {.type = "vec4", .floats = 4, .low = -1, .high = 1},
+    /* a viewport */
+    ['V'] = {.type = "vec4", .floats = 4, .low = 50, .high = 100, .refine = viewport},
+    /* a ray */
+    ['r'] = {.type = "gim_ray", .floats = 6, .low = -3, .high = 3, .refine = ray},
+    /* any linear map */
+    ['L'] = {.type = "mat3", .floats = 9, .low = -2, .high = 2},
+    /* a rotation */
+    ['R'] = {.type = "mat3", .floats = 9, .refine = rotation},
+    /* a rotation and a translation */
+    ['P'] = {.type = "mat4", .floats = 16, .refine = pose},
+    /* any affine map */
+    ['M'] = {.type = "mat4", .floats = 16, .refine = affine},
+    /* a projection */
+    ['J'] = {.type = "mat4", .floats = 16, .refine = projection},
+    /* from world to clip space */
+    ['C'] = {.type = "mat4", .floats = 16, .refine = clip_from_world},
+    /* from clip to world space */
+    ['W'] = {.type = "mat4", .floats = 16, .refine = world_from_clip},
 };
 
 const domain *domain_of(char letter) {
@@ -113,18 +149,24 @@ const domain *domain_of(char letter) {
 
 value domain_draw(const domain *kind, GRand *random) {
     value v = {0};
-    for (int i = 0; i < kind->floats && kind->low < kind->high; i++)
-        v.raw[i] = between(random, kind->low, kind->high);
-    if (kind->shape)
-        kind->shape(random, &v);
+    if (kind->low < kind->high)
+        for (int i = 0; i < kind->floats; i++)
+            v.raw[i] = between(random, kind->low, kind->high);
+    if (kind->refine)
+        kind->refine(random, &v);
     return v;
 }
 
 value domain_draw_degenerate(const domain *kind, GRand *random) {
     static const float SPECIAL[] = {0, 0, 1, -1};
-    int choice = g_rand_int_range(random, 0, 4);
-    value v = choice == 0 ? domain_draw(kind, random) : (value){0};
-    for (int i = 0; i < kind->floats && choice > 1; i++)
+    /* A quarter are ordinary, a quarter are zero, and half are made of the special numbers. */
+    int quarter = g_rand_int_range(random, 0, 4);
+    if (quarter == 0)
+        return domain_draw(kind, random);
+    value v = {0};
+    if (quarter == 1)
+        return v;
+    for (int i = 0; i < kind->floats; i++)
         v.raw[i] = SPECIAL[g_rand_int_range(random, 0, G_N_ELEMENTS(SPECIAL))];
     return v;
 }

@@ -6,8 +6,8 @@
 typedef struct {
     const char *type; /* in GLSL */
     int floats;
-    float low, high;                        /* of each float, before `shape` */
-    void (*shape)(GRand *random, value *v); /* gives it structure; may be NULL */
+    float low, high;                         /* of each float, before `refine` */
+    void (*refine)(GRand *random, value *v); /* makes it a rotation, a ray...; may be NULL */
 } domain;
 
 const domain *domain_of(char letter);

@@ -8,7 +8,7 @@ typedef struct {
 } dvec;
 
 static inline dvec dvec_of(const float v[3]) {
-    return (dvec){v[0], v[1], v[2]};
+    return (dvec){.x = v[0], .y = v[1], .z = v[2]};
 }
 
 static inline void dvec_store(dvec v, float out[3]) {
@@ -19,7 +19,7 @@ static inline void dvec_store(dvec v, float out[3]) {
 
 /* a + s * b */
 static inline dvec dvec_add(dvec a, double s, dvec b) {
-    return (dvec){a.x + s * b.x, a.y + s * b.y, a.z + s * b.z};
+    return (dvec){.x = a.x + s * b.x, .y = a.y + s * b.y, .z = a.z + s * b.z};
 }
 
 static inline dvec dvec_sub(dvec a, dvec b) {
@@ -31,7 +31,11 @@ static inline double dvec_dot(dvec a, dvec b) {
 }
 
 static inline dvec dvec_cross(dvec a, dvec b) {
-    return (dvec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return (dvec){
+        .x = a.y * b.z - a.z * b.y,
+        .y = a.z * b.x - a.x * b.z,
+        .z = a.x * b.y - a.y * b.x,
+    };
 }
 
 static inline double dvec_length(dvec v) {

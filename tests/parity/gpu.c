@@ -9,7 +9,10 @@ enum { INPUT_FLOATS = 3840, CASE_VECTORS = 9, FRAME_FLOATS = 4 * GPU_WIDTH * GPU
 static gim_context *context;
 
 int gpu_setup(void **state) {
-    REQUIRE(context = gim_context_create(-1, &err));
+    gim_error err = {0};
+    context = gim_context_create(-1, &err);
+    if (!context)
+        fail_with(&err);
     print_message("renderer: %s\n", gim_context_renderer(context));
     return 0;
 }
@@ -22,9 +25,10 @@ int gpu_teardown(void **state) {
 gim_shader *gpu_load(const char *library, const gim_shader_desc *desc, int width, int height) {
     gim_shader_desc full = *desc;
     full.include_dirs = (const char *[]){library, NULL};
-    gim_shader *shader = NULL;
-    REQUIRE(shader = gim_shader_load(context, &full, &err));
-    REQUIRE(gim_shader_set_size(shader, width, height, &err));
+    gim_error err = {0};
+    gim_shader *shader = gim_shader_load(context, &full, &err);
+    if (!shader || !gim_shader_set_size(shader, width, height, &err))
+        fail_with(&err);
     return shader;
 }
 
@@ -58,7 +62,7 @@ gim_shader *gpu_compile(const char *library, const GString *cases) {
     return gpu_load(library, &desc, GPU_WIDTH, GPU_HEIGHT);
 }
 
-/* The floats that a case takes, in whole vectors. */
+/* How many floats one input's arguments take, rounded up to whole vec4s. */
 static int stride_of(const char *domains) {
     int floats = 0;
     for (; *domains; domains++)
@@ -70,11 +74,17 @@ static int stride_of(const char *domains) {
 static void send_inputs(gim_shader *shader, const char *domains, const arguments *inputs,
                         int count) {
     double floats[INPUT_FLOATS] = {0};
-    int stride = stride_of(domains), vectors = stride / 4;
-    for (int n = 0; n < count; n++)
-        for (int i = 0, next = n * stride; domains[i]; i++)
-            for (int k = 0; k < domain_of(domains[i])->floats; k++)
-                floats[next++] = inputs[n].at[i].raw[k];
+    int stride = stride_of(domains);
+    for (int n = 0; n < count; n++) {
+        int offset = n * stride;
+        for (int i = 0; domains[i]; i++) {
+            int size = domain_of(domains[i])->floats;
+            for (int k = 0; k < size; k++)
+                floats[offset + k] = inputs[n].at[i].raw[k];
+            offset += size;
+        }
+    }
+    int vectors = stride / 4;
     gpu_set(shader, "stride", vectors);
     REQUIRE(gim_shader_set_parameter(shader, "inputs", floats, INPUT_FLOATS, &err));
 }

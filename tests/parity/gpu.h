@@ -21,5 +21,6 @@ void gpu_draw(gim_shader *shader, float *rgba, size_t count);
 /* Appends to `cases` the expression with this `number`, whose arguments are a0, a1 and so on. */
 void gpu_add_expression(GString *cases, int number, const char *domains, const char *expression);
 gim_shader *gpu_compile(const char *library, const GString *cases);
+/* Evaluates the expression with this `number` on `count` inputs. */
 void gpu_evaluate(gim_shader *shader, int number, const char *domains, const arguments *inputs,
                   value *results, int count);

@@ -2,7 +2,7 @@
 // gpu.c adds the definition of run().
 uniform vec4 inputs[INPUT_VECTORS];
 uniform int expression;
-uniform int stride; // vectors a case
+uniform int stride; // how many vectors of `inputs` each case takes
 uniform float one = 1.0; // multiplies literals, so that the compiler cannot fold them
 
 // This case's inputs. They are fetched once, as a software renderer is slow to index uniforms.

@@ -1,14 +1,26 @@
 #include "library.h"
 
-#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "testing.h"
 
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 GStrv library_files(void) {
-    glob_t found;
-    assert_int_equal(glob(LIBRARY_DIR "/gimbal/*.glsl", 0, NULL, &found), 0);
-    GStrv paths = g_strdupv(found.gl_pathv);
-    globfree(&found);
+    g_autoptr(GDir) folder = g_dir_open(LIBRARY_DIR "/gimbal", 0, NULL);
+    assert_non_null(folder);
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
+        g_autofree char *path = g_strconcat(LIBRARY_DIR "/gimbal/", name, NULL);
+        if (g_str_has_suffix(name, ".glsl"))
+            g_strv_builder_add(found, path);
+    }
+    GStrv paths = g_strv_builder_end(found);
+    assert_non_null(paths[0]);
+    qsort(paths, g_strv_length(paths), sizeof *paths, compare_paths);
     return paths;
 }
 

@@ -78,6 +78,7 @@ REFERENCE(frustum_plane) {
     glm_vec4_copy(planes[(int)a[1].f], out->v4);
 }
 
+/* `lens` holds a field of view, a near distance and a blend, as gim_morph_far takes them. */
 static float box_half_side(value *lens) {
     return lens[1].f * tanf(lens[0].f / 2) * (1 + lens[2].f);
 }
@@ -88,27 +89,31 @@ REFERENCE(morph_far) {
 
 /* Through a real projection, with an aspect ratio that must cancel out. */
 REFERENCE(frustum_morph) {
-    float *point = a[0].v3, near = a[2].f, half = box_half_side(&a[1]), aspect = 1.7F;
+    float *point = a[0].v3;
+    float z_near = a[2].f;
+    float half = box_half_side(&a[1]);
+    float aspect = 1.7F;
     mat4 projection;
     vec3 place;
-    glm_perspective(a[1].f, aspect, near, near + 2 * half, projection);
+    glm_perspective(a[1].f, aspect, z_near, z_near + 2 * half, projection);
     glm_project(point, projection, NDC_VIEWPORT, place);
-    vec3 in_box = {place[0] * half * aspect, place[1] * half, -near - place[2] * 2 * half};
+    vec3 in_box = {place[0] * half * aspect, place[1] * half, -z_near - place[2] * 2 * half};
     glm_vec3_lerp(point, in_box, point[2] < 0 ? a[4].f : 0, out->v3);
     out->unstable = fabsf(point[2]) < 0.2F;
 }
 
 REFERENCE(ray_pick) {
-    vec3 far;
+    vec3 on_far_plane;
     glm_unprojecti((vec3){a[0].v2[0], a[0].v2[1], 0}, a[1].m4, a[2].v4, out->origin);
-    glm_unprojecti((vec3){a[0].v2[0], a[0].v2[1], 1}, a[1].m4, a[2].v4, far);
-    glm_vec3_sub(far, out->origin, out->direction);
+    glm_unprojecti((vec3){a[0].v2[0], a[0].v2[1], 1}, a[1].m4, a[2].v4, on_far_plane);
+    glm_vec3_sub(on_far_plane, out->origin, out->direction);
     glm_vec3_normalize(out->direction);
 }
 
 /* Picks in eye space, backs up to the plane of the eye, and goes to world space. */
 static void ray_from(mat4 pose, mat4 projection, const vec2 ndc, value *out) {
-    value pick[3] = {{.v2 = {ndc[0], ndc[1]}}}, placed[2] = {0};
+    value pick[3] = {{.v2 = {ndc[0], ndc[1]}}};
+    value placed[2] = {0};
     glm_mat4_inv(projection, pick[1].m4);
     glm_vec4_copy(NDC_VIEWPORT, pick[2].v4);
     value *ray = &placed[1];
@@ -148,7 +153,8 @@ REFERENCE(ray_through) {
 
 /* The host's default camera. */
 REFERENCE(camera_ray) {
-    value orbit[] = {{.f = 0}, {.f = glm_rad(30)}, {.f = glm_rad(20)}, {.f = 6}}, pose = {0};
+    value orbit[] = {{.f = 0}, {.f = glm_rad(30)}, {.f = glm_rad(20)}, {.f = 6}};
+    value pose = {0};
     mat4 projection;
     reference_orbit_pose(orbit, &pose);
     glm_perspective(glm_rad(45), (float)GPU_WIDTH / GPU_HEIGHT, 1, 2, projection);

@@ -20,7 +20,9 @@ REFERENCE(ray_transform) {
 
 /* A negative argument stands for a miss. */
 REFERENCE(hit_before) {
-    out->f = (a[0].f < 0 ? INFINITY : a[0].f) < (a[1].f < 0 ? INFINITY : a[1].f) ? 1 : 0;
+    float first = a[0].f < 0 ? INFINITY : a[0].f;
+    float second = a[1].f < 0 ? INFINITY : a[1].f;
+    out->f = first < second ? 1 : 0;
 }
 
 /* Records a line that is inside a shape from `enter` to `leave`. Returns whether the ray hits. */
@@ -36,14 +38,17 @@ static bool crosses(double enter, double leave, value *out) {
 }
 
 REFERENCE(ray_sphere) {
-    dvec center = dvec_of(a[1].v3), offset = dvec_sub(dvec_of(a[0].origin), center);
+    dvec center = dvec_of(a[1].v3);
+    dvec offset = dvec_sub(dvec_of(a[0].origin), center);
     dvec direction = dvec_of(a[0].direction);
-    double square = dvec_dot(direction, direction), linear = dvec_dot(offset, direction) / square;
+    double square = dvec_dot(direction, direction);
+    double linear = dvec_dot(offset, direction) / square;
     double constant = (dvec_dot(offset, offset) - (double)a[2].f * a[2].f) / square;
     double discriminant = linear * linear - constant;
     out->unstable = fabs(discriminant) < 0.05;
-    if (discriminant > 0 &&
-        crosses(-linear - sqrt(discriminant), -linear + sqrt(discriminant), out))
+    if (discriminant <= 0)
+        return;
+    if (crosses(-linear - sqrt(discriminant), -linear + sqrt(discriminant), out))
         dvec_store(dvec_unit(dvec_sub(point_at(&a[0], out->t), center)), out->normal);
 }
 
@@ -51,31 +56,42 @@ REFERENCE(ray_sphere) {
 static double depth_in_face(value *a, int axis, double t) {
     double depth = INFINITY;
     for (int i = (axis + 1) % 3; i != axis; i = (i + 1) % 3) {
-        double at = a[0].origin[i] + t * a[0].direction[i], one = a[1].v3[i], other = a[2].v3[i];
+        double at = a[0].origin[i] + t * a[0].direction[i];
+        double one = a[1].v3[i];
+        double other = a[2].v3[i];
         depth = fmin(depth, fmin(at - fmin(one, other), fmax(one, other) - at));
     }
     return depth;
 }
 
-/* Face by face, where the library intersects slabs. */
+typedef struct {
+    double t;
+    vec3 normal;
+} crossing;
+
+/* Tests each face in turn, so as not to share the library's method, which intersects slabs. */
 REFERENCE(ray_box) {
-    double ends[2] = {0, -1};
-    vec3 normals[2] = {{0}};
+    /* Where the line enters and leaves the box. They start out of order, which means a miss. */
+    crossing enter = {.t = 0};
+    crossing leave = {.t = -1};
     for (int face = 0; face < 6; face++) {
         int axis = face / 2;
-        double level = a[1 + face % 2].v3[axis],
-               outward = level > a[2 - face % 2].v3[axis] ? 1 : -1;
+        double level = a[1 + face % 2].v3[axis];
+        double opposite = a[2 - face % 2].v3[axis];
+        double outward = level > opposite ? 1 : -1;
         double t = (level - a[0].origin[axis]) / a[0].direction[axis];
         double depth = depth_in_face(a, axis, t);
-        int end = outward * a[0].direction[axis] > 0;
+        crossing *end = outward * a[0].direction[axis] > 0 ? &leave : &enter;
         out->unstable |= fabs(depth) < MARGIN;
         if (depth > 0) {
-            ends[end] = t;
-            normals[end][axis] = (float)outward;
+            end->t = t;
+            end->normal[axis] = (float)outward;
         }
     }
-    if (ends[0] <= ends[1] && crosses(ends[0], ends[1], out))
-        glm_vec3_copy(normals[ends[0] < 0], out->normal);
+    if (enter.t > leave.t)
+        return;
+    if (crosses(enter.t, leave.t, out))
+        glm_vec3_copy(enter.t < 0 ? leave.normal : enter.normal, out->normal);
 }
 
 static bool grazes(const value *ray, dvec normal) {
@@ -98,7 +114,7 @@ REFERENCE(ray_triangle) {
     dvec normal = dvec_cross(dvec_sub(corners[1], corners[0]), dvec_sub(corners[2], corners[0]));
     dvec point = point_at(&a[0], dvec_dot(dvec_sub(corners[0], dvec_of(a[0].origin)), normal) /
                                      dvec_dot(dvec_of(a[0].direction), normal));
-    float weights[3], t = 0;
+    float weights[3];
     out->unstable = grazes(&a[0], normal) || dvec_length(normal) < 4;
     for (int i = 0; i < 3; i++) {
         dvec area = dvec_cross(dvec_sub(corners[(i + 1) % 3], point),
@@ -106,8 +122,10 @@ REFERENCE(ray_triangle) {
         weights[i] = (float)(dvec_dot(area, normal) / dvec_dot(normal, normal));
         out->unstable |= fabsf(weights[i]) < MARGIN;
     }
-    if (glm_ray_triangle(a[0].origin, a[0].direction, a[1].v3, a[2].v3, a[3].v3, &t) &&
-        crosses(t, t, out)) {
+    float t = 0;
+    if (!glm_ray_triangle(a[0].origin, a[0].direction, a[1].v3, a[2].v3, a[3].v3, &t))
+        return;
+    if (crosses(t, t, out)) {
         dvec_store(dvec_unit(normal), out->normal);
         glm_vec2_copy(weights + 1, out->barycentric);
     }
@@ -144,7 +162,8 @@ REFERENCE(sdf_box) {
         nearest[face / 2] = face % 2 ? half[face / 2] : -half[face / 2];
         out->f = fminf(out->f, glm_vec3_distance(a[0].v3, nearest));
     }
-    out->f *= glm_vec3_eqv(within, a[0].v3) ? -1 : 1;
+    if (glm_vec3_eqv(within, a[0].v3))
+        out->f = -out->f;
 }
 
 REFERENCE(sdf_torus) {
@@ -196,9 +215,10 @@ REFERENCE(march_step) {
     value exact = {0};
     glm_vec3_normalize(a[0].direction);
     reference_ray_sphere((value[]){a[0], {.f = 0}, a[1]}, &exact);
-    float t = fmaxf(exact.span[0], 0), far = a[2].f;
-    out->unstable = exact.unstable || fabsf(t - far) < MARGIN;
-    if (exact.hit > 0 && t < far) {
+    float t = fmaxf(exact.span[0], 0);
+    float max_distance = a[2].f;
+    out->unstable = exact.unstable || fabsf(t - max_distance) < MARGIN;
+    if (exact.hit > 0 && t < max_distance) {
         out->hit = 1;
         out->t = t;
     }

@@ -12,7 +12,7 @@ REFERENCE(normalize) {
 
 REFERENCE(perpendicular) {
     dvec v = dvec_unit(dvec_of(a[0].v3));
-    dvec axis = fabs(v.x) < 0.9 ? (dvec){1, 0, 0} : (dvec){0, 1, 0};
+    dvec axis = fabs(v.x) < 0.9 ? (dvec){.x = 1} : (dvec){.y = 1};
     dvec_store(dvec_unit(dvec_cross(dvec_cross(v, axis), v)), out->v3);
     out->unstable = fabs(fabs(v.x) - 0.9) < 1e-5;
 }
@@ -65,7 +65,9 @@ REFERENCE(rotate_axis) {
 
 /* cglm goes back to angles for one order only. This is the textbook form for all six. */
 static void euler_angles(const char *order, mat3 m, value *out) {
-    int i = order[0] - 'x', j = order[1] - 'x', k = order[2] - 'x';
+    int i = order[0] - 'x';
+    int j = order[1] - 'x';
+    int k = order[2] - 'x';
     double sign = j == (i + 1) % 3 ? 1 : -1;
     out->v3[i] = (float)atan2(-sign * m[k][j], m[k][k]);
     out->v3[j] = (float)asin(sign * m[k][i]);

@@ -28,10 +28,11 @@ REFERENCE(scale) {
 
 REFERENCE(shear) {
     glm_mat4_identity(out->m4);
+    /* Each argument holds the two elements of a row that are off the diagonal. */
     for (int row = 0; row < 3; row++)
-        for (int column = 0, next = 0; column < 3; column++)
+        for (int column = 0; column < 3; column++)
             if (column != row)
-                out->m4[column][row] = a[row].v2[next++];
+                out->m4[column][row] = a[row].v2[column < row ? column : column - 1];
 }
 
 REFERENCE(pivot) {
@@ -87,7 +88,8 @@ REFERENCE(pose_forward) {
 }
 
 REFERENCE(pose_blend) {
-    value ends[3] = {[2] = a[2]}, blended[2] = {0};
+    value ends[3] = {[2] = a[2]};
+    value blended[2] = {0};
     glm_mat4_quat(a[0].m4, ends[0].v4);
     glm_mat4_quat(a[1].m4, ends[1].v4);
     glm_vec3_lerp(a[0].m4[3], a[1].m4[3], a[2].f, blended[0].v3);

@@ -1,8 +1,7 @@
 #include "table.h"
 
 const entry TABLE[] = {
-#define ENTRY(function, ...)                                                                       \
-    {.name = #function, .reference = reference_##function, .domains = __VA_ARGS__},
+#define ENTRY(function, ...) {.name = #function, .reference = reference_##function, __VA_ARGS__},
 #include "table.inc"
     {0},
 };

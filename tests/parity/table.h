@@ -14,9 +14,9 @@ typedef struct {
     const char *name; /* without the prefix */
     void (*reference)(value *a, value *out);
     const char *domains; /* a letter for each argument */
-    const char *call;    /* GLSL in a0, a1 and so on; by default, the function of them all */
-    double tolerance;    /* on value_error; by default, 1e-5 */
-    bool up_to_sign;     /* for a quaternion whose sign the reference does not share */
+    const char *call;    /* GLSL that uses a0, a1...; by default, gim_NAME(a0, a1...) */
+    double tolerance;    /* the largest value_error allowed; 0 means the default */
+    bool up_to_sign;     /* q and -q are both right, as they are the same rotation */
 } entry;
 
 /* Ends with a NULL name. */

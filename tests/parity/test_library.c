@@ -13,19 +13,21 @@ static void conclude(GString *report, int failed) {
 
 static void table_and_library_name_the_same_functions(void **state) {
     g_auto(GStrv) files = library_files();
-    const entry *next = TABLE;
-    while (next->name)
-        next++;
-    int unused = (int)(next - TABLE);
+    int rows = 0;
+    while (TABLE[rows].name)
+        rows++;
+    int defined = 0;
     for (char **file = files; *file; file++) {
         g_autofree char *source = library_read(*file);
         g_auto(GStrv) functions = library_functions(source);
-        for (char **function = functions; *function; function++, unused--)
+        for (char **function = functions; *function; function++) {
             if (g_ascii_strncasecmp(*function, "gim_", 4) != 0 || !table_find(*function))
                 fail_msg("%s in %s needs the gim_ prefix and a row in table.inc", *function, *file);
+            defined++;
+        }
     }
-    /* An overload would share its namesake's row, and so makes this negative. */
-    assert_int_equal(unused, 0);
+    /* This catches a row with no function, and an overload, which would share a row. */
+    assert_int_equal(defined, rows);
 }
 
 static void functions_match_their_references_and_stay_finite(void **state) {
@@ -38,8 +40,11 @@ static void functions_match_their_references_and_stay_finite(void **state) {
         gim_shader *shader = compare_compile(LIBRARY_DIR, (const char *const *)functions);
         for (char **function = functions; *function; function++) {
             const entry *row = table_find(*function);
-            failed += !row || !compare_seeded(shader, row, report) ||
-                      !compare_degenerate(shader, row, report);
+            assert_non_null(row);
+            if (!compare_seeded(shader, row, report))
+                failed++;
+            if (!compare_degenerate(shader, row, report))
+                failed++;
         }
         gim_shader_destroy(&shader);
     }
@@ -56,7 +61,7 @@ static void traps_are_avoided(void **state) {
     conclude(report, answers_check(LIBRARY_DIR, TRAPS, NULL, report));
 }
 
-/* The GPU's side is among the traps. */
+/* traps.c checks the GLSL library against the same three matrices. */
 static void cglm_reproduces_the_turntable_matrices(void **state) {
     const double published[][VALUE_FLOATS] = {TURNTABLE_PROJECTION, TURNTABLE_VIEW,
                                               TURNTABLE_PRODUCT};

@@ -8,32 +8,62 @@
 
 typedef struct {
     const char *name;
-    const char *file, *right, *wrong;
+    const char *file;
+    const char *right; /* text that occurs once in `file` */
+    const char *wrong; /* what replaces it */
     const char *function;
-    /* The seeded inputs and the trap of this name must each catch it, or else, for a mistake that
-     * only degenerate inputs reach, those must. */
+    /* If true, only the degenerate inputs reach the mistake, and they must catch it. Otherwise the
+     * seeded inputs and the trap called `name` must each catch it. */
     bool degenerate;
 } mutation;
 
 static const mutation MUTATIONS[] = {
-    {"reversed Y rotation", "rotate.glsl", "vec3(c, 0, -s), vec3(0, 1, 0), vec3(s, 0, c)",
-     "vec3(c, 0, s), vec3(0, 1, 0), vec3(-s, 0, c)", .function = "gim_rotate_y"},
-    {"transposed axis-angle", "rotate.glsl", "sin(angle) * crossing",
-     "sin(angle) * transpose(crossing)", .function = "gim_rotate_axis"},
+    {
+        .name = "reversed Y rotation",
+        .file = "rotate.glsl",
+        .right = "vec3(c, 0, -s), vec3(0, 1, 0), vec3(s, 0, c)",
+        .wrong = "vec3(c, 0, s), vec3(0, 1, 0), vec3(-s, 0, c)",
+        .function = "gim_rotate_y",
+    },
+    {
+        .name = "transposed axis-angle",
+        .file = "rotate.glsl",
+        .right = "sin(angle) * crossing",
+        .wrong = "sin(angle) * transpose(crossing)",
+        .function = "gim_rotate_axis",
+    },
     /* The first element's product of three sines is added instead of subtracted. */
-    {"Euler matrix that is no rotation", "euler.glsl",
-     "gim_rotate_z(angles.z) * gim_rotate_x(angles.x) * gim_rotate_y(angles.y)",
-     "gim_rotate_z(angles.z) * gim_rotate_x(angles.x) * gim_rotate_y(angles.y) + "
-     "mat3(2.0 * sin(angles.x) * sin(angles.y) * sin(angles.z), vec4(0), vec4(0))",
-     .function = "gim_euler_zxy"},
-    {"rows given as columns", "transform.glsl",
-     "mat4(vec4(linear[0], 0), vec4(linear[1], 0), vec4(linear[2], 0), vec4(offset, 1))",
-     "transpose(mat4(linear[0], 0, linear[1], 0, linear[2], 0, offset, 1))",
-     .function = "gim_affine"},
-    {"sphere hit behind the eye", "intersect.glsl", "offset = ray.origin - center",
-     "offset = center - ray.origin", .function = "gim_ray_sphere"},
-    {"NaN from a zero axis", "rotate.glsl", "gim_normalize(axis, vec3(0))", "normalize(axis)",
-     "gim_rotate_axis", .degenerate = true},
+    {
+        .name = "Euler matrix that is no rotation",
+        .file = "euler.glsl",
+        .right = "gim_rotate_z(angles.z) * gim_rotate_x(angles.x) * gim_rotate_y(angles.y)",
+        .wrong = "gim_rotate_z(angles.z) * gim_rotate_x(angles.x) * gim_rotate_y(angles.y) + "
+                 "mat3(2.0 * sin(angles.x) * sin(angles.y) * sin(angles.z), vec4(0), vec4(0))",
+        .function = "gim_euler_zxy",
+    },
+    {
+        .name = "rows given as columns",
+        .file = "transform.glsl",
+        .right =
+            "mat4(vec4(linear[0], 0), vec4(linear[1], 0), vec4(linear[2], 0), vec4(offset, 1))",
+        .wrong = "transpose(mat4(linear[0], 0, linear[1], 0, linear[2], 0, offset, 1))",
+        .function = "gim_affine",
+    },
+    {
+        .name = "sphere hit behind the eye",
+        .file = "intersect.glsl",
+        .right = "offset = ray.origin - center",
+        .wrong = "offset = center - ray.origin",
+        .function = "gim_ray_sphere",
+    },
+    {
+        .name = "NaN from a zero axis",
+        .file = "rotate.glsl",
+        .right = "gim_normalize(axis, vec3(0))",
+        .wrong = "normalize(axis)",
+        .function = "gim_rotate_axis",
+        .degenerate = true,
+    },
 };
 
 static void check_is_caught(const mutation *mistake, const char *library) {
@@ -64,11 +94,15 @@ static void mistake_is_caught(void **state) {
     assert_int_equal(g_mkdir(folder, 0700), 0);
     assert_true(g_file_set_contents(patched, source->str, -1, NULL));
     check_is_caught(mistake, library);
-    assert_true(g_remove(patched) == 0 && g_rmdir(folder) == 0 && g_rmdir(library) == 0);
+    assert_int_equal(g_remove(patched), 0);
+    assert_int_equal(g_rmdir(folder), 0);
+    assert_int_equal(g_rmdir(library), 0);
 }
 
 static void nan_and_infinity_are_never_within_tolerance(void **state) {
-    const value zero = {0}, not_a_number = {.raw[3] = NAN}, infinite = {.raw[3] = INFINITY};
+    const value zero = {0};
+    const value not_a_number = {.raw[3] = NAN};
+    const value infinite = {.raw[3] = INFINITY};
     assert_true(isinf(value_error(&not_a_number, &zero)));
     assert_true(isinf(value_error(&zero, &not_a_number)));
     assert_true(isinf(value_error(&infinite, &infinite)));

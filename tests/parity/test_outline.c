@@ -2,7 +2,14 @@
 #include "gpu.h"
 #include "testing.h"
 
-enum { WIDTH = 320, HEIGHT = 200, RASTERISED = 0, MARCHED = 1 };
+enum { WIDTH = 320, HEIGHT = 200 };
+/* The colour channels in which outline.glsl draws each sphere. */
+enum { RASTERISED = 0, MARCHED = 1 };
+
+typedef struct {
+    const char *name;
+    const char *value;
+} option;
 
 static float frame[HEIGHT][WIDTH][4];
 
@@ -12,19 +19,20 @@ static bool covered(int x, int y, int channel) {
 
 /* Whether the march, here or one pixel away, says what the rasteriser says here. */
 static bool agrees_nearby(int x, int y) {
-    for (int i = 0; i < 9; i++)
-        if (covered(x + i % 3 - 1, y + i / 3 - 1, MARCHED) == covered(x, y, RASTERISED))
-            return true;
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++)
+            if (covered(x + dx, y + dy, MARCHED) == covered(x, y, RASTERISED))
+                return true;
     return false;
 }
 
-/* `options` holds names and values in turn. */
-static void check_outline(const char *const *options) {
+/* `options` ends with a NULL name. */
+static void check_outline(const option *options) {
     gim_shader_desc desc = {.path = PARITY_DIR "/outline.glsl"};
     gim_shader *shader = gpu_load(LIBRARY_DIR, &desc, WIDTH, HEIGHT);
     REQUIRE(gim_shader_set_option(shader, "model", "0.9,0.4,-0.3,10,20,30,1.2", &err));
-    for (; *options; options += 2)
-        REQUIRE(gim_shader_set_option(shader, options[0], options[1], &err));
+    for (; options->name; options++)
+        REQUIRE(gim_shader_set_option(shader, options->name, options->value, &err));
     gpu_draw(shader, (float *)frame, sizeof frame / sizeof(float));
     gim_shader_destroy(&shader);
 
@@ -43,16 +51,25 @@ static void check_outline(const char *const *options) {
 }
 
 static void in_perspective(void **state) {
-    check_outline((const char *[]){"orbit", "30,20,6", NULL});
+    check_outline((option[]){{.name = "orbit", .value = "30,20,6"}, {0}});
 }
 
 static void wide_rolled_and_off_centre(void **state) {
-    check_outline((const char *[]){"target", "2,0,1", "orbit", "-115,-35,5", "fov", "80", "roll",
-                                   "25", NULL});
+    check_outline((option[]){
+        {.name = "target", .value = "2,0,1"},
+        {.name = "orbit", .value = "-115,-35,5"},
+        {.name = "fov", .value = "80"},
+        {.name = "roll", .value = "25"},
+        {0},
+    });
 }
 
 static void orthographic(void **state) {
-    check_outline((const char *[]){"orbit", "200,50,6", "projection", "orthographic", NULL});
+    check_outline((option[]){
+        {.name = "orbit", .value = "200,50,6"},
+        {.name = "projection", .value = "orthographic"},
+        {0},
+    });
 }
 
 int main(void) {

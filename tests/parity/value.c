@@ -10,10 +10,17 @@ value value_of(const double numbers[VALUE_FLOATS]) {
 double value_error(const value *got, const value *want) {
     double worst = 0;
     for (int i = 0; i < VALUE_FLOATS; i++) {
-        double wanted = want->raw[i], error = fabs(got->raw[i] - wanted) / fmax(1, fabs(wanted));
-        worst = isfinite(error) ? fmax(worst, error) : INFINITY;
+        double wanted = want->raw[i];
+        double error = fabs(got->raw[i] - wanted) / fmax(1, fabs(wanted));
+        if (!isfinite(error))
+            return INFINITY;
+        worst = fmax(worst, error);
     }
     return worst;
+}
+
+double value_tolerance(double stated) {
+    return stated > 0 ? stated : 1e-5;
 }
 
 void value_append(GString *text, const value *v, int floats) {
