@@ -1,64 +1,148 @@
+/* Examining paths and reading files. output.c writes them. */
 #include "base/file.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "fs.h"
+#include "os_private.h"
 
-#include "base/leftovers.h"
+/* A longer path cannot be opened, so it is not worth resolving one folder at a time. */
+enum { MAX_RESOLVED_LENGTH = 4096 };
 
-static void *cannot_read(const char *path, gim_error *err) {
-    return gim_fail_null(err, GIM_CODE_CANNOT_READ, "cannot read '%s': %s", path,
-                         g_strerror(errno));
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+static bool cannot_read(const char *path, int error, gim_error *err) {
+    return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot read '%s': %s", path,
+                    gim_os_error_text(error));
 }
 
-/* -1 for anything but a regular file. */
-static int64_t regular_size(const char *path, gim_error *err) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        cannot_read(path, err);
-        return -1;
+static gim_path_kind kind_of(const uv_stat_t *status) {
+    switch (status->st_mode & S_IFMT) {
+    case S_IFREG: return GIM_PATH_FILE;
+    case S_IFDIR: return GIM_PATH_FOLDER;
+    case S_IFLNK: return GIM_PATH_LINK;
+    default: return GIM_PATH_SPECIAL;
     }
-    if (S_ISREG(status.st_mode))
-        return status.st_size;
-    gim_error_set(err, GIM_CODE_CANNOT_READ, "cannot read '%s': it is %s, not a regular file", path,
-                  S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
-    return -1;
+}
+
+bool gim_path_type(const char *path, gim_path_kind *kind, gim_error *err) {
+    uv_stat_t status;
+    int result = gim_fs_lstat(path, &status);
+    *kind = result < 0 ? GIM_PATH_MISSING : kind_of(&status);
+    if (result < 0 && result != UV_ENOENT)
+        return cannot_read(path, result, err);
+    return true;
+}
+
+bool gim_path_is_taken(const char *path) {
+    uv_stat_t status;
+    return gim_fs_lstat(path, &status) == 0;
+}
+
+/* NULL if the path leads nowhere. */
+static char *real_path(const char *path) {
+    g_auto(uv_fs_t) request = {0};
+    if (uv_fs_realpath(NULL, &request, path, NULL) < 0)
+        return NULL;
+    return g_strdup(request.ptr);
+}
+
+char *gim_file_resolve(const char *path) {
+    char *real = real_path(path);
+    if (real)
+        return real;
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (strlen(path) >= MAX_RESOLVED_LENGTH || gim_equal(folder, path))
+        return g_canonicalize_filename(path, NULL);
+    g_autofree char *real_folder = gim_file_resolve(folder);
+    g_autofree char *name = g_path_get_basename(path);
+    return g_canonicalize_filename(name, real_folder);
+}
+
+char *gim_file_identity(const char *path) {
+    uv_stat_t status;
+    if (gim_fs_stat(path, &status) < 0)
+        return NULL;
+    return g_strdup_printf("%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT, status.st_dev,
+                           status.st_ino);
+}
+
+/* The time is that of the last change of status, which a program cannot set back. */
+char *gim_file_stamp(const char *path) {
+    uv_stat_t status;
+    if (gim_fs_stat(path, &status) < 0)
+        status = (uv_stat_t){0};
+    return g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %ld.%ld", status.st_ino,
+                           status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+bool gim_file_is_special(const char *path) {
+    uv_stat_t status;
+    if (gim_fs_stat(path, &status) < 0)
+        return false;
+    return kind_of(&status) != GIM_PATH_FILE;
+}
+
+/* Fails for anything but a regular file. */
+static bool get_file_size(const char *path, int64_t *size, gim_error *err) {
+    uv_stat_t status;
+    int result = gim_fs_stat(path, &status);
+    *size = (int64_t)status.st_size;
+    if (result < 0)
+        return cannot_read(path, result, err);
+    gim_path_kind kind = kind_of(&status);
+    if (kind != GIM_PATH_FILE)
+        return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot read '%s': it is %s, not a regular file",
+                        path, kind == GIM_PATH_FOLDER ? "a folder" : "a device or a pipe");
+    return true;
+}
+
+/* Returns the number of bytes read, which is short only at the file's end, or an error code. */
+static int64_t read_into(const char *path, int64_t start, char *bytes, size_t size) {
+    uv_file file = gim_fs_open(path, UV_FS_O_RDONLY);
+    if (file < 0)
+        return file;
+    int64_t total = 0;
+    int count = 0;
+    while ((size_t)total < size) {
+        count = gim_fs_read(file, start + total, bytes + total, size - total);
+        if (count == UV_EINTR)
+            continue;
+        if (count <= 0)
+            break;
+        total += count;
+    }
+    gim_fs_close(file);
+    return count < 0 ? count : total;
 }
 
 static GBytes *read_range(const char *path, int64_t start, size_t size, gim_error *err) {
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return cannot_read(path, err);
     g_autofree char *bytes = g_malloc(size + 1);
-    bool is_placed = fseeko(stream, start, SEEK_SET) == 0;
-    size_t count = is_placed ? fread(bytes, 1, size, stream) : 0;
-    bool failed = !is_placed || ferror(stream);
-    if (failed)
-        cannot_read(path, err);
-    fclose(stream);
+    int64_t count = read_into(path, start, bytes, size);
+    if (count < 0) {
+        cannot_read(path, (int)count, err);
+        return NULL;
+    }
     bytes[count] = '\0';
-    return failed ? NULL : g_bytes_new_take(g_steal_pointer(&bytes), count);
+    return g_bytes_new_take(g_steal_pointer(&bytes), count);
 }
 
 GBytes *gim_file_read(const char *path, size_t limit, gim_error *err) {
-    int64_t size = regular_size(path, err);
-    if (size < 0)
+    int64_t size;
+    if (!get_file_size(path, &size, err))
         return NULL;
     if ((uint64_t)size > limit)
         return gim_fail_null(err, GIM_CODE_LIMIT, "'%s' is over the size limit of %zu MiB", path,
                              limit >> 20);
-    /* Reading only the stated size bounds files under /proc, which claim to be empty. */
+    /* Only the stated size is read. Files under /proc claim to be empty, and some never end. */
     return read_range(path, 0, (size_t)size, err);
 }
 
 GBytes *gim_file_read_part(const char *path, int64_t offset, size_t size, gim_error *err) {
-    int64_t whole = regular_size(path, err);
-    if (whole < 0)
+    int64_t file_size;
+    if (!get_file_size(path, &file_size, err))
         return NULL;
-    int64_t start = CLAMP(offset < 0 ? whole + offset : offset, 0, whole);
-    return read_range(path, start, MIN(size, (uint64_t)(whole - start)), err);
+    int64_t start = offset < 0 ? file_size + offset : offset;
+    start = CLAMP(start, 0, file_size);
+    return read_range(path, start, MIN(size, (uint64_t)(file_size - start)), err);
 }
 
 char *gim_text_decode(const char *bytes, size_t size, const char *name, gim_error *err) {
@@ -67,13 +151,19 @@ char *gim_text_decode(const char *bytes, size_t size, const char *name, gim_erro
                              "'%s' holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8",
                              name);
     char *text = g_utf8_make_valid(bytes, (gssize)size);
-    char *to = text;
-    for (const char *from = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0); *from; from++)
-        if (*from != '\r')
-            *to++ = *from;
-        else if (from[1] != '\n')
-            *to++ = '\n';
-    *to = '\0';
+    const char *from = text;
+    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
+        from += strlen(BYTE_ORDER_MARK);
+    size_t length = 0;
+    for (; *from; from++) {
+        if (from[0] == '\r' && from[1] == '\n')
+            continue;
+        text[length] = *from;
+        if (text[length] == '\r')
+            text[length] = '\n';
+        length++;
+    }
+    text[length] = '\0';
     return text;
 }
 
@@ -84,142 +174,17 @@ char *gim_file_read_text(const char *path, size_t limit, gim_error *err) {
     return gim_text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, err);
 }
 
-char *gim_file_resolve(const char *path) {
-    char *real = realpath(path, NULL);
-    if (real)
-        return real;
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (strlen(path) >= PATH_MAX || gim_equal(folder, path))
-        return g_canonicalize_filename(path, NULL);
-    g_autofree char *real_folder = gim_file_resolve(folder);
-    g_autofree char *name = g_path_get_basename(path);
-    return g_canonicalize_filename(name, real_folder);
-}
-
-char *gim_file_identity(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return NULL;
-    return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-}
-
-bool gim_file_is_special(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-}
-
-static bool cannot_write(const char *path, gim_error *err) {
-    return gim_fail(err, GIM_CODE_CANNOT_WRITE, "cannot write '%s': %s", path, g_strerror(errno));
-}
-
-bool gim_file_check_writable(const char *path, gim_error *err) {
-    return access(path, W_OK) == 0 || errno == ENOENT || cannot_write(path, err);
-}
-
+/* GDir is not used here because it takes a failure half way for the end of the list. */
 GPtrArray *gim_folder_list(const char *path, gim_error *err) {
-    /* GDir would take a failure half way for the end of the list. */
-    struct dirent **entries;
-    int count = scandir(path, &entries, NULL, NULL);
-    if (count < 0)
-        return cannot_read(path, err);
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < count; i++) {
-        if (!gim_one_of(entries[i]->d_name, ". .."))
-            g_ptr_array_add(names, g_strdup(entries[i]->d_name));
-        free(entries[i]);
+    g_auto(uv_fs_t) request = {0};
+    int result = uv_fs_scandir(NULL, &request, path, 0, NULL);
+    if (result < 0) {
+        cannot_read(path, result, err);
+        return NULL;
     }
-    free(entries);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    uv_dirent_t entry;
+    while (uv_fs_scandir_next(&request, &entry) == 0)
+        g_ptr_array_add(names, g_strdup(entry.name));
     return names;
-}
-
-bool gim_output_failed(const gim_output *output, gim_error *err) {
-    return cannot_write(output->path, err);
-}
-
-gim_output *gim_output_open_scratch(const char *folder, const char *path, gim_error *err) {
-    g_autoptr(gim_output) output = g_new0(gim_output, 1);
-    output->path = g_strdup(path);
-    int descriptor = gim_leftovers_create_file(folder, &output->temporary);
-    output->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
-    if (output->stream)
-        return g_steal_pointer(&output);
-    gim_output_failed(output, err);
-    return NULL;
-}
-
-static gim_output *open_directly(const char *path, gim_error *err) {
-    g_autoptr(gim_output) output = g_new0(gim_output, 1);
-    output->path = g_strdup(path);
-    output->stream = fopen(path, "wbe");
-    if (output->stream)
-        return g_steal_pointer(&output);
-    gim_output_failed(output, err);
-    return NULL;
-}
-
-gim_output *gim_output_open(const char *path, gim_error *err) {
-    if (!gim_file_check_writable(path, err))
-        return NULL;
-    if (gim_file_is_special(path))
-        return open_directly(path, err);
-    g_autofree char *destination = gim_file_resolve(path);
-    g_autofree char *folder = g_path_get_dirname(destination);
-    gim_output *output = gim_output_open_scratch(folder, path, err);
-    if (!output)
-        return NULL;
-    output->destination = g_steal_pointer(&destination);
-    struct stat status;
-    if (stat(path, &status) == 0)
-        fchmod(fileno(output->stream), status.st_mode & 0777);
-    return output;
-}
-
-/* Claiming the name first makes the refusal atomic on file systems without hard links. */
-static bool claim_name(const char *path) {
-    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return claim >= 0 && close(claim) == 0;
-}
-
-/* The stream stays open, since that is what guards the temporary file until it is renamed. */
-bool gim_output_commit(gim_output *output, bool replace, gim_error *err) {
-    if (fflush(output->stream) != 0 || ferror(output->stream))
-        return gim_output_failed(output, err);
-    if (!output->temporary)
-        return true;
-    /* EINVAL is from a file system that has no way to wait. */
-    if (!output->is_disposable && fsync(fileno(output->stream)) != 0 && errno != EINVAL)
-        return gim_output_failed(output, err);
-    if (!replace && !claim_name(output->destination))
-        return gim_output_failed(output, err);
-    return rename(output->temporary, output->destination) == 0 || gim_output_failed(output, err);
-}
-
-void gim_output_free(gim_output *output) {
-    if (!output)
-        return;
-    if (output->stream)
-        fclose(output->stream);
-    if (output->temporary)
-        gim_leftovers_remove_file(output->temporary);
-    g_free(output->destination);
-    g_free(output->path);
-    g_free(output);
-}
-
-bool gim_file_write(const char *path, const void *bytes, size_t size, bool replace,
-                    gim_error *err) {
-    g_autoptr(gim_output) output = gim_output_open(path, err);
-    if (!output)
-        return false;
-    fwrite(bytes, 1, size, output->stream);
-    return gim_output_commit(output, replace, err);
-}
-
-void gim_file_write_disposable(const char *path, const void *bytes, size_t size) {
-    g_autoptr(gim_output) output = gim_output_open(path, NULL);
-    if (!output)
-        return;
-    output->is_disposable = true;
-    fwrite(bytes, 1, size, output->stream);
-    gim_output_commit(output, true, NULL);
 }

@@ -1,8 +1,11 @@
 engine_sources += files(
   'base.c',
+  'child.c',
+  'cleanup.c',
   'error.c',
   'file.c',
   'json.c',
-  'leftovers.c',
+  'os_posix.c',
+  'output.c',
   'value.c',
 )

@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "base/leftovers.h"
+#include "base/cleanup.h"
 #include "cli/print.h"
 
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
@@ -40,7 +40,7 @@ static void on_signal(uv_signal_t *handle, int number) {
     }
     gim_error error;
     gim_error_set(&error, GIM_CODE_INTERRUPTED, "interrupted; no unfinished file was kept");
-    gim_leftovers_clear();
+    gim_cleanup_before_exit();
     alarm(2); /* in case another thread holds standard output */
     report(NULL, &error);
     _exit(128 + number);
@@ -56,7 +56,7 @@ static void on_timer(uv_timer_t *timer) {
                       dog.seconds);
         alarm(2);
         (dog.expired ? dog.expired : report)(dog.self, &error);
-        gim_leftovers_clear();
+        gim_cleanup_before_exit();
         _exit(1);
     }
     if (dog.seconds > 0)

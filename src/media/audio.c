@@ -11,7 +11,7 @@ GArray *gim_audio_read(const char *path, gim_error *err) {
     /* This mix, unlike -ac 2, leaves the level of a mono file as it is. */
     gim_ffmpeg_add(command, "-vn -af pan=stereo|FL<FL+FC+BL+SL|FR<FR+FC+BR+SR -ar %d -f s16le -",
                    GIM_AUDIO_RATE);
-    g_autoptr(gim_ffmpeg) decoder = gim_ffmpeg_start(command, false, err);
+    g_autoptr(gim_ffmpeg) decoder = gim_ffmpeg_start(command, GIM_CHILD_READ_OUTPUT, err);
     if (!decoder)
         return NULL;
     g_autoptr(GArray) track = g_array_new(false, false, sizeof(gim_sample));

@@ -19,7 +19,7 @@ static bool read_rate(gim_video *video, gim_error *err) {
     gim_ffmpeg_add(
         command, "-select_streams v:0 -show_entries stream=r_frame_rate,width,height -of csv=p=0");
     g_autoptr(gim_ffmpeg) probe = gim_ffmpeg_add_input(command, video->path, err)
-                                      ? gim_ffmpeg_start(command, false, err)
+                                      ? gim_ffmpeg_start(command, GIM_CHILD_READ_OUTPUT, err)
                                       : NULL;
     if (!probe)
         return false;
@@ -50,7 +50,7 @@ static bool restart(gim_video *video, gim_error *err) {
         video->rate[0], video->rate[1], video->flip ? ",vflip" : "");
     gim_ffmpeg_free(video->decoder);
     video->number = -1;
-    return (video->decoder = gim_ffmpeg_start(command, false, err));
+    return (video->decoder = gim_ffmpeg_start(command, GIM_CHILD_READ_OUTPUT, err));
 }
 
 /* False at the end of the stream. */
@@ -108,7 +108,7 @@ const gim_image *gim_video_frame(gim_video *video, double seconds, int64_t *numb
         *number = video->length ? wanted % video->length : wanted;
         if (*number == video->number)
             break;
-        if ((*number < video->number || !video->decoder || !video->decoder->id) &&
+        if ((*number < video->number || !video->decoder || !video->decoder->pipe) &&
             !restart(video, err))
             return NULL;
         if (!read_frame(video) && !meet_end(video, err))

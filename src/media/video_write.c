@@ -62,5 +62,5 @@ gim_ffmpeg *gim_video_encoder_start(const gim_video_desc *desc, const char *path
      * one. No option that says so is known to both ffmpeg 4.4 and 9. */
     gim_ffmpeg_add(command, "-fflags +bitexact -flags +bitexact");
     gim_ffmpeg_add_path(command, path);
-    return gim_ffmpeg_start(command, true, err);
+    return gim_ffmpeg_start(command, GIM_CHILD_WRITE_INPUT, err);
 }
