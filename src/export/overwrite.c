@@ -1,13 +1,12 @@
 #include "export/overwrite.h"
 
-#include <glib/gstdio.h>
-
 #include "base/file.h"
+#include "media/signatures.h"
 #include "playback/options.h"
 
 struct gim_inputs {
-    GHashTable *paths;      /* resolved, for files that are yet to be written or are replaced */
-    GHashTable *identities; /* for hard links, and file systems that ignore letter case */
+    GHashTable *paths;      /* resolved; these match files that are missing or have been replaced */
+    GHashTable *identities; /* these match hard links, and names in another letter case */
 };
 
 gim_inputs *gim_inputs_new(void) {
@@ -45,9 +44,10 @@ void gim_inputs_add_events(gim_inputs *inputs, const char *const *options) {
 
 bool gim_inputs_contain(const gim_inputs *inputs, const char *path) {
     g_autofree char *resolved = gim_file_resolve(path);
+    if (g_hash_table_contains(inputs->paths, resolved))
+        return true;
     g_autofree char *identity = gim_file_identity(path);
-    return g_hash_table_contains(inputs->paths, resolved) ||
-           (identity && g_hash_table_contains(inputs->identities, identity));
+    return identity && g_hash_table_contains(inputs->identities, identity);
 }
 
 static bool text_matches(const char *path, const char *pattern) {
@@ -59,7 +59,8 @@ static bool is_shadertoy(const char *path) {
     return text_matches(path, "\\A\\s*[{[].*?\"renderpass\"");
 }
 
-/* A file of helpers or of tests is GLSL too, but no bundle could have been there. */
+/* Only a shader with an entry point counts. A file of helpers or of tests is GLSL too, but it
+ * cannot be the output of an earlier `bundle`. */
 static bool is_shader(const char *path) {
     return text_matches(path, "\\bmain(Image|Sound)\\b") && !is_shadertoy(path);
 }
@@ -75,18 +76,19 @@ static bool is_events(const char *path) {
            (playback->script->events->len || text_matches(path, "\\A# Replay with "));
 }
 
+/* Each kind has either a signature or a function that recognises it. */
 static const struct {
-    const char *name;
-    const char *signature; /* a pattern for the first bytes */
+    const char *name;      /* for messages */
+    const char *signature; /* a regular expression for the first bytes */
     bool (*recognises)(const char *path);
 } KINDS[] = {
-    [GIM_FILE_PNG] = {.name = "a PNG picture", .signature = "\\x89PNG"},
-    [GIM_FILE_JPEG] = {.name = "a JPEG picture", .signature = "\\xFF\\xD8"},
-    [GIM_FILE_EXR] = {.name = "an EXR picture", .signature = "v/1\\x01"},
+    [GIM_FILE_PNG] = {.name = "a PNG picture", .signature = GIM_PNG_SIGNATURE},
+    [GIM_FILE_JPEG] = {.name = "a JPEG picture", .signature = GIM_JPEG_SIGNATURE},
+    [GIM_FILE_EXR] = {.name = "an EXR picture", .signature = GIM_EXR_SIGNATURE},
     [GIM_FILE_MP4] = {.name = "an MP4 video", .signature = "\\x00...ftyp"},
     [GIM_FILE_WEBM] = {.name = "a WebM video", .signature = "\\x1A\\x45\\xDF\\xA3"},
     [GIM_FILE_MOV] = {.name = "a QuickTime video", .signature = "\\x00...(ftyp|moov|wide|mdat)"},
-    [GIM_FILE_GIF] = {.name = "a GIF", .signature = "GIF8"},
+    [GIM_FILE_GIF] = {.name = "a GIF", .signature = GIM_GIF_SIGNATURE},
     [GIM_FILE_WAV] = {.name = "a WAV file", .signature = "RIFF....WAVE"},
     [GIM_FILE_SHADER] = {.name = "a whole shader", .recognises = is_shader},
     [GIM_FILE_SHADERTOY] = {.name = "Shadertoy JSON", .recognises = is_shadertoy},
@@ -98,10 +100,12 @@ static const struct {
 static bool has_signature(GBytes *head, const char *signature) {
     g_autoptr(GRegex) regex =
         g_regex_new(signature, G_REGEX_RAW | G_REGEX_ANCHORED | G_REGEX_DOTALL, 0, NULL);
+    size_t size;
+    const char *bytes = g_bytes_get_data(head, &size);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match_full(regex, g_bytes_get_data(head, NULL), (gssize)g_bytes_get_size(head),
-                              0, G_REGEX_MATCH_PARTIAL, &match, NULL) ||
-           g_match_info_is_partial_match(match);
+    if (g_regex_match_full(regex, bytes, (gssize)size, 0, G_REGEX_MATCH_PARTIAL, &match, NULL))
+        return true;
+    return g_match_info_is_partial_match(match);
 }
 
 static bool refuse(const char *path, const char *reason, gim_error *err) {
@@ -109,25 +113,22 @@ static bool refuse(const char *path, const char *reason, gim_error *err) {
 }
 
 static bool check_contents(const char *path, gim_file_kind kind, gim_error *err) {
-    enum { LONGEST_SIGNATURE = 12 };
-    g_autoptr(GBytes) head = gim_file_read_part(path, 0, LONGEST_SIGNATURE, err);
+    enum { MAX_SIGNATURE_SIZE = 12 };
+    g_autoptr(GBytes) head = gim_file_read_part(path, 0, MAX_SIGNATURE_SIZE, err);
     if (!head)
         return false;
-    if (!g_bytes_get_size(head))
+    if (g_bytes_get_size(head) == 0)
         return true;
     bool is_same_kind = KINDS[kind].signature ? has_signature(head, KINDS[kind].signature)
                                               : KINDS[kind].recognises(path);
+    if (is_same_kind)
+        return true;
     g_autofree char *reason = g_strconcat("exists and is not ", KINDS[kind].name, NULL);
-    return is_same_kind || refuse(path, reason, err);
+    return refuse(path, reason, err);
 }
 
-bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs *inputs,
-                         gim_error *err) {
-    GStatBuf status;
-    bool is_taken = g_lstat(path, &status) == 0;
-    if (kind == GIM_FILE_NEW)
-        return !is_taken || gim_fail(err, GIM_CODE_CANNOT_WRITE,
-                                     "'%s' already exists, so nothing was written", path);
+static bool check_name(const char *path, gim_file_kind kind, const gim_inputs *inputs,
+                       gim_error *err) {
     if (!*path)
         return gim_fail(err, GIM_CODE_ARGUMENT, "the name of a file to write is empty");
     if (inputs && gim_inputs_contain(inputs, path))
@@ -136,14 +137,36 @@ bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs 
         g_autofree char *reason = g_strconcat("names a shader and not ", KINDS[kind].name, NULL);
         return refuse(path, reason, err);
     }
-    if (!is_taken)
-        return true;
+    return true;
+}
+
+/* For a path at which something already exists. */
+static bool check_replaceable(const char *path, gim_file_kind kind, gim_error *err) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return refuse(path, "is a link to nothing", err);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return refuse(path, "is a folder", err);
-    return gim_file_is_special(path) ||
-           (check_contents(path, kind, err) && gim_file_check_writable(path, err));
+    if (gim_file_is_special(path))
+        return true;
+    if (!check_contents(path, kind, err))
+        return false;
+    return gim_file_check_writable(path, err);
+}
+
+bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs *inputs,
+                         gim_error *err) {
+    bool is_taken = gim_path_is_taken(path);
+    if (kind == GIM_FILE_NEW) {
+        if (is_taken)
+            return gim_fail(err, GIM_CODE_CANNOT_WRITE,
+                            "'%s' already exists, so nothing was written", path);
+        return true;
+    }
+    if (!check_name(path, kind, inputs, err))
+        return false;
+    if (!is_taken)
+        return true;
+    return check_replaceable(path, kind, err);
 }
 
 bool gim_overwrite_rehearse(const char *path, gim_file_kind kind, const gim_inputs *inputs,
@@ -154,5 +177,5 @@ bool gim_overwrite_rehearse(const char *path, gim_file_kind kind, const gim_inpu
     if (gim_file_is_special(path))
         return true;
     g_autoptr(gim_output) output = gim_output_open(path, err);
-    return output;
+    return output != NULL;
 }

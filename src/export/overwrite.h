@@ -7,7 +7,7 @@
 /* The extensions of the GLSL files that commands write. */
 #define GIM_GLSL_EXTENSIONS "glsl frag fs fsh"
 
-/* A file's kind is told from its contents. An empty file is of every kind but the first. */
+/* A file's kind is told from its contents. Any kind but GIM_FILE_NEW may replace an empty file. */
 typedef enum {
     GIM_FILE_NEW, /* replaces nothing at all */
     GIM_FILE_PNG,
@@ -24,7 +24,8 @@ typedef enum {
     GIM_FILE_EVENTS,
 } gim_file_kind;
 
-/* Files, each known under any of its names and links. They need not exist yet. */
+/* The files that a command reads, each recognised under any of its names and links. They need not
+ * exist. */
 typedef struct gim_inputs gim_inputs;
 
 gim_inputs *gim_inputs_new(void);
@@ -42,6 +43,7 @@ bool gim_inputs_contain(const gim_inputs *inputs, const char *path);
  * is written into and not replaced, so it passes. `inputs` may be NULL. Changes nothing. */
 bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs *inputs,
                          gim_error *err);
-/* The same, and also finds a folder that is missing or cannot be written. */
+/* The same, and also makes and removes a temporary file beside `path`, so that a folder that is
+ * missing or cannot be written is found before any work is done. */
 bool gim_overwrite_rehearse(const char *path, gim_file_kind kind, const gim_inputs *inputs,
                             gim_error *err);

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "media/decoding.h"
 #include "media/jpeg_errors.h"
+#include "media/signatures.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ExifData, exif_data_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(spng_ctx, spng_ctx_free)
@@ -171,10 +172,10 @@ static bool decode(gim_decoding *d) {
         const char *signature;
         bool (*decode)(gim_decoding *d);
     } FORMATS[] = {
-        {.signature = "\x89PNG", .decode = decode_png},
-        {.signature = "\xFF\xD8", .decode = decode_jpeg},
+        {.signature = GIM_PNG_SIGNATURE, .decode = decode_png},
+        {.signature = GIM_JPEG_SIGNATURE, .decode = decode_jpeg},
         {.signature = "RIFF", .decode = decode_webp},
-        {.signature = "v/1\x01", .decode = decode_exr},
+        {.signature = GIM_EXR_SIGNATURE, .decode = decode_exr},
         {.signature = "II", .decode = gim_decode_tiff},
         {.signature = "MM", .decode = gim_decode_tiff},
     };

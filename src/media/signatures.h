@@ -1,0 +1,8 @@
+/* The bytes that picture files start with. None is NUL or special in a regular expression, so each
+ * serves both as a string prefix and as a pattern. */
+#pragma once
+
+#define GIM_PNG_SIGNATURE "\x89PNG"
+#define GIM_JPEG_SIGNATURE "\xFF\xD8"
+#define GIM_EXR_SIGNATURE "v/1\x01"
+#define GIM_GIF_SIGNATURE "GIF8"
