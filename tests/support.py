@@ -1,6 +1,7 @@
 """Drives the real program."""
 import json
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -20,6 +21,8 @@ SOFTPIPE = {
     "MESA_GL_VERSION_OVERRIDE": "4.1",
     "MESA_GLSL_VERSION_OVERRIDE": "410",
 }
+# An environment in which no OpenGL context can be made.
+NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent", "DISPLAY": ""}
 
 
 def img(body):
@@ -64,6 +67,15 @@ def fails(status, text, *args, **options):
 
 def document(*args, **options):
     return json.loads(run(*args, "--json", **options).stdout)
+
+
+def cuts_loops(env=None):
+    """Whether the default device ends a pixel's loops early, as llvmpipe did before Mesa 25."""
+    info = document("info", env=env)
+    device = next(each for each in info["devices"] if each.get("renderer") == info["renderer"])
+    if "llvmpipe" not in device["renderer"]:
+        return False
+    return int(re.search(r"Mesa (\d+)\.", device["version"])[1]) < 25
 
 
 def results(source, *args, status=1):

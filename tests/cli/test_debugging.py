@@ -1,12 +1,22 @@
 """Probes, the origins of NaN, loop counts, and loops that are too long."""
-import json
 import os
-import subprocess
-from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import GIMBAL, document, fails, frames, img, probe, run, shader, write
+from support import (
+    COUNTER,
+    SOFTPIPE,
+    cuts_loops,
+    document,
+    fails,
+    frames,
+    img,
+    probe,
+    run,
+    shader,
+    write,
+)
 
 
 def test_a_pixel_is_unclamped_and_json_stays_valid():
@@ -82,7 +92,7 @@ def test_undefined_calls_are_named_even_when_the_pixel_is_finite():
     ]
 
 
-def test_the_cost_map_brightens_with_turns_and_has_a_legend():
+def test_the_cost_map_brightens_with_iterations_and_has_a_legend():
     heat = frames(
         shader(img("for (float i; i < floor(p.x / 40.); i++) o += sin(o + i);")), 200, 100, "--cost"
     )[0]
@@ -90,53 +100,130 @@ def test_the_cost_map_brightens_with_turns_and_has_a_legend():
     assert (heat[70:, :140] == 255).all(axis=2).sum() > 50
 
 
-LONG = "int count() { int n; for (int k = 0; k < 3; k++) for (int i = 0; i < 40000 + iFrame; i++) n += 1 + i / 90000; return n; }\n"
+# softpipe never cuts a loop, so both answers are checked wherever the default device does.
+DRIVERS = pytest.mark.parametrize("env", [None, SOFTPIPE], ids=["default", "softpipe"])
 
-
-@pytest.mark.parametrize(
-    "args, truth",
-    [
-        (["eval", "count()", "s.glsl"], "120000"),
-        (["probe", "s.glsl", "--pixel", "0,0"], "120000"),
-        (["render", "s.glsl", "--size", "1x1", "-o", "-"], "\0\0\0"),
-        (["render", "discards.glsl", "--size", "1x1", "-o", "-"], "\x7f"),
-        (["test", "a.test.glsl"], "1 passed"),
-    ],
+# count() returns 120000. Both loops are on line 2, and no compiler can work out their sum.
+LONG = (
+    "int count() { int n;\n"
+    "for (int k = 0; k < 3; k++) for (int i = 0; i < 40000 + iFrame; i++) n += 1 + i / 90000;\n"
+    "return n; }\n"
 )
-def test_a_long_loop_gives_the_truth_or_an_error(args, truth):
-    shader(LONG + img("o = vec4(120000 - count(), 0, 0, count());"))
-    write("discards.glsl", LONG + img("if (count() < 120000) discard; o += .498;"))
+# Red says whether the loops ran to their end. Green is the same either way.
+SHOWS_COUNT = LONG + img("int n = count(); o = vec4(n == 120000, .2, 0, n);")
+
+
+def assert_refused_as_cut(place, *args, env=None):
+    result = run(*args, status=1, env=env)
+    assert place in result.stderr and "65,535" in result.stderr
+    return result
+
+
+@DRIVERS
+def test_eval_and_probe_count_a_long_loop_or_name_it(env):
+    path = shader(SHOWS_COUNT)
+    if cuts_loops(env):
+        assert not assert_refused_as_cut("s.glsl:2:", "eval", "count()", path, env=env).stdout
+        assert not assert_refused_as_cut("s.glsl:2:", "probe", path, "--pixel=0,0", env=env).stdout
+    else:
+        assert document("eval", "count()", path, env=env)["value"] == 120000
+        assert probe(path, size="1x1", env=env)[3] == 120000
+
+
+@DRIVERS
+@pytest.mark.parametrize(
+    "source",
+    [SHOWS_COUNT, LONG + img("if (count() < 120000) discard; o = vec4(1, .2, 0, 1);")],
+    ids=["plain", "discarding"],
+)
+def test_render_draws_a_long_loop_or_names_it(source, env):
+    path = shader(source)
+    if cuts_loops(env):
+        assert_refused_as_cut("s.glsl:2:", "render", path, "--size=1x1", "-o", "a.png", env=env)
+        assert os.listdir() == ["s.glsl"]
+    else:
+        assert frames(path, 1, 1, env=env).tolist() == [[[[255, 51, 0]]]]
+
+
+@DRIVERS
+def test_a_test_passes_with_a_long_loop_or_names_it(env):
     write("a.test.glsl", LONG + "void test_count() { expect_eq(count(), 120000); }")
-    result = subprocess.run([GIMBAL, *args], capture_output=True, text=True)
-    assert truth in result.stdout if result.returncode == 0 else "65,535 turns" in result.stderr
+    if cuts_loops(env):
+        result = assert_refused_as_cut("a.test.glsl:2:", "test", env=env)
+        assert result.stdout.endswith("0 passed, 1 failed\n")
+    else:
+        assert run("test", env=env).stdout.endswith("1 passed, 0 failed\n")
+
+
+@DRIVERS
+def test_allow_cut_loops_gives_whatever_the_driver_drew(env):
+    path = shader(SHOWS_COUNT)
+    red = 0 if cuts_loops(env) else 255
+    assert frames(path, 1, 1, "--allow-cut-loops", env=env).tolist() == [[[[red, 51, 0]]]]
+
+
+def test_bench_times_a_loop_that_is_cut_only_if_allowed():
+    args = ("bench", shader(SHOWS_COUNT), "--size=1x1", "--frames=1")
+    assert document(*args, "--allow-cut-loops")["ms_per_frame"] > 0
+    if cuts_loops():
+        assert_refused_as_cut("s.glsl:2:", *args)
+    else:
+        assert document(*args)["ms_per_frame"] > 0
+
+
+@DRIVERS
+def test_a_long_loop_in_the_vertex_stage_is_counted_or_named(env):
+    write(
+        "v.glsl",
+        LONG + "flat out int n; void main() { n = count(); gl_Position = vec4(iPosition, 1); }",
+    )
+    path = shader('#iVertex "v.glsl"\nflat in int n;\n' + img("o = vec4(n == 120000, .2, 0, n);"))
+    if cuts_loops(env):
+        assert_refused_as_cut("v.glsl:2:", "probe", path, "--pixel=0,0", env=env)
+        assert_refused_as_cut("v.glsl:2:", "render", path, "--size=1x1", "-o", "a.png", env=env)
+        assert frames(path, 1, 1, "--allow-cut-loops", env=env).tolist() == [[[[0, 51, 0]]]]
+    else:
+        assert probe(path, size="1x1", env=env)[3] == 120000
+        assert frames(path, 1, 1, env=env).tolist() == [[[[255, 51, 0]]]]
 
 
 def test_loops_just_under_the_drivers_limit_are_trusted():
-    assert (
-        probe(shader(img("for (int i = 0; i < 60000 + iFrame; i++) o.x += 1. + o.y;")))[0] == 60000
-    )
+    path = shader(img("for (int i = 0; i < 60000 + iFrame; i++) o.x += 1. + o.y;"))
+    assert probe(path)[0] == 60000
 
 
-SLOW = "float slow(float x) { for (int i = 0; i < 60000 + iFrame; i++) x = sin(x + 1.) * cos(x); return x; }\n"
+def test_many_loops_in_a_row_compile():
+    """With LLVM's default settings, each further loop doubles Mesa 22's time to compile these."""
+    loop = "for (int i = 0; i < 2 + iFrame; i++) o += 1. + floor(o / 1e6);\n"
+    path = shader(img(loop * 30))
+    assert probe(path, env={"MESA_SHADER_CACHE_DISABLE": "true"}) == [60] * 4
+
+
+# A shader that reads its last frame must draw every frame up to this one, which no device can do
+# within a test's time.
+FAR_FRAME = "--frame=999999999"
 
 
 def test_timeout_ends_a_render_and_leaves_nothing():
-    fails(
-        1,
-        "timed out",
-        "render",
-        shader(SLOW + img("o += slow(p.x);")),
-        "-o",
-        "a.png",
-        "--timeout=0.5",
-    )
+    fails(1, "timed out", "render", shader(COUNTER), FAR_FRAME, "-o", "a.png", "--timeout=0.5")
+    assert os.listdir() == ["s.glsl"]
+
+
+def test_timeout_ends_a_draw_that_never_returns():
+    """On softpipe, because other drivers cut an endless loop or reset the GPU."""
+    path = shader(img("while (p.x > iTime) o = sin(o + p.xyxy);"))
+    fails(1, "timed out", "render", path, "--size=1x1", "-o", "a.png", "--timeout=2", env=SOFTPIPE)
     assert os.listdir() == ["s.glsl"]
 
 
 def test_timeout_names_the_test_in_every_report():
-    write("a.test.glsl", SLOW + "void test_slow(float x) { expect(slow(x) < 2.); }")
-    result = run(
-        "test", "--cases", 16000000, "--timeout", 3, "--json", "--junit", "a.xml", status=1
+    write("counter.glsl", COUNTER)
+    write(
+        "a.test.glsl",
+        f'#iChannel0 "counter.glsl"\n#pragma gimbal test {FAR_FRAME}\n'
+        "void test_slow() { expect(texelFetch(iChannel0, ivec2(0), 0).x > 0.); }",
     )
-    (test,) = json.loads(result.stdout)["tests"]
-    assert test["name"] == "test_slow" and "timed out" in Path("a.xml").read_text()
+    (test,) = document("test", "--timeout=3", "--junit=a.xml", status=1)["tests"]
+    assert (test["name"], test["passed"]) == ("test_slow", False)
+    (case,) = ElementTree.parse("a.xml").iter("testcase")
+    assert case.get("name") == "test_slow" and "timed out" in case.find("failure").get("message")

@@ -7,7 +7,7 @@ HALF_GREY = {
     "unset variables": img(
         "float s; vec2 a[2]; for (float i; i < 4.; i++) s += .125; o += vec4(s + a[1].x);"
     ),
-    "zero on every turn": img(
+    "zero on every iteration": img(
         "for (int i = 0; i < 4 + iFrame; i++) { float s; mat2 m[2]; s += .125; m[1] += s;"
         " o += m[1][0].x; }"
     ),
@@ -195,7 +195,9 @@ def test_same_input_gives_same_bytes_whatever_the_cache_holds(tmp_path):
     entries = {entry: entry.read_bytes() for entry in (cache / "gimbal").iterdir()}
     assert entries and first.any() and np.array_equal(draw(cache), first)
     for entry, intact in entries.items():
-        for damaged in (b"", intact[:200], intact.replace(b"sin(", b"cos(")):
+        altered = bytearray(intact)
+        altered[len(intact) // 2] ^= 1
+        for damaged in (b"", intact[: len(intact) // 2], altered):
             entry.write_bytes(damaged)
             assert np.array_equal(draw(cache), first) and entry.read_bytes() == intact
     assert np.array_equal(draw(write("not-a-folder", "")), first)
@@ -204,16 +206,16 @@ def test_same_input_gives_same_bytes_whatever_the_cache_holds(tmp_path):
 @pytest.mark.parametrize(
     "loop",
     [
-        "do { TURN } while (!DONE);",
-        "do TURN while (!DONE);",
-        "while (true) { TURN if (DONE) break; }",
-        "for (;;) { TURN if (DONE) break; if (seen < 0) break; }",
-        "for (int unset; true; unset++) { TURN if (DONE) break; }",
+        "do { STEP } while (!DONE);",
+        "do STEP while (!DONE);",
+        "while (true) { STEP if (DONE) break; }",
+        "for (;;) { STEP if (DONE) break; if (seen < 0) break; }",
+        "for (int unset; true; unset++) { STEP if (DONE) break; }",
     ],
 )
 @pytest.mark.parametrize("options", [(), ("--no-optimize",)])
 def test_a_pixel_keeps_its_values_while_others_go_on_looping(loop, options):
-    turn = "seen = (n + 3) * (n + 7), n = seen > 1000 ? iFrame : n + 1;"
-    loop = loop.replace("TURN", turn).replace("DONE", "(seen >= int(p.x) * 30)")
+    step = "seen = (n + 3) * (n + 7), n = seen > 1000 ? iFrame : n + 1;"
+    loop = loop.replace("STEP", step).replace("DONE", "(seen >= int(p.x) * 30)")
     path = shader(img(f"int n = iFrame, seen; {loop} o += float(seen) / 255.;"))
     assert list(frames(path, 4, 1, *options)[0, 0, :, 0]) == [21, 32, 60, 96]

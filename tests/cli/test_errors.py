@@ -4,9 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import document, fails, img, run, shader, toy, toy_pass, write
-
-NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
+from support import NO_GL, document, fails, img, picture, run, shader, toy, toy_pass, write
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -60,7 +58,7 @@ BAD = {
 def test_each_mistake_is_explained_at_its_line():
     paths = [write(f"{i}.glsl", source) for i, source in enumerate(BAD)]
     report = document("check", *paths, status=1)
-    for (source, (line, cause)), result in zip(BAD.items(), report["files"]):
+    for (source, (line, cause)), result in zip(BAD.items(), report["files"], strict=True):
         (diagnostic,) = result["diagnostics"]
         assert (diagnostic["line"], cause in diagnostic["message"]) == (line, True), (
             source,
@@ -85,7 +83,7 @@ UNPORTABLE = [
 ]
 
 
-def test_portable_reports_what_only_the_site_rejects():
+def test_portable_reports_what_only_shadertoy_rejects():
     paths = [write(f"{i}.glsl", source) for i, source in enumerate(UNPORTABLE)]
     assert document("check", *paths)["failed"] == 0
     assert document("check", "--portable", *paths, status=1)["passed"] == 0
@@ -99,15 +97,15 @@ def test_a_failure_writes_no_picture():
     fails(2, "absent.glsl", "render", "absent.glsl", "-o", "a.png")
     fails(2, "no/such/a.png", "render", shader(img("")), "-o", "no/such/a.png")
     cause = "window" if os.environ.get("GIMBAL_HEADLESS") == "glfw" else "EGL"
-    fails(3, cause, "render", "s.glsl", "-o", "a.png", env={**NO_GL, "DISPLAY": ""})
-    fails(3, "no device 9", "render", "s.glsl", "-o", "a.png", "--device", 9)
+    fails(3, cause, "render", "s.glsl", "-o", "a.png", env=NO_GL)
+    fails(3, "no device 999", "render", "s.glsl", "-o", "a.png", "--device", 999)
     assert [path.name for path in Path().iterdir()] == ["s.glsl"]
 
 
 def test_rendering_needs_no_display_and_names_the_renderer():
     renderer = document("info")["renderer"]
     assert renderer and renderer in run("render", "-o", "a.png", "--size", "8x8").stderr
-    assert Path("a.png").read_bytes().startswith(b"\x89PNG")
+    assert picture("a.png").shape == (8, 8, 3) and picture("a.png").any()
 
 
 def test_a_window_without_a_display_points_to_headless():

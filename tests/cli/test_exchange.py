@@ -178,7 +178,7 @@ def test_a_bundle_bakes_parameters_and_camera_and_is_portable():
     fails(2, "inputs", "bundle", path, "-o", "f.glsl", *options)
 
 
-def test_what_the_site_cannot_hold_is_refused():
+def test_what_shadertoy_cannot_hold_is_refused():
     fails(2, ".json", "bundle", whole_project(), "-o", "b.glsl")
     fails(1, "vertex stage", "bundle", ROOT / "shaders/examples/frustum.glsl", "-o", "b.json")
 

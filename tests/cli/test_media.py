@@ -111,7 +111,7 @@ def test_volumes():
     fails(2, "cut short", "probe", "s.json", "--pixel", "0,0")
 
 
-def test_the_sites_grey_textures_have_one_channel():
+def test_shadertoys_grey_textures_have_one_channel():
     save_picture("stock/a/0a405623ff.png", [[[255, 255, 255]]])
     assert probe(reading("texture", "/media/a/0a405623ff.png"), "--media", "stock") == [1, 0, 0, 1]
 
@@ -126,7 +126,7 @@ def save_sound(name, levels):
 AUDIO_ROWS = img("o = texelFetch(iChannel0, ivec2(p), 0); o.y = iChannelTime[0] / 255.;")
 
 
-def test_the_spectrum_and_waveform_are_the_sites():
+def test_the_spectrum_and_waveform_are_shadertoys():
     save_sound("sine.wav", 0.01 * np.sin(2 * np.pi * 100 / 2048 * np.arange(3 * 44100)))
     path = reading("music", "sine.wav", AUDIO_ROWS)
     waveform, spectrum = frames(path, 512, 2, "--time", 1)[0]

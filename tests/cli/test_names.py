@@ -11,9 +11,12 @@ TYPES = r"[biu]?vec\d|mat\d(x\d)?|[iu]?sampler[23C]\w*|gl_\w+|GL_\w+"
 FED = r"iChannel(Time|Resolution)|i(Resolution|Time|TimeDelta|Frame|FrameRate|Mouse|Date|SampleRate|GlobalTime|Mesh|\w+Offset)|u_\w+"
 
 
+HOST_GLSL = "".join(path.read_text() for path in sorted((ROOT / "shaders/host").rglob("*.glsl")))
+PRIVATE_UNIFORMS = sorted(set(re.findall(r"uniform \w+ (gim_\w+)", HOST_GLSL)))
+
+
 def host_names():
-    text = "".join(path.read_text() for path in sorted((ROOT / "shaders/host").rglob("*.glsl")))
-    words = set(re.findall(r"(?<![\w.#])[A-Za-z_]\w*", re.sub(r"//.*", "", text)))
+    words = set(re.findall(r"(?<![\w.#])[A-Za-z_]\w*", re.sub(r"//.*", "", HOST_GLSL)))
     words |= {"gim_entry", "gim_chosen", "gim_argument0", "gim_zero_marker", "gim_own_color", "u0"}
     return sorted(w for w in words - {*KEYWORDS, "main", "defined"} if not re.fullmatch(TYPES, w))
 
@@ -22,7 +25,8 @@ NAMES = host_names()
 
 
 def test_the_names_were_found():
-    assert {"color", "gim_output", "GIM_CALL_MAIN", "iTime", "Key_A", "normalize"} <= set(NAMES)
+    assert {"mainImage", "gim_print", "iTime", "Key_A", "normalize"} <= set(NAMES)
+    assert PRIVATE_UNIFORMS and set(PRIVATE_UNIFORMS) <= set(NAMES)
 
 
 def test_as_an_output():
@@ -97,14 +101,16 @@ def test_in_every_kind_of_program(form):
 
 def test_a_uniform_named_as_one_of_the_hosts_is_a_parameter():
     path = shader(
-        "uniform vec4 gim_placement; uniform int gim_zero;\n"
-        + img("o = gim_placement + vec4(p, gim_zero, 0);")
+        f"uniform float {', '.join(PRIVATE_UNIFORMS)};\n"
+        + img(f"o = vec4(p, {' + '.join(PRIVATE_UNIFORMS)}, 1);")
     )
-    assert probe(path, "--set=gim_placement=1,2,3,4", "--set=gim_zero=5") == [1.5, 2.5, 8, 4]
+    settings = [f"--set={name}=3" for name in PRIVATE_UNIFORMS]
+    assert probe(path, *settings) == [0.5, 0.5, 3 * len(PRIVATE_UNIFORMS), 1]
 
 
 def test_the_hosts_private_names_are_undeclared():
-    fails(1, "'gim_zero': undeclared", "check", shader(img("o += float(gim_zero);")))
+    for name in PRIVATE_UNIFORMS:
+        fails(1, f"'{name}': undeclared", "check", shader(img(f"{name};")))
 
 
 def test_a_bundle_adds_no_name_that_the_source_has():

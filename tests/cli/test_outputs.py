@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from support import (
     GIMBAL,
+    NO_GL,
     document,
     fails,
     img,
@@ -27,7 +28,6 @@ from support import (
 RAMP = img("o = vec4(p / iResolution.xy, float(iFrame) / 255., 1);")
 SOUND = "vec2 mainSound(int n, float t) { return vec2(.5); }\n"
 PASSING = "void test_a() { expect(1 < 2); }\n"
-NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent", "DISPLAY": ""}
 
 
 def snapshot():
@@ -166,7 +166,7 @@ def test_new_and_import_replace_nothing_and_leave_nothing_on_failure():
     assert not Path("made").exists()
 
 
-def test_update_spares_what_any_test_reads_and_other_kinds_of_file(project):
+def test_update_keeps_what_any_test_reads_and_other_kinds_of_file(project):
     write("plain.glsl", RAMP)
     write("a.test.glsl", golden("plain.glsl", "new.png") + golden("plain.glsl", "t1.png"))
     refused("t1.png", "inputs", "test", "--update")
@@ -177,7 +177,7 @@ def test_update_spares_what_any_test_reads_and_other_kinds_of_file(project):
 
 
 @pytest.mark.parametrize("taken", ["g.actual.png", "g.diff.png"])
-def test_a_failed_golden_spares_another_golden_beside_it(taken):
+def test_a_failed_golden_keeps_another_golden_beside_it(taken):
     write("a.test.glsl", golden(shader(img("o += .5;")), "g.png") + golden("b.glsl", taken))
     write("b.glsl", RAMP)
     run("test", "--update")
@@ -220,7 +220,7 @@ def junit_failures():
         (["--filter", "absent"], 1, "no test matches"),
         (["absent"], 2, "does not exist"),
         (["empty"], 1, "no *.test.glsl"),
-        (["--device", 9], 3, "no device 9"),
+        (["--device", 999], 3, "no device 999"),
     ],
 )
 def test_a_run_that_stops_replaces_the_last_junit_report(args, status, cause):

@@ -51,7 +51,7 @@ def test_expectations():
     fails(1, "no uniform 'iEye'", "uniforms", path, "--expect", "iEye=0,0,0")
 
 
-def test_mouse_signs_are_the_sites():
+def test_mouse_signs_are_shadertoys():
     shader(EVERYTHING)
     events = (
         "0 move 5 5\n1 press 10 20\n3 move 30.7 40\n4 release\n5 move 1 1\n"
@@ -163,7 +163,8 @@ def test_eval_sees_the_library_the_file_and_the_options():
 
 @pytest.mark.parametrize("text", ["1); } void f() { (2", "1; 2", "", "1\n#include <x>", "nope"])
 def test_eval_takes_only_one_expression(text):
-    fails(1, "error", "eval", text)
+    report = document("eval", text, status=1)
+    assert list(report) == ["error"] and report["error"]["message"]
 
 
 def test_the_vertex_stage_is_instanced_and_depth_tested():

@@ -169,9 +169,9 @@ def test_the_last_of_many_assertions_counts(count):
     assert (test["assertions"], len(test["failures"])) == (count, 1)
 
 
-def test_other_tests_loops_do_not_use_up_a_test_s_turns():
+def test_other_tests_loops_do_not_use_up_a_tests_iterations():
     def counter(name):
-        return f"int {name}(int n) {{ int turns; while (turns < n) turns++; return turns; }}\n"
+        return f"int {name}(int n) {{ int i; while (i < n) i++; return i; }}\n"
 
     results(
         counter("count")

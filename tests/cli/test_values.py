@@ -110,7 +110,7 @@ VALUES = {
         + img("o += gain;"),
         [0.5] * 4,
     ),
-    "SHADER_TOY in a file for the site": (
+    "SHADER_TOY in a file for Shadertoy": (
         "#ifdef SHADER_TOY\n#error\n#endif\n" + img("o += 1.;"),
         [1] * 4,
     ),
@@ -203,36 +203,22 @@ def test_branches_that_nest_through_calls():
 @pytest.mark.parametrize(
     "loop",
     [
-        "while (1 > 0) { TURN; if (DONE) break; }",
-        "for (; 1 == 1;) { TURN; if (DONE) break; }",
-        "bool go = true; while (go) { TURN; if (DONE) break; }",
-        "while (always()) { TURN; if (DONE) break; }",
-        "while (TURN, !DONE) {}",
-        "for (;;) { do TURN; while (!DONE); if (seen > iFrame) break; }",
+        "while (1 > 0) { STEP; if (DONE) break; }",
+        "for (; 1 == 1;) { STEP; if (DONE) break; }",
+        "bool go = true; while (go) { STEP; if (DONE) break; }",
+        "while (always()) { STEP; if (DONE) break; }",
+        "while (STEP, !DONE) {}",
+        "for (;;) { do STEP; while (!DONE); if (seen > iFrame) break; }",
     ],
 )
 def test_a_pixel_keeps_its_values_however_the_loop_is_spelt(loop):
-    turn = "seen = (n + 3) * (n + 7), n = seen > 1000 ? iFrame : n + 1"
-    loop = loop.replace("TURN", turn).replace("DONE", "(seen >= int(p.x) * 30)")
+    step = "seen = (n + 3) * (n + 7), n = seen > 1000 ? iFrame : n + 1"
+    loop = loop.replace("STEP", step).replace("DONE", "(seen >= int(p.x) * 30)")
     path = shader(
         "bool always() { return true; }\n"
         + img(f"int n = iFrame, seen; {loop} o += float(seen) / 255.;")
     )
     assert list(frames(path, 4, 1)[0, 0, :, 0]) == [21, 32, 60, 96]
-
-
-def test_a_long_loop_in_the_vertex_stage_gives_the_truth_or_its_line():
-    write(
-        "v.glsl",
-        "flat out float n; void main() { n = 0.;\n"
-        "for (int i = 0; i < 100000 + iFrame; i++) n += 1. + floor(n / 1e6);\n"
-        "gl_Position = vec4(iPosition, 1); }",
-    )
-    path = shader('#iVertex "v.glsl"\nflat in float n;\n' + img("o += n;"))
-    if "Mesa 22." in document("info")["devices"][0]["version"]:
-        assert "65,535" in fails(1, "v.glsl:2:", "probe", path, "--pixel", "0,0")
-    else:
-        assert probe(path) == [100000] * 4
 
 
 LIGHTS = """struct Lamp { vec2 place; float k; }; struct Rig { Lamp lamps[2]; bool on; };
