@@ -64,6 +64,7 @@ program_sources = window_sources + files(
   'cli/check.c',
   'cli/commands.c',
   'cli/driver_cache.c',
+  'cli/driver_settings.c',
   'cli/eval.c',
   'cli/import.c',
   'cli/info.c',

@@ -29,8 +29,9 @@ static bool check_pass(const gim_project *project, const gim_pass *pass, gim_err
     if (has_tests && !plan)
         return false;
     g_autoptr(gim_test_program) tests = plan ? gim_test_program_new(plan, NULL, GIM_VERDICT) : NULL;
-    g_autoptr(gim_assembly) assembly =
-        gim_assemble(pass, tests ? &tests->variant : &(gim_variant){0}, err);
+    gim_variant variant = tests ? tests->variant : (gim_variant){0};
+    variant.target = gim_target_strictest();
+    g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, err);
     g_autoptr(gim_translation) translation = assembly ? gim_translate_cached(assembly, err) : NULL;
     return translation;
 }

@@ -8,7 +8,7 @@ static json_t *describe_device(int number, gim_error *err) {
         return json_pack("{siss}", "device", number, "error", err->message);
     return json_pack("{sisssssisb}", "device", number, "renderer", gpu->renderer, "version",
                      gpu->version, "max_texture_size", gpu->max_size, "speed_passes",
-                     gim_tuning_is_on(gim_tuning_for(gpu)));
+                     gim_tuning_is_on(gpu->quirks.tuning));
 }
 
 static json_t *describe_limits(void) {

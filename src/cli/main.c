@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/driver_cache.h"
+#include "cli/driver_settings.h"
 #include "cli/watchdog.h"
 
 static void print_usage(FILE *stream) {
@@ -51,6 +52,7 @@ static int run(gim_arguments *arguments, int argc, const char **argv, gim_error 
     if (helped)
         return 0;
     gim_driver_cache_guard();
+    gim_gpu_driver_hook = gim_driver_settings_apply;
     gim_watchdog_start(gim_argument(arguments, "json"));
     gim_watchdog_arm(timeout, NULL, NULL);
     int status = command->run(arguments, err);

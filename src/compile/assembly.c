@@ -153,7 +153,7 @@ static bool has_vertex_stage(const gim_pass *pass, const gim_variant *variant) {
 }
 
 static bool build_stage(gim_assembly *assembly, const gim_variant *variant, const gim_unit *unit,
-                        gim_stage_text *stage, gim_error *err) {
+                        gim_assembled_stage *stage, gim_error *err) {
     g_autoptr(gim_outline) outline = gim_outline_scan(unit->tokens, err);
     g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
     builder b = {assembly,
@@ -202,7 +202,7 @@ static unsigned find_named_channels(const gim_unit *unit) {
 }
 
 /* The qualifiers of uniforms hold their bindings, which the text lacks. */
-static void add_stage_to_key(GChecksum *sum, const gim_stage_text *stage) {
+static void add_stage_to_key(GChecksum *sum, const gim_assembled_stage *stage) {
     g_checksum_update(sum, (const guchar *)stage->text->str, -1);
     GIM_EACH_POINTER (gim_declaration, d, stage->uniforms)
         for (int at = d->first; at < d->type; at++)
@@ -216,6 +216,7 @@ static char *make_key(const gim_assembly *assembly) {
         g_strdup_printf("%s %s %s %u", gim_translator_id, gim_bridge_version(), gim_cross_version(),
                         assembly->named_channels);
     g_checksum_update(sum, (const guchar *)settings, -1);
+    g_checksum_update(sum, (const guchar *)&variant->target, sizeof variant->target);
     g_checksum_update(sum, (const guchar *)&variant->tuning, sizeof variant->tuning);
     g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
     add_stage_to_key(sum, &assembly->fragment);
@@ -243,7 +244,7 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
     return g_steal_pointer(&assembly);
 }
 
-static void clear_stage(gim_stage_text *stage) {
+static void clear_stage(gim_assembled_stage *stage) {
     g_clear_pointer(&stage->tokens, g_array_unref);
     g_clear_pointer(&stage->uniforms, g_ptr_array_unref);
     gim_outline_free(stage->outline);
@@ -263,7 +264,7 @@ void gim_assembly_free(gim_assembly *assembly) {
 
 const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name) {
     g_autofree char *variable = g_strndup(name, strcspn(name, ".["));
-    const gim_stage_text *stages[] = {&assembly->fragment, &assembly->vertex};
+    const gim_assembled_stage *stages[] = {&assembly->fragment, &assembly->vertex};
     for (int i = 0; i < 2 && stages[i]->tokens; i++)
         GIM_EACH_POINTER (gim_declaration, d, stages[i]->uniforms) {
             const gim_token *token = gim_stage_token(stages[i], d->name);

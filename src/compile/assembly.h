@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compile/host_declarations.h"
+#include "compile/target.h"
 #include "glsl/outline.h"
 
 /* What the program writes. Every instrument but the first writes a uvec4. */
@@ -14,20 +15,12 @@ typedef enum {
     GIM_TRACE,   /* where non-finite and undefined values came from; see host/trace.glsl */
 } gim_instrument;
 
-/* Which speed passes to run. */
-typedef struct {
-    bool hoists, pairs;
-} gim_tuning;
-
-static inline bool gim_tuning_is_on(gim_tuning tuning) {
-    return tuning.hoists || tuning.pairs;
-}
-
 enum { GIM_MAX_WATCHED = 16 };
 
-/* Zero is an ordinary frame with no speed passes. */
+/* Zero is an ordinary frame with no workarounds and no speed passes. */
 typedef struct {
     gim_instrument instrument;
+    gim_target target;
     gim_tuning tuning;
     bool guard;           /* end loops that run past GIM_LOOP_CAP */
     const gim_unit *unit; /* instead of the pass's own fragment stage */
@@ -42,14 +35,14 @@ typedef struct {
     gim_outline *outline;
     GString *text;
     GPtrArray *uniforms; /* gim_declaration, in order, without repeats */
-} gim_stage_text;
+} gim_assembled_stage;
 
 typedef struct {
     const gim_pass *pass;
-    gim_variant variant;             /* without its pointers */
-    gim_store *store;                /* of the host's sources */
-    gim_stage_text fragment, vertex; /* the second is all NULL for a full-screen pass */
-    bool asserts;                    /* it holds assertions */
+    gim_variant variant;                  /* without its pointers */
+    gim_store *store;                     /* of the host's sources */
+    gim_assembled_stage fragment, vertex; /* the second is all NULL for a full-screen pass */
+    bool asserts;                         /* it holds assertions */
     unsigned named_channels; /* a bit for each that the code names, as iChannelN or u_texN */
     char *key;               /* equal keys give equal translations */
 } gim_assembly;
@@ -60,7 +53,7 @@ void gim_assembly_free(gim_assembly *assembly);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_assembly, gim_assembly_free)
 
 /* The token at `index`, or the nearest one. */
-static inline const gim_token *gim_stage_token(const gim_stage_text *stage, int index) {
+static inline const gim_token *gim_stage_token(const gim_assembled_stage *stage, int index) {
     return &g_array_index(stage->tokens, gim_token, CLAMP(index, 0, (int)stage->tokens->len - 1));
 }
 

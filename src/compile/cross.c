@@ -45,7 +45,7 @@ const char *gim_cross_version(void) {
     return spvc_get_commit_revision_and_timestamp();
 }
 
-static bool configure(spvc_compiler compiler, bool spell_out) {
+static bool configure(spvc_compiler compiler, const gim_cross_options *wanted) {
     spvc_compiler_options options;
     spvc_set active;
     if (spvc_compiler_create_compiler_options(compiler, &options) ||
@@ -55,10 +55,12 @@ static bool configure(spvc_compiler compiler, bool spell_out) {
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, false);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION,
                                    false);
-    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY, spell_out);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY,
+                                   wanted->spell_out);
     spvc_compiler_set_enabled_interface_variables(compiler, active);
     spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
-    spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/llvmpipe_head.glsl"));
+    if (wanted->head)
+        spvc_compiler_add_header_line(compiler, wanted->head);
     return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
 }
 
@@ -88,8 +90,8 @@ static const char *compile_with_room(spvc_compiler compiler, const gim_module *m
     return c.text;
 }
 
-char *gim_cross_write(const gim_module *module, const gim_interface *interface, bool vertex,
-                      bool spell_out, gim_error *err) {
+char *gim_cross_write(const gim_module *module, const gim_interface *interface,
+                      const gim_cross_options *options, gim_error *err) {
     g_autoptr(GArray) words = gim_module_write(module);
     spvc_context context;
     spvc_parsed_ir parsed;
@@ -99,15 +101,15 @@ char *gim_cross_write(const gim_module *module, const gim_interface *interface, 
     if (!spvc_context_parse_spirv(context, (SpvId *)(void *)words->data, words->len, &parsed) &&
         !spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,
                                       SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) &&
-        configure(compiler, spell_out)) {
+        configure(compiler, options)) {
         GIM_EACH_POINTER (gim_instruction, global, module->globals)
             if (global->op == SpvOpVariable)
-                name_variable(compiler, module, global, interface, vertex);
+                name_variable(compiler, module, global, interface, options->vertex);
             else if (global->op == SpvOpTypeStruct)
                 name_struct(compiler, module, global->id);
         text = compile_with_room(compiler, module);
     }
-    char *body = text ? g_strdup(strchr(text, '\n') + 1) : NULL;
+    char *body = text ? g_strconcat(strchr(text, '\n') + 1, options->tail, NULL) : NULL;
     if (!body)
         gim_error_set(err, GIM_CODE_UNTRANSLATABLE,
                       "the shader cannot be expressed in GLSL 4.10: %s",

@@ -5,7 +5,15 @@
 
 const char *gim_cross_version(void);
 
-/* The text starts after the #version line, which the caller supplies. With `spell_out` every value
- * gets a variable, which keeps the driver from turning selections back into branches. */
-char *gim_cross_write(const gim_module *module, const gim_interface *interface, bool vertex,
-                      bool spell_out, gim_error *err);
+typedef struct {
+    bool vertex; /* otherwise it is the fragment stage */
+    /* Gives every value a variable, which keeps the driver from turning selections back into
+     * branches. */
+    bool spell_out;
+    const char *head, *tail; /* GLSL to put before and after the module's own; may be NULL */
+} gim_cross_options;
+
+/* The text starts after the #version line, which the caller supplies. `linkage` names the uniforms
+ * and varyings. */
+char *gim_cross_write(const gim_module *module, const gim_interface *linkage,
+                      const gim_cross_options *options, gim_error *err);

@@ -5,7 +5,7 @@
 typedef struct {
     gim_interface *interface;
     const gim_module *module;
-    const gim_stage_text *stage;
+    const gim_assembled_stage *stage;
     GHashTable *variables;  /* name to the global's instruction */
     GHashTable *stored;     /* a variable's id to the id last stored in it */
     GHashTable *referenced; /* ids that code mentions */
@@ -230,7 +230,7 @@ static bool read_varyings(const reader *r, bool vertex) {
 }
 
 bool gim_interface_read(gim_interface *interface, const gim_module *module,
-                        const gim_stage_text *stage, bool vertex, gim_error *err) {
+                        const gim_assembled_stage *stage, bool vertex, gim_error *err) {
     g_autoptr(GHashTable) variables = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) referenced = g_hash_table_new(NULL, NULL);

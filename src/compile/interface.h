@@ -19,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_interface, gim_interface_free)
 
 /* Read the vertex stage, if there is one, first. */
 bool gim_interface_read(gim_interface *interface, const gim_module *module,
-                        const gim_stage_text *stage, bool vertex, gim_error *err);
+                        const gim_assembled_stage *stage, bool vertex, gim_error *err);
 /* Adds a private vec4 uniform. */
 void gim_interface_add_vec4(gim_interface *interface, const char *name);
 /* Ends the reading: gives each sampler its channel, and drops those of the host's uniforms that the

@@ -1,5 +1,6 @@
 #include "compile/translation.h"
 
+#include "base/embedded.h"
 #include "compile/cross.h"
 #include "compile/interface.h"
 #include "compile/log.h"
@@ -64,7 +65,7 @@ static void passed(const job *j, const char *pass, const gim_module *module) {
     j->observer(pass, words);
 }
 
-static gim_module *compile(const job *j, const gim_stage_text *stage, bool vertex) {
+static gim_module *compile(const job *j, const gim_assembled_stage *stage, bool vertex) {
     gim_bridge_result result =
         gim_bridge_compile(stage->text->str, (gim_bridge_options){.vertex = vertex});
     gim_module *module = result.words ? gim_module_parse(result.words, result.count) : NULL;
@@ -77,17 +78,19 @@ static gim_module *compile(const job *j, const gim_stage_text *stage, bool verte
 }
 
 /* A stage that computes what the browser's would, on any driver. Fills in `loops`. */
-static gim_module *build_stage(const job *j, const gim_stage_text *stage, bool vertex,
+static gim_module *build_stage(const job *j, const gim_assembled_stage *stage, bool vertex,
                                gim_loop_survey *loops) {
     g_autoptr(gim_module) module = compile(j, stage, vertex);
     if (!module || !gim_check_size(module, stage, j->err) ||
         !gim_interface_read(j->interface, module, stage, vertex, j->err))
         return NULL;
-    gim_hide_zero_divisors(module);
+    gim_target target = j->assembly->variant.target;
+    if (target.hides_zero_divisors)
+        gim_hide_zero_divisors(module);
     passed(j, "divisors", module);
     gim_zero_variables(module);
     passed(j, "zero", module);
-    if (!gim_limit_nesting(module))
+    if (target.limits_nesting && !gim_limit_nesting(module))
         return gim_fail_null(j->err, GIM_CODE_LIMIT,
                              "the branches of '%s' are over the limit of %d nested through calls",
                              j->assembly->pass->name, GIM_MAX_BRANCH_DEPTH);
@@ -99,7 +102,8 @@ static gim_module *build_stage(const job *j, const gim_stage_text *stage, bool v
     gim_read_parameters(module);
     passed(j, "parameters", module);
     *loops = gim_survey_loops(module, SAFE_LOOP_TURNS);
-    gim_test_loops_at_top(module, loops);
+    if (target.tests_loops_at_top)
+        gim_test_loops_at_top(module, loops);
     passed(j, "loop tests", module);
     return g_steal_pointer(&module);
 }
@@ -132,12 +136,22 @@ static void instrument(const job *j, gim_module *module, const gim_loop_survey *
     drop_keeper(module);
 }
 
+static char *write_glsl(const job *j, const gim_module *module, bool vertex, bool spell_out,
+                        gim_error *err) {
+    gim_cross_options options = {.vertex = vertex, .spell_out = spell_out};
+    if (j->assembly->variant.target.wraps_main) {
+        options.head = gim_embedded_text("host/driver/llvmpipe_head.glsl");
+        options.tail = gim_embedded_text("host/driver/llvmpipe_tail.glsl");
+    }
+    return gim_cross_write(module, j->interface, &options, err);
+}
+
 /* NULL if the speed passes have nothing to offer, or the back end cannot express their result. */
 static char *write_tuned(const job *j, const gim_module *module) {
     const gim_assembly *assembly = j->assembly;
     gim_tuning tuning = assembly->variant.tuning;
     bool may_gain = gim_inlined_size(module) <= LARGEST_OPTIMIZED;
-    g_autoptr(gim_module) flat = may_gain ? gim_flatten(module) : NULL;
+    g_autoptr(gim_module) flat = may_gain ? gim_inline_to_ssa(module) : NULL;
     if (!flat)
         return NULL;
     passed(j, "flatten", flat);
@@ -150,17 +164,17 @@ static char *write_tuned(const job *j, const gim_module *module) {
         return NULL;
     if (paired)
         gim_interface_add_vec4(j->interface, GIM_SECOND_PLACEMENT);
-    char *text = gim_cross_write(flat, j->interface, false, paired, NULL);
+    char *text = write_glsl(j, flat, false, paired, NULL);
     j->translation->tuned = text;
     j->translation->paired = paired && text;
     return text;
 }
 
 static char *write_plain(const job *j, const gim_module *module, bool vertex) {
-    char *text = gim_cross_write(module, j->interface, vertex, false, j->err);
+    char *text = write_glsl(j, module, vertex, false, j->err);
     /* SPIRV-Cross fails on "for (;; p.xy += v)" where p is a parameter. Inlined, it is not one. */
-    g_autoptr(gim_module) flat = text ? NULL : gim_flatten(module);
-    return flat ? gim_cross_write(flat, j->interface, vertex, false, j->err) : text;
+    g_autoptr(gim_module) flat = text ? NULL : gim_inline_to_ssa(module);
+    return flat ? write_glsl(j, flat, vertex, false, j->err) : text;
 }
 
 static bool translate_vertex(const job *j) {

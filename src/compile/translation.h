@@ -3,6 +3,7 @@
 
 #include "base/value.h"
 #include "compile/assembly.h"
+#include "compile/spirv/host_names.h"
 
 typedef enum {
     GIM_NOT_A_SAMPLER,

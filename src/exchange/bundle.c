@@ -156,7 +156,9 @@ char *gim_bundle(const gim_project *project, const gim_playback *playback, bool 
         g_ptr_array_new_with_free_func((GDestroyNotify)gim_translation_free);
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
         g_autoptr(gim_assembly) assembly =
-            fits_site(pass, err) ? gim_assemble(pass, &(gim_variant){0}, err) : NULL;
+            fits_site(pass, err)
+                ? gim_assemble(pass, &(gim_variant){.target = gim_target_strictest()}, err)
+                : NULL;
         gim_translation *translation = assembly ? gim_translate_cached(assembly, err) : NULL;
         if (!translation)
             return NULL;

@@ -1,7 +1,6 @@
 #include "render/draw.h"
 
 #include "base/embedded.h"
-#include "compile/spirv/module.h"
 #include "render/mesh.h"
 
 /* What a paired program draws into: the even rows and the odd ones. */
@@ -22,13 +21,7 @@ static void delete_builtin(void *program) {
     glDeleteProgram(GPOINTER_TO_UINT(program));
 }
 
-gim_scratch *gim_scratch_new(void) {
-    gim_scratch *scratch = g_new0(gim_scratch, 1);
-    scratch->builtins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, delete_builtin);
-    return scratch;
-}
-
-void gim_scratch_free(gim_scratch *scratch) {
+static void free_scratch(gim_scratch *scratch) {
     for (int i = 0; i < 4; i++)
         gim_texture_clear(&scratch->halves[i / 2].rows[i % 2]);
     for (int i = 0; i < GIM_MESH_COUNT; i++)
@@ -39,13 +32,23 @@ void gim_scratch_free(gim_scratch *scratch) {
     g_free(scratch);
 }
 
+static gim_scratch *scratch_of(gim_gpu *gpu) {
+    if (!gpu->scratch) {
+        gpu->scratch = g_new0(gim_scratch, 1);
+        gpu->scratch->builtins =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, delete_builtin);
+        gpu->free_scratch = free_scratch;
+    }
+    return gpu->scratch;
+}
+
 GLuint gim_program_builtin(gim_gpu *gpu, const char *file) {
-    GLuint program = GPOINTER_TO_UINT(g_hash_table_lookup(gpu->scratch->builtins, file));
+    GLuint program = GPOINTER_TO_UINT(g_hash_table_lookup(scratch_of(gpu)->builtins, file));
     if (!program) {
         g_autofree char *name = g_strconcat("host/driver/", file, NULL);
         program = gim_program_link((gim_driver_source){0},
                                    (gim_driver_source){.text = gim_embedded_text(name)}, NULL);
-        g_hash_table_insert(gpu->scratch->builtins, (char *)file, GUINT_TO_POINTER(program));
+        g_hash_table_insert(scratch_of(gpu)->builtins, (char *)file, GUINT_TO_POINTER(program));
     }
     glUseProgram(program);
     return program;
@@ -74,7 +77,7 @@ static void place(const gim_program *program, const char *uniform, const gim_reg
 
 /* Copying through a buffer is several times faster than a merging shader. */
 static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, int half_height) {
-    gim_scratch *scratch = gpu->scratch;
+    gim_scratch *scratch = scratch_of(gpu);
     GLenum type = r->target->format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
     size_t row_size = (size_t)r->width * (type == GL_FLOAT ? 16 : 4),
            size = row_size * 2 * half_height;
@@ -101,7 +104,7 @@ static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, i
 static void draw_paired(gim_program *program, const gim_region *r) {
     gim_gpu *gpu = program->gpu;
     bool bytes = r->target->format == GL_RGBA8;
-    halves *drawn = &gpu->scratch->halves[!bytes];
+    halves *drawn = &scratch_of(gpu)->halves[!bytes];
     int half_height = (r->height + 1) / 2;
     for (gim_texture *rows = drawn->rows; rows < drawn->rows + 2; rows++)
         gim_texture_shape(gpu, rows, GL_TEXTURE_2D, bytes ? GL_RGBA8 : GL_RGBA32F,
@@ -121,7 +124,7 @@ static void draw_paired(gim_program *program, const gim_region *r) {
 }
 
 static void draw_meshes(gim_program *program, const gim_pass *pass, const gim_region *r) {
-    gim_scratch *scratch = program->gpu->scratch;
+    gim_scratch *scratch = scratch_of(program->gpu);
     double width = r->width * (r->coarseness + 1.0), height = r->height * (r->coarseness + 1.0);
     GIM_SET(program, "gim_window", r->frame_width / width, r->frame_height / height,
             (r->frame_width - 2 * (r->x + r->jitter[0])) / width - 1,
@@ -144,7 +147,7 @@ static void draw_meshes(gim_program *program, const gim_pass *pass, const gim_re
 
 static void draw_single(gim_program *program, const gim_pass *pass, const gim_region *r) {
     gim_gpu *gpu = program->gpu;
-    gim_texture *depth = &gpu->scratch->depth;
+    gim_texture *depth = &scratch_of(gpu)->depth;
     bool has_meshes = program->translation->vertex;
     if (has_meshes)
         gim_texture_shape(gpu, depth, GL_TEXTURE_2D, GL_DEPTH_COMPONENT24,

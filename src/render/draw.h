@@ -31,6 +31,3 @@ void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *regi
 GLuint gim_program_builtin(gim_gpu *gpu, const char *file);
 /* Draws the current program over a whole 2D texture, with `source` on unit 0. */
 void gim_draw_filter(gim_gpu *gpu, const gim_texture *source, gim_texture *target);
-
-gim_scratch *gim_scratch_new(void);
-void gim_scratch_free(gim_scratch *scratch);

@@ -1,39 +1,62 @@
 #include "render/gpu.h"
 
-#include <dlfcn.h>
-#include <uv.h>
+void (*gim_gpu_driver_hook)(bool compiles_loops_slowly);
 
-#include "render/draw.h"
+/* The loaded functions serve every context, and another thread may be calling them. So they are
+ * loaded again only for another kind of surface. */
+static bool load_functions(GLADloadfunc load) {
+    static GMutex lock;
+    static GLADloadfunc loaded_by;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (loaded_by != load && gladLoadGL(load) && GLAD_GL_VERSION_4_1)
+        loaded_by = load;
+    return loaded_by == load;
+}
 
-/* llvmpipe's count of loop turns runs through all of a shader's loops, and LLVM's strength
- * reduction takes twice as long for each: seconds for 13 in a row. That pass only rewrites integer
- * counters, and frames are as fast without it. Mesa has no setting for this. */
-static void disable_strength_reduction(void) {
-    void (*parse)(int count, const char *const *words, const char *overview);
-    *(void **)&parse = dlsym(RTLD_DEFAULT, "LLVMParseCommandLineOptions");
-    if (parse)
-        parse(2, (const char *[]){"gimbal", "-disable-lsr"}, NULL);
+static bool make_usable(gim_surface surface, gim_error *err) {
+    if (!surface.bind(surface.self))
+        return gim_fail(err, GIM_CODE_NO_CONTEXT, "cannot make the OpenGL context current");
+    if (!load_functions(surface.load))
+        return gim_fail(err, GIM_CODE_NO_CONTEXT, "the driver has no OpenGL 4.1");
+    return true;
+}
+
+/* Asks the current context. glad's own flags describe only the one that it was loaded with. */
+static bool has_extension(const char *name) {
+    GLint count = 0;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++)
+        if (gim_equal((const char *)glGetStringi(GL_EXTENSIONS, i), name))
+            return true;
+    return false;
+}
+
+static void set_up_cut_counter(gim_gpu *gpu) {
+    /* A cut that cannot be noticed is no use as a guard against endless loops. */
+    if (!has_extension("GL_ARB_shader_atomic_counters")) {
+        gpu->quirks.counts_cut_loops = false;
+        gpu->quirks.cuts_loops = false;
+        return;
+    }
+    glGenBuffers(1, &gpu->cut_counter);
+    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, gpu->cut_counter);
+    glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof(GLuint), &(GLuint){0}, GL_DYNAMIC_READ);
 }
 
 gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
-    /* The loaded functions serve every context, and another thread may be calling them. */
-    static GLADloadfunc loaded_by;
-    if (surface.bind(surface.self) && loaded_by != surface.load && gladLoadGL(surface.load))
-        loaded_by = surface.load;
-    if (loaded_by != surface.load || !GLAD_GL_VERSION_4_1) {
+    if (!make_usable(surface, err)) {
         if (surface.destroy)
             surface.destroy(surface.self);
-        return gim_fail_null(err, GIM_CODE_NO_CONTEXT, "the driver has no OpenGL 4.1");
+        return NULL;
     }
 
     gim_gpu *gpu = g_new0(gim_gpu, 1);
     gpu->surface = surface;
     gpu->renderer = (const char *)glGetString(GL_RENDERER);
     gpu->version = (const char *)glGetString(GL_VERSION);
-    gpu->is_llvmpipe = strstr(gpu->renderer, "llvmpipe");
+    gpu->quirks = gim_quirks_of_driver(gpu->renderer, gpu->version);
     gpu->programs = g_hash_table_new(g_str_hash, g_str_equal);
     gpu->media = g_hash_table_new(g_str_hash, g_str_equal);
-    gpu->scratch = gim_scratch_new();
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gpu->max_size);
     glGenFramebuffers(1, &gpu->framebuffer);
     glGenVertexArrays(1, &gpu->vertex_array);
@@ -42,36 +65,40 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
     glDisable(GL_DITHER);
     glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    if (gpu->is_llvmpipe && GLAD_GL_ARB_shader_atomic_counters) {
-        static uv_once_t once = UV_ONCE_INIT;
-        if ((gpu->cuts_loops = strstr(gpu->version, "Mesa 22.")))
-            uv_once(&once, disable_strength_reduction);
-        glGenBuffers(1, &gpu->cut_counter);
-        glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, gpu->cut_counter);
-        glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof(GLuint), &(GLuint){0}, GL_DYNAMIC_READ);
-    }
+    if (gpu->quirks.counts_cut_loops)
+        set_up_cut_counter(gpu);
+    if (gim_gpu_driver_hook)
+        gim_gpu_driver_hook(gpu->quirks.compiles_loops_slowly);
     return gpu;
+}
+
+static gim_gpu *open_device(int device, gim_error *err) {
+    gim_surface surface;
+    if (!gim_headless_open(device, &surface, err))
+        return NULL;
+    return gim_gpu_new(surface, err);
 }
 
 gim_gpu *gim_gpu_headless(int device, gim_error *err) {
     int count = gim_headless_device_count();
-    if (device >= count && count)
+    if (count > 0 && device >= count)
         return gim_fail_null(err, GIM_CODE_UNKNOWN_DEVICE,
                              "there is no device %d; `gimbal info` lists them", device);
-    for (int i = MAX(device, 0); i < (device < 0 ? MAX(count, 1) : device + 1); i++) {
-        gim_surface surface;
-        gim_gpu *gpu = gim_headless_open(i, &surface, err) ? gim_gpu_new(surface, err) : NULL;
-        if (gpu)
-            return gpu;
-    }
-    return NULL;
+    if (device >= 0)
+        return open_device(device, err);
+    /* Where there is no device, the attempt to open the first says why. */
+    gim_gpu *gpu = open_device(0, err);
+    for (int next = 1; !gpu && next < count; next++)
+        gpu = open_device(next, err);
+    return gpu;
 }
 
 void gim_gpu_free(gim_gpu *gpu) {
     if (!gpu)
         return;
     gim_gpu_bind(gpu);
-    gim_scratch_free(gpu->scratch);
+    if (gpu->scratch)
+        gpu->free_scratch(gpu->scratch);
     glDeleteBuffers(1, &gpu->cut_counter);
     glDeleteVertexArrays(1, &gpu->vertex_array);
     glDeleteFramebuffers(1, &gpu->framebuffer);
@@ -83,14 +110,14 @@ void gim_gpu_free(gim_gpu *gpu) {
 }
 
 bool gim_gpu_take_cut(gim_gpu *gpu) {
+    if (!gpu->may_have_cut)
+        return false;
+    gpu->may_have_cut = false;
     GLuint count = 0;
-    if (gpu->may_have_cut) {
-        glFinish();
-        glGetBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof count, &count);
-    }
+    glFinish();
+    glGetBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof count, &count);
     if (count)
         glBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof count, &(GLuint){0});
-    gpu->may_have_cut = false;
     return count;
 }
 

@@ -5,6 +5,7 @@
 #include <glad/gl.h>
 
 #include "base/base.h"
+#include "render/quirks.h"
 
 /* Whatever owns the context: EGL, or a window. */
 typedef struct {
@@ -19,16 +20,20 @@ typedef struct gim_scratch gim_scratch;
 typedef struct {
     gim_surface surface;
     const char *renderer, *version;
-    bool is_llvmpipe; /* the one renderer on which the speed passes are measured to help */
+    gim_quirks quirks;
     int max_size;
     GLuint framebuffer, vertex_array;
-    GLuint cut_counter; /* see host/driver/llvmpipe_head.glsl; 0 where loops are never cut */
-    bool cuts_loops;    /* Mesa 22, which is known to, and which also never skips a branch */
-    bool may_have_cut;
+    GLuint cut_counter;  /* see host/driver/llvmpipe_head.glsl; 0 unless counts_cut_loops */
+    bool may_have_cut;   /* a program that checks for cuts has drawn since the counter was read */
     gim_error long_loop; /* only a place: a loop of the first program that may have been cut */
     GHashTable *programs, *media; /* by key; entries remove themselves */
-    gim_scratch *scratch;
+    gim_scratch *scratch;         /* what draw.c keeps between draws; NULL until it needs any */
+    void (*free_scratch)(gim_scratch *scratch);
 } gim_gpu;
+
+/* If set, it is called for each new context with the driver's quirk of that name, so that the
+ * program can change the driver's process-wide settings. Set it before any context is made. */
+extern void (*gim_gpu_driver_hook)(bool compiles_loops_slowly);
 
 /* Takes the surface, also on failure, and leaves its context current. */
 gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err);

@@ -3,46 +3,68 @@
 
 #include "render/gpu.h"
 
-enum { MOST_DEVICES = 32 };
+enum { MAX_DEVICES = 32 };
 
 typedef struct {
     EGLDisplay display;
     EGLContext context;
 } egl_surface;
 
+/* Held while EGL's functions may still be loaded. Once a context exists they no longer change, so
+ * binding and destroying it need no lock. */
+static GMutex loading;
+
+/* Loads the functions that need no display. */
+static bool load_client_functions(void) {
+    if (!eglGetPlatformDisplayEXT && !gladLoaderLoadEGL(EGL_NO_DISPLAY))
+        return false;
+    return eglGetPlatformDisplayEXT != NULL;
+}
+
+/* Most of EGL can be loaded only once a display is initialised. */
+static bool load_display_functions(EGLDisplay display) {
+    static bool is_loaded;
+    if (!is_loaded)
+        is_loaded = gladLoaderLoadEGL(display);
+    return is_loaded;
+}
+
 static bool is_software(EGLDeviceEXT device) {
     const char *extensions = eglQueryDeviceStringEXT(device, EGL_EXTENSIONS);
     return extensions && strstr(extensions, "EGL_MESA_device_software");
 }
 
-/* Hardware first. A NULL entry stands for Mesa's surfaceless platform. */
-static int list_devices(EGLDeviceEXT sorted[MOST_DEVICES]) {
-    EGLDeviceEXT found[MOST_DEVICES];
-    EGLint count = 0;
-    if (!eglGetPlatformDisplayEXT &&
-        (!gladLoaderLoadEGL(EGL_NO_DISPLAY) || !eglGetPlatformDisplayEXT))
+/* Puts hardware first, and returns the count. NULL stands for Mesa's surfaceless platform. */
+static int list_devices(EGLDeviceEXT sorted[MAX_DEVICES]) {
+    if (!load_client_functions())
         return 0;
-    if (!eglQueryDevicesEXT || !eglQueryDevicesEXT(MOST_DEVICES, found, &count) || !count) {
+    EGLDeviceEXT found[MAX_DEVICES];
+    EGLint count = 0;
+    if (!eglQueryDevicesEXT || !eglQueryDevicesEXT(MAX_DEVICES, found, &count) || !count) {
         sorted[0] = NULL;
         return 1;
     }
     int placed = 0;
-    for (int software = 0; software < 2; software++)
-        for (int i = 0; i < count; i++)
-            if (is_software(found[i]) == software)
-                sorted[placed++] = found[i];
+    for (int i = 0; i < count; i++)
+        if (!is_software(found[i]))
+            sorted[placed++] = found[i];
+    for (int i = 0; i < count; i++)
+        if (is_software(found[i]))
+            sorted[placed++] = found[i];
     return placed;
 }
 
 int gim_headless_device_count(void) {
-    EGLDeviceEXT devices[MOST_DEVICES];
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading);
+    EGLDeviceEXT devices[MAX_DEVICES];
     return list_devices(devices);
 }
 
 static bool bind_context(void *self) {
     const egl_surface *surface = self;
-    return eglBindAPI(EGL_OPENGL_API) &&
-           eglMakeCurrent(surface->display, EGL_NO_SURFACE, EGL_NO_SURFACE, surface->context);
+    if (!eglBindAPI(EGL_OPENGL_API))
+        return false;
+    return eglMakeCurrent(surface->display, EGL_NO_SURFACE, EGL_NO_SURFACE, surface->context);
 }
 
 /* The display stays initialised, since other contexts in the process may be using it. */
@@ -57,7 +79,7 @@ static GLADapiproc load_function(const char *name) {
     return eglGetProcAddress(name);
 }
 
-bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
+static EGLContext create_context(EGLDisplay display) {
     static const EGLint CONFIG[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                     EGL_OPENGL_BIT, EGL_NONE};
     static const EGLint CONTEXT[] = {EGL_CONTEXT_MAJOR_VERSION,
@@ -67,28 +89,34 @@ bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
                                      EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                      EGL_NONE};
-    EGLDeviceEXT devices[MOST_DEVICES];
+    if (!display || !eglInitialize(display, NULL, NULL))
+        return EGL_NO_CONTEXT;
+    if (!load_display_functions(display) || !eglBindAPI(EGL_OPENGL_API))
+        return EGL_NO_CONTEXT;
+    EGLConfig config;
+    EGLint count = 0;
+    if (!eglChooseConfig(display, CONFIG, &config, 1, &count) || !count)
+        return EGL_NO_CONTEXT;
+    return eglCreateContext(display, config, EGL_NO_CONTEXT, CONTEXT);
+}
+
+bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading);
+    EGLDeviceEXT devices[MAX_DEVICES];
     if (device >= list_devices(devices))
         return gim_fail(err, GIM_CODE_NO_CONTEXT,
                         "no EGL driver was found; on Debian, install libegl1, "
                         "libegl-mesa0 and libgl1-mesa-dri");
-    EGLDisplay display = eglGetPlatformDisplayEXT(devices[device] ? EGL_PLATFORM_DEVICE_EXT
-                                                                  : EGL_PLATFORM_SURFACELESS_MESA,
-                                                  devices[device], NULL);
-    EGLConfig config;
-    EGLint configs = 0;
-    EGLContext context = EGL_NO_CONTEXT;
-    /* Most of EGL can be loaded only once a display is initialised. */
-    if (display && eglInitialize(display, NULL, NULL) && gladLoaderLoadEGL(display) &&
-        eglBindAPI(EGL_OPENGL_API) && eglChooseConfig(display, CONFIG, &config, 1, &configs) &&
-        configs)
-        context = eglCreateContext(display, config, EGL_NO_CONTEXT, CONTEXT);
-    if (!context)
+    EGLenum platform = devices[device] ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA;
+    egl_surface made = {.display = eglGetPlatformDisplayEXT(platform, devices[device], NULL)};
+    made.context = create_context(made.display);
+    if (!made.context)
         return gim_fail(err, GIM_CODE_NO_CONTEXT,
                         "EGL device %d gives no OpenGL 4.1 core context (error 0x%04X)", device,
                         eglGetError());
-    egl_surface made = {display, context};
-    *surface =
-        (gim_surface){g_memdup2(&made, sizeof made), bind_context, destroy_context, load_function};
+    *surface = (gim_surface){.self = g_memdup2(&made, sizeof made),
+                             .bind = bind_context,
+                             .destroy = destroy_context,
+                             .load = load_function};
     return true;
 }

@@ -5,6 +5,7 @@ engine_sources += files(
   'mesh.c',
   'parameters.c',
   'program.c',
+  'quirks.c',
   'scene.c',
   'session.c',
   'sound.c',

@@ -2,42 +2,63 @@
 
 #include "base/embedded.h"
 
-gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_translation **ready,
-                             gim_error *err) {
-    gim_program *program = g_hash_table_lookup(gpu->programs, assembly->key);
-    if (!program) {
-        gim_translation *translation =
-            *ready ? g_steal_pointer(ready) : gim_translate_cached(assembly, err);
-        if (!translation)
-            return NULL;
-        program = g_new(gim_program, 1);
-        *program =
-            (gim_program){.gpu = gpu,
-                          .key = g_strdup(assembly->key),
-                          .translation = translation,
-                          .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                          .private_by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                          .is_instrument = assembly->variant.instrument != GIM_COLOR,
-                          .checks_cuts = gpu->cut_counter && (translation->may_run_long ||
-                                                              translation->long_vertex_loop)};
-        GIM_EACH (gim_uniform, uniform, translation->uniforms)
-            g_hash_table_insert(gim_uniform_is_private(uniform) ? program->private_by_name
-                                                                : program->by_name,
-                                uniform->name, uniform);
-        g_hash_table_insert(gpu->programs, program->key, program);
+/* These switch on the two parts of host/driver/llvmpipe_head.glsl. */
+static const char CHECK_FOR_CUTS[] = "#extension GL_ARB_shader_atomic_counters : enable\n"
+                                     "#define GIM_CUT_LOOPS\n";
+static const char COMPILE_ONCE[] = "#define GIM_ONE_COPY\n";
+
+/* Takes the translation. */
+static gim_program *new_program(gim_gpu *gpu, const gim_assembly *assembly,
+                                gim_translation *translation) {
+    bool has_long_loop = translation->may_run_long || translation->long_vertex_loop;
+    gim_program *program = g_new(gim_program, 1);
+    *program = (gim_program){.gpu = gpu,
+                             .key = g_strdup(assembly->key),
+                             .translation = translation,
+                             .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                             .private_by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                             .is_instrument = assembly->variant.instrument != GIM_COLOR,
+                             .checks_cuts = gpu->quirks.counts_cut_loops && has_long_loop};
+    GIM_EACH (gim_uniform, uniform, translation->uniforms) {
+        bool is_private = gim_uniform_is_private(uniform);
+        GHashTable *table = is_private ? program->private_by_name : program->by_name;
+        g_hash_table_insert(table, uniform->name, uniform);
     }
+    g_hash_table_insert(gpu->programs, program->key, program);
+    return program;
+}
+
+/* An edit can move the loop and leave the key as it was, so the latest assembly gives the place. */
+static void locate_long_loop(gim_program *program, const gim_assembly *assembly) {
     const gim_translation *t = program->translation;
     if (t->long_loop)
         gim_error_locate(&program->long_loop, gim_stage_token(&assembly->fragment, t->long_loop));
     else if (t->long_vertex_loop)
         gim_error_locate(&program->long_loop,
                          gim_stage_token(&assembly->vertex, t->long_vertex_loop));
+}
+
+gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_translation **ready,
+                             gim_error *err) {
+    gim_program *program = g_hash_table_lookup(gpu->programs, assembly->key);
+    if (!program) {
+        gim_translation *translation = g_steal_pointer(ready);
+        if (!translation)
+            translation = gim_translate_cached(assembly, err);
+        if (!translation)
+            return NULL;
+        program = new_program(gpu, assembly, translation);
+    }
+    locate_long_loop(program, assembly);
     program->references++;
     return program;
 }
 
 void gim_program_unref(gim_program *program) {
-    if (!program || --program->references)
+    if (!program)
+        return;
+    program->references--;
+    if (program->references > 0)
         return;
     g_hash_table_remove(program->gpu->programs, program->key);
     glDeleteProgram(program->id);
@@ -45,13 +66,14 @@ void gim_program_unref(gim_program *program) {
     g_hash_table_unref(program->private_by_name);
     gim_translation_free(program->translation);
     g_free(program->locations);
+    g_free(program->units);
     g_free(program->key);
     g_free(program);
 }
 
 static void attach(GLuint program, GLenum stage, gim_driver_source source) {
-    const char *parts[] = {"#version 410 core\n", source.defines ? source.defines : "", source.text,
-                           gim_embedded_text("host/driver/llvmpipe_tail.glsl")};
+    const char *parts[] = {"#version 410 core\n", source.defines ? source.defines : "",
+                           source.text};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, GIM_COUNT(parts), parts, NULL);
     glCompileShader(shader);
@@ -59,61 +81,83 @@ static void attach(GLuint program, GLenum stage, gim_driver_source source) {
     glDeleteShader(shader);
 }
 
-GLuint gim_program_link(gim_driver_source vertex, gim_driver_source fragment, gim_error *err) {
-    GLuint program = glCreateProgram(), shaders[2];
-    if (!vertex.text)
-        vertex.text = gim_embedded_text("host/driver/full_screen.glsl");
-    attach(program, GL_VERTEX_SHADER, vertex);
-    attach(program, GL_FRAGMENT_SHADER, fragment);
-    glLinkProgram(program);
-    GLint linked;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked)
-        return program;
-
+/* Reports the first shader's log that holds "error" or "Error", and otherwise the linker's. */
+static void report_refusal(GLuint program, gim_error *err) {
     char log[600] = "";
-    glGetAttachedShaders(program, 2, NULL, shaders);
-    for (int i = 0; i < 2 && !strstr(log, "rror"); i++)
+    GLuint shaders[2];
+    glGetAttachedShaders(program, GIM_COUNT(shaders), NULL, shaders);
+    for (int i = 0; i < GIM_COUNT(shaders) && !strstr(log, "rror"); i++)
         glGetShaderInfoLog(shaders[i], sizeof log, NULL, log);
     if (!strstr(log, "rror"))
         glGetProgramInfoLog(program, sizeof log, NULL, log);
+    g_strstrip(log);
+    g_strdelimit(log, "\n", ' ');
+    gim_error_set(err, GIM_CODE_UNTRANSLATABLE, "the driver refused the shader: %s", log);
+}
+
+GLuint gim_program_link(gim_driver_source vertex, gim_driver_source fragment, gim_error *err) {
+    if (!vertex.text)
+        vertex.text = gim_embedded_text("host/driver/full_screen.glsl");
+    GLuint program = glCreateProgram();
+    attach(program, GL_VERTEX_SHADER, vertex);
+    attach(program, GL_FRAGMENT_SHADER, fragment);
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked)
+        return program;
+    report_refusal(program, err);
     glDeleteProgram(program);
-    return gim_fail(err, GIM_CODE_UNTRANSLATABLE, "the driver refused the shader: %s",
-                    g_strdelimit(g_strstrip(log), "\n", ' '));
+    return 0;
 }
 
 static int index_of(const gim_program *program, const gim_uniform *uniform) {
-    return (int)(uniform - (gim_uniform *)(void *)program->translation->uniforms->data);
+    return (int)(uniform - &g_array_index(program->translation->uniforms, gim_uniform, 0));
 }
 
 static GLint locate(const gim_program *program, const gim_uniform *uniform, int element) {
-    g_autofree char *name =
-        g_strdup_printf(uniform->type.length ? "%s[%d]" : "%s", uniform->symbol, element);
+    if (!uniform->type.length)
+        return glGetUniformLocation(program->id, uniform->symbol);
+    g_autofree char *name = g_strdup_printf("%s[%d]", uniform->symbol, element);
     return glGetUniformLocation(program->id, name);
+}
+
+/* Also gives each sampler that the driver kept a texture unit of its own. */
+static void locate_uniforms(gim_program *program) {
+    const GArray *uniforms = program->translation->uniforms;
+    program->locations = g_new(GLint, uniforms->len);
+    program->units = g_new(int, uniforms->len);
+    int next_unit = 0;
+    for (guint i = 0; i < uniforms->len; i++) {
+        const gim_uniform *uniform = &g_array_index(uniforms, gim_uniform, i);
+        program->locations[i] = locate(program, uniform, 0);
+        program->units[i] = -1;
+        if (uniform->sampler && program->locations[i] >= 0) {
+            program->units[i] = next_unit;
+            glUniform1i(program->locations[i], next_unit);
+            next_unit++;
+        }
+    }
 }
 
 static bool link_program(gim_program *program, gim_error *err) {
     const gim_translation *t = program->translation;
-    const char *cut = "#define GIM_LLVMPIPE\n#define GIM_CUT_LOOPS\n";
-    bool has_one_copy = program->gpu->is_llvmpipe && program->is_instrument;
-    g_autofree char *defines =
-        g_strconcat(program->checks_cuts && t->may_run_long ? cut : "",
-                    has_one_copy ? "#define GIM_LLVMPIPE\n#define GIM_ONE_COPY\n" : "", NULL);
-    gim_driver_source vertex = {.defines = program->checks_cuts && t->long_vertex_loop ? cut : NULL,
-                                .text = t->vertex};
-    program->id =
-        gim_program_link(vertex, (gim_driver_source){.defines = defines, .text = t->fragment}, err);
+    gim_driver_source vertex = {.text = t->vertex};
+    if (program->checks_cuts && t->long_vertex_loop)
+        vertex.defines = CHECK_FOR_CUTS;
+    g_autoptr(GString) defines = g_string_new(NULL);
+    if (program->checks_cuts && t->may_run_long)
+        g_string_append(defines, CHECK_FOR_CUTS);
+    if (program->gpu->quirks.compiles_twice && program->is_instrument)
+        g_string_append(defines, COMPILE_ONCE);
+    gim_driver_source fragment = {.defines = defines->str, .text = t->fragment};
+
+    program->id = gim_program_link(vertex, fragment, err);
     if (!program->id)
         return false;
     glUseProgram(program->id);
     glUniform1i(glGetUniformLocation(program->id, "gim_two"), 2);
-    program->locations = g_new(GLint, t->uniforms->len);
-    GIM_EACH (gim_uniform, uniform, t->uniforms) {
-        GLint location = program->locations[index_of(program, uniform)] =
-            locate(program, uniform, 0);
-        if (uniform->sampler)
-            glUniform1i(location, uniform->channel);
-    }
+    locate_uniforms(program);
     return true;
 }
 
@@ -129,15 +173,29 @@ const gim_uniform *gim_program_uniform(const gim_program *program, const char *n
 }
 
 bool gim_program_uses(const gim_program *program, const gim_uniform *uniform) {
-    return uniform && (program->id ? program->locations[index_of(program, uniform)] >= 0
-                                   : uniform->referenced);
+    if (!uniform)
+        return false;
+    if (!program->id)
+        return uniform->referenced;
+    return program->locations[index_of(program, uniform)] >= 0;
 }
 
+int gim_program_unit(const gim_program *program, const gim_uniform *uniform) {
+    return program->id ? program->units[index_of(program, uniform)] : -1;
+}
+
+/* One component of a uniform, as GL holds it. */
 typedef union {
     GLfloat real;
     GLint integer;
     GLuint bits;
 } word;
+
+static word to_word(gim_scalar scalar, double value) {
+    if (scalar == GIM_FLOAT)
+        return (word){.real = (float)value};
+    return (word){.bits = (GLuint)(int64_t)CLAMP(value, INT32_MIN, UINT32_MAX)};
+}
 
 void gim_program_write(const gim_program *program, const gim_uniform *uniform,
                        const double *values) {
@@ -145,9 +203,7 @@ void gim_program_write(const gim_program *program, const gim_uniform *uniform,
     GLint location = program->locations[index_of(program, uniform)];
     g_autofree word *words = g_new(word, gim_type_components(type));
     for (int i = 0; i < gim_type_components(type); i++)
-        words[i] = type.scalar == GIM_FLOAT
-                       ? (word){.real = (float)values[i]}
-                       : (word){.bits = (GLuint)(int64_t)CLAMP(values[i], INT32_MIN, UINT32_MAX)};
+        words[i] = to_word(type.scalar, values[i]);
 
     PFNGLUNIFORMMATRIX2FVPROC matrices[3][3] = {
         {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},
@@ -167,20 +223,26 @@ void gim_program_write(const gim_program *program, const gim_uniform *uniform,
         ints[type.rows - 1](location, count, &words->integer);
 }
 
+static void read_words(const gim_program *program, GLint location, gim_scalar scalar, word *words) {
+    if (scalar == GIM_FLOAT)
+        glGetUniformfv(program->id, location, &words->real);
+    else if (scalar == GIM_UINT)
+        glGetUniformuiv(program->id, location, &words->bits);
+    else
+        glGetUniformiv(program->id, location, &words->integer);
+}
+
 void gim_program_read(const gim_program *program, const gim_uniform *uniform, double *values) {
     gim_type type = uniform->type;
+    int components = type.rows * type.columns;
     for (int element = 0; element < MAX(type.length, 1); element++) {
         /* A driver may drop an array's unused tail, which then reads as zero. */
-        word words[16] = {{0}};
+        word words[16] = {0};
         GLint location = locate(program, uniform, element);
-        if (location >= 0 && type.scalar == GIM_FLOAT)
-            glGetUniformfv(program->id, location, &words->real);
-        else if (location >= 0 && type.scalar == GIM_UINT)
-            glGetUniformuiv(program->id, location, &words->bits);
-        else if (location >= 0)
-            glGetUniformiv(program->id, location, &words->integer);
-        for (int i = 0; i < type.rows * type.columns; i++)
-            *values++ = gim_scalar_from_bits(type.scalar, words[i].bits);
+        if (location >= 0)
+            read_words(program, location, type.scalar, words);
+        for (int i = 0; i < components; i++)
+            values[element * components + i] = gim_scalar_from_bits(type.scalar, words[i].bits);
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     gim_translation *translation;
     GLuint id;        /* 0 until linked */
     GLint *locations; /* by uniform; -1 for one that the driver found unused */
+    int *units;       /* by uniform; see gim_program_unit */
     GHashTable *by_name, *private_by_name;
     bool checks_cuts, is_instrument;
     gim_error long_loop; /* only a place: that of the loop to blame if the driver cuts one */
@@ -31,6 +32,9 @@ bool gim_program_use(gim_program *program, gim_error *err);
 const gim_uniform *gim_program_uniform(const gim_program *program, const char *name);
 /* Before linking this may be true of a uniform that the driver will drop. */
 bool gim_program_uses(const gim_program *program, const gim_uniform *uniform);
+/* The texture unit of a sampler in a linked program. Each sampler that the program uses has its
+ * own; any other uniform gives -1. */
+int gim_program_unit(const gim_program *program, const gim_uniform *uniform);
 
 /* For the current program. Both take all the uniform's components. */
 void gim_program_write(const gim_program *program, const gim_uniform *uniform,
@@ -45,5 +49,5 @@ typedef struct {
     const char *defines, *text;
 } gim_driver_source;
 
-/* A vertex stage with no text is the full-screen one. */
+/* A vertex stage with no text is the full-screen one. Returns 0 on failure. */
 GLuint gim_program_link(gim_driver_source vertex, gim_driver_source fragment, gim_error *err);

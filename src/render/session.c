@@ -62,6 +62,7 @@ static void translate_ahead(void *self) {
     prefetch *job = self;
     GIM_EACH_POINTER (gim_pass, pass, job->project->passes) {
         gim_variant variant = gim_scene_variant(job->desc, pass);
+        variant.target = gim_target_strictest();
         gim_build *build = &job->desc->begun[pass->index];
         if ((build->assembly = gim_assemble(pass, &variant, &job->error)))
             build->translation = gim_translate_cached(build->assembly, &job->error);

@@ -128,7 +128,11 @@ static bool open_inputs(gim_stage *stage, const gim_program *program, gim_error 
 
 bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *build,
                      gim_error *err) {
-    return (build->assembly || (build->assembly = gim_assemble(stage->pass, variant, err))) &&
+    gim_variant wanted = *variant;
+    wanted.target = stage->scene->gpu->quirks.target;
+    if (build->assembly && !gim_target_equal(build->assembly->variant.target, wanted.target))
+        gim_build_clear(build);
+    return (build->assembly || (build->assembly = gim_assemble(stage->pass, &wanted, err))) &&
            (build->program =
                 gim_program_get(stage->scene->gpu, build->assembly, &build->translation, err)) &&
            check_samplers(stage, build, err) && open_inputs(stage, build->program, err);
@@ -201,16 +205,17 @@ static void unbind_textures(void) {
 }
 
 static void bind_inputs(const gim_stage *stage, const gim_program *program, GArray *summary) {
-    for (int channel = 0; channel < GIM_INPUTS; channel++) {
-        const gim_texture *texture = stage->bound[channel];
-        if (!samples(program, channel))
+    GIM_EACH (gim_uniform, uniform, program->translation->uniforms) {
+        int unit = gim_program_unit(program, uniform);
+        if (unit < 0)
             continue;
-        glActiveTexture(GL_TEXTURE0 + channel);
+        const gim_texture *texture = stage->bound[uniform->channel];
+        glActiveTexture(GL_TEXTURE0 + unit);
         if (texture && texture->id)
             glBindTexture(texture->kind, texture->id);
         else
             unbind_textures();
-        glBindSampler(channel, stage->samplers[channel]);
+        glBindSampler(unit, stage->samplers[uniform->channel]);
         if (summary && texture)
             g_array_append_vals(summary, &(double){(double)texture->version}, 1);
     }

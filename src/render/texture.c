@@ -2,7 +2,8 @@
 
 #include <stdatomic.h>
 
-enum { SPARE_UNIT = 15 };
+/* The last of the 80 units that GL 4.1 promises. Programs take theirs from the first. */
+enum { SPARE_UNIT = 79 };
 
 void gim_texture_bind_spare(const gim_texture *texture) {
     glActiveTexture(GL_TEXTURE0 + SPARE_UNIT);

@@ -14,7 +14,7 @@ typedef struct {
 } gim_texture;
 
 void gim_texture_clear(gim_texture *texture);
-/* Binds it for setting up, on a unit that no channel uses. */
+/* Binds it for setting up, on a unit that no program uses. */
 void gim_texture_bind_spare(const gim_texture *texture);
 /* Notes that the contents have changed. */
 void gim_texture_touch(gim_texture *texture);

@@ -14,10 +14,6 @@ static const struct {
     {.frame = 2021, .mouse = {59, 80, -150, -25}},
 };
 
-gim_tuning gim_tuning_for(const gim_gpu *gpu) {
-    return (gim_tuning){.hoists = gpu->is_llvmpipe, .pairs = gpu->is_llvmpipe};
-}
-
 static void make_noise(gim_texture *texture, gim_sampler_kind sampler) {
     GLenum kind = sampler == GIM_SAMPLER_CUBE ? GL_TEXTURE_CUBE_MAP
                   : sampler == GIM_SAMPLER_3D ? GL_TEXTURE_3D
@@ -97,7 +93,7 @@ static bool is_trusted(const gim_stage *stage, gim_program *faster) {
 bool gim_stage_tune(gim_stage *stage, gim_tuning tuning) {
     const gim_translation *plain = stage->build.program->translation;
     /* The trial's inputs could make a loop endless that ends with the user's own. */
-    bool may_hang = plain->may_run_long && !stage->scene->gpu->cuts_loops;
+    bool may_hang = plain->may_run_long && !stage->scene->gpu->quirks.cuts_loops;
     if (!gim_tuning_is_on(tuning) || !plain->has_loops || may_hang)
         return false;
     gim_variant variant = stage->build.assembly->variant;
@@ -120,7 +116,7 @@ bool gim_scene_tune(gim_scene *scene) {
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
         bool is_instrument = stage->build.assembly->variant.instrument != GIM_COLOR;
         if (stage->pass->kind != GIM_PASS_SOUND && !stage->pass->vertex && !is_instrument)
-            changed |= gim_stage_tune(stage, gim_tuning_for(scene->gpu));
+            changed |= gim_stage_tune(stage, scene->gpu->quirks.tuning);
     }
     return changed;
 }

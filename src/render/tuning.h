@@ -7,9 +7,6 @@
 
 #include "render/scene.h"
 
-/* The speed passes that are measured to help on this driver; none, for most. */
-gim_tuning gim_tuning_for(const gim_gpu *gpu);
-
 /* Says whether the stage's program changed. On any failure the plain program stays. The verdict of
  * a trial is kept in the cache. */
 bool gim_stage_tune(gim_stage *stage, gim_tuning tuning);

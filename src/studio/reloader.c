@@ -119,7 +119,7 @@ static void on_tuning(uv_timer_t *timer) {
 static bool may_gain_from_tuning(const gim_scene *scene) {
     GIM_EACH_POINTER (gim_translation, translation, scene->translations)
         if (translation->has_loops)
-            return scene->desc.optimize && gim_tuning_is_on(gim_tuning_for(scene->gpu));
+            return scene->desc.optimize && gim_tuning_is_on(scene->gpu->quirks.tuning);
     return false;
 }
 

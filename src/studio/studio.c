@@ -20,7 +20,7 @@ static void start_reloader(gim_studio *s) {
         .shader = s->desc.shader,
         .scene = {.optimize = !s->desc.shader.no_optimize,
                   /* A driver that cuts loops short is its own guard. */
-                  .guard = !s->screen->cuts_loops,
+                  .guard = !s->screen->quirks.cuts_loops,
                   .microphone = s->desc.mute ? NULL : gim_speaker_microphone(s->speaker)},
         .gpus = {s->gpus[0], s->gpus[1]},
         .allow_cut_loops = s->desc.allow_cut_loops,
@@ -205,7 +205,7 @@ static double work(gim_studio *s, double period, bool is_urgent) {
     gim_present(s);
     /* Waiting for a display's refresh is not work. */
     if (is_new_frame)
-        s->other_seconds = (s->screen->is_llvmpipe ? gim_now() : drawn) - start -
+        s->other_seconds = (s->screen->quirks.is_software ? gim_now() : drawn) - start -
                            gim_scene_image(s->scene)->seconds;
     return 0;
 }

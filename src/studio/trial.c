@@ -52,7 +52,7 @@ static bool try_part(trial *t, gim_stage *stage, gim_build *counter, const gim_r
     glFinish();
     /* Where the driver itself cuts loops short, that is the sure sign. */
     gim_gpu *gpu = stage->scene->gpu;
-    bool suspect = gim_gpu_take_cut(gpu) || (!gpu->cuts_loops && gim_now() - start > slow);
+    bool suspect = gim_gpu_take_cut(gpu) || (!gpu->quirks.cuts_loops && gim_now() - start > slow);
     if (suspect) {
         *t->exclusive = counter->program != NULL;
         if (!examine(stage, counter, t->playback, whole, part, err))
@@ -133,7 +133,7 @@ bool gim_trial_draw_carefully(void *self, gim_stage *stage, const gim_region *re
             draw_part(stage, speck(region, i, SPECKS_EACH_FRAME));
         glFinish();
         bool suspect =
-            gim_gpu_take_cut(gpu) || (!gpu->cuts_loops && gim_now() - start > SLOW_SPECKS);
+            gim_gpu_take_cut(gpu) || (!gpu->quirks.cuts_loops && gim_now() - start > SLOW_SPECKS);
         for (int i = 0; suspect && i < SPECKS_EACH_FRAME * SPECKS_EACH_FRAME; i++)
             if (!examine(stage, &careful->counters[stage->pass->index], careful->playback, region,
                          speck(region, i, SPECKS_EACH_FRAME), err))

@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/driver_settings.h"
 #include "render/gpu.h"
 
 enum { WIDTH = 8, HEIGHT = 4, FLOATS = 4 * WIDTH * HEIGHT, QUAD_SIDE = 2 };
@@ -57,6 +58,7 @@ static bool open_driver(bare_driver *driver, gim_error *err) {
     driver->gpu = gim_gpu_headless(-1, err);
     if (!driver->gpu)
         return false;
+    gim_driver_settings_apply(driver->gpu->quirks.compiles_loops_slowly);
     driver->vertex_shader = glCreateShader(GL_VERTEX_SHADER);
     glShaderSource(driver->vertex_shader, 1, (const char *[]){VERTEX_SHADER}, NULL);
     glCompileShader(driver->vertex_shader);

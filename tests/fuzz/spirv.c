@@ -18,8 +18,9 @@ static void validate(const char *pass, const GArray *words) {
     spvContextDestroy(context);
 }
 
-static bool translates(const gim_project *project, const gim_variant *variant) {
-    g_autoptr(gim_assembly) assembly = gim_assemble(gim_project_image(project), variant, NULL);
+static bool translates(const gim_project *project, gim_variant variant) {
+    variant.target = gim_target_strictest();
+    g_autoptr(gim_assembly) assembly = gim_assemble(gim_project_image(project), &variant, NULL);
     g_autoptr(gim_translation) translation =
         assembly ? gim_translate_observed(assembly, validate, NULL) : NULL;
     return translation;
@@ -38,12 +39,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!gim_project_load(project, &(gim_shader_desc){.source = text}, NULL))
         return 0;
     int translated = 0;
-    while (translated < GIM_COUNT(VARIANTS) && translates(project, &VARIANTS[translated]))
+    while (translated < GIM_COUNT(VARIANTS) && translates(project, VARIANTS[translated]))
         translated++;
     g_autoptr(gim_test_plan) plan = gim_test_plan_new(project, NULL);
     if (plan && plan->tests->len) {
         g_autoptr(gim_test_program) tests = gim_test_program_new(plan, NULL, GIM_VERDICT);
-        translated += translates(project, &tests->variant);
+        translated += translates(project, tests->variant);
     }
     if (g_getenv("GIMBAL_COUNT_VARIANTS"))
         g_print("%d variants\n", translated);

@@ -1,5 +1,5 @@
 // See llvmpipe_head.glsl.
-#ifdef GIM_LLVMPIPE
+#if defined(GIM_CUT_LOOPS) || defined(GIM_ONE_COPY)
 #undef main
 #undef discard
 void main() {

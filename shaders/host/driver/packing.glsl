@@ -2,9 +2,6 @@
 #ifdef GL_ARB_shading_language_packing
 #extension GL_ARB_shading_language_packing : enable
 #endif
-#ifdef GIM_CUT_LOOPS
-#extension GL_ARB_shader_atomic_counters : enable
-#endif
 
 #ifndef GL_ARB_shading_language_packing
 #define packHalf2x16 gim_pack_half

@@ -87,7 +87,7 @@ static void group_products_as_mesa_does(gim_module *module) {
     gim_module_set_code(module, r.code);
 }
 
-gim_module *gim_flatten(const gim_module *module) {
+gim_module *gim_inline_to_ssa(const gim_module *module) {
     /* None of these reorders or folds floating-point arithmetic. */
     static const char *const FLAGS[] = {
         "--eliminate-dead-branches",

@@ -4,12 +4,7 @@
 #include <spirv.h>
 
 #include "base/value.h"
-
-/* The host's names that the passes rely on; see host/prologue.glsl and host/main.glsl. */
-#define GIM_PLACEMENT "gim_placement"
-#define GIM_SECOND_PLACEMENT "gim_second_placement"
-#define GIM_OUTPUT "gim_output"
-#define GIM_SECOND_OUTPUT "gim_second_output"
+#include "compile/spirv/host_names.h"
 
 typedef struct {
     SpvOp op;

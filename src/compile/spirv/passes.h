@@ -5,7 +5,7 @@
 #include "compile/spirv/module.h"
 
 /* size.c: refuses variables, and code after inlining, that are past their limits. */
-bool gim_check_size(const gim_module *module, const gim_stage_text *stage, gim_error *err);
+bool gim_check_size(const gim_module *module, const gim_assembled_stage *stage, gim_error *err);
 /* Instructions in the entry point with every call inlined. */
 double gim_inlined_size(const gim_module *module);
 
@@ -50,11 +50,11 @@ void gim_guard_comparisons(gim_module *module);
 
 /* trace.c: tags each NaN with the operation that made it, and checks for undefined calls.
  * Appends a gim_operation for each. The `watched` ones also record their operands. */
-void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const int *watched,
+void gim_trace_operations(gim_module *module, const gim_assembled_stage *stage, const int *watched,
                           GArray *operations);
 
 /* flatten.c: a copy as one function in SSA form; NULL if that cannot be made. */
-gim_module *gim_flatten(const gim_module *module);
+gim_module *gim_inline_to_ssa(const gim_module *module);
 /* Removes the phis of variables that never change, from a module in SSA form. */
 void gim_drop_idle_phis(gim_module *module);
 

@@ -43,7 +43,7 @@ static double largest_type(const gim_module *module) {
     return largest;
 }
 
-bool gim_check_size(const gim_module *module, const gim_stage_text *stage, gim_error *err) {
+bool gim_check_size(const gim_module *module, const gim_assembled_stage *stage, gim_error *err) {
     const gim_token *user = gim_stage_token(stage, 0);
     GIM_EACH (gim_token, token, stage->tokens)
         user = token->source->kind == GIM_SOURCE_HOST ? user : token;

@@ -204,7 +204,7 @@ static void trace(const tracer *t, gim_instruction *instruction, rule undefined_
     gim_module_rename(module, t->code->pdata[t->code->len - 1], public_id);
 }
 
-void gim_trace_operations(gim_module *module, const gim_stage_text *stage, const int *watched,
+void gim_trace_operations(gim_module *module, const gim_assembled_stage *stage, const int *watched,
                           GArray *operations) {
     uint32_t float_type = gim_module_global(module, SpvOpTypeFloat, 0, GIM_WORDS(32));
     tracer t = {
