@@ -1,48 +1,69 @@
 /* Times the C API on the shader named by the argument, and prints "job<tab>milliseconds" lines. */
+#include <gimbal/gimbal.h>
+#include <glib.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-#include "base/base.h"
-#include "gimbal/gimbal.h"
+static gim_error err;
+static gint64 started; /* in microseconds */
 
-static double started;
-
-static void lap(const char *job, int repeats, bool succeeded, const gim_error *err) {
-    if (!succeeded)
-        g_error("%s: %s", job, err->message);
-    printf("%s\t%.3f\n", job, 1000 * (gim_now() - started) / repeats);
-    started = gim_now();
+static void require(bool succeeded) {
+    if (succeeded)
+        return;
+    fprintf(stderr, "bench-api: %s\n", err.message);
+    exit(1);
 }
 
-static bool draw_frames(gim_shader *shader, int width, int height, int count, gim_error *err) {
+/* Prints the time since the last lap, for one of the job's `repeats`. */
+static void lap(const char *job, int repeats) {
+    double milliseconds = (double)(g_get_monotonic_time() - started) / 1000;
+    printf("%s\t%.3f\n", job, milliseconds / repeats);
+    started = g_get_monotonic_time();
+}
+
+static void draw_frames(gim_shader *shader, int width, int height, int count) {
     size_t size = (size_t)4 * width * height;
     g_autofree uint8_t *pixels = g_malloc(size);
-    bool drawn = gim_shader_set_size(shader, width, height, err);
-    for (int i = 0; drawn && i < count; i++)
-        drawn = gim_shader_set_time(shader, i + 1, err) && gim_shader_draw(shader, err) &&
-                gim_shader_read_bytes(shader, NULL, pixels, size, err);
-    return drawn;
+    require(gim_shader_set_size(shader, width, height, &err));
+    for (int i = 0; i < count; i++) {
+        require(gim_shader_set_time(shader, i + 1, &err));
+        require(gim_shader_draw(shader, &err));
+        require(gim_shader_read_bytes(shader, NULL, pixels, size, &err));
+    }
 }
 
-static bool evaluate(gim_shader *shader, int count, gim_error *err) {
-    gim_value value;
-    bool evaluated = true;
-    for (int i = 0; evaluated && i < count; i++)
-        evaluated = gim_shader_set_time(shader, i, err) &&
-                    gim_shader_eval(shader, "gim_rotate_y(iTime)", &value, err);
-    return evaluated;
+static void evaluate(gim_shader *shader, int count) {
+    for (int i = 0; i < count; i++) {
+        gim_value value;
+        require(gim_shader_set_time(shader, i, &err));
+        require(gim_shader_eval(shader, "gim_rotate_y(iTime)", &value, &err));
+    }
 }
 
 int main(int argc, char **argv) {
-    gim_error err = {0};
-    started = gim_now();
+    if (argc != 2) {
+        fputs("usage: bench-api SHADER\n", stderr);
+        return 2;
+    }
+    started = g_get_monotonic_time();
     gim_context *context = gim_context_create(-1, &err);
-    lap("create a context", 1, context, &err);
-    gim_shader *shader = gim_shader_load(context, &(gim_shader_desc){.path = argv[argc - 1]}, &err);
-    lap("load and first draw", 1, shader && draw_frames(shader, 64, 36, 1, &err), &err);
-    lap("draw and read 64x36", 200, draw_frames(shader, 64, 36, 200, &err), &err);
-    lap("draw and read 1280x720", 20, draw_frames(shader, 1280, 720, 20, &err), &err);
-    lap("first eval", 1, evaluate(shader, 1, &err), &err);
-    lap("the same eval again", 50, evaluate(shader, 50, &err), &err);
+    require(context != NULL);
+    lap("create a context", 1);
+
+    gim_shader *shader = gim_shader_load(context, &(gim_shader_desc){.path = argv[1]}, &err);
+    require(shader != NULL);
+    draw_frames(shader, 64, 36, 1);
+    lap("load and first draw", 1);
+
+    draw_frames(shader, 64, 36, 200);
+    lap("draw and read 64x36", 200);
+    draw_frames(shader, 1280, 720, 20);
+    lap("draw and read 1280x720", 20);
+    evaluate(shader, 1);
+    lap("first eval", 1);
+    evaluate(shader, 50);
+    lap("the same eval again", 50);
+
     gim_shader_destroy(&shader);
     gim_context_destroy(&context);
     return 0;

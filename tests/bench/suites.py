@@ -70,21 +70,22 @@ def of_80_library_functions(rng, test, number):
     return library_call(rng, LIBRARY[test % 80], number)
 
 
-KINDS = [
-    of_one_function,
-    of_a_function_a_test,
-    of_a_local_variable,
-    of_a_random_expression,
-    of_10_library_functions,
-    of_80_library_functions,
-]
+KINDS = {
+    "on one function": of_one_function,
+    "on a function for each test": of_a_function_a_test,
+    "on local variables": of_a_local_variable,
+    "on random expressions": of_a_random_expression,
+    "on 10 library functions": of_10_library_functions,
+    "on 80 library functions": of_80_library_functions,
+}
 
 
 def suite(tests, assertions, kind=of_one_function):
+    """Writes a file of `tests` tests with `assertions` assertions each, and returns its name."""
     rng = random.Random(1)
     lines = ["#include <gimbal/all.glsl>"] * ("library" in kind.__name__)
     lines += ["float f(float x) { return x * x + 1.; }"]
     for test in range(tests):
         lines += [f"float g{test}(float x) {{ return f(x) + {test}.; }}", f"void test_{test}() {{"]
         lines += [kind(rng, test, number) for number in range(assertions)] + ["}"]
-    return write(f"t{tests}.test.glsl", "\n".join(lines))
+    return write(f"{tests}x{assertions}_{kind.__name__}.test.glsl", "\n".join(lines))
