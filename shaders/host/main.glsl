@@ -46,40 +46,23 @@ vec4 gim_shade() {
     return color;
 }
 
-// Only the SPIR-V passes call these helpers, and glslang drops what nothing calls.
-void gim_keep() {
-#ifdef GIM_LOOP_CAP
-    gim_loop_turn(0u, 0u);
-#endif
-#if defined(GIM_TRACE) || defined(GIM_WATCH)
-    gim_trace_result(0u, gim_trace_operand(0u, vec4(0)), vec4(0));
-    gim_trace_check(0u, 0u, vec4(0), vec4(0), vec4(0));
-#endif
-#ifdef GIM_WATCH
-    gim_trace_watch();
-    gim_trace_show(0u, 0u, 0u, 0u, vec4(0), vec4(0), vec4(0), vec4(0));
-#endif
-}
+// Keeps the functions that only the instruments' passes call, since glslang drops what nothing calls.
+// The call of this one is removed before the program runs.
+void gim_keep() { GIM_KEEP }
 
-#ifdef GIM_COLOR
-out vec4 gim_output;
-#else
+#ifdef GIM_INSTRUMENT_OUTPUT
 out uvec4 gim_output;
+#else
+out vec4 gim_output;
 #endif
 
 void main() {
     gim_keep();
     vec4 color = gim_shade();
-#if defined(GIM_COLOR)
+#ifdef GIM_INSTRUMENT_OUTPUT
+    gim_output = GIM_INSTRUMENT_OUTPUT;
+#else
     gim_output = color;
-#elif defined(GIM_RECORDS)
-    gim_output = gim_wanted_record < 0 ? uvec4(gim_record_count, 0, 0, 0) : gim_record;
-#elif defined(GIM_VERDICT)
-    gim_output = uvec4(gim_failures, gim_assertions, 1, 0);
-#elif defined(GIM_COST)
-    gim_output = uvec4(gim_loop_turns, gim_longest_loop, gim_loops_stopped, 0);
-#elif defined(GIM_TRACE)
-    gim_output = gim_trace_summary(color);
 #endif
 }
 

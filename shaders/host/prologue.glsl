@@ -15,7 +15,13 @@ in vec2 iTexCoord;
 // A draw may cover any part of the frame, at any place in its target. This maps the target's
 // pixels to the frame's: a scale, then an offset.
 uniform vec4 gim_placement;
-vec4 gim_frag_coord = vec4(gl_FragCoord.xy * gim_placement.xy + gim_placement.zw, gl_FragCoord.zw);
+#ifdef GIM_REPEAT_BLOCK
+// Every 2x2 block of the target stands for the first.
+#define GIM_TARGET_PIXEL (gl_FragCoord.xy - vec2(ivec2(gl_FragCoord.xy) / 2 * 2))
+#else
+#define GIM_TARGET_PIXEL gl_FragCoord.xy
+#endif
+vec4 gim_frag_coord = vec4(GIM_TARGET_PIXEL * gim_placement.xy + gim_placement.zw, gl_FragCoord.zw);
 
 uniform vec2 gim_frame_size;
 vec2 gim_frag_uv = gim_frag_coord.xy / gim_frame_size;
@@ -54,19 +60,6 @@ gim_channel iCh0 = GIM_DESCRIBE(0), iCh1 = GIM_DESCRIBE(1),
 
 #ifdef GIM_KEYBOARD
 #include <host/keyboard.glsl>
-#endif
-#ifdef GIM_LOOP_CAP
-#include <host/loops.glsl>
-#endif
-#if defined(GIM_RECORDS) || defined(GIM_VERDICT)
-#include <host/record.glsl>
-#include <host/cases.glsl>
-#endif
-#ifdef GIM_EXPECT
-#include <host/expect.glsl>
-#endif
-#if defined(GIM_TRACE) || defined(GIM_WATCH)
-#include <host/trace.glsl>
 #endif
 
 #endif

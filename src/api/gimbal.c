@@ -36,7 +36,7 @@ static bool make_current(gim_gpu *gpu, gim_error *err) {
 }
 
 gim_shader *gim_shader_load(gim_context *context, const gim_shader_desc *desc, gim_error *err) {
-    static const gim_variant NO_ENTRY = {GIM_VERDICT, .entry = "void gim_entry() {}"};
+    static const gim_variant NO_ENTRY = {&GIM_INSTRUMENT_VERDICT, .entry = "void gim_entry() {}"};
     if (!make_current(context->gpu, err))
         return NULL;
     g_autoptr(gim_session) session = gim_session_new();

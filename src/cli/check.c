@@ -28,7 +28,8 @@ static bool check_pass(const gim_project *project, const gim_pass *pass, gim_err
     g_autoptr(gim_test_plan) plan = has_tests ? gim_test_plan_new(project, err) : NULL;
     if (has_tests && !plan)
         return false;
-    g_autoptr(gim_test_program) tests = plan ? gim_test_program_new(plan, NULL, GIM_VERDICT) : NULL;
+    g_autoptr(gim_test_program) tests =
+        plan ? gim_test_program_new(plan, NULL, &GIM_INSTRUMENT_VERDICT) : NULL;
     gim_variant variant = tests ? tests->variant : (gim_variant){0};
     variant.target = gim_target_strictest();
     g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, err);

@@ -94,23 +94,32 @@ static bool choose_entry(builder *b, const gim_declaration **entry, gim_error *e
     return true;
 }
 
+static void set_up_instruments(builder *b) {
+    const gim_instrument *own = b->variant->instrument;
+    gim_instrument_options *options = &b->assembly->instrument_options;
+    if (own) {
+        b->dialect.prints = own->runs_prints;
+        b->dialect.asserts = own->runs_assertions && mentions(b, GIM_ASSERTIONS);
+        options->asserts = b->dialect.asserts;
+        DEFINE(b->defines, "GIM_INSTRUMENT_OUTPUT=%s", own->output);
+        if (own->repeats_block)
+            DEFINE(b->defines, "GIM_REPEAT_BLOCK");
+    }
+    GString *keep = g_string_new("GIM_KEEP=");
+    GIM_EACH_POINTER (gim_instrument, instrument, b->assembly->instruments) {
+        instrument->define(options, b->defines);
+        if (instrument->keep)
+            g_string_append(keep, instrument->keep);
+    }
+    g_ptr_array_add(b->defines, g_string_free(keep, false));
+}
+
 static void choose_helpers(builder *b) {
-    const gim_variant *variant = b->variant;
-    static const char *const INSTRUMENTS[] = {"COLOR", "RECORDS", "VERDICT", "COST", "TRACE"};
     if (b->dialect.vertex) {
         DEFINE(b->defines, "GIM_VERTEX");
         return;
     }
-    DEFINE(b->defines, "GIM_%s", INSTRUMENTS[variant->instrument]);
-    if (variant->guard || variant->instrument == GIM_COST)
-        DEFINE(b->defines, "GIM_LOOP_CAP=%du", GIM_LOOP_CAP);
-    if (variant->watched[0])
-        DEFINE(b->defines, "GIM_WATCH");
-    b->dialect.prints = variant->instrument == GIM_RECORDS;
-    b->dialect.asserts =
-        (b->dialect.prints || variant->instrument == GIM_VERDICT) && mentions(b, GIM_ASSERTIONS);
-    if (b->dialect.asserts)
-        DEFINE(b->defines, "GIM_EXPECT");
+    set_up_instruments(b);
     if (mentions(b, "st_assert"))
         DEFINE(b->defines, "GIM_ST_ASSERT");
     if (mentions(b, "iCh0 iCh1 iCh2 iCh3"))
@@ -173,6 +182,9 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
     stage->tokens = GIM_ARRAY(gim_token);
     gim_append_host_uniforms(assembly->store, assembly->pass, defines, stage->tokens);
     gim_append_host_file(assembly->store, "prologue.glsl", defines, stage->tokens);
+    if (!b.dialect.vertex)
+        GIM_EACH_POINTER (gim_instrument, instrument, assembly->instruments)
+            gim_append_host_file(assembly->store, instrument->glsl, defines, stage->tokens);
     if (needs_prototype(&b, entry)) {
         g_array_append_vals(stage->tokens, &outline->tokens[entry->first],
                             entry->value - entry->first);
@@ -186,7 +198,6 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
 
     if (!(stage->outline = gim_outline_scan(stage->tokens, err)))
         return false;
-    assembly->asserts |= b.dialect.asserts;
     stage->uniforms = g_ptr_array_new();
     stage->text = gim_dialect_write(stage->outline, &b.dialect, stage->uniforms);
     return true;
@@ -219,10 +230,22 @@ static char *make_key(const gim_assembly *assembly) {
     g_checksum_update(sum, (const guchar *)&variant->target, sizeof variant->target);
     g_checksum_update(sum, (const guchar *)&variant->tuning, sizeof variant->tuning);
     g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
+    GIM_EACH_POINTER (gim_instrument, instrument, assembly->instruments)
+        g_checksum_update(sum, (const guchar *)instrument->name, -1);
     add_stage_to_key(sum, &assembly->fragment);
     if (assembly->vertex.text)
         add_stage_to_key(sum, &assembly->vertex);
     return g_strdup(g_checksum_get_string(sum));
+}
+
+static GPtrArray *list_instruments(const gim_variant *variant) {
+    GPtrArray *instruments = g_ptr_array_new();
+    const gim_instrument *own = variant->instrument;
+    if (variant->guard && !(own && own->stops_loops))
+        g_ptr_array_add(instruments, (void *)&GIM_INSTRUMENT_GUARD);
+    if (own)
+        g_ptr_array_add(instruments, (void *)own);
+    return instruments;
 }
 
 gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim_error *err) {
@@ -232,6 +255,8 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
     assembly->variant = *variant;
     assembly->variant.unit = NULL;
     assembly->variant.entry = NULL;
+    assembly->instruments = list_instruments(variant);
+    memcpy(assembly->instrument_options.watched, variant->watched, sizeof variant->watched);
     const gim_unit *fragment = variant->unit ? variant->unit : pass->fragment;
     if (!build_stage(assembly, variant, fragment, &assembly->fragment, err) ||
         (has_vertex_stage(pass, variant) &&
@@ -257,6 +282,7 @@ void gim_assembly_free(gim_assembly *assembly) {
         return;
     clear_stage(&assembly->fragment);
     clear_stage(&assembly->vertex);
+    g_ptr_array_unref(assembly->instruments);
     gim_store_free(assembly->store);
     g_free(assembly->key);
     g_free(assembly);

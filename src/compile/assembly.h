@@ -3,32 +3,20 @@
 #pragma once
 
 #include "compile/host_declarations.h"
+#include "compile/instrument/instrument.h"
 #include "compile/target.h"
 #include "glsl/outline.h"
 
-/* What the program writes. Every instrument but the first writes a uvec4. */
-typedef enum {
-    GIM_COLOR,
-    GIM_RECORDS, /* one record of the prints and failed assertions; see host/record.glsl */
-    GIM_VERDICT, /* failed assertions, and assertions run */
-    GIM_COST,    /* loop turns; the token, plus 1, of the longest unbounded loop; whether cut */
-    GIM_TRACE,   /* where non-finite and undefined values came from; see host/trace.glsl */
-} gim_instrument;
-
-enum { GIM_MAX_WATCHED = 16 };
-
 /* Zero is an ordinary frame with no workarounds and no speed passes. */
 typedef struct {
-    gim_instrument instrument;
+    const gim_instrument *instrument; /* NULL to write the colour */
     gim_target target;
     gim_tuning tuning;
     bool guard;           /* end loops that run past GIM_LOOP_CAP */
     const gim_unit *unit; /* instead of the pass's own fragment stage */
     const char *entry;    /* GLSL that defines gim_entry(), to run instead of the pass's entry */
-    int watched[GIM_MAX_WATCHED]; /* with GIM_RECORDS: traced operations to record, up to a 0 */
+    int watched[GIM_MAX_WATCHED]; /* traced operations for the records to hold, up to a 0 */
 } gim_variant;
-
-enum { GIM_LOOP_CAP = 1000000 };
 
 typedef struct {
     GArray *tokens; /* gim_token: the host's and the user's */
@@ -39,10 +27,11 @@ typedef struct {
 
 typedef struct {
     const gim_pass *pass;
-    gim_variant variant;                  /* without its pointers */
+    gim_variant variant;                  /* without its unit and entry */
     gim_store *store;                     /* of the host's sources */
     gim_assembled_stage fragment, vertex; /* the second is all NULL for a full-screen pass */
-    bool asserts;                         /* it holds assertions */
+    GPtrArray *instruments; /* gim_instrument: the guard and the variant's own, if any */
+    gim_instrument_options instrument_options;
     unsigned named_channels; /* a bit for each that the code names, as iChannelN or u_texN */
     char *key;               /* equal keys give equal translations */
 } gim_assembly;

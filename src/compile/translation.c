@@ -2,6 +2,8 @@
 
 #include "base/embedded.h"
 #include "compile/cross.h"
+#include "compile/dialect.h"
+#include "compile/instrument/job.h"
 #include "compile/interface.h"
 #include "compile/log.h"
 #include "compile/spirv/passes.h"
@@ -119,19 +121,15 @@ static void drop_keeper(gim_module *module) {
 }
 
 static void instrument(const job *j, gim_module *module, const gim_loop_survey *loops) {
-    const gim_variant *variant = &j->assembly->variant;
-    if (variant->instrument == GIM_COST || (variant->guard && j->translation->may_run_long)) {
-        gim_count_loops(module, loops, variant->instrument == GIM_COST);
-        passed(j, "loop counts", module);
-    }
-    if (j->assembly->asserts) {
-        gim_guard_comparisons(module);
-        passed(j, "comparisons", module);
-    }
-    if (variant->instrument == GIM_TRACE || variant->watched[0]) {
-        gim_trace_operations(module, &j->assembly->fragment, variant->watched,
-                             j->translation->operations);
-        passed(j, "trace", module);
+    gim_instrument_job work = {.module = module,
+                               .options = &j->assembly->instrument_options,
+                               .tokens = j->assembly->fragment.tokens,
+                               .user_prefix = GIM_USER_PREFIX,
+                               .loops = loops,
+                               .operations = j->translation->operations};
+    GIM_EACH_POINTER (gim_instrument, each, j->assembly->instruments) {
+        each->rewrite(&work);
+        passed(j, each->name, module);
     }
     drop_keeper(module);
 }
@@ -157,8 +155,8 @@ static char *write_tuned(const job *j, const gim_module *module) {
     passed(j, "flatten", flat);
     bool hoisted = tuning.hoists && gim_hoist_invariants(flat);
     passed(j, "hoist", flat);
-    bool paired = tuning.pairs && assembly->variant.instrument == GIM_COLOR &&
-                  !assembly->vertex.text && gim_pair_pixels(flat);
+    bool paired = tuning.pairs && !assembly->variant.instrument && !assembly->vertex.text &&
+                  gim_pair_pixels(flat);
     passed(j, "pair", flat);
     if (!hoisted && !paired)
         return NULL;

@@ -31,12 +31,6 @@ static inline bool gim_uniform_is_private(const gim_uniform *uniform) {
     return uniform->is_host && g_str_has_prefix(uniform->name, "gim_");
 }
 
-/* Something traced by GIM_TRACE. They are numbered from 1. */
-typedef struct {
-    int token;
-    char *name;
-} gim_operation;
-
 typedef struct {
     char *fragment;
     char *vertex;       /* NULL for a full-screen pass */

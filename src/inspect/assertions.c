@@ -183,7 +183,8 @@ static bool explain_all(const runner *r, const verdict *verdicts, const bool *fa
                         gim_error *err) {
     if (!memchr(failed, true, r->plan->tests->len))
         return true;
-    g_autoptr(gim_test_program) source = gim_test_program_new(r->plan, failed, GIM_RECORDS);
+    g_autoptr(gim_test_program) source =
+        gim_test_program_new(r->plan, failed, &GIM_INSTRUMENT_RECORDS);
     g_auto(gim_build) build = {0};
     if (!gim_stage_build(gim_scene_image(r->session->scene), &source->variant, &build, err))
         return false;
@@ -207,7 +208,8 @@ static gim_program *build_batch(const runner *r, const gim_variant *variant, gim
 
 /* Runs the tests of `batch` as one program. */
 static bool run_batch(const runner *r, const bool *batch, gim_error *err) {
-    g_autoptr(gim_test_program) source = gim_test_program_new(r->plan, batch, GIM_VERDICT);
+    g_autoptr(gim_test_program) source =
+        gim_test_program_new(r->plan, batch, &GIM_INSTRUMENT_VERDICT);
     g_auto(gim_build) build = {0};
     gim_program *program = build_batch(r, &source->variant, &build, err);
     if (!program)

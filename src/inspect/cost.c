@@ -5,7 +5,8 @@
 static gim_texel *count_turns(gim_stage *stage, gim_build *build, const gim_playback *playback,
                               gim_region region, gim_error *err) {
     if (!gim_image_check_size("the frame", region.width, region.height, err) ||
-        !gim_probe_prepare(stage, build, &(gim_variant){.instrument = GIM_COST}, playback, err))
+        !gim_probe_prepare(stage, build, &(gim_variant){.instrument = &GIM_INSTRUMENT_COST},
+                           playback, err))
         return NULL;
     return gim_instrument_draw(build->program, stage->pass, region);
 }

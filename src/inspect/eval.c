@@ -21,7 +21,7 @@ gim_expression *gim_expression_new(const gim_project *project, const char *text,
     for (guint i = 0; i < roots->len; i++)
         desc.roots[1 + i] = roots->pdata[i];
     expression->unit = gim_preprocess(store, &desc, err);
-    expression->variant = (gim_variant){GIM_RECORDS, .unit = expression->unit};
+    expression->variant = (gim_variant){&GIM_INSTRUMENT_RECORDS, .unit = expression->unit};
     return expression->unit ? g_steal_pointer(&expression) : NULL;
 }
 

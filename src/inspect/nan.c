@@ -132,7 +132,7 @@ static json_t *describe(const search *s, const finding *found) {
 }
 
 static json_t *run(search *s, gim_error *err) {
-    gim_variant variant = {GIM_TRACE, .guard = s->stage->scene->desc.guard};
+    gim_variant variant = {&GIM_INSTRUMENT_TRACE, .guard = s->stage->scene->desc.guard};
     if (!gim_probe_prepare(s->stage, &s->traced, &variant, s->playback, err))
         return NULL;
     uint32_t after = survey(s, 0);
@@ -140,7 +140,7 @@ static json_t *run(search *s, gim_error *err) {
         after = survey(s, after);
 
     int watched = 0;
-    variant.instrument = GIM_RECORDS;
+    variant.instrument = &GIM_INSTRUMENT_RECORDS;
     GIM_EACH (finding, found, s->findings)
         if (found->operation)
             variant.watched[watched++] = found->operation;

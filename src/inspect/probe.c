@@ -37,7 +37,7 @@ static json_t *read_prints(gim_stage *stage, gim_build *build, const gim_playbac
     *cut_short = false;
     if (!build->program && !gim_unit_mentions(stage->pass->fragment, "gim_print"))
         return json_array();
-    gim_variant variant = {GIM_RECORDS, .guard = stage->scene->desc.guard};
+    gim_variant variant = {&GIM_INSTRUMENT_RECORDS, .guard = stage->scene->desc.guard};
     if (!gim_probe_prepare(stage, build, &variant, playback, err))
         return NULL;
     g_autoptr(GArray) records =

@@ -32,7 +32,7 @@ static void append_tokens(GArray *tokens, const gim_outline *outline, int first,
 }
 
 gim_test_program *gim_test_program_new(const gim_test_plan *plan, const bool *chosen,
-                                       gim_instrument instrument) {
+                                       const gim_instrument *instrument) {
     gim_test_program *program = g_new0(gim_test_program, 1);
     program->unit = *plan->unit;
     program->unit.tokens = GIM_ARRAY(gim_token);

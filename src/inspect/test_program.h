@@ -12,6 +12,6 @@ typedef struct {
 /* Borrows the plan. `chosen` is by test, and NULL chooses all; the others are left out of the code.
  */
 gim_test_program *gim_test_program_new(const gim_test_plan *plan, const bool *chosen,
-                                       gim_instrument instrument);
+                                       const gim_instrument *instrument);
 void gim_test_program_free(gim_test_program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_test_program, gim_test_program_free)

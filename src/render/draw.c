@@ -153,7 +153,10 @@ static void draw_single(gim_program *program, const gim_pass *pass, const gim_re
         gim_texture_shape(gpu, depth, GL_TEXTURE_2D, GL_DEPTH_COMPONENT24,
                           MAX(depth->width, r->target->width),
                           MAX(depth->height, r->target->height), false);
-    place(program, GIM_PLACEMENT, r, r->target_x, r->target_y, 0, 1);
+    if (program->instrument && program->instrument->repeats_block)
+        place(program, GIM_PLACEMENT, r, 0, 0, 0, 1);
+    else
+        place(program, GIM_PLACEMENT, r, r->target_x, r->target_y, 0, 1);
     gim_texture_attach(gpu, r->target, r->face);
     glViewport(r->target_x, r->target_y, r->width, r->height);
     glScissor(r->target_x, r->target_y, r->width, r->height);

@@ -6,6 +6,7 @@ engine_sources += files(
   'parameters.c',
   'program.c',
   'quirks.c',
+  'records.c',
   'scene.c',
   'session.c',
   'sound.c',

@@ -17,7 +17,8 @@ static gim_program *new_program(gim_gpu *gpu, const gim_assembly *assembly,
                              .translation = translation,
                              .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                              .private_by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                             .is_instrument = assembly->variant.instrument != GIM_COLOR,
+                             .instrument = assembly->variant.instrument,
+                             .token_count = (int)assembly->fragment.tokens->len,
                              .checks_cuts = gpu->quirks.counts_cut_loops && has_long_loop};
     GIM_EACH (gim_uniform, uniform, translation->uniforms) {
         bool is_private = gim_uniform_is_private(uniform);
@@ -148,7 +149,7 @@ static bool link_program(gim_program *program, gim_error *err) {
     g_autoptr(GString) defines = g_string_new(NULL);
     if (program->checks_cuts && t->may_run_long)
         g_string_append(defines, CHECK_FOR_CUTS);
-    if (program->gpu->quirks.compiles_twice && program->is_instrument)
+    if (program->gpu->quirks.compiles_twice && program->instrument)
         g_string_append(defines, COMPILE_ONCE);
     gim_driver_source fragment = {.defines = defines->str, .text = t->fragment};
 

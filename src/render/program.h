@@ -13,7 +13,9 @@ typedef struct {
     GLint *locations; /* by uniform; -1 for one that the driver found unused */
     int *units;       /* by uniform; see gim_program_unit */
     GHashTable *by_name, *private_by_name;
-    bool checks_cuts, is_instrument;
+    const gim_instrument *instrument; /* NULL if it writes the colour */
+    int token_count;                  /* of the assembly's fragment stage */
+    bool checks_cuts;                 /* it counts the loops that the driver cuts short */
     gim_error long_loop; /* only a place: that of the loop to blame if the driver cuts one */
 } gim_program;
 

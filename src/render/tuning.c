@@ -114,7 +114,7 @@ bool gim_stage_tune(gim_stage *stage, gim_tuning tuning) {
 bool gim_scene_tune(gim_scene *scene) {
     bool changed = false;
     for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
-        bool is_instrument = stage->build.assembly->variant.instrument != GIM_COLOR;
+        bool is_instrument = stage->build.assembly->variant.instrument != NULL;
         if (stage->pass->kind != GIM_PASS_SOUND && !stage->pass->vertex && !is_instrument)
             changed |= gim_stage_tune(stage, scene->gpu->quirks.tuning);
     }

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     g_autoptr(gim_test_plan) plan = gim_test_plan_new(session->project, &error);
     g_autoptr(gim_test_program) tests =
-        plan && plan->tests->len ? gim_test_program_new(plan, NULL, GIM_VERDICT) : NULL;
+        plan && plan->tests->len ? gim_test_program_new(plan, NULL, &GIM_INSTRUMENT_VERDICT) : NULL;
     GIM_EACH_POINTER (gim_pass, pass, session->project->passes)
         gim_assembly_free(gim_assemble(pass, tests ? &tests->variant : &(gim_variant){0}, &error));
     return 0;

@@ -30,9 +30,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const gim_variant VARIANTS[] = {
         {.tuning = {.hoists = true, .pairs = true}},
         {.tuning = {.hoists = true, .pairs = true}, .guard = true},
-        {.instrument = GIM_COST},
-        {.instrument = GIM_TRACE},
-        {.instrument = GIM_RECORDS, .watched = {1, 2}},
+        {.instrument = &GIM_INSTRUMENT_COST},
+        {.instrument = &GIM_INSTRUMENT_TRACE},
+        {.instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1, 2}},
     };
     g_autofree char *text = input_text(data, size);
     g_autoptr(gim_project) project = gim_project_new();
@@ -43,7 +43,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         translated++;
     g_autoptr(gim_test_plan) plan = gim_test_plan_new(project, NULL);
     if (plan && plan->tests->len) {
-        g_autoptr(gim_test_program) tests = gim_test_program_new(plan, NULL, GIM_VERDICT);
+        g_autoptr(gim_test_program) tests =
+            gim_test_program_new(plan, NULL, &GIM_INSTRUMENT_VERDICT);
         translated += translates(project, tests->variant);
     }
     if (g_getenv("GIMBAL_COUNT_VARIANTS"))

@@ -31,11 +31,11 @@ static void guard(gim_module *module, GPtrArray *code, gim_instruction *fetch) {
     uint32_t mask = gim_emit(module, code, SpvOpCompositeConstruct, bool_vector(module, 4),
                              GIM_WORDS(inside, inside, inside, inside))
                         ->id;
-    uint32_t public_id = gim_module_rename(module, fetch, gim_module_new_id(module));
+    uint32_t public_id = gim_module_release_id(module, fetch);
     uint32_t zero = gim_module_null(module, fetch->type);
     gim_instruction *choice =
         gim_emit(module, code, SpvOpSelect, fetch->type, GIM_WORDS(mask, fetch->id, zero));
-    gim_module_rename(module, choice, public_id);
+    gim_module_set_id(module, choice, public_id);
 }
 
 void gim_guard_fetches(gim_module *module) {

@@ -84,7 +84,11 @@ static void find_loops(gim_flow *flow) {
 gim_flow *gim_flow_new(gim_module *module, int start) {
     gim_flow *flow = g_new0(gim_flow, 1);
     gim_instruction **code = (gim_instruction **)module->code->pdata;
-    *flow = (gim_flow){module, start, .homes = g_hash_table_new(NULL, NULL)};
+    *flow = (gim_flow){.module = module,
+                       .function = code[start],
+                       .start = start,
+                       .first = start,
+                       .homes = g_hash_table_new(NULL, NULL)};
     while (code[flow->first]->op != SpvOpLabel)
         flow->first++;
 
@@ -124,8 +128,8 @@ void gim_flow_free(gim_flow *flow) {
     g_free(flow);
 }
 
-void gim_flow_write(const gim_flow *flow, int start, GPtrArray *code) {
-    for (int i = start; i < flow->first; i++)
+void gim_flow_write(const gim_flow *flow, GPtrArray *code) {
+    for (int i = flow->start; i < flow->first; i++)
         g_ptr_array_add(code, flow->module->code->pdata[i]);
     for (int i = 0; i < flow->count; i++)
         g_ptr_array_extend(code, flow->blocks[i].code, NULL, NULL);

@@ -22,11 +22,16 @@ struct gim_block {
 
 typedef struct {
     gim_module *module;
-    int first, end; /* of its blocks in the module's code */
+    const gim_instruction *function;
+    /* Indices in the module's code: of the OpFunction, the first label and the OpFunctionEnd. */
+    int start, first, end;
     gim_block *blocks;
     int count;
     GHashTable *homes; /* a label or result id to its block */
 } gim_flow;
+
+#define GIM_EACH_BLOCK(name, flow)                                                                 \
+    for (gim_block *name = (flow)->blocks; name < (flow)->blocks + (flow)->count; name++)
 
 /* `start` is the index of an OpFunction in the module's code. */
 gim_flow *gim_flow_new(gim_module *module, int start);
@@ -34,7 +39,7 @@ void gim_flow_free(gim_flow *flow);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_flow, gim_flow_free)
 
 /* Appends the whole function, as its blocks now are, to `code`. */
-void gim_flow_write(const gim_flow *flow, int start, GPtrArray *code);
+void gim_flow_write(const gim_flow *flow, GPtrArray *code);
 
 /* guarded.c: the same with no branch nested in another, for a function as glslang made it. */
 void gim_write_guarded(const gim_flow *flow, int start, GPtrArray *code);

@@ -139,7 +139,7 @@ static void write_instruction(const writer *w, gim_instruction *instruction,
     if (instruction->op == SpvOpPhi) {
         gim_instruction *load =
             gim_emit(w->module, w->code, SpvOpLoad, instruction->type, GIM_WORDS(slot));
-        gim_module_rename(w->module, load, instruction->id);
+        gim_module_set_id(w->module, load, instruction->id);
         return;
     }
     for (int i = 0; i < instruction->count; i++)

@@ -68,7 +68,7 @@ bool gim_hoist_invariants(gim_module *module) {
         g_ptr_array_set_size(block->code, (int)kept);
     }
     GPtrArray *code = g_ptr_array_new();
-    gim_flow_write(flow, 0, code);
+    gim_flow_write(flow, code);
     gim_module_set_code(module, code);
     return moved >= LEAST_USEFUL_COST && 100 * moved >= LEAST_USEFUL_PERCENT * in_loops;
 }

@@ -68,6 +68,7 @@ gim_loop_survey gim_survey_loops(const gim_module *module, double many) {
     g_autoptr(gim_module) ssa =
         gim_module_optimize(module, (const char *[]){"--ssa-rewrite", NULL});
     survey.max_turns = INFINITY;
+    survey.may_run_long = true;
     if (!ssa)
         return survey;
     gim_drop_idle_phis(ssa);
@@ -75,6 +76,7 @@ gim_loop_survey gim_survey_loops(const gim_module *module, double many) {
     g_autofree double *turns = g_new0(double, ssa->by_id->len);
     bounder b = {.module = ssa, .starts = starts, .turns = turns, .many = many, .survey = &survey};
     survey.max_turns = function_turns(&b, ssa->entry);
+    survey.may_run_long = survey.max_turns >= many;
     survey.longest_token = token_of_loop(module, b.longest);
     return survey;
 }

@@ -1,6 +1,7 @@
 /* Finds the loops that Mesa 22.3 miscomputes. A pixel that has left such a loop has its values made
  * again while other pixels go on, unless the loop's first act is a test that may end it. */
-#include "compile/spirv/flow.h"
+#include "compile/spirv/loop_edit.h"
+#include "compile/spirv/passes.h"
 
 /* Whether `condition`, which the block `test` uses, depends on something that the loop changes. */
 static bool can_change(const gim_flow *flow, const gim_block *loop, const gim_block *test,
@@ -84,4 +85,24 @@ void gim_find_untested_loops(const gim_flow *flow, GHashTable *untested) {
     for (const gim_block *block = flow->blocks; block < flow->blocks + flow->count; block++)
         if (gim_block_is_loop(block) && needs_test(flow, escaping, block))
             g_hash_table_add(untested, GUINT_TO_POINTER(block->label));
+}
+
+/* The test is of a uniform, so that the driver cannot remove it. Each loop compares with another
+ * number, or one inside a loop that had passed the same test would lose it. */
+static void add_test(const void *self, gim_flow *flow, gim_block *loop) {
+    gim_module *module = flow->module;
+    uint32_t uniform = *(const uint32_t *)self;
+    uint32_t type = gim_pointee(module, uniform);
+    g_autoptr(GPtrArray) code = g_ptr_array_new();
+    uint32_t zero = GIM_EMIT(module, code, SpvOpLoad, type, uniform);
+    uint32_t other = gim_module_constant(module, type, loop->label);
+    uint32_t goes_on =
+        GIM_EMIT(module, code, SpvOpINotEqual, gim_module_bool_type(module), zero, other);
+    gim_loop_add_exit(flow, loop, code, goes_on);
+}
+
+void gim_test_loops_at_top(gim_module *module, const gim_loop_survey *survey) {
+    uint32_t zero = gim_module_find(module, GIM_ZERO_UNIFORM);
+    if (g_hash_table_size(survey->untested))
+        gim_edit_loops(module, survey->untested, add_test, &zero);
 }

@@ -277,18 +277,36 @@ uint32_t gim_module_new_id(gim_module *module) {
     return module->by_id->len - 1;
 }
 
-uint32_t gim_module_rename(gim_module *module, gim_instruction *instruction, uint32_t id) {
-    uint32_t old = instruction->id;
+void gim_module_set_id(gim_module *module, gim_instruction *instruction, uint32_t id) {
     instruction->id = id;
     module->by_id->pdata[id] = instruction;
+}
+
+uint32_t gim_module_release_id(gim_module *module, gim_instruction *instruction) {
+    uint32_t old = instruction->id;
+    gim_module_set_id(module, instruction, gim_module_new_id(module));
     return old;
+}
+
+gim_instruction *gim_make(gim_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
+                          int count) {
+    gim_instruction *instruction = allocate(op, type, operands, count);
+    g_ptr_array_add(module->owned, instruction);
+    if (type)
+        gim_module_set_id(module, instruction, gim_module_new_id(module));
+    return instruction;
 }
 
 gim_instruction *gim_emit(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
                           const uint32_t *operands, int count) {
-    gim_instruction *instruction = allocate(op, type, operands, count);
-    adopt(module, list, instruction, type ? gim_module_new_id(module) : 0);
+    gim_instruction *instruction = gim_make(module, op, type, operands, count);
+    g_ptr_array_add(list, instruction);
     return instruction;
+}
+
+uint32_t gim_emit_value(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
+                        const uint32_t *operands, int count) {
+    return gim_emit(module, list, op, type, operands, count)->id;
 }
 
 void gim_emit_label(gim_module *module, GPtrArray *list, uint32_t id) {
@@ -314,6 +332,10 @@ uint32_t gim_module_uint_type(gim_module *module) {
     return gim_module_global(module, SpvOpTypeInt, 0, GIM_WORDS(32, 0));
 }
 
+uint32_t gim_module_float_type(gim_module *module) {
+    return gim_module_global(module, SpvOpTypeFloat, 0, GIM_WORDS(32));
+}
+
 uint32_t gim_module_vector_type(gim_module *module, uint32_t scalar, int size) {
     if (size == 1)
         return scalar;
@@ -324,8 +346,24 @@ uint32_t gim_module_pointer_type(gim_module *module, SpvStorageClass storage, ui
     return gim_module_global(module, SpvOpTypePointer, 0, GIM_WORDS(storage, pointee));
 }
 
+uint32_t gim_module_constant(gim_module *module, uint32_t type, uint32_t bits) {
+    return gim_module_global(module, SpvOpConstant, type, GIM_WORDS(bits));
+}
+
+uint32_t gim_module_bool(gim_module *module, bool value) {
+    SpvOp op = value ? SpvOpConstantTrue : SpvOpConstantFalse;
+    return gim_module_global(module, op, gim_module_bool_type(module), NULL, 0);
+}
+
+uint32_t gim_module_splat(gim_module *module, uint32_t type, int size, uint32_t scalar) {
+    if (size == 1)
+        return scalar;
+    const uint32_t components[] = {scalar, scalar, scalar, scalar};
+    return gim_module_global(module, SpvOpConstantComposite, type, components, size);
+}
+
 uint32_t gim_module_uint(gim_module *module, uint32_t value) {
-    return gim_module_global(module, SpvOpConstant, gim_module_uint_type(module), GIM_WORDS(value));
+    return gim_module_constant(module, gim_module_uint_type(module), value);
 }
 
 uint32_t gim_module_null(gim_module *module, uint32_t type) {

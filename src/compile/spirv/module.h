@@ -42,6 +42,29 @@ static inline gim_instruction *gim_module_get(const gim_module *module, uint32_t
     return id < module->by_id->len ? module->by_id->pdata[id] : NULL;
 }
 
+/* For a list of instructions. */
+static inline gim_instruction *gim_instruction_at(const GPtrArray *list, int index) {
+    return list->pdata[index];
+}
+
+/* The id of a value's type. */
+static inline uint32_t gim_type_id(const gim_module *module, uint32_t value) {
+    return gim_module_get(module, value)->type;
+}
+
+/* A set of ids. */
+static inline GHashTable *gim_ids_new(void) {
+    return g_hash_table_new(NULL, NULL);
+}
+
+static inline void gim_ids_add(GHashTable *ids, uint32_t id) {
+    g_hash_table_add(ids, GUINT_TO_POINTER(id));
+}
+
+static inline bool gim_ids_have(GHashTable *ids, uint32_t id) {
+    return g_hash_table_contains(ids, GUINT_TO_POINTER(id));
+}
+
 /* The type that a pointer points to. */
 static inline uint32_t gim_pointee(const gim_module *module, uint32_t pointer) {
     return gim_module_get(module, gim_module_get(module, pointer)->type)->operands[1];
@@ -84,20 +107,37 @@ double gim_constant_value(const gim_module *module, uint32_t id);
         (int)(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
 
 uint32_t gim_module_new_id(gim_module *module);
-/* Gives the instruction another id, and returns its old one. */
-uint32_t gim_module_rename(gim_module *module, gim_instruction *instruction, uint32_t id);
-/* Appends an instruction to `list`. One with a `type` gets a new id. */
+/* Gives the instruction a new id, and returns its old one. To change the value that its users see,
+ * give that old id to the instruction that computes the replacement. */
+uint32_t gim_module_release_id(gim_module *module, gim_instruction *instruction);
+void gim_module_set_id(gim_module *module, gim_instruction *instruction, uint32_t id);
+
+/* An instruction that the module owns, in no list yet. One with a `type` gets a new id. */
+gim_instruction *gim_make(gim_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
+                          int count);
+/* The same, appended to `list`. */
 gim_instruction *gim_emit(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
                           const uint32_t *operands, int count);
+/* The same, but returns its id. */
+uint32_t gim_emit_value(gim_module *module, GPtrArray *list, SpvOp op, uint32_t type,
+                        const uint32_t *operands, int count);
+#define GIM_EMIT(module, list, op, type, ...)                                                      \
+    gim_emit_value(module, list, op, type, GIM_WORDS(__VA_ARGS__))
 void gim_emit_label(gim_module *module, GPtrArray *list, uint32_t id);
 /* The id of a type (with `type` 0) or constant, which is made if the module lacks it. */
 uint32_t gim_module_global(gim_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
                            int count);
 uint32_t gim_module_bool_type(gim_module *module);
 uint32_t gim_module_uint_type(gim_module *module);
+uint32_t gim_module_float_type(gim_module *module);
 /* A vector of one is the scalar itself. */
 uint32_t gim_module_vector_type(gim_module *module, uint32_t scalar, int size);
 uint32_t gim_module_pointer_type(gim_module *module, SpvStorageClass storage, uint32_t pointee);
+/* A scalar of this type with these bits. */
+uint32_t gim_module_constant(gim_module *module, uint32_t type, uint32_t bits);
+uint32_t gim_module_bool(gim_module *module, bool value);
+/* A vector of `type` that holds the constant `scalar`, `size` times; for 1, the scalar itself. */
+uint32_t gim_module_splat(gim_module *module, uint32_t type, int size, uint32_t scalar);
 uint32_t gim_module_uint(gim_module *module, uint32_t value);
 uint32_t gim_module_null(gim_module *module, uint32_t type);
 

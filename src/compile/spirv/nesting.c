@@ -81,7 +81,7 @@ static bool flatten_deepest(gim_module *module, int allowed) {
         if (own[function->id] - 1 > allowed)
             gim_write_guarded(flow, start, code);
         else
-            gim_flow_write(flow, start, code);
+            gim_flow_write(flow, code);
         start = flow->end + 1;
     }
     gim_module_set_code(module, code);

@@ -30,6 +30,7 @@ bool gim_limit_nesting(gim_module *module);
 /* The sets hold the labels of loops' headers. */
 typedef struct {
     double max_turns;      /* that one invocation can take, or infinity */
+    bool may_run_long;     /* that is `many` or more */
     int longest_token;     /* of the loop that can take the most turns of its own */
     GHashTable *unbounded; /* its own bound is unknown, or its nest can reach `many` turns */
     GHashTable *untested;  /* it has no test at its top, or one that the driver might fold */
@@ -40,18 +41,8 @@ gim_loop_survey gim_survey_loops(const gim_module *module, double many);
 void gim_loop_survey_clear(gim_loop_survey *survey);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_loop_survey, gim_loop_survey_clear)
 
-/* loops.c: gives the untested loops a test at their top, which always lets them go on. */
+/* loop_tests.c: gives the untested loops a test at their top, which always lets them go on. */
 void gim_test_loops_at_top(gim_module *module, const gim_loop_survey *survey);
-/* Makes the unbounded loops, or `all`, count their turns and stop at the cap. */
-void gim_count_loops(gim_module *module, const gim_loop_survey *survey, bool all);
-
-/* comparisons.c: makes a test's own comparisons of floats false for NaN, on any driver. */
-void gim_guard_comparisons(gim_module *module);
-
-/* trace.c: tags each NaN with the operation that made it, and checks for undefined calls.
- * Appends a gim_operation for each. The `watched` ones also record their operands. */
-void gim_trace_operations(gim_module *module, const gim_assembled_stage *stage, const int *watched,
-                          GArray *operations);
 
 /* flatten.c: a copy as one function in SSA form; NULL if that cannot be made. */
 gim_module *gim_inline_to_ssa(const gim_module *module);

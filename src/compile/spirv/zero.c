@@ -23,7 +23,7 @@ static void zero_globals(gim_module *module, GHashTable *initialised) {
         uint32_t zero = gim_module_null(module, gim_pointee(module, variable->id));
         gim_instruction *zeroed = gim_emit(module, module->globals, SpvOpVariable, variable->type,
                                            GIM_WORDS(SpvStorageClassPrivate, zero));
-        gim_module_rename(module, zeroed, variable->id);
+        gim_module_set_id(module, zeroed, variable->id);
     }
 }
 

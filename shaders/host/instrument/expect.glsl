@@ -1,26 +1,26 @@
-// Assertions. The token pass gives each call its site.
+// Assertions. The token pass gives each call its site. The file that includes this one defines
+// GIM_JUDGE(holds, report), where `report` is the statements that record the values.
 //
 // A driver may assume that no value is NaN, and so turn "not less" into "at least". Floats are
 // therefore judged by their bits.
 
-const int gim_infinity = 0x7f800000;
-
-int gim_magnitude(const float v) { return floatBitsToInt(v) & 0x7fffffff; }
-bool gim_is_number(const float v) { return gim_magnitude(v) <= gim_infinity; }
+int gim_magnitude(const float v) { return floatBitsToInt(v) & GIM_MAGNITUDE_BITS; }
+bool gim_is_number(const float v) { return gim_magnitude(v) <= GIM_INFINITY_BITS; }
 
 bool gim_equal(const float a, const float b) {
     return all(bvec3(gim_is_number(a), gim_is_number(b), a == b));
 }
 
 bool gim_near(const float a, const float b, const float tolerance) {
-    bool are_numbers = max(max(gim_magnitude(a), gim_magnitude(b)), gim_magnitude(tolerance)) <= gim_infinity;
+    int largest = max(max(gim_magnitude(a), gim_magnitude(b)), gim_magnitude(tolerance));
+    bool are_numbers = largest <= GIM_INFINITY_BITS;
     bool is_within = gim_magnitude(a - b) <= floatBitsToInt(tolerance);
     return are_numbers && is_within;
 }
 
 // A float cannot hold every integer, so the distance is compared as one.
 bool gim_is_within(const uint distance, const float tolerance) {
-    bool is_valid = floatBitsToUint(tolerance) <= uint(gim_infinity);
+    bool is_valid = floatBitsToUint(tolerance) <= uint(GIM_INFINITY_BITS);
     return is_valid && (tolerance >= 4294967296.0 || distance <= uint(tolerance));
 }
 bool gim_near(const int a, const int b, const float tolerance) {
@@ -36,22 +36,18 @@ bool gim_near(const int a, const uint b, const float tolerance) { return gim_nea
 
 float gim_as_tolerance(const float tolerance) { return tolerance; }
 
-#ifdef GIM_RECORDS
-#define GIM_JUDGE(holds, report) if (!(holds)) { report; }
-#else
-#define GIM_JUDGE(holds, report) gim_assertions++; gim_failures += uint(!(holds));
-#endif
-#define GIM_REPORT gim_put(site, gim_actual, a); gim_put(site, gim_expected, b)
+#define GIM_REPORT gim_put(site, GIM_ROLE_ACTUAL, a); gim_put(site, GIM_ROLE_EXPECTED, b)
 
 #define GIM_EXPECT_TRUE(T, holds) \
-    void gim_expect(const int site, const T a) { GIM_JUDGE(holds, gim_put(site, gim_actual, a)) }
+    void gim_expect(const int site, const T a) { GIM_JUDGE(holds, gim_put(site, GIM_ROLE_ACTUAL, a)) }
 
 #define GIM_EXPECT_EQUAL(T, holds) \
     void gim_expect_eq(const int site, const T a, const T b) { GIM_JUDGE(holds, GIM_REPORT) }
 
 #define GIM_EXPECT_NEAR(A, B)                                                                     \
     void gim_expect_near(const int site, const A a, const B b, const float tolerance) {           \
-        GIM_JUDGE(gim_near(a, b, tolerance), GIM_REPORT; gim_put(site, gim_tolerance, tolerance)) \
+        GIM_JUDGE(gim_near(a, b, tolerance),                                                      \
+                  GIM_REPORT; gim_put(site, GIM_ROLE_TOLERANCE, tolerance))                       \
     }
 
 // These take a function of an index, and hold if it does for each part of a vector or matrix.

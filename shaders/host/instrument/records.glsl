@@ -1,38 +1,43 @@
-// A stream of records from one invocation. GL 4.1 gives an invocation one output, so the host
-// draws the pixel once to count the records, then once for each.
+// A stream of records from one pixel, laid out as compile/instrument/records.h says.
 //
-// A value is a header (site, role, scalar type, rows + 16 * columns), then a record a column.
+// GL 4.1 gives an invocation one output. So every 2x2 block of the target shades the same block of
+// the frame, and keeps a different record of the stream.
 
-uint gim_assertions, gim_failures;
+// The index of the record that the target's first block keeps. At -1 it writes their count instead.
+uniform int gim_first_record;
 
-#ifdef GIM_RECORDS
-
-uniform int gim_wanted_record;
+int gim_wanted_record = gim_first_record + int(gl_FragCoord.x) / 2 +
+                        int(gl_FragCoord.y) / 2 * GIM_RECORDS_PER_ROW;
 int gim_record_count;
 uvec4 gim_record;
 
-// In the order of gim_role in inspect/records.h.
-const int gim_printed = 0, gim_actual = 1, gim_expected = 2, gim_tolerance = 3, gim_input = 4,
-          gim_operand = 5, gim_result = 6;
+// The role in which a property test's entry records its arguments.
+const int gim_input = GIM_ROLE_INPUT;
 
 void gim_emit(const uvec4 record) {
     if (gim_record_count == gim_wanted_record) gim_record = record;
     gim_record_count++;
 }
 
+uvec4 gim_records_output() {
+    return gim_wanted_record < 0 ? uvec4(gim_record_count, 0, 0, 0) : gim_record;
+}
+
 void gim_put_matrix(const int site, const int role, const int rows, const int columns, const mat4 m) {
-    gim_emit(uvec4(site, role, 0, rows + 16 * columns));
+    gim_emit(uvec4(site, role, GIM_FLOAT, rows + GIM_COLUMN_FACTOR * columns));
     gim_emit(floatBitsToUint(m[0]));
     if (columns > 1) gim_emit(floatBitsToUint(m[1]));
     if (columns > 2) gim_emit(floatBitsToUint(m[2]));
     if (columns > 3) gim_emit(floatBitsToUint(m[3]));
 }
 
-#define GIM_PRINTABLE(T) void gim_print(const int site, const T v) { gim_put(site, gim_printed, v); }
+#define GIM_PRINTABLE(T) \
+    void gim_print(const int site, const T v) { gim_put(site, GIM_ROLE_PRINTED, v); }
 
 #define GIM_VECTOR(T, scalar, rows, bits)                         \
     void gim_put(const int site, const int role, const T v) {     \
-        gim_emit(uvec4(site, role, scalar, rows + 16));           \
+        const int size = rows + GIM_COLUMN_FACTOR;                \
+        gim_emit(uvec4(site, role, scalar, size));                \
         gim_emit(bits);                                           \
     }                                                             \
     GIM_PRINTABLE(T)
@@ -49,12 +54,27 @@ void gim_put_matrix(const int site, const int role, const int rows, const int co
     }                                                             \
     GIM_PRINTABLE(T)
 
-GIM_VECTORS(float, vec, 0, floatBitsToUint)
-GIM_VECTORS(int, ivec, 1, uvec4)
-GIM_VECTORS(uint, uvec, 2, uvec4)
-GIM_VECTORS(bool, bvec, 3, uvec4)
+GIM_VECTORS(float, vec, GIM_FLOAT, floatBitsToUint)
+GIM_VECTORS(int, ivec, GIM_INT, uvec4)
+GIM_VECTORS(uint, uvec, GIM_UINT, uvec4)
+GIM_VECTORS(bool, bvec, GIM_BOOL, uvec4)
 GIM_MATRIX(mat2, 2, 2) GIM_MATRIX(mat2x3, 2, 3) GIM_MATRIX(mat2x4, 2, 4)
 GIM_MATRIX(mat3x2, 3, 2) GIM_MATRIX(mat3, 3, 3) GIM_MATRIX(mat3x4, 3, 4)
 GIM_MATRIX(mat4x2, 4, 2) GIM_MATRIX(mat4x3, 4, 3) GIM_MATRIX(mat4, 4, 4)
 
+#include <host/instrument/cases.glsl>
+
+#ifdef GIM_EXPECT
+#define GIM_JUDGE(holds, report) if (!(holds)) { report; }
+#include <host/instrument/expect.glsl>
 #endif
+
+#ifdef GIM_WATCH
+#include <host/instrument/trace.glsl>
+#endif
+
+void gim_keep_records() {
+#ifdef GIM_WATCH
+    gim_keep_trace();
+#endif
+}

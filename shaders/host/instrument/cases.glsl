@@ -20,10 +20,14 @@ uint gim_random_bits() {
 
 // Faults gather at special values, so one draw in sixteen is 0, 1, -1 or an end of the range.
 float gim_random_float() {
-    uint bits = gim_random_bits(), pick = bits & 255u;
+    uint bits = gim_random_bits();
+    uint pick = bits & 255u;
     float even = gim_range.x + (gim_range.y - gim_range.x) * (float(bits >> 8) / 16777216.0);
-    float special = pick < 8u ? 0.0 : pick < 10u ? 1.0 : pick < 12u ? -1.0
-                  : pick < 14u ? gim_range.x : gim_range.y;
+    float special = gim_range.y;
+    special = pick < 14u ? gim_range.x : special;
+    special = pick < 12u ? -1.0 : special;
+    special = pick < 10u ? 1.0 : special;
+    special = pick < 8u ? 0.0 : special;
     return clamp(pick < 16u ? special : even, gim_range.x, gim_range.y);
 }
 

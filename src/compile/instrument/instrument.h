@@ -1,0 +1,68 @@
+/* Instruments: ways to run a pass that report on its code, in place of its colour.
+ *
+ * To add one, write its GLSL under shaders/host/instrument, fill in a gim_instrument in a file of
+ * this folder, and declare it below. */
+#pragma once
+
+#include "base/base.h"
+
+/* How a float's bits are judged, here and in the instruments' GLSL. */
+enum {
+    GIM_MAGNITUDE_BITS = 0x7fffffff,
+    GIM_INFINITY_BITS = 0x7f800000,
+    GIM_NAN_BITS = 0x7fc00000,
+};
+
+/* The iterations after which an invocation's counted loops all stop. */
+enum { GIM_LOOP_CAP = 1000000 };
+
+/* A floating-point operation that is traced. They are numbered from 1. */
+typedef struct {
+    int token;
+    char *name;
+} gim_operation;
+
+enum { GIM_MAX_WATCHED = 16 };
+
+/* What one program asks of its instruments. */
+typedef struct {
+    bool asserts;                 /* it holds assertions, and its instrument runs them */
+    int watched[GIM_MAX_WATCHED]; /* traced operations whose values to record, up to a 0 */
+} gim_instrument_options;
+
+typedef struct gim_instrument_job gim_instrument_job;
+
+typedef struct {
+    const char *name;
+    /* A file under shaders/host. It comes after the prologue, and before the user's code. */
+    const char *glsl;
+    /* A GLSL expression for the uvec4 that the program writes. `color` is the pass's own result. */
+    const char *output;
+    /* GLSL statements that call the functions that only `rewrite` uses, because glslang drops a
+     * function that nothing calls. They never run. May be NULL. */
+    const char *keep;
+    bool runs_prints;     /* gim_print records its value */
+    bool runs_assertions; /* expect and its kin are the host's */
+    bool stops_loops;     /* it ends loops at GIM_LOOP_CAP, and so needs no guard */
+    bool repeats_block;   /* every 2x2 block of the target shades the region's first block */
+    /* Appends the macros that its GLSL needs, as "NAME" or "NAME=VALUE". */
+    void (*define)(const gim_instrument_options *options, GPtrArray *defines);
+    /* Its pass over the fragment stage's SPIR-V. */
+    void (*rewrite)(const gim_instrument_job *job);
+} gim_instrument;
+
+/* A stream of prints, failed assertions and watched operations. render/records.h reads it. */
+extern const gim_instrument GIM_INSTRUMENT_RECORDS;
+/* Writes: the assertions that failed, the assertions that ran, and 1. */
+extern const gim_instrument GIM_INSTRUMENT_VERDICT;
+/* Writes: loop iterations; the token, plus 1, of the unbounded loop that ran longest; and whether
+ * the loops were stopped. */
+extern const gim_instrument GIM_INSTRUMENT_COST;
+/* Writes: the bits, without sign, of the colour's least finite component; the first operation that
+ * overflowed; and the first undefined call. A NaN's bits are GIM_NAN_BITS plus the number of the
+ * operation that made it. */
+extern const gim_instrument GIM_INSTRUMENT_TRACE;
+
+/* Ends loops that run past GIM_LOOP_CAP. It has no output of its own, and goes with the colour or
+ * with another instrument when a variant asks for a guard. */
+extern const gim_instrument GIM_INSTRUMENT_GUARD;

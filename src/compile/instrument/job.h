@@ -1,0 +1,25 @@
+/* What an instrument's pass is given, and the parts that several instruments use. */
+#pragma once
+
+#include "compile/instrument/instrument.h"
+#include "compile/spirv/passes.h"
+
+struct gim_instrument_job {
+    gim_module *module;
+    const gim_instrument_options *options;
+    const GArray *tokens;    /* gim_token: those that the instructions refer to */
+    const char *user_prefix; /* that the user's names have in the module */
+    const gim_loop_survey *loops;
+    GArray *operations; /* receives a gim_operation for each that is traced */
+};
+
+/* Hands an integer constant to the GLSL, as a macro of the same name. */
+#define GIM_SHARE(defines, name) g_ptr_array_add(defines, g_strdup_printf("%s=%d", #name, name))
+
+/* assertions.c: what host/instrument/expect.glsl needs, if the program asserts. */
+void gim_assertions_define(const gim_instrument_options *options, GPtrArray *defines);
+void gim_assertions_rewrite(const gim_instrument_job *job);
+
+/* loop_counts.c: makes the loops in `chosen`, or all if that is NULL, count their iterations and
+ * stop at the cap, through host/instrument/loops.glsl. */
+void gim_count_loops(const gim_instrument_job *job, GHashTable *chosen);

@@ -1,0 +1,23 @@
+/* The stream that GIM_INSTRUMENT_RECORDS writes. A record is a uvec4. Each value takes a header,
+ * then a record for each of its columns. The header holds the value's site, its gim_role, its
+ * gim_scalar, and rows + GIM_COLUMN_FACTOR * columns. */
+#pragma once
+
+/* Why a value was recorded, which also says what its site is. */
+typedef enum {
+    /* The site is the token of a call of gim_print, or of an assertion that failed. */
+    GIM_ROLE_PRINTED,
+    GIM_ROLE_ACTUAL,
+    GIM_ROLE_EXPECTED,
+    GIM_ROLE_TOLERANCE,
+    /* The site is the index of a property test's parameter. */
+    GIM_ROLE_INPUT,
+    /* The site is the number of a traced operation. */
+    GIM_ROLE_OPERAND,
+    GIM_ROLE_RESULT,
+} gim_role;
+
+enum { GIM_COLUMN_FACTOR = 16 };
+
+/* Each 2x2 block of the target writes one record, and a row of the target has this many blocks. */
+enum { GIM_RECORDS_PER_ROW = 128 };
