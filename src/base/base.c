@@ -9,21 +9,25 @@ void gim_copy_text(char *to, size_t size, const char *text) {
 }
 
 int gim_word_index(const char *word, const char *words) {
+    size_t word_length = strlen(word);
     for (int index = 0; *words; index++) {
-        const char *letter = word;
-        while (*letter && *letter != ' ' && *letter == *words)
-            letter++, words++;
-        if (!*letter && (!*words || *words == ' '))
+        size_t length = 0;
+        while (words[length] && words[length] != ' ')
+            length++;
+        if (length == word_length && words[0] == word[0] && memcmp(words, word, length) == 0)
             return index;
-        while (*words && *words++ != ' ') {
-        }
+        words += length;
+        if (*words == ' ')
+            words++;
     }
     return -1;
 }
 
 bool gim_has_extension(const char *path, const char *extensions) {
     const char *dot = strrchr(path, '.');
-    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "/", -1);
+    if (!dot)
+        return false;
+    g_autofree char *extension = g_ascii_strdown(dot + 1, -1);
     return gim_one_of(extension, extensions);
 }
 

@@ -23,16 +23,16 @@ static bool is_low_surrogate(int unit) {
     return unit >= 0xDC00 && unit < 0xE000;
 }
 
-/* Both of these return the length of what they have dealt with, which mending never changes, so
- * that errors keep their places. */
+/* The two functions below replace what jansson would refuse, and return the number of bytes that
+ * they examined. A replacement has the same length, so an error keeps its line and column. */
 static size_t mend_escape(char *text) {
     int unit = escaped_unit(text);
     if (unit < 0)
         return text[1] ? 2 : 1;
     if (is_high_surrogate(unit) && is_low_surrogate(escaped_unit(text + ESCAPE_LENGTH)))
         return (size_t)2 * ESCAPE_LENGTH;
-    if (!unit || is_high_surrogate(unit) || is_low_surrogate(unit))
-        memcpy(text, unit ? "\\uFFFD" : "\\u2400", ESCAPE_LENGTH);
+    if (unit == 0 || is_high_surrogate(unit) || is_low_surrogate(unit))
+        memcpy(text, unit == 0 ? "\\u2400" : "\\uFFFD", ESCAPE_LENGTH);
     return ESCAPE_LENGTH;
 }
 
@@ -47,16 +47,23 @@ static size_t mend_number(char *text) {
     return end - text;
 }
 
+static bool starts_number(const char *text) {
+    if (*text == '-')
+        text++;
+    return g_ascii_isdigit(*text);
+}
+
 json_t *gim_json_parse(const char *text, json_error_t *problem) {
     g_autofree char *mended = g_strdup(text);
     bool in_string = false;
     for (char *at = mended; *at;) {
         if (in_string && *at == '\\') {
             at += mend_escape(at);
-        } else if (!in_string && g_ascii_isdigit(at[*at == '-'])) {
+        } else if (!in_string && starts_number(at)) {
             at += mend_number(at);
         } else {
-            in_string ^= *at == '"';
+            if (*at == '"')
+                in_string = !in_string;
             at++;
         }
     }
@@ -69,10 +76,14 @@ json_t *gim_json_text(const char *text) {
 }
 
 json_t *gim_error_json(const gim_error *error, const char *severity) {
-    json_t *object = json_pack("{ssss}", "severity", severity, "message", error->message);
-    if (error->line)
-        json_object_update_new(object,
-                               json_pack("{sssisiss}", "file", error->path, "line", error->line,
-                                         "column", error->column, "source", error->source_line));
+    json_t *object = json_object();
+    json_object_set_new(object, "severity", json_string(severity));
+    json_object_set_new(object, "message", json_string(error->message));
+    if (error->line) {
+        json_object_set_new(object, "file", json_string(error->path));
+        json_object_set_new(object, "line", json_integer(error->line));
+        json_object_set_new(object, "column", json_integer(error->column));
+        json_object_set_new(object, "source", json_string(error->source_line));
+    }
     return object;
 }

@@ -1,6 +1,6 @@
 #include "base/value.h"
 
-#include <float.h>
+enum { NUMBER_TEXT_SIZE = G_ASCII_DTOSTR_BUF_SIZE };
 
 static const char *const SCALARS[] = {
     [GIM_FLOAT] = "float", [GIM_INT] = "int", [GIM_UINT] = "uint", [GIM_BOOL] = "bool"};
@@ -26,23 +26,40 @@ static bool is_dimension(char digit) {
     return digit >= '2' && digit <= '4';
 }
 
+/* `size` is what follows "mat": "3" or "2x4". */
+static bool read_matrix_size(const char *size, gim_type *type) {
+    if (!is_dimension(size[0]))
+        return false;
+    type->columns = size[0] - '0';
+    type->rows = type->columns;
+    if (size[1] != 'x' || !is_dimension(size[2]))
+        return size[1] == '\0';
+    type->rows = size[2] - '0';
+    return size[3] == '\0';
+}
+
+/* `size` is what follows "vec". */
+static bool read_vector_size(const char *size, gim_type *type) {
+    if (!is_dimension(size[0]))
+        return false;
+    type->rows = size[0] - '0';
+    return size[1] == '\0';
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool gim_type_from_name(const char *name, gim_type *type) {
     *type = (gim_type){.scalar = GIM_FLOAT, .rows = 1, .columns = 1};
-    if (strncmp(name, "mat", 3) == 0 && is_dimension(name[3])) {
-        bool has_rows = name[4] == 'x' && is_dimension(name[5]);
-        type->columns = name[3] - '0';
-        type->rows = has_rows ? name[5] - '0' : type->columns;
-        return !name[has_rows ? 6 : 4];
-    }
+    if (starts_with(name, "mat"))
+        return read_matrix_size(name + strlen("mat"), type);
     for (int scalar = 0; scalar < GIM_COUNT(SCALARS); scalar++) {
-        size_t length = strlen(VECTORS[scalar]);
         type->scalar = scalar;
         if (gim_equal(name, SCALARS[scalar]))
             return true;
-        if (strncmp(name, VECTORS[scalar], length) == 0 && is_dimension(name[length])) {
-            type->rows = name[length] - '0';
-            return !name[length + 1];
-        }
+        if (starts_with(name, VECTORS[scalar]))
+            return read_vector_size(name + strlen(VECTORS[scalar]), type);
     }
     return false;
 }
@@ -61,48 +78,74 @@ double gim_scalar_from_bits(gim_scalar scalar, uint32_t bits) {
         uint32_t bits;
         int32_t integer;
         float real;
-    } word = {bits};
-    return scalar == GIM_FLOAT ? word.real : scalar == GIM_INT ? (double)word.integer : bits;
+    } word = {.bits = bits};
+    switch (scalar) {
+    case GIM_FLOAT: return word.real;
+    case GIM_INT: return word.integer;
+    default: return word.bits;
+    }
+}
+
+static bool parse_number(const char *word, double *number) {
+    if (gim_equal(word, "true") || gim_equal(word, "false")) {
+        *number = gim_equal(word, "true") ? 1 : 0;
+        return true;
+    }
+    char *end;
+    *number = g_ascii_strtod(word, &end);
+    bool is_whole_word = end != word && *end == '\0';
+    return is_whole_word && gim_scalar_holds(GIM_FLOAT, *number);
 }
 
 GArray *gim_numbers_parse(const char *text, gim_error *err) {
+    /* An empty text would split into no words, and must be refused as one empty word. */
     g_auto(GStrv) words = g_strsplit(*text ? text : " ", ",", -1);
     g_autoptr(GArray) numbers = GIM_ARRAY(double);
     for (char **word = words; *word; word++) {
-        char *end = NULL;
-        double number = gim_word_index(g_strstrip(*word), "false true");
-        if (number < 0)
-            number = g_ascii_strtod(*word, &end);
-        if (end == *word || (end && *end) || !gim_scalar_holds(GIM_FLOAT, number))
+        g_strstrip(*word);
+        double number;
+        if (!parse_number(*word, &number))
             return gim_fail_null(err, GIM_CODE_ARGUMENT, "'%s' is not a finite number", *word);
         g_array_append_val(numbers, number);
     }
     return g_steal_pointer(&numbers);
 }
 
-int gim_numbers_read(const char *text, double *numbers, int least, int most, gim_error *err) {
+static bool check_count(const char *text, int count, int min_count, int max_count, gim_error *err) {
+    if (count >= min_count && count <= max_count)
+        return true;
+    if (min_count == max_count)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected %d number%s, got '%s'", min_count,
+                        min_count == 1 ? "" : "s between commas", text);
+    return gim_fail(err, GIM_CODE_ARGUMENT, "expected %d to %d numbers between commas, got '%s'",
+                    min_count, max_count, text);
+}
+
+int gim_numbers_read(const char *text, double *numbers, int min_count, int max_count,
+                     gim_error *err) {
     g_autoptr(GArray) parsed = gim_numbers_parse(text, err);
     if (!parsed)
         return 0;
     int count = (int)parsed->len;
-    if (least == most && count != least)
-        return gim_fail(err, GIM_CODE_ARGUMENT, "expected %d number%s, got '%s'", least,
-                        least == 1 ? "" : "s between commas", text);
-    if (count < least || count > most)
-        return gim_fail(err, GIM_CODE_ARGUMENT,
-                        "expected %d to %d numbers between commas, got '%s'", least, most, text);
+    if (!check_count(text, count, min_count, max_count, err))
+        return 0;
     memcpy(numbers, parsed->data, sizeof(double) * count);
     return count;
 }
 
 bool gim_number_read(const char *text, double low, double high, double *number, gim_error *err) {
-    double read;
-    if (!gim_numbers_read(text, &read, 1, 1, err))
+    double parsed;
+    if (gim_numbers_read(text, &parsed, 1, 1, err) == 0)
         return false;
-    if (read < low || read > high)
-        return gim_fail(err, GIM_CODE_ARGUMENT, "%s is outside the limits of %.10g to %.10g", text,
-                        low, high);
-    *number = read;
+    if (parsed < low || parsed > high) {
+        char low_text[NUMBER_TEXT_SIZE];
+        char high_text[NUMBER_TEXT_SIZE];
+        g_ascii_formatd(low_text, sizeof low_text, "%.10g", low);
+        g_ascii_formatd(high_text, sizeof high_text, "%.10g", high);
+        return gim_fail(err, GIM_CODE_ARGUMENT, "%s is outside the limits of %s to %s", text,
+                        low_text, high_text);
+    }
+    *number = parsed;
     return true;
 }
 
@@ -152,11 +195,12 @@ const char *gim_choice_name(const gim_choice *choices, int value) {
     return NULL;
 }
 
-enum { NUMBER_TEXT_SIZE = G_ASCII_DTOSTR_BUF_SIZE };
-
+/* The shortest text that reads back as the same float. It is either in `text` or a constant. */
 static const char *format_float(char text[NUMBER_TEXT_SIZE], double number) {
-    if (!isfinite(number))
-        return isnan(number) ? "nan" : number > 0 ? "inf" : "-inf";
+    if (isnan(number))
+        return "nan";
+    if (isinf(number))
+        return number > 0 ? "inf" : "-inf";
     static const char *const FORMATS[] = {"%.6g", "%.7g", "%.8g", "%.9g"};
     for (int i = 0; i < GIM_COUNT(FORMATS); i++) {
         g_ascii_formatd(text, NUMBER_TEXT_SIZE, FORMATS[i], number);
@@ -178,7 +222,8 @@ void gim_scalar_append(GString *text, gim_scalar scalar, double number) {
 
 void gim_numbers_append(GString *text, gim_scalar scalar, const double *numbers, int count) {
     for (int i = 0; i < count; i++) {
-        g_string_append(text, i ? "," : "");
+        if (i > 0)
+            g_string_append_c(text, ',');
         gim_scalar_append(text, scalar, numbers[i]);
     }
 }
@@ -188,7 +233,8 @@ static void append_literal(GString *text, gim_scalar scalar, double number) {
     gim_scalar_append(text, scalar, number);
     if (scalar == GIM_UINT)
         g_string_append_c(text, 'u');
-    else if (scalar == GIM_FLOAT && !strpbrk(text->str + start, ".en"))
+    /* A float needs a point or an exponent. The 'n' is that of "nan" and "inf". */
+    if (scalar == GIM_FLOAT && !strpbrk(text->str + start, ".en"))
         g_string_append(text, ".0");
 }
 
@@ -197,11 +243,17 @@ static void append_value(GString *text, gim_type type, const double *data) {
         append_literal(text, type.scalar, *data);
         return;
     }
-    gim_type part = {type.scalar, type.length ? type.rows : 1, type.length ? type.columns : 1, 0};
+    /* An array's constructor takes its elements, and any other takes scalars. */
+    gim_type part = {.scalar = type.scalar, .rows = 1, .columns = 1};
+    if (type.length) {
+        part.rows = type.rows;
+        part.columns = type.columns;
+    }
     g_autofree char *name = gim_type_name(type);
     g_string_append_printf(text, "%s(", name);
     for (int i = 0; i < gim_type_components(type); i += gim_type_components(part)) {
-        g_string_append(text, i ? ", " : "");
+        if (i > 0)
+            g_string_append(text, ", ");
         append_value(text, part, data + i);
     }
     g_string_append_c(text, ')');
@@ -240,10 +292,16 @@ json_t *gim_value_json(gim_type type, const double *data) {
 }
 
 float gim_half_value(uint32_t half) {
-    int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
-    float magnitude =
-        (float)(exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24));
-    if (exponent == 31)
+    enum { FRACTION_BITS = 10, EXPONENT_BIAS = 15, MAX_EXPONENT = 31, SIGN_BIT = 15 };
+    const int implicit_one = 1 << FRACTION_BITS;
+    int fraction = (int)(half % implicit_one);
+    int exponent = (int)((half >> FRACTION_BITS) & MAX_EXPONENT);
+    float magnitude;
+    if (exponent == MAX_EXPONENT)
         magnitude = fraction ? NAN : INFINITY;
-    return half >> 15 ? -magnitude : magnitude;
+    else if (exponent == 0)
+        magnitude = (float)ldexp(fraction, 1 - EXPONENT_BIAS - FRACTION_BITS);
+    else
+        magnitude = (float)ldexp(implicit_one + fraction, exponent - EXPONENT_BIAS - FRACTION_BITS);
+    return half >> SIGN_BIT ? -magnitude : magnitude;
 }

@@ -15,17 +15,24 @@ enum { GIM_AUDIO_RATE = 44100 };
     for (type *name = (type *)(void *)(array)->data;                                               \
          name && name < (type *)(void *)(array)->data + (array)->len; name++)
 
-/* Visits each element of a GPtrArray that holds no NULL. */
+/* The pointer that `slot` holds, or NULL if `slot` is the end of the array. */
+static inline void *gim_pointer_in_slot(const GPtrArray *array, const void *slot) {
+    void *const *pointer = slot;
+    if (!pointer || pointer >= array->pdata + array->len)
+        return NULL;
+    return *pointer;
+}
+
+/* Visits each element of a GPtrArray that holds no NULL. The array must not grow meanwhile. */
 #define GIM_EACH_POINTER(type, name, array)                                                        \
-    for (type * name, **name##_slot = (type **)(array)->pdata;                                     \
-         name##_slot && name##_slot < (type **)(array)->pdata + (array)->len &&                    \
-         (name = *name##_slot);                                                                    \
-         name##_slot++)
+    for (type **name##_slot = (type **)(array)->pdata,                                             \
+              *name = gim_pointer_in_slot(array, name##_slot);                                     \
+         name != NULL; name##_slot++, name = gim_pointer_in_slot(array, name##_slot))
 
 #define GIM_ARRAY(type) g_array_new(false, true, sizeof(type))
 #define GIM_COUNT(array) ((int)G_N_ELEMENTS(array))
 
-/* Fills in `err`, which may be NULL, with an error that has no place. */
+/* Fills in `err`, which may be NULL, with an error that has no position in a file. */
 void gim_error_set(gim_error *err, gim_code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 #define gim_fail(...) (gim_error_set(__VA_ARGS__), false)
 #define gim_fail_null(...) (gim_error_set(__VA_ARGS__), NULL)
@@ -49,11 +56,12 @@ static inline bool gim_one_of(const char *word, const char *words) {
     return gim_word_index(word, words) >= 0;
 }
 
-/* Whether the extension of `path`, in any letter case, is one of the lower-case `extensions`. */
+/* Whether the extension of `path`, in any letter case, is one of `extensions`, which are in lower
+ * case, without dots, and separated by spaces. */
 bool gim_has_extension(const char *path, const char *extensions);
 
 /* The file's name without folder and extension. */
 char *gim_path_stem(const char *path);
 
-/* Monotonic seconds. */
+/* Seconds on a clock that never goes back, from an arbitrary start. */
 double gim_now(void);

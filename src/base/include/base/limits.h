@@ -7,7 +7,7 @@ enum {
     GIM_MAX_INCLUDE_DEPTH = 64,
     GIM_MAX_NESTING = 256,           /* brackets, conditionals and macro arguments */
     GIM_MAX_EXPRESSION_DEPTH = 4096, /* operators chained in one expression */
-    GIM_MAX_BRANCH_DEPTH = 60,       /* through calls, once each function is laid out flat */
+    GIM_MAX_BRANCH_DEPTH = 60,       /* nested branches, after inlining */
     GIM_MAX_TOKENS = 2000000,        /* in a pass, after macro expansion */
     GIM_MAX_MACRO_WORK = 10000000,   /* tokens copied while expanding a pass */
     GIM_MAX_INLINED_SIZE = 4000000,  /* instructions in a pass, after inlining */

@@ -8,7 +8,7 @@ static inline int gim_type_components(gim_type type) {
 }
 
 static inline gim_type gim_value_type(const gim_value *value) {
-    return (gim_type){value->scalar, value->rows, value->columns, 0};
+    return (gim_type){.scalar = value->scalar, .rows = value->rows, .columns = value->columns};
 }
 
 /* "vec3", "mat2x4", "int[4]". */
@@ -24,8 +24,11 @@ double gim_scalar_from_bits(gim_scalar scalar, uint32_t bits);
 
 /* Finite numbers, or true and false, between commas. Returns an array of double. */
 GArray *gim_numbers_parse(const char *text, gim_error *err);
-/* The same into `numbers`, for between `least` and `most` of them. Returns the count, or 0. */
-int gim_numbers_read(const char *text, double *numbers, int least, int most, gim_error *err);
+/* The same into `numbers`, which has room for `max_count`. Returns how many were read. That is at
+ * least 1, so 0 means failure, and `numbers` is then unchanged. */
+int gim_numbers_read(const char *text, double *numbers, int min_count, int max_count,
+                     gim_error *err);
+/* One number from `low` to `high` inclusive. */
 bool gim_number_read(const char *text, double low, double high, double *number, gim_error *err);
 bool gim_integer_read(const char *text, int low, int high, int *integer, gim_error *err);
 /* One of the space-separated `choices`, in any letter case. */
@@ -54,5 +57,5 @@ char *gim_value_text(gim_type type, const double *data);
 /* Vectors are arrays, matrices arrays of columns, and non-finite numbers strings. */
 json_t *gim_value_json(gim_type type, const double *data);
 
-/* The 16-bit float with these bits. */
+/* The value of the 16-bit float that has these bits. */
 float gim_half_value(uint32_t half);
