@@ -3,18 +3,19 @@
 
 #include "export/destination.h"
 
-/* Part of a frame, or all of it. A frame's bands come from the top down. */
+/* Some rows of a frame, or all of them. A frame's bands are submitted from the top down. */
 typedef struct {
     int frame;
-    bool is_first, is_last;
-    gim_image rows; /* RGBA, bottom row first */
+    bool is_first, is_last; /* of its frame */
+    gim_image rows;         /* RGBA, bottom row first */
 } gim_band;
 
 typedef struct gim_encoder gim_encoder;
 
 /* No band will have more than `band_height` rows. The destination's sizes must be set. */
 gim_encoder *gim_encoder_new(const gim_destination *destination, int band_height, gim_error *err);
-/* Waits for a free band, to be filled and then submitted. NULL once a worker has failed. */
+/* Waits for a free band, which must be filled and submitted before the next is taken. Its pixels
+ * belong to the encoder. Returns NULL, with the error, once a worker has failed. */
 gim_band *gim_encoder_take(gim_encoder *encoder, gim_error *err);
 void gim_encoder_submit(gim_encoder *encoder, gim_band *band);
 /* Waits for the workers, and puts a video in place. Without `replace`, one that exists is kept. */

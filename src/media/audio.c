@@ -2,6 +2,7 @@
 
 #include "media/ffmpeg.h"
 
+/* Samples pass to and from ffmpeg and WAV files as they are in memory. */
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 GArray *gim_audio_read(const char *path, gim_error *err) {
@@ -16,7 +17,10 @@ GArray *gim_audio_read(const char *path, gim_error *err) {
         return NULL;
     g_autoptr(GArray) track = g_array_new(false, false, sizeof(gim_sample));
     gim_sample block[16384];
-    for (size_t count; (count = fread(block, sizeof *block, GIM_COUNT(block), decoder->pipe));) {
+    for (;;) {
+        size_t count = fread(block, sizeof *block, GIM_COUNT(block), decoder->pipe);
+        if (count == 0)
+            break;
         g_array_append_vals(track, block, count);
         if (track->len > GIM_MAX_AUDIO_SECONDS * GIM_AUDIO_RATE)
             return gim_fail_null(err, GIM_CODE_LIMIT, "'%s' is over the audio limit of %d seconds",
@@ -26,40 +30,57 @@ GArray *gim_audio_read(const char *path, gim_error *err) {
         gim_error_prefix(err, path);
         return NULL;
     }
-    return track->len ? g_steal_pointer(&track)
-                      : gim_fail_null(err, GIM_CODE_BAD_FILE, "'%s' has no sound", path);
+    if (track->len == 0)
+        return gim_fail_null(err, GIM_CODE_BAD_FILE, "'%s' has no sound", path);
+    return g_steal_pointer(&track);
 }
 
 void gim_audio_copy(const GArray *track, int64_t first, gim_sample *out, int count) {
-    for (int i = 0; i < count; i++)
-        out[i] = track && first + i >= 0
-                     ? g_array_index(track, gim_sample, (first + i) % track->len)
-                     : (gim_sample){0};
+    for (int i = 0; i < count; i++) {
+        int64_t position = first + i;
+        if (track && position >= 0)
+            out[i] = g_array_index(track, gim_sample, position % track->len);
+        else
+            out[i] = (gim_sample){0};
+    }
 }
 
+typedef struct {
+    char riff_tag[4];
+    uint32_t riff_size; /* of all that follows this member */
+    char wave_tag[4];
+    char format_tag[4];
+    uint32_t format_size;
+    uint16_t encoding;
+    uint16_t channels;
+    uint32_t sample_rate;
+    uint32_t bytes_per_second;
+    uint16_t bytes_per_sample;
+    uint16_t bits_per_channel;
+    char data_tag[4];
+    uint32_t data_size;
+} wav_header;
+G_STATIC_ASSERT(sizeof(wav_header) == 44);
+
 void gim_wav_write_header(FILE *stream, int64_t samples) {
-    uint32_t size = (uint32_t)MIN(samples * (int64_t)sizeof(gim_sample), UINT32_MAX - 36);
-    struct {
-        char riff[4];
-        uint32_t file_size;
-        char wave_format[8];
-        uint32_t format_size;
-        uint16_t encoding, channels;
-        uint32_t rate, bytes_a_second;
-        uint16_t sample_size, bits;
-        char data[4];
-        uint32_t data_size;
-    } header = {"RIFF",
-                size + 36,
-                "WAVEfmt ",
-                16,
-                1,
-                2,
-                GIM_AUDIO_RATE,
-                GIM_AUDIO_RATE * sizeof(gim_sample),
-                sizeof(gim_sample),
-                16,
-                "data",
-                size};
+    enum { PCM = 1, FORMAT_SIZE = 16 };
+    const uint32_t overhead = sizeof(wav_header) - offsetof(wav_header, wave_tag);
+    uint32_t data_size =
+        (uint32_t)MIN(samples * (int64_t)sizeof(gim_sample), UINT32_MAX - overhead);
+    wav_header header = {
+        .riff_tag = "RIFF",
+        .riff_size = overhead + data_size,
+        .wave_tag = "WAVE",
+        .format_tag = "fmt ",
+        .format_size = FORMAT_SIZE,
+        .encoding = PCM,
+        .channels = 2,
+        .sample_rate = GIM_AUDIO_RATE,
+        .bytes_per_second = GIM_AUDIO_RATE * sizeof(gim_sample),
+        .bytes_per_sample = sizeof(gim_sample),
+        .bits_per_channel = 16,
+        .data_tag = "data",
+        .data_size = data_size,
+    };
     fwrite(&header, sizeof header, 1, stream);
 }

@@ -9,12 +9,13 @@ typedef struct {
     int16_t left, right;
 } gim_sample;
 
-/* The samples before this time. The bias keeps times that differ by rounding on one sample. */
+/* The index of the sample nearest this time. It adds a little over a half, so that two times that
+ * differ only by rounding error do not fall on different sides of a tie. */
 static inline int64_t gim_sample_at(double seconds) {
     return (int64_t)floor(seconds * GIM_AUDIO_RATE + 0.501);
 }
 
-/* Never empty. */
+/* Decodes a whole file through ffmpeg. A file with no samples is an error. */
 GArray *gim_audio_read(const char *path, gim_error *err);
 
 /* Copies from a track that repeats, and is silent before sample 0. A NULL track is silence. */

@@ -3,11 +3,11 @@
 
 #include "media/image.h"
 
-/* One file on its way to an image. A decoder fills in `image` with RGBA in the file's own order of
+/* The state of decoding one file. A decoder fills in `image` with RGBA in the file's own order of
  * rows and columns, and `orientation` if the file states one. */
 typedef struct {
     const char *path;
-    const uint8_t *bytes;
+    const uint8_t *bytes; /* followed by a NUL that `size` does not count */
     size_t size;
     gim_image *image; /* the caller frees it, also on failure */
     int orientation;  /* as EXIF numbers them */

@@ -2,14 +2,19 @@
 
 gim_image *gim_image_new(int width, int height, int depth, int channels, bool is_float) {
     gim_image *image = g_new(gim_image, 1);
-    *image = (gim_image){width, height, depth, channels, is_float, NULL};
+    *image = (gim_image){.width = width,
+                         .height = height,
+                         .depth = depth,
+                         .channels = channels,
+                         .is_float = is_float};
     image->data = g_malloc0(gim_image_row_size(image) * height * depth);
     return image;
 }
 
 void gim_image_free(gim_image *image) {
-    if (image)
-        g_free(image->data);
+    if (!image)
+        return;
+    g_free(image->data);
     g_free(image);
 }
 
@@ -34,7 +39,7 @@ void gim_image_turn_upright(gim_image *image, int orientation) {
     /* The stored columns and rows are reversed first, and then exchanged. */
     static const struct {
         bool reverses_x, reverses_y, transposes;
-    } TURNS[] = {
+    } ORIENTATIONS[] = {
         [2] = {.reverses_x = true},
         [3] = {.reverses_x = true, .reverses_y = true},
         [4] = {.reverses_y = true},
@@ -43,18 +48,19 @@ void gim_image_turn_upright(gim_image *image, int orientation) {
         [7] = {.reverses_x = true, .reverses_y = true, .transposes = true},
         [8] = {.reverses_x = true, .transposes = true},
     };
-    if (orientation < 2 || orientation >= GIM_COUNT(TURNS))
+    if (orientation < 2 || orientation >= GIM_COUNT(ORIENTATIONS))
         return;
-    bool transposes = TURNS[orientation].transposes;
-    int width = image->width, height = image->height;
+    bool transposes = ORIENTATIONS[orientation].transposes;
+    int width = image->width;
+    int height = image->height;
     size_t pixel_size = gim_image_row_size(image) / width;
     gim_image *upright = gim_image_new(transposes ? height : width, transposes ? width : height, 1,
                                        image->channels, image->is_float);
     const char *from = image->data;
     for (int row = 0; row < height; row++)
         for (int column = 0; column < width; column++, from += pixel_size) {
-            size_t x = TURNS[orientation].reverses_x ? width - 1 - column : column;
-            size_t y = TURNS[orientation].reverses_y ? height - 1 - row : row;
+            size_t x = ORIENTATIONS[orientation].reverses_x ? width - 1 - column : column;
+            size_t y = ORIENTATIONS[orientation].reverses_y ? height - 1 - row : row;
             size_t to = transposes ? x * height + y : y * width + x;
             memcpy((char *)upright->data + to * pixel_size, from, pixel_size);
         }
@@ -77,9 +83,10 @@ void gim_image_convert(gim_image *image, bool to_float) {
 bool gim_image_check_size(const char *name, int64_t width, int64_t height, gim_error *err) {
     if (width < 1 || height < 1)
         return gim_fail(err, GIM_CODE_BAD_FILE, "'%s' has no pixels", name);
-    return (MAX(width, height) <= GIM_MAX_IMAGE_SIDE && width * height <= GIM_MAX_IMAGE_PIXELS) ||
-           gim_fail(err, GIM_CODE_LIMIT,
-                    "'%s' is %" G_GINT64_FORMAT "x%" G_GINT64_FORMAT
-                    ", over the image limit of %d a side and %d pixels",
-                    name, width, height, GIM_MAX_IMAGE_SIDE, GIM_MAX_IMAGE_PIXELS);
+    if (MAX(width, height) > GIM_MAX_IMAGE_SIDE || width * height > GIM_MAX_IMAGE_PIXELS)
+        return gim_fail(err, GIM_CODE_LIMIT,
+                        "'%s' is %" G_GINT64_FORMAT "x%" G_GINT64_FORMAT
+                        ", over the image limit of %d a side and %d pixels",
+                        name, width, height, GIM_MAX_IMAGE_SIDE, GIM_MAX_IMAGE_PIXELS);
+    return true;
 }

@@ -10,7 +10,7 @@ typedef struct {
     void *data;
 } gim_image;
 
-/* Zeroed. */
+/* Every sample starts as zero. */
 gim_image *gim_image_new(int width, int height, int depth, int channels, bool is_float);
 void gim_image_free(gim_image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_image, gim_image_free)
@@ -23,7 +23,8 @@ static inline void *gim_image_row(const gim_image *image, size_t row) {
     return (char *)image->data + row * gim_image_row_size(image);
 }
 
-/* Stores one channel of one pixel, counted from the first. Bytes are rounded from 0 to 1. */
+/* Stores one sample. `index` counts every channel of every pixel. An image of bytes maps the range
+ * from 0 to 1 onto its levels, and clamps the rest. */
 static inline void gim_image_set(gim_image *image, size_t index, double value) {
     if (image->is_float)
         ((float *)image->data)[index] = (float)value;
@@ -31,6 +32,7 @@ static inline void gim_image_set(gim_image *image, size_t index, double value) {
         ((uint8_t *)image->data)[index] = (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
 }
 
+/* Reverses the order of the rows. */
 void gim_image_flip(gim_image *image);
 /* Undoes an EXIF orientation from 2 to 8. Any other number leaves the picture as it is. */
 void gim_image_turn_upright(gim_image *image, int orientation);

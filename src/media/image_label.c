@@ -4,8 +4,11 @@
 
 #include "base/file.h"
 
-/* Holds any header that gimbal writes, with an EXR's table of offsets. */
+/* Enough of a file's start to hold any header that gimbal writes. */
 enum { HEAD_SIZE = 16384 };
+
+static const char PNG_TRAILER[] = "IEND\xAE\x42\x60\x82";
+static const char JPEG_TRAILER[] = "\xFF\xD9";
 
 /* Every format holds the label as plain text in its header. */
 static char *find_label(GBytes *head) {
@@ -26,35 +29,51 @@ static bool read_exactly(const char *path, int64_t offset, void *to, size_t size
 }
 
 static bool ends_with(const char *path, const char *trailer) {
-    char end[8];
     size_t size = strlen(trailer);
-    return read_exactly(path, -(int64_t)size, end, size) && memcmp(end, trailer, size) == 0;
+    g_autofree char *end = g_malloc(size);
+    if (!read_exactly(path, -(int64_t)size, end, size))
+        return false;
+    return memcmp(end, trailer, size) == 0;
 }
 
-/* EXR has no trailer. A table after the header gives the offset of each block of 16 rows, and a
- * block starts with its row and its size. */
-static bool has_last_exr_block(const char *path, GBytes *head) {
+/* After an EXR's header, a table gives the offset of each block of 16 rows. This finds where in the
+ * file the table's last entry is. */
+static bool find_last_exr_entry(GBytes *head, int64_t *table_start, int64_t *entry_start) {
     enum { VERSION_SIZE = 8, BLOCK_ROWS = 16 };
     size_t size;
     const unsigned char *bytes = g_bytes_get_data(head, &size);
     EXRVersion version;
+    if (ParseEXRVersionFromMemory(&version, bytes, size) != TINYEXR_SUCCESS)
+        return false;
     EXRHeader header;
     InitEXRHeader(&header);
-    bool parsed = !ParseEXRVersionFromMemory(&version, bytes, size) &&
-                  !ParseEXRHeaderFromMemory(&header, &version, bytes, size, NULL);
-    int64_t table = VERSION_SIZE + (int64_t)header.header_len;
-    int64_t last = ((int64_t)header.data_window.max_y - header.data_window.min_y) / BLOCK_ROWS;
+    int status = ParseEXRHeaderFromMemory(&header, &version, bytes, size, NULL);
+    int64_t last_row = (int64_t)header.data_window.max_y - header.data_window.min_y;
+    *table_start = VERSION_SIZE + (int64_t)header.header_len;
+    *entry_start = *table_start + last_row / BLOCK_ROWS * (int64_t)sizeof(int64_t);
     FreeEXRHeader(&header);
+    return status == TINYEXR_SUCCESS;
+}
 
-    int64_t offset;
+/* EXR has no trailer, so a file is whole if it reaches the end of its last block. */
+static bool has_last_exr_block(const char *path, GBytes *head) {
+    int64_t table_start, entry_start;
+    if (!find_last_exr_entry(head, &table_start, &entry_start))
+        return false;
+    int64_t block_start;
+    if (!read_exactly(path, entry_start, &block_start, sizeof block_start))
+        return false;
+    if (block_start <= table_start)
+        return false;
     struct {
-        uint32_t row, size;
-    } block;
+        uint32_t first_row;
+        uint32_t data_size;
+    } block_header;
+    if (!read_exactly(path, block_start, &block_header, sizeof block_header))
+        return false;
+    int64_t block_end = block_start + (int64_t)sizeof block_header + block_header.data_size;
     char last_byte;
-    return parsed &&
-           read_exactly(path, table + last * (int64_t)sizeof offset, &offset, sizeof offset) &&
-           offset > table && read_exactly(path, offset, &block, sizeof block) &&
-           read_exactly(path, offset + (int64_t)sizeof block + block.size - 1, &last_byte, 1);
+    return read_exactly(path, block_end - 1, &last_byte, 1);
 }
 
 bool gim_image_read_label(const char *path, gim_image_format format, char **label, bool *is_whole,
@@ -66,6 +85,6 @@ bool gim_image_read_label(const char *path, gim_image_format format, char **labe
     if (format == GIM_EXR)
         *is_whole = has_last_exr_block(path, head);
     else
-        *is_whole = ends_with(path, format == GIM_PNG ? "IEND\xAE\x42\x60\x82" : "\xFF\xD9");
+        *is_whole = ends_with(path, format == GIM_PNG ? PNG_TRAILER : JPEG_TRAILER);
     return true;
 }

@@ -2,76 +2,106 @@
 #include <stb_image.h>
 
 #include "media/decoding.h"
+#include "media/signatures.h"
 
-enum { TGA_DESCRIPTOR = 17, TGA_RIGHT_TO_LEFT = 0x10, EXIF_MIRRORED = 2 };
+enum { TGA_DESCRIPTOR_OFFSET = 17, TGA_RIGHT_TO_LEFT = 0x10, EXIF_MIRRORED = 2 };
 
-/* stb_image takes a file that is cut short for a whole one, so its reads are watched. */
+typedef enum { FORMAT_BMP_OR_GIF, FORMAT_HDR, FORMAT_TGA_OR_UNKNOWN } format;
+
+/* Why a file is refused when stb_image cannot read its header. */
+static const char *const HEADER_PROBLEMS[] = {
+    [FORMAT_BMP_OR_GIF] = "its header is damaged, or it is a compressed BMP",
+    [FORMAT_HDR] = "its header is damaged, or is not that of RGBE rows from the top",
+    [FORMAT_TGA_OR_UNKNOWN] = "it is not PNG, JPEG, WebP, TIFF, BMP, GIF, TGA, HDR or EXR",
+};
+
+/* stb_image does not notice that a file is cut short. It reads through this, which does. */
 typedef struct {
     const gim_decoding *file;
     size_t offset;
-    const char *look_ahead; /* where stb_image reads more than it may need: its first read */
-    unsigned overruns;
-} stream;
+    /* stb_image's own buffer, known from the first read. It asks to fill all of that, so a short
+     * read there does not mean that it needed more. */
+    const char *read_ahead_buffer;
+    unsigned overruns; /* reads that needed bytes past the end */
+} reader;
 
 static int read_bytes(void *self, char *to, int wanted) {
-    stream *s = self;
-    if (!s->look_ahead)
-        s->look_ahead = to;
-    size_t count = MIN((size_t)wanted, s->file->size - s->offset);
-    memcpy(to, s->file->bytes + s->offset, count);
-    s->offset += count;
-    if (count == (size_t)wanted || (count && to == s->look_ahead))
+    reader *input = self;
+    if (!input->read_ahead_buffer)
+        input->read_ahead_buffer = to;
+    size_t count = MIN((size_t)wanted, input->file->size - input->offset);
+    memcpy(to, input->file->bytes + input->offset, count);
+    input->offset += count;
+    if (count == (size_t)wanted || (count > 0 && to == input->read_ahead_buffer))
         return (int)count;
-    /* Left to itself it would read zeros, on which version 2.27 never ends a row of an HDR file.
-     * Zeros and newlines by turns end each of its loops. */
-    s->overruns++;
-    *to = s->overruns % 2 ? '\n' : '\0';
+    /* Past the end stb_image supplies zeros, on which version 2.27 never finishes a row of an HDR
+     * file. Alternating zeros and newlines end every one of its loops. */
+    input->overruns++;
+    *to = input->overruns % 2 ? '\n' : '\0';
     return 1;
 }
 
 static void skip_bytes(void *self, int count) {
-    stream *s = self;
-    s->offset += MIN((size_t)count, s->file->size - s->offset);
+    reader *input = self;
+    input->offset += MIN((size_t)count, input->file->size - input->offset);
 }
 
 static int is_at_end(void *self) {
-    const stream *s = self;
-    return s->offset == s->file->size;
+    const reader *input = self;
+    return input->offset == input->file->size;
 }
 
 static const stbi_io_callbacks CALLBACKS = {
     .read = read_bytes, .skip = skip_bytes, .eof = is_at_end};
 
-bool gim_decode_with_stb(gim_decoding *d) {
-    const char *start = (const char *)d->bytes;
-    bool is_float = g_str_has_prefix(start, "#?");
-    bool is_tga = !is_float && !g_str_has_prefix(start, "BM") && !g_str_has_prefix(start, "GIF");
-    int width, height, channels;
-    if (!stbi_info_from_memory(d->bytes, (int)d->size, &width, &height, &channels))
-        return gim_decoding_fail(
-            d, is_tga     ? "it is not PNG, JPEG, WebP, TIFF, BMP, GIF, TGA, HDR or EXR"
-               : is_float ? "its header is damaged, or is not that of RGBE rows from the top"
-                          : "its header is damaged, or it is a compressed BMP");
-    /* A BMP whose rows run from the top has a negative height. */
-    if (!gim_decoding_allocate(d, width, llabs(height), is_float))
-        return false;
+static format format_of(const gim_decoding *decoding) {
+    const char *start = (const char *)decoding->bytes;
+    if (g_str_has_prefix(start, "#?"))
+        return FORMAT_HDR;
+    if (g_str_has_prefix(start, GIM_BMP_SIGNATURE) || g_str_has_prefix(start, GIM_GIF_SIGNATURE))
+        return FORMAT_BMP_OR_GIF;
+    return FORMAT_TGA_OR_UNKNOWN;
+}
 
-    stream s = {.file = d};
+/* Fills the image, which already has the size that the header states. */
+static bool read_pixels(gim_decoding *decoding) {
+    gim_image *image = decoding->image;
+    reader input = {.file = decoding};
+    int width, height, channels;
     void *pixels;
-    if (is_float)
-        pixels = stbi_loadf_from_callbacks(&CALLBACKS, &s, &width, &height, &channels, 4);
+    if (image->is_float)
+        pixels = stbi_loadf_from_callbacks(&CALLBACKS, &input, &width, &height, &channels, 4);
     else
-        pixels = stbi_load_from_callbacks(&CALLBACKS, &s, &width, &height, &channels, 4);
-    bool decoded = pixels && !s.overruns && width == d->image->width && height == d->image->height;
-    if (decoded)
-        memcpy(d->image->data, pixels, gim_image_row_size(d->image) * height);
+        pixels = stbi_load_from_callbacks(&CALLBACKS, &input, &width, &height, &channels, 4);
+
+    bool decoded = false;
+    if (input.overruns) {
+        gim_decoding_fail(decoding, "it is cut short");
+    } else if (!pixels) {
+        gim_decoding_fail(decoding, stbi_failure_reason());
+    } else if (width != image->width || height != image->height) {
+        gim_decoding_fail(decoding, "its header is damaged");
+    } else {
+        memcpy(image->data, pixels, gim_image_row_size(image) * height);
+        decoded = true;
+    }
     stbi_image_free(pixels);
-    if (s.overruns)
-        return gim_decoding_fail(d, "it is cut short");
-    if (!decoded)
-        return gim_decoding_fail(d, pixels ? "its header is damaged" : stbi_failure_reason());
-    /* stb_image heeds only the vertical half of a TGA's origin. */
-    if (is_tga && (d->bytes[TGA_DESCRIPTOR] & TGA_RIGHT_TO_LEFT))
-        d->orientation = EXIF_MIRRORED;
+    return decoded;
+}
+
+bool gim_decode_with_stb(gim_decoding *decoding) {
+    format kind = format_of(decoding);
+    int width, height, channels;
+    if (!stbi_info_from_memory(decoding->bytes, (int)decoding->size, &width, &height, &channels))
+        return gim_decoding_fail(decoding, HEADER_PROBLEMS[kind]);
+    /* A BMP whose rows run from the top has a negative height. */
+    if (!gim_decoding_allocate(decoding, width, llabs(height), kind == FORMAT_HDR))
+        return false;
+    if (!read_pixels(decoding))
+        return false;
+    /* stb_image obeys a TGA's flag for the order of rows, but not that for the order of columns. */
+    if (kind == FORMAT_TGA_OR_UNKNOWN &&
+        (decoding->bytes[TGA_DESCRIPTOR_OFFSET] & TGA_RIGHT_TO_LEFT))
+        decoding->orientation = EXIF_MIRRORED;
     return true;
 }

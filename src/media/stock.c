@@ -2,30 +2,39 @@
 
 typedef enum { WHITE_NOISE, SHIFTED_NOISE, BLUE_NOISE, BAYER, TEST_CARD } pattern;
 
-/* By how the file's name starts. */
-static const struct {
-    const char *prefix;
-    int size;
+typedef struct {
+    const char *prefix; /* of the file's name, which is a hash */
+    int size;           /* a power of two */
     pattern pattern;
     bool red_only;
-} STOCK[] = {
-    {"3083c722", 64, WHITE_NOISE, false}, {"f735bee5", 256, SHIFTED_NOISE, false},
-    {"0a405623", 64, WHITE_NOISE, true},  {"0c7bf5fe", 256, WHITE_NOISE, true},
-    {"85a6d686", 8, BAYER, true},         {"cb49c003", 1024, BLUE_NOISE, false},
-    {"ad56fba9", 512, TEST_CARD, true},   {"", 512, TEST_CARD, false},
-};
+} stock_texture;
 
-static int find(const char *file_name) {
-    int i = 0;
-    while (!g_str_has_prefix(file_name, STOCK[i].prefix))
-        i++;
-    return i;
+static const stock_texture STOCK_TEXTURES[] = {
+    {.prefix = "3083c722", .size = 64, .pattern = WHITE_NOISE},
+    {.prefix = "f735bee5", .size = 256, .pattern = SHIFTED_NOISE},
+    {.prefix = "0a405623", .size = 64, .pattern = WHITE_NOISE, .red_only = true},
+    {.prefix = "0c7bf5fe", .size = 256, .pattern = WHITE_NOISE, .red_only = true},
+    {.prefix = "85a6d686", .size = 8, .pattern = BAYER, .red_only = true},
+    {.prefix = "cb49c003", .size = 1024, .pattern = BLUE_NOISE},
+    {.prefix = "ad56fba9", .size = 512, .pattern = TEST_CARD, .red_only = true},
+};
+static const stock_texture UNKNOWN_TEXTURE = {.size = 512, .pattern = TEST_CARD};
+
+static const char GREY_VOLUME_PREFIX[] = "27012b4e";
+enum { VOLUME_SIDE = 32 };
+
+static const stock_texture *find_texture(const char *file_name) {
+    for (int i = 0; i < GIM_COUNT(STOCK_TEXTURES); i++)
+        if (g_str_has_prefix(file_name, STOCK_TEXTURES[i].prefix))
+            return &STOCK_TEXTURES[i];
+    return &UNKNOWN_TEXTURE;
 }
 
 bool gim_stock_is_red_only(const char *file_name) {
-    return STOCK[find(file_name)].red_only;
+    return find_texture(file_name)->red_only;
 }
 
+/* The coordinates wrap around. */
 static uint8_t *texel(const gim_image *image, int x, int y) {
     int mask = image->width - 1;
     return (uint8_t *)gim_image_row(image, y & mask) + (size_t)4 * (x & mask);
@@ -38,60 +47,78 @@ static void fill_noise(gim_image *image) {
         ((uint8_t *)image->data)[i] = (uint8_t)g_rand_int(random);
 }
 
-/* Takes the low frequencies out of white noise. The difference is close to normal, and its
- * distribution function makes it even again. */
-static uint8_t blue_value(const gim_image *white, int x, int y, int channel) {
-    double around = 0;
+/* Subtracting the local mean takes the low frequencies out of white noise. The difference is close
+ * to normally distributed, so the normal distribution function makes it uniform again. */
+static uint8_t blue_noise_value(const gim_image *white, int x, int y, int channel) {
+    const double standard_deviation = 79;
+    double mean = 0;
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++)
-            around += texel(white, x + dx, y + dy)[channel] / 9.0;
-    double deviations = (texel(white, x, y)[channel] - around) / 79;
+            mean += texel(white, x + dx, y + dy)[channel] / 9.0;
+    double deviations = (texel(white, x, y)[channel] - mean) / standard_deviation;
     return (uint8_t)(127.99 * (1 + erf(deviations / G_SQRT2)));
 }
 
+/* Green and alpha repeat red and blue at an offset, which 3D noise functions rely on. */
+static uint8_t shifted_noise_value(const gim_image *white, int x, int y, int channel) {
+    bool is_green_or_alpha = channel % 2 == 1;
+    if (is_green_or_alpha)
+        return texel(white, x - 37, y - 17)[channel - 1];
+    return texel(white, x, y)[channel];
+}
+
+/* The 8x8 matrix of ordered dithering: the bits of x XOR y and of y, interleaved and reversed. */
 static uint8_t bayer_value(int x, int y) {
     int rank = 0;
-    for (int bit = 0; bit < 3; bit++)
-        rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
+    for (int bit = 0; bit < 3; bit++) {
+        int high = ((x ^ y) >> bit) & 1;
+        int low = (y >> bit) & 1;
+        rank = 4 * rank + 2 * high + low;
+    }
     return (uint8_t)(rank * 4);
 }
 
-/* Colour bars over a grey ramp, under a grid. */
-static uint8_t card_value(int x, int y, int size, int channel) {
-    int bar = 7 - x * 8 / size;
-    if (channel == 3 || x % (size / 8) == 0 || y % (size / 8) == 0)
+/* Colour bars over a grey ramp, under a white grid. */
+static uint8_t test_card_value(int x, int y, int size, int channel) {
+    enum { ALPHA = 3, BAR_COUNT = 8, BRIGHT = 208, DARK = 48 };
+    int bar_width = size / BAR_COUNT;
+    bool is_on_grid = x % bar_width == 0 || y % bar_width == 0;
+    if (channel == ALPHA || is_on_grid)
         return 255;
-    return (uint8_t)(y >= size * 3 / 4 ? x * 255 / size : bar >> (channel + 1) % 3 & 1 ? 208 : 48);
+    if (y >= size * 3 / 4)
+        return (uint8_t)(x * 255 / size);
+    /* The bars count down in binary from white to black, with green highest and blue lowest. */
+    static const int CHANNEL_BITS[] = {2, 4, 1};
+    int bar = BAR_COUNT - 1 - x / bar_width;
+    return bar & CHANNEL_BITS[channel] ? BRIGHT : DARK;
 }
 
-static uint8_t value(pattern kind, const gim_image *white, int x, int y, int channel) {
-    /* Green and alpha repeat red and blue at an offset, which 3D noise functions rely on. */
-    bool shifted = kind == SHIFTED_NOISE && channel % 2;
+static uint8_t pattern_value(pattern kind, const gim_image *white, int x, int y, int channel) {
     switch (kind) {
-    case BLUE_NOISE: return blue_value(white, x, y, channel);
+    case SHIFTED_NOISE: return shifted_noise_value(white, x, y, channel);
+    case BLUE_NOISE: return blue_noise_value(white, x, y, channel);
     case BAYER: return bayer_value(x, y);
-    case TEST_CARD: return card_value(x, y, white->width, channel);
-    default:
-        return shifted ? texel(white, x - 37, y - 17)[channel - 1] : texel(white, x, y)[channel];
+    case TEST_CARD: return test_card_value(x, y, white->width, channel);
+    default: return texel(white, x, y)[channel];
     }
 }
 
 gim_image *gim_stand_in_image(const char *file_name) {
-    int size = STOCK[find(file_name)].size;
-    pattern kind = STOCK[find(file_name)].pattern;
+    const stock_texture *stock = find_texture(file_name);
+    int size = stock->size;
     g_autoptr(gim_image) white = gim_image_new(size, size, 1, 4, false);
-    gim_image *image = gim_image_new(size, size, 1, 4, false);
     fill_noise(white);
+    gim_image *image = gim_image_new(size, size, 1, 4, false);
     for (int y = 0; y < size; y++)
         for (int x = 0; x < size; x++)
             for (int channel = 0; channel < 4; channel++)
-                texel(image, x, y)[channel] = value(kind, white, x, y, channel);
+                texel(image, x, y)[channel] = pattern_value(stock->pattern, white, x, y, channel);
     return image;
 }
 
 gim_image *gim_stand_in_volume(const char *file_name) {
-    gim_image *volume =
-        gim_image_new(32, 32, 32, g_str_has_prefix(file_name, "27012b4e") ? 1 : 4, false);
+    int channels = g_str_has_prefix(file_name, GREY_VOLUME_PREFIX) ? 1 : 4;
+    gim_image *volume = gim_image_new(VOLUME_SIDE, VOLUME_SIDE, VOLUME_SIDE, channels, false);
     fill_noise(volume);
     return volume;
 }

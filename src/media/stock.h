@@ -1,10 +1,9 @@
-/* What is known about Shadertoy's stock media, and generated stand-ins for media that is missing.
- */
+/* What is known about Shadertoy's stock media, and generated stand-ins for missing media. */
 #pragma once
 
 #include "media/image.h"
 
-/* Whether the site stores the texture with this file name as one channel. */
+/* Whether Shadertoy stores the texture with this file name as one channel. */
 bool gim_stock_is_red_only(const char *file_name);
 
 /* Noise or a dither pattern of the right size if `file_name` is such a stock texture, and otherwise

@@ -1,18 +1,28 @@
 #include "media/video_write.h"
 
-/* The tags only label, so `scale` must also be told the matrix. Chroma is shared by pairs of
- * pixels, so an odd side repeats its last line. */
+enum { DEFAULT_MP4_CRF = 18, DEFAULT_WEBM_CRF = 24 };
+
+/* Filters that repeat the last column or row of an odd side, since chroma is shared by pairs of
+ * pixels. The text is empty, or ends with a comma. */
+static char *padding_filters(const gim_video_desc *desc) {
+    int right = desc->width % 2;
+    int bottom = desc->height % 2;
+    if (right == 0 && bottom == 0)
+        return g_strdup("");
+    return g_strdup_printf("format=%s,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d,",
+                           desc->alpha ? "gbrap" : "gbrp", right, bottom, right, bottom);
+}
+
+/* Converts to BT.709 and tags the stream so. The tags alone convert nothing, so the `scale` filter
+ * must be told the matrix too. */
 static void add_bt709(GPtrArray *command, const gim_video_desc *desc, const char *pixel_format) {
-    int right = desc->width % 2, bottom = desc->height % 2;
-    g_autofree char *padding =
-        g_strdup_printf("format=%s,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d,",
-                        desc->alpha ? "gbrap" : "gbrp", right, bottom, right, bottom);
+    g_autofree char *padding = padding_filters(desc);
     gim_ffmpeg_add(
         command,
         "-vf vflip,%sscale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
         "format=%s,setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
         "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv",
-        right || bottom ? padding : "", pixel_format);
+        padding, pixel_format);
 }
 
 static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
@@ -22,13 +32,13 @@ static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
         gim_ffmpeg_add(
             command,
             "-c:v libx264 -preset faster -crf %d -c:a aac -b:a 192k -movflags +faststart -f mp4",
-            desc->crf < 0 ? 18 : desc->crf);
+            desc->crf < 0 ? DEFAULT_MP4_CRF : desc->crf);
         break;
     case GIM_WEBM:
         add_bt709(command, desc, desc->alpha ? "yuva420p" : "yuv420p");
         gim_ffmpeg_add(command,
                        "-c:v libvpx-vp9 -crf %d -b:v 0 -row-mt 1 -cpu-used 4 -c:a libopus -f webm",
-                       desc->crf < 0 ? 24 : desc->crf);
+                       desc->crf < 0 ? DEFAULT_WEBM_CRF : desc->crf);
         break;
     case GIM_MOV:
         add_bt709(command, desc, desc->alpha ? "yuva444p10le" : "yuv422p10le");
@@ -58,8 +68,8 @@ gim_ffmpeg *gim_video_encoder_start(const gim_video_desc *desc, const char *path
     add_codec(command, desc);
     if (desc->keyframe_interval)
         gim_ffmpeg_add(command, "-g %d", desc->keyframe_interval);
-    /* Raw frames come at a constant rate, so ffmpeg's default timing neither drops nor repeats
-     * one. No option that says so is known to both ffmpeg 4.4 and 9. */
+    /* No frame timing option is given, since ffmpeg 4.4 and 9 have none in common. Raw frames come
+     * at a constant rate, so the default neither drops nor repeats one. */
     gim_ffmpeg_add(command, "-fflags +bitexact -flags +bitexact");
     gim_ffmpeg_add_path(command, path);
     return gim_ffmpeg_start(command, GIM_CHILD_WRITE_INPUT, err);

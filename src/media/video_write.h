@@ -11,8 +11,8 @@ typedef struct {
     double fps;
     bool alpha;
     int crf;               /* -1 for the format's default */
-    int keyframe_interval; /* 0 for the encoder's */
-    const char *wav_path;  /* sound to put beside the picture, or NULL */
+    int keyframe_interval; /* 0 for the encoder's default */
+    const char *wav_path;  /* the sound track, or NULL */
 } gim_video_desc;
 
 /* Write RGBA frames, bottom row first, to the pipe. `path` is overwritten. */
