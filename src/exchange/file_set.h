@@ -7,5 +7,6 @@
 GHashTable *gim_file_set_new(void);
 void gim_file_set_add_text(GHashTable *files, const char *path, const char *text);
 
-/* Makes folders as needed. With `tolerate_equal`, a file that already holds the same is left. */
+/* Makes folders as needed. With `tolerate_equal`, a file that already holds the same bytes is
+ * left alone, where otherwise it would be an error. */
 bool gim_file_set_write(GHashTable *files, bool tolerate_equal, gim_error *err);

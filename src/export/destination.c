@@ -1,30 +1,49 @@
 #include "export/destination.h"
 
-#include <glib/gstdio.h>
-
 #include "base/file.h"
 
-/* Finds the last "%d" or "%0Nd" in the file's own name. Any other '%' is just a character. */
-static bool find_field(const char *path, const char **start, const char **end) {
-    const char *slash = strrchr(path, '/');
-    *start = NULL;
-    for (const char *at = strchr(slash ? slash : path, '%'); at; at = strchr(at + 1, '%')) {
-        size_t digits = strspn(at + 1, "0123456789");
-        if (at[1 + digits] == 'd' && (digits < 2 || (digits <= 3 && at[1] == '0'))) {
-            *start = at;
-            *end = at + digits + 2;
-        }
-    }
-    return *start;
+/* The "%d" or "%05d" in a sequence's name, as offsets into it. */
+typedef struct {
+    size_t start, end;
+    int width; /* to which the number is padded with zeros */
+} number_field;
+
+/* The length of the field that `text` starts with, or 0. A width is one digit, or a zero and then
+ * one or two digits. */
+static size_t field_length(const char *text) {
+    if (text[0] != '%')
+        return 0;
+    const char *width = text + 1;
+    size_t digits = strspn(width, "0123456789");
+    size_t max_digits = width[0] == '0' ? 3 : 1;
+    if (digits > max_digits || width[digits] != 'd')
+        return 0;
+    return digits + strlen("%d");
 }
 
-static const struct {
+/* Finds the last field in the file's own name. Any other '%' is just a character. */
+static bool find_field(const char *path, number_field *field) {
+    for (size_t end = strlen(path); end > 0 && !G_IS_DIR_SEPARATOR(path[end - 1]); end--) {
+        size_t start = end - 1;
+        size_t length = field_length(path + start);
+        if (length == 0)
+            continue;
+        int width = (int)strtol(path + start + 1, NULL, 10);
+        *field = (number_field){.start = start, .end = start + length, .width = width};
+        return true;
+    }
+    return false;
+}
+
+typedef struct {
     const char *extensions;
     gim_destination_kind kind;
     gim_file_kind file_kind;
-    gim_image_format image;
-    gim_video_format video;
-} FORMATS[] = {
+    gim_image_format image; /* for a still */
+    gim_video_format video; /* for a video */
+} output_format;
+
+static const output_format FORMATS[] = {
     {.extensions = "png", .kind = GIM_TO_STILL, .file_kind = GIM_FILE_PNG, .image = GIM_PNG},
     {.extensions = "jpg jpeg", .kind = GIM_TO_STILL, .file_kind = GIM_FILE_JPEG, .image = GIM_JPEG},
     {.extensions = "exr", .kind = GIM_TO_STILL, .file_kind = GIM_FILE_EXR, .image = GIM_EXR},
@@ -35,35 +54,42 @@ static const struct {
     {.extensions = "wav", .kind = GIM_TO_WAV, .file_kind = GIM_FILE_WAV},
 };
 
+static const output_format *find_format(const char *path) {
+    for (int i = 0; i < GIM_COUNT(FORMATS); i++)
+        if (gim_has_extension(path, FORMATS[i].extensions))
+            return &FORMATS[i];
+    return NULL;
+}
+
 bool gim_destination_parse(gim_destination *destination, const char *path, gim_error *err) {
     *destination = (gim_destination){
         .path = path, .kind = GIM_TO_STREAM, .image.format = GIM_RAW, .video.crf = -1};
-    for (int i = 0; i < GIM_COUNT(FORMATS); i++) {
-        if (!gim_has_extension(path, FORMATS[i].extensions))
-            continue;
-        destination->kind = FORMATS[i].kind;
-        destination->file_kind = FORMATS[i].file_kind;
-        destination->video.format = FORMATS[i].video;
-        if (destination->kind != GIM_TO_STILL)
-            return true;
-        destination->image.format = FORMATS[i].image;
-        const char *start, *end;
-        if (find_field(path, &start, &end))
-            destination->kind = GIM_TO_SEQUENCE;
+    if (gim_equal(path, "-"))
         return true;
+    const output_format *format = find_format(path);
+    if (!format)
+        return gim_fail(
+            err, GIM_CODE_ARGUMENT,
+            "'%s' must end in .png, .jpg, .exr, .mp4, .webm, .mov, .gif or .wav, or be -", path);
+    destination->kind = format->kind;
+    destination->file_kind = format->file_kind;
+    destination->video.format = format->video;
+    if (format->kind == GIM_TO_STILL) {
+        destination->image.format = format->image;
+        number_field field;
+        if (find_field(path, &field))
+            destination->kind = GIM_TO_SEQUENCE;
     }
-    return gim_equal(path, "-") ||
-           gim_fail(err, GIM_CODE_ARGUMENT,
-                    "'%s' must end in .png, .jpg, .exr, .mp4, .webm, .mov, .gif or .wav, or be -",
-                    path);
+    return true;
 }
 
 char *gim_destination_path(const gim_destination *destination, int frame) {
-    const char *path = destination->path, *start, *end;
-    if (destination->kind != GIM_TO_SEQUENCE || !find_field(path, &start, &end))
+    const char *path = destination->path;
+    number_field field;
+    if (destination->kind != GIM_TO_SEQUENCE || !find_field(path, &field))
         return g_strdup(path);
-    return g_strdup_printf("%.*s%0*d%s", (int)(start - path), path,
-                           (int)strtol(start + 1, NULL, 10), frame, end);
+    return g_strdup_printf("%.*s%0*d%s", (int)field.start, path, field.width, frame,
+                           path + field.end);
 }
 
 char *gim_destination_label(const gim_destination *destination, int frame) {
@@ -74,29 +100,37 @@ static int compare_frames(const void *a, const void *b) {
     return *(const int *)a - *(const int *)b;
 }
 
+/* Reads the number that `name` has where `pattern` has its field. The rest is not compared. */
+static bool read_frame_number(const char *name, const char *pattern, const number_field *field,
+                              int *frame) {
+    size_t fixed_length = field->start + strlen(pattern + field->end);
+    if (strlen(name) <= fixed_length)
+        return false;
+    g_autofree char *digits = g_strndup(name + field->start, strlen(name) - fixed_length);
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT, &number, NULL))
+        return false;
+    *frame = (int)number;
+    return true;
+}
+
 GArray *gim_destination_find_frames(const gim_destination *destination, gim_error *err) {
     g_autofree char *folder = g_path_get_dirname(destination->path);
     g_autofree char *pattern = g_path_get_basename(destination->path);
-    const char *start, *end;
-    if (!find_field(pattern, &start, &end) || !g_file_test(folder, G_FILE_TEST_IS_DIR))
+    number_field field;
+    if (!find_field(pattern, &field) || !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return GIM_ARRAY(int);
     g_autoptr(GPtrArray) names = gim_folder_list(folder, err);
     if (!names)
         return NULL;
     GArray *frames = GIM_ARRAY(int);
-    size_t before = start - pattern, around = before + strlen(end);
     GIM_EACH_POINTER (char, name, names) {
-        if (strlen(name) <= around)
-            continue;
-        g_autofree char *field = g_strndup(name + before, strlen(name) - around);
-        guint64 number;
-        if (!g_ascii_string_to_unsigned(field, 10, 0, G_MAXINT, &number, NULL))
+        int frame;
+        if (!read_frame_number(name, pattern, &field, &frame))
             continue;
         /* The file system decides whether the rest matches, since it may ignore letter case. */
-        int frame = (int)number;
         g_autofree char *path = gim_destination_path(destination, frame);
-        GStatBuf status;
-        if (g_lstat(path, &status) == 0)
+        if (gim_path_is_taken(path))
             g_array_append_val(frames, frame);
     }
     g_array_sort(frames, compare_frames);

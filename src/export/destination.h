@@ -1,4 +1,4 @@
-/* What an output's name asks for. */
+/* Where an export goes and in what format, as the output's name says. */
 #pragma once
 
 #include "export/overwrite.h"
@@ -28,8 +28,8 @@ bool gim_destination_parse(gim_destination *destination, const char *path, gim_e
 
 /* The file for one frame. */
 char *gim_destination_path(const gim_destination *destination, int frame);
-/* The label in that file's metadata. */
+/* The label for that file's metadata, which tells `--resume` which job and frame wrote it. */
 char *gim_destination_label(const gim_destination *destination, int frame);
 
-/* The numbers, as int, of all the frames of a sequence that have files now. */
+/* The numbers, as int and in rising order, of the frames of a sequence that have files now. */
 GArray *gim_destination_find_frames(const gim_destination *destination, gim_error *err);

@@ -1,4 +1,4 @@
-/* Volume files. */
+/* Decodes volume files. A volume must never be larger than the file that it came from. */
 #include "media/image.h"
 #include "target.h"
 
