@@ -58,11 +58,12 @@ void gim_image_turn_upright(gim_image *image, int orientation) {
                                        image->channels, image->is_float);
     const char *from = image->data;
     for (int row = 0; row < height; row++)
-        for (int column = 0; column < width; column++, from += pixel_size) {
+        for (int column = 0; column < width; column++) {
             size_t x = ORIENTATIONS[orientation].reverses_x ? width - 1 - column : column;
             size_t y = ORIENTATIONS[orientation].reverses_y ? height - 1 - row : row;
             size_t to = transposes ? x * height + y : y * width + x;
             memcpy((char *)upright->data + to * pixel_size, from, pixel_size);
+            from += pixel_size;
         }
     replace(image, upright);
 }
