@@ -1,149 +1,172 @@
+/* Values are 32-bit and wrap around. Each operation is done in 64 bits, where none overflows. */
 #include "glsl/condition.h"
 
+#include "glsl/operators.h"
+
 typedef struct {
-    const gim_token *next, *end;
-    int depth;
-    int unevaluated; /* inside the ignored side of && or || */
-    const char *problem;
-    const gim_token *unknown;
-} parser;
+    const GArray *tokens; /* gim_token */
+    guint next;
+    int depth;                /* of brackets and unary operators */
+    bool short_circuited;     /* this is the side of a && or || that does not matter */
+    const char *problem;      /* the first error, as the end of a sentence; or NULL */
+    const gim_token *unknown; /* the last name that was evaluated */
+} evaluator;
 
-typedef enum {
-    OR,
-    AND,
-    BIT_OR,
-    BIT_XOR,
-    BIT_AND,
-    EQUAL,
-    UNEQUAL,
-    LESS,
-    GREATER,
-    AT_MOST,
-    AT_LEAST,
-    LEFT,
-    RIGHT,
-    PLUS,
-    MINUS,
-    TIMES,
-    DIVIDE,
-    REMAINDER,
-} operation;
-static const char OPERATORS[] = "|| && | ^ & == != < > <= >= << >> + - * / %";
-static const int PRECEDENCE[] = {1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 7, 8, 8, 9, 9, 10, 10, 10};
+/* NULL at the end. */
+static const gim_token *peek(const evaluator *self) {
+    if (self->next == self->tokens->len)
+        return NULL;
+    return &g_array_index(self->tokens, gim_token, self->next);
+}
 
-static int32_t fail(parser *p, const char *problem) {
-    if (!p->problem)
-        p->problem = problem;
-    p->next = p->end;
+/* Notes the problem and skips to the end, so that callers need not check. Returns a dummy value. */
+static int32_t give_up(evaluator *self, const char *problem) {
+    if (!self->problem)
+        self->problem = problem;
+    self->next = self->tokens->len;
     return 0;
 }
 
-static int64_t apply(parser *p, operation op, int64_t a, int64_t b) {
-    if (op >= DIVIDE && b == 0)
-        return p->unevaluated ? 0 : fail(p, "divides by zero");
+static int64_t apply_unary(gim_unary_op op, int64_t value) {
     switch (op) {
-    case OR: return a || b;
-    case AND: return a && b;
-    case BIT_OR: return a | b;
-    case BIT_XOR: return a ^ b;
-    case BIT_AND: return a & b;
-    case EQUAL: return a == b;
-    case UNEQUAL: return a != b;
-    case LESS: return a < b;
-    case GREATER: return a > b;
-    case AT_MOST: return a <= b;
-    case AT_LEAST: return a >= b;
-    case LEFT: return (uint32_t)a << (b & 31);
-    case RIGHT: return a >> (b & 31);
-    case PLUS: return a + b;
-    case MINUS: return a - b;
-    case TIMES: return a * b;
-    case DIVIDE: return a / b;
-    case REMAINDER: return a % b;
+    case GIM_OP_NEGATE: return -value;
+    case GIM_OP_NOT: return !value;
+    case GIM_OP_BIT_NOT: return ~value;
+    default: return value;
+    }
+}
+
+static int64_t apply_binary(evaluator *self, gim_binary_op op, int64_t a, int64_t b) {
+    bool divides = op == GIM_OP_DIVIDE || op == GIM_OP_REMAINDER;
+    if (divides && b == 0)
+        return self->short_circuited ? 0 : give_up(self, "divides by zero");
+    switch (op) {
+    case GIM_OP_OR: return a || b;
+    case GIM_OP_AND: return a && b;
+    case GIM_OP_BIT_OR: return a | b;
+    case GIM_OP_BIT_XOR: return a ^ b;
+    case GIM_OP_BIT_AND: return a & b;
+    case GIM_OP_EQUAL: return a == b;
+    case GIM_OP_NOT_EQUAL: return a != b;
+    case GIM_OP_LESS: return a < b;
+    case GIM_OP_GREATER: return a > b;
+    case GIM_OP_LESS_EQUAL: return a <= b;
+    case GIM_OP_GREATER_EQUAL: return a >= b;
+    case GIM_OP_SHIFT_LEFT: return (uint32_t)a << (b & 31);
+    case GIM_OP_SHIFT_RIGHT: return a >> (b & 31);
+    case GIM_OP_ADD: return a + b;
+    case GIM_OP_SUBTRACT: return a - b;
+    case GIM_OP_MULTIPLY: return a * b;
+    case GIM_OP_DIVIDE: return a / b;
+    case GIM_OP_REMAINDER: return a % b;
     default: return 0;
     }
 }
 
-static int32_t parse_binary(parser *p, int least_precedence);
+static int32_t read_expression(evaluator *self);
 
-static int32_t parse_number(parser *p, const char *text) {
-    char *end;
-    int32_t number = (int32_t)g_ascii_strtoull(text, &end, 0);
-    return !*end || gim_one_of(end, "u U") ? number : fail(p, "takes only whole numbers");
+static int32_t read_number(evaluator *self, const char *text) {
+    char *suffix;
+    int32_t number = (int32_t)g_ascii_strtoull(text, &suffix, 0);
+    if (*suffix && g_ascii_strcasecmp(suffix, "u") != 0)
+        return give_up(self, "takes only whole numbers");
+    return number;
 }
 
-static int32_t parse_operand(parser *p) {
-    if (p->next == p->end)
-        return fail(p, "ends too early");
-    if (p->depth >= GIM_MAX_NESTING)
-        return fail(p, "is over the nesting limit");
-    const gim_token *token = p->next++;
+/* The opening bracket has been read. */
+static int32_t read_bracketed(evaluator *self) {
+    self->depth++;
+    int32_t value = read_expression(self);
+    self->depth--;
+    const gim_token *close = peek(self);
+    if (!close || !gim_token_is(close, ")"))
+        return give_up(self, "lacks a ')'");
+    self->next++;
+    return value;
+}
+
+static int32_t read_operand(evaluator *self) {
+    const gim_token *token = peek(self);
+    if (!token)
+        return give_up(self, "ends too early");
+    if (self->depth >= GIM_MAX_NESTING)
+        return give_up(self, "is over the nesting limit");
+    self->next++;
     if (token->kind == GIM_TOKEN_NAME) {
-        p->unknown = p->unevaluated ? p->unknown : token;
+        if (!self->short_circuited)
+            self->unknown = token;
         return 0;
     }
     if (token->kind == GIM_TOKEN_NUMBER)
-        return parse_number(p, token->text);
-    if (!gim_one_of(token->text, "( + - ! ~"))
-        return fail(p, "is malformed");
+        return read_number(self, token->text);
+    if (gim_token_is(token, "("))
+        return read_bracketed(self);
 
-    char symbol = token->text[0];
-    p->depth++;
-    int64_t value = symbol == '(' ? parse_binary(p, 1) : parse_operand(p);
-    p->depth--;
-    if (symbol == '(' && (p->next == p->end || !gim_token_is(p->next++, ")")))
-        return fail(p, "lacks a ')'");
-    return (int32_t)(symbol == '-'   ? -value
-                     : symbol == '!' ? !value
-                     : symbol == '~' ? ~value
-                                     : value);
+    const gim_unary_operator *unary = gim_find_unary_operator(token->text);
+    if (!unary)
+        return give_up(self, "is malformed");
+    self->depth++;
+    int32_t value = read_operand(self);
+    self->depth--;
+    return (int32_t)apply_unary(unary->op, value);
 }
 
-static int32_t parse_binary(parser *p, int least_precedence) {
-    int32_t left = parse_operand(p);
-    while (p->next != p->end) {
-        int op = gim_word_index(p->next->text, OPERATORS);
-        if (op < 0 || PRECEDENCE[op] < least_precedence)
-            break;
-        p->next++;
-        bool decided = (op == OR && left) || (op == AND && !left);
-        p->unevaluated += decided;
-        int32_t right = parse_binary(p, PRECEDENCE[op] + 1);
-        p->unevaluated -= decided;
-        left = (int32_t)apply(p, op, left, right);
+/* NULL unless a binary operator is next. The preprocessor has all of GLSL's except "^^". */
+static const gim_binary_operator *peek_operator(const evaluator *self) {
+    const gim_token *token = peek(self);
+    const gim_binary_operator *binary = token ? gim_find_binary_operator(token->text) : NULL;
+    return binary && binary->op != GIM_OP_XOR ? binary : NULL;
+}
+
+/* Reads operands for as long as operators of at least this precedence join them. */
+static int32_t read_binary(evaluator *self, int min_precedence) {
+    int32_t left = read_operand(self);
+    for (;;) {
+        const gim_binary_operator *binary = peek_operator(self);
+        if (!binary || binary->precedence < min_precedence)
+            return left;
+        self->next++;
+        bool was_short_circuited = self->short_circuited;
+        if ((binary->op == GIM_OP_OR && left) || (binary->op == GIM_OP_AND && !left))
+            self->short_circuited = true;
+        int32_t right = read_binary(self, binary->precedence + 1);
+        self->short_circuited = was_short_circuited;
+        left = (int32_t)apply_binary(self, binary->op, left, right);
     }
-    return left;
 }
 
-static parser start(const GArray *tokens, const gim_token *directive) {
-    const gim_token *first = tokens->len ? (gim_token *)(void *)tokens->data : directive;
-    return (parser){.next = first, .end = first + tokens->len};
+static int32_t read_expression(evaluator *self) {
+    return read_binary(self, GIM_MIN_PRECEDENCE);
 }
 
-static bool finish(parser *p, const gim_token *directive, const char *what, gim_error *err) {
-    if (p->next != p->end)
-        fail(p, "is malformed");
-    return !p->problem || gim_fail_at(err, directive, GIM_CODE_PREPROCESSOR, "the %s of #%s %s",
-                                      what, directive->text, p->problem);
+/* Reports the first problem, if there was one. `what` is the message's word for the expression. */
+static bool finish(evaluator *self, const gim_token *directive, const char *what, gim_error *err) {
+    if (peek(self))
+        give_up(self, "is malformed");
+    if (self->problem)
+        return gim_fail_at(err, directive, GIM_CODE_PREPROCESSOR, "the %s of #%s %s", what,
+                           directive->text, self->problem);
+    return true;
 }
 
 bool gim_condition_evaluate(const GArray *tokens, const gim_token *directive, bool *holds,
                             const gim_token **unknown, gim_error *err) {
-    parser p = start(tokens, directive);
-    *holds = parse_binary(&p, 1) != 0;
-    *unknown = p.unknown;
-    return finish(&p, directive, "condition", err);
+    evaluator self = {.tokens = tokens};
+    *holds = read_expression(&self) != 0;
+    *unknown = self.unknown;
+    return finish(&self, directive, "condition", err);
 }
 
 bool gim_condition_read_line(const GArray *tokens, const gim_token *directive, int *line, int *file,
                              gim_error *err) {
-    parser p = start(tokens, directive);
-    *line = parse_binary(&p, 1);
-    if (p.next != p.end && p.next->kind == GIM_TOKEN_STRING)
-        p.next++; /* Some tools name the file, which changes no value. */
-    else if (p.next != p.end)
-        *file = parse_binary(&p, 1);
+    evaluator self = {.tokens = tokens};
+    *line = read_expression(&self);
+    const gim_token *second = peek(&self);
+    if (second && second->kind == GIM_TOKEN_STRING)
+        self.next++; /* Some tools write the file's name here. It is ignored. */
+    else if (second)
+        *file = read_expression(&self);
     if (*line < 0)
-        fail(&p, "is negative");
-    return finish(&p, directive, "number", err);
+        give_up(&self, "is negative");
+    return finish(&self, directive, "number", err);
 }

@@ -1,13 +1,14 @@
-/* The integer expressions of #if and #line. */
+/* The integer expressions of #if and #line. In both functions, `tokens` follow the directive's name
+ * and already have their macros expanded, and errors are shown at `directive`. */
 #pragma once
 
 #include "glsl/source.h"
 
-/* `tokens` have their macros expanded; a name that is left counts as 0, and one whose value
- * mattered is stored in `*unknown`. */
+/* Evaluates the condition of an #if or #elif. A name counts as 0. `*unknown` is set to the last
+ * name that was evaluated, or to NULL. */
 bool gim_condition_evaluate(const GArray *tokens, const gim_token *directive, bool *holds,
                             const gim_token **unknown, gim_error *err);
 
-/* Reads the line number, and the file number if there is one, in the same way. */
+/* Evaluates the operands of a #line. `*file` is left alone unless a file number is given. */
 bool gim_condition_read_line(const GArray *tokens, const gim_token *directive, int *line, int *file,
                              gim_error *err);

@@ -1,24 +1,42 @@
+/* A use of a macro is replaced on a stack of pending tokens, which are then read again in search of
+ * further uses. A macro does not expand inside its own replacement. */
 #include "glsl/macros.h"
+
+/* What one use costs apart from its tokens, so that empty macros also run into the limit. */
+enum { WORK_PER_USE = 4 };
 
 typedef struct {
     gim_token name;
-    GHashTable *parameters; /* name to position + 1; NULL for a macro without brackets */
+    GHashTable *parameters; /* name to index + 1; NULL for a macro without brackets */
     int parameter_count;
-    GArray *body;
-    bool expanding;
+    GArray *body;   /* gim_token */
+    bool expanding; /* its replacement is being read */
 } macro;
 
-/* On the pending stack, marks where a macro's expansion ends. Its `text` is the macro. */
-enum { END_OF_MACRO = 0xFF };
+/* One argument of a use, as arrays of gim_token. */
+typedef struct {
+    GArray *raw;
+    GArray *expanded; /* NULL until it is first needed */
+} macro_argument;
+
+/* Either a token to read, or the mark that a macro's replacement ends here. */
+typedef struct {
+    gim_token token;
+    macro *ended; /* NULL for a token */
+} pending_item;
 
 typedef struct {
     gim_macros *macros;
-    GArray *pending; /* tokens to read before the reader's, the next one last */
-    gim_token_reader read;
-    void *self;
-    bool condition;
+    GArray *pending;       /* pending_item, the next one last */
+    gim_token_reader read; /* gives the tokens that follow those; may be NULL */
+    void *reader_self;
+    bool in_condition;
     gim_error *err;
 } expander;
+
+static const gim_token *tokens_of(const GArray *array) {
+    return (const gim_token *)(void *)array->data;
+}
 
 static void free_macro(void *pointer) {
     macro *definition = pointer;
@@ -38,52 +56,63 @@ void gim_macros_clear(gim_macros *macros) {
     g_ptr_array_unref(macros->all);
 }
 
-/* Returns where the body starts, or 0. */
-static int read_parameters(macro *definition, const gim_token *line, int count, gim_error *err) {
+/* Reads the list in "NAME(a, b) body", and sets `*body` to the index of the token after it. */
+static bool read_parameters(macro *definition, const gim_token *line, int count, int *body,
+                            gim_error *err) {
     definition->parameters = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int at = 2; at < count; at += 2) {
-        if (gim_token_is(&line[at], ")"))
-            return at + 1;
-        if (at + 1 == count || line[at].kind != GIM_TOKEN_NAME)
-            break;
+    int at = 2;
+    while (at < count && line[at].kind == GIM_TOKEN_NAME) {
+        definition->parameter_count++;
         g_hash_table_insert(definition->parameters, (char *)line[at].text,
-                            GINT_TO_POINTER(++definition->parameter_count));
-        if (gim_token_is(&line[at + 1], ")"))
-            return at + 2;
-        if (!gim_token_is(&line[at + 1], ","))
+                            GINT_TO_POINTER(definition->parameter_count));
+        at++;
+        if (at == count || !gim_token_is(&line[at], ","))
             break;
+        at++;
     }
-    return gim_fail_at(err, line, GIM_CODE_PREPROCESSOR,
-                       "the parameter list of macro '%s' is malformed", line->text);
+    if (at == count || !gim_token_is(&line[at], ")"))
+        return gim_fail_at(err, line, GIM_CODE_PREPROCESSOR,
+                           "the parameter list of macro '%s' is malformed", line->text);
+    *body = at + 1;
+    return true;
 }
 
-static bool same_body(const macro *a, const macro *b) {
+/* From 0, or -1 if the macro has no parameter of that name. */
+static int parameter_index(const macro *definition, const char *name) {
+    if (!definition->parameters)
+        return -1;
+    return GPOINTER_TO_INT(g_hash_table_lookup(definition->parameters, name)) - 1;
+}
+
+static bool same_definition(const macro *a, const macro *b) {
     if (a->parameter_count != b->parameter_count || a->body->len != b->body->len)
         return false;
     for (guint i = 0; i < a->body->len; i++)
-        if (!gim_token_is(&g_array_index(a->body, gim_token, i),
-                          g_array_index(b->body, gim_token, i).text))
+        if (!gim_equal(tokens_of(a->body)[i].text, tokens_of(b->body)[i].text))
             return false;
     return true;
 }
 
 bool gim_macros_define(gim_macros *macros, const gim_token *line, int count, bool *changed,
                        gim_error *err) {
-    if (line->kind != GIM_TOKEN_NAME)
-        return gim_fail_at(err, line, GIM_CODE_PREPROCESSOR, "'%s' cannot name a macro",
-                           line->text);
+    const gim_token *name = &line[0];
+    if (name->kind != GIM_TOKEN_NAME)
+        return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "'%s' cannot name a macro",
+                           name->text);
     macro *definition = g_new0(macro, 1);
-    definition->name = *line;
+    definition->name = *name;
     definition->body = GIM_ARRAY(gim_token);
     g_ptr_array_add(macros->all, definition);
+
+    int body = 1;
     bool has_parameters = count > 1 && gim_token_is(&line[1], "(") && !line[1].spaced;
-    int start = has_parameters ? read_parameters(definition, line, count, err) : 1;
-    if (!start)
+    if (has_parameters && !read_parameters(definition, line, count, &body, err))
         return false;
-    g_array_append_vals(definition->body, line + start, count - start);
-    const macro *previous = g_hash_table_lookup(macros->by_name, line->text);
-    *changed = previous && !same_body(previous, definition);
-    g_hash_table_insert(macros->by_name, (char *)line->text, definition);
+    g_array_append_vals(definition->body, line + body, count - body);
+
+    const macro *previous = g_hash_table_lookup(macros->by_name, name->text);
+    *changed = previous && !same_definition(previous, definition);
+    g_hash_table_insert(macros->by_name, (char *)name->text, definition);
     return true;
 }
 
@@ -100,229 +129,295 @@ const gim_token *gim_macros_find(const gim_macros *macros, const char *name, int
     return definition && definition->parameter_count == arguments ? &definition->name : NULL;
 }
 
-static bool spend(expander *x, guint tokens, const gim_token *at) {
-    x->macros->work += (int)tokens + 1;
-    return x->macros->work <= GIM_MAX_MACRO_WORK ||
-           gim_fail_at(x->err, at, GIM_CODE_LIMIT,
-                       "macro expansion is over the limit of %d tokens copied", GIM_MAX_MACRO_WORK);
+/* Counts one step that copies `size` tokens or characters. Past the limit, it blames `use`. */
+static bool count_work(expander *self, size_t size, const gim_token *use) {
+    self->macros->work += (int)size + 1;
+    if (self->macros->work > GIM_MAX_MACRO_WORK)
+        return gim_fail_at(self->err, use, GIM_CODE_LIMIT,
+                           "macro expansion is over the limit of %d tokens copied",
+                           GIM_MAX_MACRO_WORK);
+    return true;
 }
 
-static bool next_token(expander *x, gim_token *token) {
-    while (x->pending->len) {
-        *token = g_array_index(x->pending, gim_token, --x->pending->len);
-        if (token->kind != END_OF_MACRO)
+/* Takes the next pending token, or else the reader's next. */
+static bool next_token(expander *self, gim_token *token) {
+    GArray *pending = self->pending;
+    while (pending->len > 0) {
+        pending->len--;
+        const pending_item *item = &g_array_index(pending, pending_item, pending->len);
+        if (!item->ended) {
+            *token = item->token;
             return true;
-        ((macro *)(void *)token->text)->expanding = false;
+        }
+        item->ended->expanding = false;
     }
-    *token = (gim_token){.text = ""};
-    return !x->read || x->read(x->self, token, x->err);
+    *token = (gim_token){.kind = GIM_TOKEN_END, .text = ""};
+    return self->read ? self->read(self->reader_self, token, self->err) : true;
 }
 
-static void push_tokens(expander *x, const gim_token *tokens, int count) {
-    guint base = x->pending->len;
-    g_array_set_size(x->pending, base + count);
+/* Makes these the next tokens to be read. */
+static void push_tokens(expander *self, const gim_token *tokens, int count) {
+    guint base = self->pending->len;
+    g_array_set_size(self->pending, base + count);
     for (int i = 0; i < count; i++)
-        g_array_index(x->pending, gim_token, base + i) = tokens[count - 1 - i];
+        g_array_index(self->pending, pending_item, base + i) =
+            (pending_item){.token = tokens[count - 1 - i]};
 }
 
-static int counted_line(const gim_token *token) {
+/* The same, and keeps the macro from expanding until they have all been read. */
+static void push_replacement(expander *self, macro *definition, const GArray *replacement) {
+    definition->expanding = true;
+    pending_item end = {.ended = definition};
+    g_array_append_val(self->pending, end);
+    push_tokens(self, tokens_of(replacement), (int)replacement->len);
+}
+
+/* The line that __LINE__ counts from: inside a macro, that of the use's closing bracket. */
+static int logical_line(const gim_token *token) {
     return gim_token_line(token) + token->extra_lines;
 }
 
-/* Reads up to the closing bracket, and notes its line in `name`. `arguments` gets one array of
- * tokens each. */
-static bool read_arguments(expander *x, gim_token *name, GPtrArray *arguments) {
-    GArray *argument = GIM_ARRAY(gim_token);
-    g_ptr_array_add(arguments, argument);
-    for (int depth = 0;;) {
+static void clear_argument(void *pointer) {
+    macro_argument *argument = pointer;
+    g_array_unref(argument->raw);
+    g_clear_pointer(&argument->expanded, g_array_unref);
+}
+
+/* Appends an empty argument, and returns the array for its tokens. */
+static GArray *start_argument(GArray *arguments) {
+    macro_argument argument = {.raw = GIM_ARRAY(gim_token)};
+    g_array_append_val(arguments, argument);
+    return argument.raw;
+}
+
+/* Reads up to the closing bracket, and notes in `use` how many lines further down that is. */
+static bool read_arguments(expander *self, gim_token *use, GArray *arguments) {
+    GArray *current = start_argument(arguments);
+    int depth = 0;
+    for (;;) {
         gim_token token;
-        if (!next_token(x, &token) || !spend(x, 0, name))
+        if (!next_token(self, &token))
+            return false;
+        if (!count_work(self, 0, use))
             return false;
         if (token.kind == GIM_TOKEN_END)
-            return gim_fail_at(x->err, name, GIM_CODE_PREPROCESSOR,
-                               "the arguments of macro '%s' are never closed", name->text);
-        depth += gim_token_is(&token, "(") - gim_token_is(&token, ")");
+            return gim_fail_at(self->err, use, GIM_CODE_PREPROCESSOR,
+                               "the arguments of macro '%s' are never closed", use->text);
+        if (gim_token_is(&token, "("))
+            depth++;
+        else if (gim_token_is(&token, ")"))
+            depth--;
         if (depth < 0) {
-            int lines = counted_line(&token) - gim_token_line(name);
-            name->extra_lines = (uint16_t)CLAMP(lines, 0, UINT16_MAX);
+            int lines = logical_line(&token) - gim_token_line(use);
+            use->extra_lines = (uint16_t)CLAMP(lines, 0, UINT16_MAX);
             return true;
         }
         if (depth == 0 && gim_token_is(&token, ","))
-            g_ptr_array_add(arguments, argument = GIM_ARRAY(gim_token));
+            current = start_argument(arguments);
         else
-            g_array_append_val(argument, token);
+            g_array_append_val(current, token);
     }
 }
 
-/* Appends `tokens`, gluing the first to the end of `out` if `paste`. */
-static bool append_part(expander *x, GArray *out, const gim_token *tokens, guint count, bool paste,
-                        const gim_token *use) {
-    if (paste && count && out->len) {
+static bool check_argument_count(expander *self, const macro *definition, const gim_token *use,
+                                 const GArray *arguments) {
+    int given = (int)arguments->len;
+    /* "F()" gives one empty argument, or none if F takes none. */
+    bool is_empty = given == 1 && g_array_index(arguments, macro_argument, 0).raw->len == 0;
+    if (is_empty && definition->parameter_count == 0)
+        return true;
+    if (given != definition->parameter_count)
+        return gim_fail_at(self->err, use, GIM_CODE_PREPROCESSOR,
+                           "macro '%s' takes %d arguments, not %d", use->text,
+                           definition->parameter_count, given);
+    return true;
+}
+
+/* The argument's tokens with their macros expanded, or NULL after an error. */
+static const GArray *expand_argument(expander *self, macro_argument *argument) {
+    if (argument->expanded)
+        return argument->expanded;
+    argument->expanded = GIM_ARRAY(gim_token);
+    if (!gim_macros_expand_list(self->macros, tokens_of(argument->raw), (int)argument->raw->len,
+                                self->in_condition, argument->expanded, self->err))
+        return NULL;
+    return argument->expanded;
+}
+
+/* Appends `tokens` to `out`. With `paste`, the first is joined to the last one there, as by ##. */
+static bool append_tokens(expander *self, GArray *out, const gim_token *tokens, guint count,
+                          bool paste, const gim_token *use) {
+    if (paste && count > 0 && out->len > 0) {
         gim_token *left = &g_array_index(out, gim_token, out->len - 1);
-        left->text = gim_store_printf(x->macros->store, "%s%s", left->text, tokens->text);
+        left->text = gim_store_printf(self->macros->store, "%s%s", left->text, tokens[0].text);
         left->no_expand = false;
-        if (!spend(x, strlen(left->text), use))
+        if (!count_work(self, strlen(left->text), use))
             return false;
-        tokens++, count--;
+        tokens++;
+        count--;
     }
-    if (!spend(x, count, use))
+    if (!count_work(self, count, use))
         return false;
     g_array_append_vals(out, tokens, count);
     return true;
 }
 
-/* An argument is expanded once, when first needed, and kept after the raw ones. */
-static const GArray *expanded_argument(expander *x, GPtrArray *arguments, int position, int count) {
-    if (!arguments->pdata[count + position]) {
-        const GArray *raw = arguments->pdata[position];
-        GArray *expanded = arguments->pdata[count + position] = GIM_ARRAY(gim_token);
-        if (!gim_macros_expand_list(x->macros, (gim_token *)(void *)raw->data, (int)raw->len,
-                                    x->condition, expanded, x->err))
-            return NULL;
-    }
-    return arguments->pdata[count + position];
+/* A copy of a token from a macro's body. It takes the place of the use, where errors are shown. */
+static gim_token place_at_use(gim_token token, const gim_token *use, bool is_first) {
+    token.source = use->source;
+    token.offset = use->offset;
+    token.extra_lines = use->extra_lines;
+    token.from_macro = true;
+    if (is_first)
+        token.spaced = use->spaced;
+    return token;
 }
 
-static bool substitute(expander *x, const macro *definition, const gim_token *use,
-                       GPtrArray *arguments, GArray *out) {
-    const gim_token *body = (gim_token *)(void *)definition->body->data;
-    for (guint i = 0; i < definition->body->len; i++) {
-        gim_token token = body[i];
-        if (gim_token_is(&token, "##"))
+/* Appends the macro's body to `out`, with the arguments in place of the parameters. */
+static bool substitute(expander *self, const macro *definition, const gim_token *use,
+                       GArray *arguments, GArray *out) {
+    const gim_token *body = tokens_of(definition->body);
+    guint count = definition->body->len;
+    for (guint i = 0; i < count; i++) {
+        if (gim_token_is(&body[i], "##"))
             continue;
-        bool pasted_left = i > 0 && gim_token_is(&body[i - 1], "##");
-        bool pasted_right = i + 1 < definition->body->len && gim_token_is(&body[i + 1], "##");
-        int position =
-            definition->parameters
-                ? GPOINTER_TO_INT(g_hash_table_lookup(definition->parameters, token.text))
-                : 0;
-        const gim_token *part = &token;
-        guint count = 1;
-        if (position) {
-            const GArray *argument =
-                pasted_left || pasted_right
-                    ? arguments->pdata[position - 1]
-                    : expanded_argument(x, arguments, position - 1, definition->parameter_count);
-            if (!argument)
+        bool follows_paste = i > 0 && gim_token_is(&body[i - 1], "##");
+        int index = parameter_index(definition, body[i].text);
+        if (index < 0) {
+            gim_token token = place_at_use(body[i], use, i == 0);
+            if (!append_tokens(self, out, &token, 1, follows_paste, use))
                 return false;
-            part = (gim_token *)(void *)argument->data;
-            count = argument->len;
-        } else {
-            token.source = use->source;
-            token.offset = use->offset;
-            token.extra_lines = use->extra_lines;
-            token.spaced = i ? token.spaced : use->spaced;
-            token.from_macro = true;
+            continue;
         }
-        if (!append_part(x, out, part, count, pasted_left, use))
+        /* An operand of ## is pasted as it was written. */
+        bool is_pasted = follows_paste || (i + 1 < count && gim_token_is(&body[i + 1], "##"));
+        macro_argument *argument = &g_array_index(arguments, macro_argument, index);
+        const GArray *tokens = is_pasted ? argument->raw : expand_argument(self, argument);
+        if (!tokens)
+            return false;
+        if (!append_tokens(self, out, tokens_of(tokens), tokens->len, follows_paste, use))
             return false;
     }
     return true;
 }
 
-static void free_argument(void *argument) {
-    if (argument)
-        g_array_unref(argument);
-}
-
-/* Replaces one use of a macro, whose opening bracket has been read, on the pending stack. */
-static bool expand_use(expander *x, macro *definition, gim_token *use) {
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(free_argument);
+/* Pushes the replacement of one use. If the macro has parameters, its '(' has been read. */
+static bool expand_use(expander *self, macro *definition, gim_token *use) {
+    g_autoptr(GArray) arguments = GIM_ARRAY(macro_argument);
+    g_array_set_clear_func(arguments, clear_argument);
     if (definition->parameters) {
-        if (!read_arguments(x, use, arguments))
+        if (!read_arguments(self, use, arguments))
             return false;
-        int given = (int)arguments->len;
-        if (given == 1 && !definition->parameter_count && !((GArray *)arguments->pdata[0])->len)
-            given = 0;
-        if (given != definition->parameter_count)
-            return gim_fail_at(x->err, use, GIM_CODE_PREPROCESSOR,
-                               "macro '%s' takes %d arguments, not %d", use->text,
-                               definition->parameter_count, given);
-        g_ptr_array_set_size(arguments, 2 * given);
+        if (!check_argument_count(self, definition, use, arguments))
+            return false;
     }
+    if (!count_work(self, WORK_PER_USE, use))
+        return false;
     g_autoptr(GArray) replacement = GIM_ARRAY(gim_token);
-    if (!spend(x, 4, use) || !substitute(x, definition, use, arguments, replacement))
+    if (!substitute(self, definition, use, arguments, replacement))
         return false;
-    definition->expanding = true;
-    push_tokens(x, &(gim_token){.kind = END_OF_MACRO, .text = (const char *)definition}, 1);
-    push_tokens(x, (gim_token *)(void *)replacement->data, (int)replacement->len);
+    push_replacement(self, definition, replacement);
     return true;
 }
 
-static bool resolve_defined(expander *x, gim_token *token) {
-    gim_token name, close;
-    if (!next_token(x, &name))
+/* Reads the operand of "defined X" or "defined(X)", and turns `token` into 0 or 1. */
+static bool replace_defined(expander *self, gim_token *token) {
+    gim_token name;
+    if (!next_token(self, &name))
         return false;
-    bool bracketed = gim_token_is(&name, "(");
-    if (bracketed && !(next_token(x, &name) && next_token(x, &close)))
-        return false;
-    if (name.kind != GIM_TOKEN_NAME || (bracketed && !gim_token_is(&close, ")")))
-        return gim_fail_at(x->err, token, GIM_CODE_PREPROCESSOR, "'defined' needs a macro's name");
+    bool lacks_bracket = false;
+    if (gim_token_is(&name, "(")) {
+        gim_token close;
+        if (!next_token(self, &name) || !next_token(self, &close))
+            return false;
+        lacks_bracket = !gim_token_is(&close, ")");
+    }
+    if (name.kind != GIM_TOKEN_NAME || lacks_bracket)
+        return gim_fail_at(self->err, token, GIM_CODE_PREPROCESSOR,
+                           "'defined' needs a macro's name");
     token->kind = GIM_TOKEN_NUMBER;
-    token->text = gim_macros_defined(x->macros, name.text) ? "1" : "0";
+    token->text = gim_macros_defined(self->macros, name.text) ? "1" : "0";
     return true;
 }
 
-/* Sets `*replaced` if `token` was a macro's use and must not be kept. */
-static bool expand_name(expander *x, gim_token *token, bool *replaced) {
-    if (x->condition && gim_token_is(token, "defined"))
-        return resolve_defined(x, token);
+static void replace_line(expander *self, gim_token *token) {
+    gint64 line = (gint64)logical_line(token) + self->macros->line_shift;
+    token->kind = GIM_TOKEN_NUMBER;
+    token->text = gim_store_printf(self->macros->store, "%" G_GINT64_FORMAT, line);
+}
+
+/* If the name is a use of a macro, pushes its replacement and sets `*replaced`. Otherwise the
+ * caller keeps `token`, which may have become a number. */
+static bool expand_name(expander *self, gim_token *token, bool *replaced) {
+    if (self->in_condition && gim_token_is(token, "defined"))
+        return replace_defined(self, token);
     if (gim_token_is(token, "__LINE__")) {
-        token->kind = GIM_TOKEN_NUMBER;
-        gint64 line = (gint64)counted_line(token) + x->macros->line_shift;
-        token->text = gim_store_printf(x->macros->store, "%" G_GINT64_FORMAT, line);
+        replace_line(self, token);
         return true;
     }
-    macro *definition = g_hash_table_lookup(x->macros->by_name, token->text);
-    token->no_expand |= definition && definition->expanding;
-    if (!definition || token->no_expand)
+    macro *definition = g_hash_table_lookup(self->macros->by_name, token->text);
+    if (!definition)
+        return true;
+    /* A name met inside its own replacement never expands, even when it is read again later. */
+    if (definition->expanding)
+        token->no_expand = true;
+    if (token->no_expand)
         return true;
     if (definition->parameters) {
         gim_token next;
-        if (!next_token(x, &next))
+        if (!next_token(self, &next))
             return false;
         if (!gim_token_is(&next, "(")) {
-            push_tokens(x, &next, 1);
+            push_tokens(self, &next, 1);
             return true;
         }
     }
     *replaced = true;
-    return expand_use(x, definition, token);
+    return expand_use(self, definition, token);
 }
 
-static bool expand_all(expander *x, GArray *out) {
-    for (gim_token token; next_token(x, &token);) {
+static bool expand_all(expander *self, GArray *out) {
+    for (;;) {
+        gim_token token;
+        if (!next_token(self, &token))
+            return false;
         if (token.kind == GIM_TOKEN_END)
             return true;
         bool replaced = false;
-        if (token.kind == GIM_TOKEN_NAME && !expand_name(x, &token, &replaced))
+        if (token.kind == GIM_TOKEN_NAME && !expand_name(self, &token, &replaced))
             return false;
         if (!replaced)
             g_array_append_val(out, token);
         if (out->len > GIM_MAX_TOKENS)
-            return gim_fail_at(x->err, &token, GIM_CODE_LIMIT,
+            return gim_fail_at(self->err, &token, GIM_CODE_LIMIT,
                                "the source is over the limit of %d tokens after macro expansion",
                                GIM_MAX_TOKENS);
     }
-    return false;
+}
+
+/* Every item is written in full, so the array need not clear them first. */
+static GArray *new_pending_stack(void) {
+    return g_array_new(false, false, sizeof(pending_item));
 }
 
 bool gim_macros_expand(gim_macros *macros, gim_token_reader read, void *self, GArray *out,
                        gim_error *err) {
-    g_autoptr(GArray) pending = GIM_ARRAY(gim_token);
-    return expand_all(&(expander){macros, pending, read, self, .err = err}, out);
+    g_autoptr(GArray) pending = new_pending_stack();
+    expander stream = {
+        .macros = macros, .pending = pending, .read = read, .reader_self = self, .err = err};
+    return expand_all(&stream, out);
 }
 
 bool gim_macros_expand_list(gim_macros *macros, const gim_token *tokens, int count, bool condition,
                             GArray *out, gim_error *err) {
-    if (count && macros->depth >= GIM_MAX_NESTING)
+    if (count > 0 && macros->depth >= GIM_MAX_NESTING)
         return gim_fail_at(err, tokens, GIM_CODE_LIMIT,
                            "macro arguments are over the nesting limit of %d", GIM_MAX_NESTING);
-    g_autoptr(GArray) pending = GIM_ARRAY(gim_token);
-    expander x = {macros, pending, .condition = condition, .err = err};
-    push_tokens(&x, tokens, count);
+    g_autoptr(GArray) pending = new_pending_stack();
+    expander list = {.macros = macros, .pending = pending, .in_condition = condition, .err = err};
+    push_tokens(&list, tokens, count);
     macros->depth++;
-    bool expanded = expand_all(&x, out);
+    bool expanded = expand_all(&list, out);
     macros->depth--;
     return expanded;
 }

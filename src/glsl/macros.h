@@ -1,14 +1,16 @@
-/* Macro definitions and their expansion, within a budget of work. */
+/* Macro definitions and their expansion. The work is limited, because a few lines of macros can
+ * expand to billions of tokens. */
 #pragma once
 
 #include "glsl/source.h"
 
 typedef struct {
     gim_store *store;
-    GHashTable *by_name;
-    GPtrArray *all; /* an undefined macro may still be in the middle of an expansion */
-    int work, depth;
-    int line_shift; /* what #line adds to __LINE__ in the file being read */
+    GHashTable *by_name; /* the macros that are defined now */
+    GPtrArray *all;      /* owns them, since an undefined macro may still be expanding */
+    int work;            /* tokens copied so far, up to GIM_MAX_MACRO_WORK */
+    int depth;           /* of arguments inside arguments, up to GIM_MAX_NESTING */
+    int line_shift;      /* what #line adds to __LINE__ in the file being read */
 } gim_macros;
 
 void gim_macros_init(gim_macros *macros, gim_store *store);
@@ -21,14 +23,17 @@ bool gim_macros_define(gim_macros *macros, const gim_token *line, int count, boo
 void gim_macros_undefine(gim_macros *macros, const char *name);
 bool gim_macros_defined(const gim_macros *macros, const char *name);
 
-/* The name, in its #define, of a macro that takes this many arguments; otherwise NULL. */
+/* If the macro is defined and takes this many arguments, returns the token of its name in the
+ * #define; otherwise NULL. */
 const gim_token *gim_macros_find(const gim_macros *macros, const char *name, int arguments);
 
-/* Gives the next token of the input, and an end token for ever after the last. */
+/* Gives the next token of the input. After the last one, every call gives an end token. */
 typedef bool (*gim_token_reader)(void *self, gim_token *token, gim_error *err);
 
-/* Both append the expansion to `out`. In a `condition`, "defined X" becomes 0 or 1. */
+/* Expands all the tokens that `read` gives, and appends the result to `out`. */
 bool gim_macros_expand(gim_macros *macros, gim_token_reader read, void *self, GArray *out,
                        gim_error *err);
+/* The same for a list of tokens. If they are the `condition` of an #if, "defined X" becomes 0 or
+ * 1. */
 bool gim_macros_expand_list(gim_macros *macros, const gim_token *tokens, int count, bool condition,
                             GArray *out, gim_error *err);

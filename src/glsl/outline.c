@@ -2,19 +2,6 @@
 
 #include "base/value.h"
 
-typedef struct {
-    gim_outline *outline;
-    GHashTable *struct_sizes; /* name to members, counted through nested structs */
-    gim_error *err;
-} scanner;
-
-/* One open bracket, while measuring how deep the expression tree gets. */
-typedef struct {
-    int open;
-    int depth; /* of the tree at the bracket */
-    bool is_list;
-} level;
-
 static bool is_opener(const gim_token *token) {
     return token->kind == GIM_TOKEN_SYMBOL && strchr("([{", token->text[0]);
 }
@@ -23,194 +10,359 @@ static bool is_closer(const gim_token *token) {
     return token->kind == GIM_TOKEN_SYMBOL && strchr(")]}", token->text[0]);
 }
 
-static bool match_brackets(gim_outline *o, gim_error *err) {
-    level levels[GIM_MAX_NESTING + 1] = {{0}};
-    int open = 0, depth = 0;
-    for (int i = 0; i < o->count; i++) {
-        const gim_token *token = &o->tokens[i];
+static char closer_for(char opener) {
+    switch (opener) {
+    case '(': return ')';
+    case '[': return ']';
+    default: return '}';
+    }
+}
+
+bool gim_outline_is_control_keyword(const gim_outline *outline, int at) {
+    return gim_one_of(outline->tokens[at].text, "if for while switch");
+}
+
+/* The first step pairs the brackets. The compiler recurses through its syntax tree, so this step
+ * also estimates how deep that tree gets: each bracket and operator adds one level, until the
+ * statement or argument ends. */
+
+typedef struct {
+    int position;
+    int tree_depth;       /* just inside the bracket */
+    bool holds_arguments; /* so its commas are not operators */
+} open_bracket;
+
+typedef struct {
+    gim_outline *outline;
+    open_bracket stack[GIM_MAX_NESTING + 1]; /* the first stands for the whole source */
+    int nesting;                             /* the index of the innermost */
+    int tree_depth;
+    gim_error *err;
+} bracket_matcher;
+
+/* Whether the token is the '(' of a call, a constructor or a list of parameters. */
+static bool opens_arguments(const gim_outline *outline, int at) {
+    if (at == 0 || outline->tokens[at].text[0] != '(')
+        return false;
+    if (!gim_outline_is_name(outline, at - 1))
+        return gim_outline_is(outline, at - 1, "]");
+    return !gim_outline_is_control_keyword(outline, at - 1) &&
+           !gim_outline_is(outline, at - 1, "return");
+}
+
+/* Whether a ';' or '}' is the end of its whole statement, which an "else" would continue. */
+static bool ends_statement(const gim_outline *outline, int at) {
+    return !gim_outline_is(outline, at + 1, "else");
+}
+
+static bool push_bracket(bracket_matcher *matcher, int at) {
+    if (matcher->nesting == GIM_MAX_NESTING)
+        return gim_fail_at(matcher->err, &matcher->outline->tokens[at], GIM_CODE_LIMIT,
+                           "brackets are over the nesting limit of %d", GIM_MAX_NESTING);
+    matcher->nesting++;
+    matcher->tree_depth++;
+    matcher->stack[matcher->nesting] = (open_bracket){
+        .position = at,
+        .tree_depth = matcher->tree_depth,
+        .holds_arguments = opens_arguments(matcher->outline, at),
+    };
+    return true;
+}
+
+static bool pop_bracket(bracket_matcher *matcher, int at) {
+    gim_outline *outline = matcher->outline;
+    const gim_token *closer = &outline->tokens[at];
+    if (matcher->nesting == 0)
+        return gim_fail_at(matcher->err, closer, GIM_CODE_SYNTAX, "this '%s' closes nothing",
+                           closer->text);
+    open_bracket open = matcher->stack[matcher->nesting];
+    const gim_token *opener = &outline->tokens[open.position];
+    bool is_brace = closer->text[0] == '}';
+    /* A wrong '}' usually means that a ')' is missing, far above it. */
+    if (closer->text[0] != closer_for(opener->text[0]))
+        return gim_fail_at(matcher->err, is_brace ? opener : closer, GIM_CODE_SYNTAX,
+                           "'%s' is closed by '%s'", opener->text, closer->text);
+    outline->partner[open.position] = at;
+    outline->partner[at] = open.position;
+
+    matcher->nesting--;
+    if (is_brace && ends_statement(outline, at))
+        matcher->tree_depth = matcher->stack[matcher->nesting].tree_depth;
+    else
+        matcher->tree_depth = open.tree_depth;
+    return true;
+}
+
+/* For a symbol that is not a bracket. */
+static void track_tree_depth(bracket_matcher *matcher, int at) {
+    const gim_token *symbol = &matcher->outline->tokens[at];
+    const open_bracket *innermost = &matcher->stack[matcher->nesting];
+    bool is_after_statement = gim_token_is(symbol, ";") && ends_statement(matcher->outline, at);
+    bool is_after_argument = gim_token_is(symbol, ",") && innermost->holds_arguments;
+    if (is_after_statement || is_after_argument)
+        matcher->tree_depth = innermost->tree_depth;
+    else
+        matcher->tree_depth++;
+}
+
+/* Fills in the outline's `partner`. */
+static bool match_brackets(gim_outline *outline, gim_error *err) {
+    bracket_matcher matcher = {.outline = outline, .err = err};
+    for (int at = 0; at < outline->count; at++) {
+        const gim_token *token = &outline->tokens[at];
         if (is_opener(token)) {
-            if (open == GIM_MAX_NESTING)
-                return gim_fail_at(err, token, GIM_CODE_LIMIT,
-                                   "brackets are over the nesting limit of %d", GIM_MAX_NESTING);
-            bool is_call = i &&
-                           (token[-1].kind == GIM_TOKEN_NAME || gim_token_is(token - 1, "]")) &&
-                           !gim_one_of(token[-1].text, "if for while switch return");
-            levels[++open] = (level){i, ++depth, is_call && token->text[0] == '('};
+            if (!push_bracket(&matcher, at))
+                return false;
         } else if (is_closer(token)) {
-            if (!open)
-                return gim_fail_at(err, token, GIM_CODE_SYNTAX, "this '%s' closes nothing",
-                                   token->text);
-            int other = levels[open].open;
-            if (abs(token->text[0] - o->tokens[other].text[0]) > 2)
-                return gim_fail_at(err, &o->tokens[token->text[0] == '}' ? other : i],
-                                   GIM_CODE_SYNTAX, "'%s' is closed by '%s'", o->tokens[other].text,
-                                   token->text);
-            o->partner[o->partner[other] = i] = other;
-            depth = levels[open--].depth;
-            depth = token->text[0] == '}' && !gim_outline_is(o, i + 1, "else") ? levels[open].depth
-                                                                               : depth;
-        } else if ((gim_token_is(token, ";") && !gim_outline_is(o, i + 1, "else")) ||
-                   (gim_token_is(token, ",") && levels[open].is_list)) {
-            depth = levels[open].depth;
-        } else {
-            depth += token->kind == GIM_TOKEN_SYMBOL;
+            if (!pop_bracket(&matcher, at))
+                return false;
+        } else if (token->kind == GIM_TOKEN_SYMBOL) {
+            track_tree_depth(&matcher, at);
         }
-        if (depth > GIM_MAX_EXPRESSION_DEPTH)
+        if (matcher.tree_depth > GIM_MAX_EXPRESSION_DEPTH)
             return gim_fail_at(err, token, GIM_CODE_LIMIT,
                                "this statement is over the limit of %d chained operators",
                                GIM_MAX_EXPRESSION_DEPTH);
     }
-    const gim_token *unclosed = open ? &o->tokens[levels[open].open] : NULL;
-    return !unclosed ||
-           gim_fail_at(err, unclosed, GIM_CODE_SYNTAX, "this '%s' is never closed", unclosed->text);
+    if (matcher.nesting > 0) {
+        const gim_token *unclosed = &outline->tokens[matcher.stack[matcher.nesting].position];
+        return gim_fail_at(err, unclosed, GIM_CODE_SYNTAX, "this '%s' is never closed",
+                           unclosed->text);
+    }
+    return true;
 }
 
-static bool is_name(const gim_outline *o, int at) {
-    return at < o->count && o->tokens[at].kind == GIM_TOKEN_NAME;
-}
+/* The second step finds the declarations. Two names in a row never occur in an expression, so they
+ * mark a declaration wherever they are. */
 
-static bool is_statement_word(const char *text) {
+typedef struct {
+    gim_outline *outline;
+    GHashTable *struct_sizes; /* a struct's name to its number of members, counting nested ones */
+    gim_error *err;
+} scanner;
+
+/* A range of tokens to scan, and what the variables that it declares are. */
+typedef struct {
+    int first, end;
+    gim_declared kind;
+    bool global;
+    int body; /* as in gim_declaration */
+} region;
+
+/* The keywords that are neither a type nor a qualifier. */
+static bool is_statement_keyword(const char *text) {
     return gim_one_of(text, "if else for while do switch case default break continue return "
                             "discard true false precision struct");
 }
 
-bool gim_outline_is_layout(const gim_outline *o, int at) {
-    return gim_outline_is(o, at, "layout") && gim_outline_is(o, at + 1, "(") &&
-           is_name(o, o->partner[at + 1] + 1);
+static bool is_basic_type(const gim_outline *outline, int at) {
+    gim_type type;
+    return gim_type_from_name(outline->tokens[at].text, &type);
 }
 
-/* The qualifiers that came after GLSL ES 1.00 may also be names, so their place decides. */
-static bool is_qualifier(const gim_outline *o, int at) {
-    const char *text = o->tokens[at].text;
-    gim_type type;
+bool gim_outline_is_layout(const gim_outline *outline, int at) {
+    return gim_outline_is(outline, at, "layout") && gim_outline_is(outline, at + 1, "(") &&
+           gim_outline_is_name(outline, gim_outline_skip_brackets(outline, at + 1));
+}
+
+static bool is_qualifier(const gim_outline *outline, int at) {
+    const char *text = outline->tokens[at].text;
+    /* These are ordinary names in GLSL ES 1.00, so they qualify only where a type follows. */
     if (gim_one_of(text, "flat smooth centroid noperspective precise"))
-        return is_name(o, at + 1) &&
-               (is_name(o, at + 2) || gim_type_from_name(o->tokens[at + 1].text, &type));
-    return gim_outline_is_layout(o, at) ||
-           gim_one_of(text, "uniform const in out inout varying attribute highp mediump lowp "
+        return gim_outline_is_name(outline, at + 1) &&
+               (gim_outline_is_name(outline, at + 2) || is_basic_type(outline, at + 1));
+    if (gim_outline_is_layout(outline, at))
+        return true;
+    return gim_one_of(text, "uniform const in out inout varying attribute highp mediump lowp "
                             "invariant");
 }
 
-/* Whatever GLSL ES 1.00 leaves free can be declared, so "uint" and "case" can. */
-static bool can_be_declared(const gim_outline *o, int at) {
-    if (!is_name(o, at) || is_qualifier(o, at))
+/* Whether the token can be a declared name. That is any word that GLSL ES 1.00 does not reserve,
+ * which includes "case", the unsigned types, and matrix types written like "mat2x3". */
+static bool can_be_declared(const gim_outline *outline, int at) {
+    if (!gim_outline_is_name(outline, at) || is_qualifier(outline, at))
         return false;
-    const char *text = o->tokens[at].text;
+    const char *text = outline->tokens[at].text;
     gim_type type;
     if (gim_type_from_name(text, &type))
         return type.scalar == GIM_UINT || strchr(text, 'x');
-    return gim_equal(text, "case") ||
-           !(is_statement_word(text) || gim_one_of(text, "void sampler2D sampler3D samplerCube"));
+    if (is_statement_keyword(text))
+        return gim_equal(text, "case");
+    return !gim_one_of(text, "void sampler2D sampler3D samplerCube");
 }
 
-static int skip_dimensions(const gim_outline *o, int at) {
-    while (gim_outline_is(o, at, "["))
-        at = o->partner[at] + 1;
+static int skip_dimensions(const gim_outline *outline, int at) {
+    while (gim_outline_is(outline, at, "["))
+        at = gim_outline_skip_brackets(outline, at);
     return at;
 }
 
-int gim_outline_expression_end(const gim_outline *o, int at) {
-    while (at < o->count && !is_closer(&o->tokens[at]) && !gim_one_of(o->tokens[at].text, ", ;"))
-        at = is_opener(&o->tokens[at]) ? o->partner[at] + 1 : at + 1;
-    return at;
-}
-
-static int read_qualifiers(const gim_outline *o, int at, unsigned *qualifiers) {
-    for (; is_name(o, at) && is_qualifier(o, at); at++) {
-        const char *text = o->tokens[at].text;
-        *qualifiers |= gim_equal(text, "uniform") ? GIM_UNIFORM : 0;
-        *qualifiers |= gim_equal(text, "const") ? GIM_CONST : 0;
-        *qualifiers |= gim_one_of(text, "in inout varying attribute") ? GIM_IN : 0;
-        *qualifiers |= gim_one_of(text, "out inout") ? GIM_OUT : 0;
-        if (gim_outline_is_layout(o, at))
-            at = o->partner[at + 1];
+int gim_outline_expression_end(const gim_outline *outline, int at) {
+    while (at < outline->count) {
+        const gim_token *token = &outline->tokens[at];
+        if (is_closer(token) || gim_token_is(token, ",") || gim_token_is(token, ";"))
+            break;
+        at = is_opener(token) ? gim_outline_skip_brackets(outline, at) : at + 1;
     }
     return at;
 }
 
-static bool scan_range(scanner *s, int at, int end, gim_declared kind, bool global, int body);
+/* The qualifiers that a declaration records. */
+static const gim_choice QUALIFIER_BITS[] = {
+    {.name = "uniform", .value = GIM_UNIFORM},
+    {.name = "const", .value = GIM_CONST},
+    {.name = "in", .value = GIM_IN},
+    {.name = "out", .value = GIM_OUT},
+    {.name = "inout", .value = GIM_IN | GIM_OUT},
+    {.name = "varying", .value = GIM_IN},
+    {.name = "attribute", .value = GIM_IN},
+    {0},
+};
 
-/* Reads "struct [NAME] {...}" at `d->type`. The compiler's work grows with the flattened size. */
-static bool scan_struct(scanner *s, gim_declaration *d) {
-    gim_outline *o = s->outline;
-    int open = d->type + 1 + is_name(o, d->type + 1);
-    d->type_dims = open;
-    if (!gim_outline_is(o, open, "{"))
+/* Sets the declaration's `qualifiers`, and `type` to the position after them. */
+static void read_qualifiers(const gim_outline *outline, gim_declaration *declaration) {
+    int at = declaration->first;
+    while (gim_outline_is_name(outline, at) && is_qualifier(outline, at)) {
+        declaration->qualifiers |= gim_choice_find(QUALIFIER_BITS, outline->tokens[at].text, 0);
+        if (gim_outline_is_layout(outline, at))
+            at = gim_outline_skip_brackets(outline, at + 1);
+        else
+            at++;
+    }
+    declaration->type = at;
+}
+
+static bool scan_region(scanner *self, const region *range);
+
+/* Counts the declarations from that index on, and the members of those that are structs. */
+static gint64 count_members(const scanner *self, guint first_index) {
+    const gim_outline *outline = self->outline;
+    gint64 count = 0;
+    for (guint i = first_index; i < outline->declarations->len; i++) {
+        const gim_declaration *member = &g_array_index(outline->declarations, gim_declaration, i);
+        const char *type = outline->tokens[member->type].text;
+        count += 1 + GPOINTER_TO_INT(g_hash_table_lookup(self->struct_sizes, type));
+    }
+    return count;
+}
+
+/* Reads the type "struct [NAME] {...}" of a statement, and sets its `type_dims`. */
+static bool scan_struct(scanner *self, gim_declaration *statement) {
+    gim_outline *outline = self->outline;
+    int name = statement->type + 1;
+    bool has_name = gim_outline_is_name(outline, name);
+    int open = has_name ? name + 1 : name;
+    if (!gim_outline_is(outline, open, "{")) {
+        statement->type_dims = open;
         return true;
-    d->type_dims = o->partner[open] + 1;
-    guint before = o->declarations->len;
-    if (!scan_range(s, open + 1, o->partner[open], GIM_MEMBER, false, 0))
-        return false;
-    gint64 size = 0;
-    for (guint i = before; i < o->declarations->len; i++) {
-        const char *type = o->tokens[g_array_index(o->declarations, gim_declaration, i).type].text;
-        size += 1 + GPOINTER_TO_INT(g_hash_table_lookup(s->struct_sizes, type));
     }
+    statement->type_dims = gim_outline_skip_brackets(outline, open);
+
+    guint first_member = outline->declarations->len;
+    region members = {.first = open + 1, .end = outline->partner[open], .kind = GIM_MEMBER};
+    if (!scan_region(self, &members))
+        return false;
+    /* The compiler's work grows with this number, which each level of nesting can multiply. */
+    gint64 size = count_members(self, first_member);
     if (size > GIM_MAX_STRUCT_MEMBERS)
-        return gim_fail_at(s->err, &o->tokens[d->type], GIM_CODE_LIMIT,
+        return gim_fail_at(self->err, &outline->tokens[statement->type], GIM_CODE_LIMIT,
                            "this struct is over the limit of %d members, counting nested ones",
                            GIM_MAX_STRUCT_MEMBERS);
-    if (can_be_declared(o, open - 1)) {
-        gim_declaration named = {GIM_STRUCT, .global = d->global, .first = d->first,
-                                 .name = open - 1};
-        g_array_append_val(o->declarations, named);
-        g_hash_table_insert(s->struct_sizes, (char *)o->tokens[open - 1].text,
+    if (has_name && can_be_declared(outline, name)) {
+        gim_declaration structure = {.kind = GIM_STRUCT,
+                                     .global = statement->global,
+                                     .first = statement->first,
+                                     .name = name};
+        g_array_append_val(outline->declarations, structure);
+        g_hash_table_insert(self->struct_sizes, (char *)outline->tokens[name].text,
                             GINT_TO_POINTER(size));
     }
     return true;
 }
 
-static bool scan_function(scanner *s, gim_declaration *d, int *at) {
-    gim_outline *o = s->outline;
-    int close = o->partner[d->name + 1];
-    d->kind = GIM_FUNCTION;
-    d->value = close + 1;
-    d->body = gim_outline_is(o, close + 1, "{") ? close + 1 : 0;
-    *at = d->end = d->body ? o->partner[d->body] : close;
-    g_array_append_val(o->declarations, *d);
-    return scan_range(s, d->name + 2, close, GIM_PARAMETER, false, d->body) &&
-           (!d->body || scan_range(s, d->body + 1, d->end, GIM_VARIABLE, false, 0));
+/* Completes a function that has been read up to its name, and scans its parameters and body. */
+static bool scan_function(scanner *self, gim_declaration *function) {
+    gim_outline *outline = self->outline;
+    int open = function->name + 1;
+    int close = outline->partner[open];
+    bool has_body = gim_outline_is(outline, close + 1, "{");
+    function->kind = GIM_FUNCTION;
+    function->value = close + 1;
+    function->body = has_body ? close + 1 : 0;
+    function->end = has_body ? outline->partner[function->body] : close;
+    g_array_append_val(outline->declarations, *function);
+
+    region parameters = {
+        .first = open + 1, .end = close, .kind = GIM_PARAMETER, .body = function->body};
+    if (!scan_region(self, &parameters))
+        return false;
+    if (!has_body)
+        return true;
+    region body = {.first = function->body + 1, .end = function->end, .kind = GIM_VARIABLE};
+    return scan_region(self, &body);
 }
 
-/* Two names in a row never occur in an expression, so they mark a declaration wherever they are.
- * Leaves `*at` on the last token that was dealt with. */
-static bool scan_declaration(scanner *s, gim_declaration d, int *at) {
-    gim_outline *o = s->outline;
-    *at = d.type = read_qualifiers(o, d.first, &d.qualifiers);
-    d.type_dims = d.type + 1;
-    if (gim_outline_is(o, d.type, "struct")) {
-        if (!scan_struct(s, &d))
+/* Adds each variable of "a[2] = ..., b, c", starting with the one at `variable.name`. Returns the
+ * position after the last. */
+static int scan_variables(gim_outline *outline, gim_declaration variable) {
+    for (;;) {
+        variable.value = skip_dimensions(outline, variable.name + 1);
+        variable.end = variable.value;
+        if (gim_outline_is(outline, variable.value, "="))
+            variable.end = gim_outline_expression_end(outline, variable.value);
+        g_array_append_val(outline->declarations, variable);
+
+        bool has_next = variable.kind != GIM_PARAMETER &&
+                        gim_outline_is(outline, variable.end, ",") &&
+                        can_be_declared(outline, variable.end + 1);
+        if (!has_next)
+            return variable.end;
+        variable.name = variable.end + 1;
+    }
+}
+
+/* Scans the declaration that starts at `*at`, if one does, and advances `*at` in any case. */
+static bool scan_declaration(scanner *self, const region *range, int *at) {
+    gim_outline *outline = self->outline;
+    gim_declaration found = {
+        .kind = range->kind, .global = range->global, .first = *at, .body = range->body};
+    read_qualifiers(outline, &found);
+    if (gim_outline_is(outline, found.type, "struct")) {
+        if (!scan_struct(self, &found))
             return false;
-        *at = d.type_dims - 1;
-    } else if (!is_name(o, d.type) || is_statement_word(o->tokens[d.type].text)) {
-        *at -= d.type > d.first;
+    } else if (gim_outline_is_name(outline, found.type) &&
+               !is_statement_keyword(outline->tokens[found.type].text)) {
+        found.type_dims = found.type + 1;
+    } else {
+        *at = MAX(found.type, found.first + 1);
         return true;
     }
-    d.name = d.type_end = skip_dimensions(o, d.type_dims);
-    /* "float, a;" is valid, and golfers use it. */
-    gim_type basic;
-    d.name += d.kind == GIM_VARIABLE && gim_outline_is(o, d.name, ",") &&
-              gim_type_from_name(o->tokens[d.type].text, &basic);
-    if (can_be_declared(o, d.name) && gim_outline_is(o, d.name + 1, "("))
-        return scan_function(s, &d, at);
-    while (can_be_declared(o, d.name)) {
-        d.value = skip_dimensions(o, d.name + 1);
-        d.end = gim_outline_is(o, d.value, "=") ? gim_outline_expression_end(o, d.value) : d.value;
-        g_array_append_val(o->declarations, d);
-        *at = d.end - 1;
-        if (d.kind == GIM_PARAMETER || !gim_outline_is(o, d.end, ","))
-            break;
-        d.name = d.end + 1;
+    found.type_end = skip_dimensions(outline, found.type_dims);
+
+    found.name = found.type_end;
+    /* "float, a;" is valid GLSL, and occurs in size-coded shaders. */
+    if (found.kind == GIM_VARIABLE && gim_outline_is(outline, found.name, ",") &&
+        is_basic_type(outline, found.type))
+        found.name++;
+
+    if (!can_be_declared(outline, found.name)) {
+        *at = found.type_dims;
+    } else if (gim_outline_is(outline, found.name + 1, "(")) {
+        if (!scan_function(self, &found))
+            return false;
+        *at = found.end + 1;
+    } else {
+        *at = scan_variables(outline, found);
     }
     return true;
 }
 
-static bool scan_range(scanner *s, int at, int end, gim_declared kind, bool global, int body) {
-    for (; at < end; at++) {
-        if (!is_name(s->outline, at))
-            continue;
-        gim_declaration d = {.kind = kind, .global = global, .first = at, .body = body};
-        if (!scan_declaration(s, d, &at))
+static bool scan_region(scanner *self, const region *range) {
+    int at = range->first;
+    while (at < range->end) {
+        if (!gim_outline_is_name(self->outline, at))
+            at++;
+        else if (!scan_declaration(self, range, &at))
             return false;
     }
     return true;
@@ -222,9 +374,13 @@ gim_outline *gim_outline_scan(const GArray *tokens, gim_error *err) {
     outline->count = (int)tokens->len;
     outline->partner = g_new0(int, tokens->len + 1);
     outline->declarations = GIM_ARRAY(gim_declaration);
+    if (!match_brackets(outline, err))
+        return NULL;
+
     g_autoptr(GHashTable) struct_sizes = g_hash_table_new(g_str_hash, g_str_equal);
-    scanner s = {outline, struct_sizes, err};
-    if (!match_brackets(outline, err) || !scan_range(&s, 0, outline->count, GIM_VARIABLE, true, 0))
+    scanner self = {.outline = outline, .struct_sizes = struct_sizes, .err = err};
+    region everything = {.first = 0, .end = outline->count, .kind = GIM_VARIABLE, .global = true};
+    if (!scan_region(&self, &everything))
         return NULL;
     return g_steal_pointer(&outline);
 }
@@ -238,18 +394,21 @@ void gim_outline_free(gim_outline *outline) {
 }
 
 const gim_declaration *gim_outline_find(const gim_outline *outline, const char *name) {
-    GIM_EACH (gim_declaration, d, outline->declarations)
-        if (d->global && gim_equal(gim_declared_name(outline, d), name))
-            return d;
+    GIM_EACH (gim_declaration, declaration, outline->declarations)
+        if (declaration->global && gim_equal(gim_declared_name(outline, declaration), name))
+            return declaration;
     return NULL;
 }
 
-bool gim_layout_value(const gim_outline *o, const gim_declaration *d, const char *key, int *value) {
-    for (int at = d->first; at < d->type; at++) {
-        if (!gim_outline_is(o, at, key) || !gim_outline_is(o, at + 1, "="))
+bool gim_layout_value(const gim_outline *outline, const gim_declaration *declaration,
+                      const char *key, int *value) {
+    for (int at = declaration->first; at < declaration->type; at++) {
+        if (!gim_outline_is(outline, at, key) || !gim_outline_is(outline, at + 1, "="))
             continue;
-        bool is_plain = gim_outline_expression_end(o, at) == at + 3;
-        if (!is_plain || !gim_integer_read(o->tokens[at + 2].text, 0, INT32_MAX, value, NULL))
+        int number = at + 2;
+        bool is_one_token = gim_outline_expression_end(outline, number) == number + 1;
+        if (!is_one_token ||
+            !gim_integer_read(outline->tokens[number].text, 0, INT32_MAX, value, NULL))
             *value = -1;
         return true;
     }

@@ -1,36 +1,40 @@
-/* Finds what preprocessed GLSL declares, without parsing expressions. */
+/* Finds what preprocessed GLSL declares, without parsing expressions. A position is the index of a
+ * token. */
 #pragma once
 
 #include "glsl/source.h"
 
 typedef enum { GIM_VARIABLE, GIM_PARAMETER, GIM_MEMBER, GIM_FUNCTION, GIM_STRUCT } gim_declared;
 
-enum { GIM_UNIFORM = 1, GIM_CONST = 2, GIM_IN = 4, GIM_OUT = 8 };
+/* The bits of a declaration's `qualifiers`. "inout" sets both GIM_IN and GIM_OUT. */
+enum { GIM_UNIFORM = 1 << 0, GIM_CONST = 1 << 1, GIM_IN = 1 << 2, GIM_OUT = 1 << 3 };
 
-/* One declared name. The positions are token indices, and each range ends where the next starts:
+/* One declared name, with the position where each part of its declaration starts:
  *
- *     uniform   float   [2]        ...   weights   [4]        = ...    ;
- *     first     type    type_dims        name      name + 1   value    end
- */
+ *     uniform   float   [2]         other,     weights   [4]        = ...    ;
+ *     first     type    type_dims   type_end   name      name + 1   value    end
+ *
+ * A part that is absent starts where the next one does. The names of one statement share the
+ * positions up to `type_end`. Of the positions, a GIM_STRUCT has only `first` and `name`. */
 typedef struct {
     gim_declared kind;
     unsigned qualifiers;
     bool global;
     int first, type, type_dims, type_end, name;
-    int value; /* its '=', or `end`; for a function, the token after its ')' */
-    int end;
-    int body; /* the '{' of a function, or of a parameter's function; 0 if it has none */
+    int value; /* for a function, the token after its ')' */
+    int end;   /* for a function, its closing '}', or the ')' of a prototype */
+    int body;  /* the '{' of a function, or of a parameter's function; 0 if it has none */
 } gim_declaration;
 
 typedef struct {
     const gim_token *tokens;
     int count;
-    int *partner;         /* for each bracket, the index of the other one */
+    int *partner;         /* by token: for a bracket, the position of the other one; otherwise 0 */
     GArray *declarations; /* gim_declaration, in source order; parameters follow their function */
 } gim_outline;
 
-/* Borrows `tokens`. Fails on brackets that do not match, and on shapes that are past a limit
- * because they would exhaust the compiler. */
+/* Borrows `tokens`. Fails on brackets that do not match, and on code that is nested or chained so
+ * deeply that it would exhaust the compiler. */
 gim_outline *gim_outline_scan(const GArray *tokens, gim_error *err);
 void gim_outline_free(gim_outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_outline, gim_outline_free)
@@ -38,32 +42,60 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_outline, gim_outline_free)
 /* The first global of that name, or NULL. */
 const gim_declaration *gim_outline_find(const gim_outline *outline, const char *name);
 
-/* False past the last token. */
+/* Whether the token is spelt `text`. False for a position outside the outline. */
 static inline bool gim_outline_is(const gim_outline *outline, int at, const char *text) {
     return at >= 0 && at < outline->count && gim_token_is(&outline->tokens[at], text);
 }
 
-static inline const char *gim_declared_name(const gim_outline *outline, const gim_declaration *d) {
-    return outline->tokens[d->name].text;
+/* Whether the token is an identifier or a keyword. False past the last token. */
+static inline bool gim_outline_is_name(const gim_outline *outline, int at) {
+    return at < outline->count && outline->tokens[at].kind == GIM_TOKEN_NAME;
 }
 
-/* The brackets may follow its type or its name. */
-static inline bool gim_declaration_is_array(const gim_declaration *d) {
-    return d->type_end > d->type_dims || d->value > d->name + 1;
+/* Whether the token belongs to the GLSL that is wrapped around the user's. */
+static inline bool gim_outline_is_host(const gim_outline *outline, int at) {
+    return gim_token_is_host(&outline->tokens[at]);
 }
 
-/* Whether a ';' or a ',' follows it, as one does outside the condition of a loop. */
-static inline bool gim_declaration_is_terminated(const gim_outline *o, const gim_declaration *d) {
-    return gim_outline_is(o, d->end, ";") || gim_outline_is(o, d->end, ",");
+/* The position after the bracket that closes the one at `open`. */
+static inline int gim_outline_skip_brackets(const gim_outline *outline, int open) {
+    return outline->partner[open] + 1;
+}
+
+static inline const char *gim_declared_name(const gim_outline *outline,
+                                            const gim_declaration *declaration) {
+    return outline->tokens[declaration->name].text;
+}
+
+/* The square brackets of an array may follow its type or its name. */
+static inline bool gim_declaration_is_array(const gim_declaration *declaration) {
+    return declaration->type_end > declaration->type_dims ||
+           declaration->value > declaration->name + 1;
+}
+
+/* For a variable: whether "= ..." follows it. */
+static inline bool gim_declaration_has_initialiser(const gim_declaration *declaration) {
+    return declaration->value < declaration->end;
+}
+
+/* Whether a ';' or a ',' follows the variable. Neither does in "while (bool more = next())". */
+static inline bool gim_declaration_is_terminated(const gim_outline *outline,
+                                                 const gim_declaration *declaration) {
+    return gim_outline_is(outline, declaration->end, ";") ||
+           gim_outline_is(outline, declaration->end, ",");
 }
 
 /* Whether the token starts a layout qualifier. */
 bool gim_outline_is_layout(const gim_outline *outline, int at);
 
-/* Reads N from "layout(KEY = N)" among the declaration's qualifiers, and says whether KEY is there.
- * N is -1 if it is not a plain number. */
-bool gim_layout_value(const gim_outline *outline, const gim_declaration *d, const char *key,
-                      int *value);
+/* Whether the token is a keyword that a condition or loop header in brackets follows. */
+bool gim_outline_is_control_keyword(const gim_outline *outline, int at);
 
-/* The first ',', ';' or closing bracket from `at` that is outside any bracket opened there. */
+/* Reads N from "layout(KEY = N)" among the declaration's qualifiers, and says whether KEY is there.
+ * `*value` becomes -1 if N is not a plain number. */
+bool gim_layout_value(const gim_outline *outline, const gim_declaration *declaration,
+                      const char *key, int *value);
+
+/* Where the expression that starts at `at` ends: at the first ',', ';' or closing bracket that is
+ * not inside brackets of its own. */
 int gim_outline_expression_end(const gim_outline *outline, int at);

@@ -1,15 +1,15 @@
-/* Which declaration each name in a stage refers to. */
+/* Finds the declaration that each name in a stage refers to. */
 #pragma once
 
 #include "glsl/outline.h"
 
-/* Returns an array by token, to be released with g_free: the declaration that the token makes or
- * refers to, or NULL for a member, a keyword, a built-in or an undeclared name. A call refers to
- * the latest function of its name that takes as many arguments.
+/* Returns an array by token, to be released with g_free. Each element is the declaration that the
+ * token makes or refers to. It is NULL for a name after a '.', a keyword, a built-in or an
+ * undeclared name. A call refers to the latest function of its name that takes as many arguments.
  *
  * The host's code sees only its own names. The user's code sees its own, and then those of the
  * host's globals that do not start with "gim_". */
 const gim_declaration **gim_resolve_names(const gim_outline *outline);
 
-/* The arguments or parameters between the bracket at `open` and its partner. */
+/* The number of arguments or parameters between the bracket at `open` and its partner. */
 int gim_count_arguments(const gim_outline *outline, int open);
