@@ -1,4 +1,5 @@
-// What shadertoy.com puts before a pass, as far as it decides what compiles there.
+// The declarations that Shadertoy puts before a pass. `check --portable` compiles a pass after
+// them, to see whether Shadertoy would accept it. The result is never run.
 precision highp float;
 precision highp int;
 precision highp sampler3D;

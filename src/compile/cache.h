@@ -4,7 +4,9 @@
 
 #include "base/json.h"
 
+/* The folder may not exist yet. Release the path with g_free. */
 char *gim_cache_folder(void);
-/* NULL if nothing is there. */
+/* Returns a new reference, or NULL if the cache has no sound entry for the key. */
 json_t *gim_cache_load(const char *key);
+/* May evict another key's entry. */
 void gim_cache_save(const char *key, const json_t *value);

@@ -12,8 +12,31 @@ static void report(GArray *findings, const gim_token *at, const char *reason) {
     g_array_append_val(findings, finding);
 }
 
-/* What the site allows is GLSL ES 3.00 with no help from the token pass. */
-static void compile_strictly(const gim_pass *pass, GArray *findings) {
+/* Reports what the preprocessor noted, except inside gimbal's own library. */
+static void check_directives(const gim_pass *pass, GArray *findings) {
+    GIM_EACH (gim_unportable, use, pass->fragment->unportable)
+        if (use->at.source->kind != GIM_SOURCE_LIBRARY)
+            report(findings, &use->at, use->reason);
+}
+
+static bool is_reserved_by_webgl(const char *name) {
+    return g_str_has_prefix(name, "webgl_") || g_str_has_prefix(name, "_webgl_") ||
+           strstr(name, "__");
+}
+
+/* Reports the first use of each reserved name. */
+static void check_names(const gim_pass *pass, GArray *findings) {
+    g_autoptr(GHashTable) reported = g_hash_table_new(g_str_hash, g_str_equal);
+    GIM_EACH (gim_token, token, pass->fragment->tokens) {
+        if (!is_reserved_by_webgl(token->text) || g_hash_table_contains(reported, token->text))
+            continue;
+        g_hash_table_add(reported, (char *)token->text);
+        report(findings, token, "the site reserves names with \"__\" or starting \"webgl_\"");
+    }
+}
+
+/* Compiles the pass as Shadertoy does: as GLSL ES 3.00, without the token pass. */
+static void check_strict_compile(const gim_pass *pass, GArray *findings) {
     g_autoptr(gim_store) store = gim_store_new();
     g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
@@ -24,8 +47,10 @@ static void compile_strictly(const gim_pass *pass, GArray *findings) {
     if (!outline)
         return;
     g_autoptr(GString) text = g_string_new("#version 300 es\n#line 1\n");
-    GIM_EACH (gim_token, token, tokens)
-        g_string_append_c(g_string_append(text, token->text), '\n');
+    GIM_EACH (gim_token, token, tokens) {
+        g_string_append(text, token->text);
+        g_string_append_c(text, '\n');
+    }
 
     char *log = gim_bridge_validate(text->str);
     if (log) {
@@ -42,21 +67,23 @@ static bool is_aggregate(const gim_module *module, uint32_t type) {
     return op == SpvOpTypeStruct || op == SpvOpTypeArray;
 }
 
-/* glslang writes a ?: as a selection, or else stores its result in a local variable, the only kind
- * that it leaves without a name. */
-static bool is_aggregate_choice(const gim_module *module, const gim_instruction *instruction) {
+/* Whether the instruction comes from a ?: on structs or arrays. glslang writes a ?: either as an
+ * OpSelect, or as branches that store to a local variable. No other variable lacks a name. */
+static bool is_aggregate_ternary(const gim_module *module, const gim_instruction *instruction) {
     if (instruction->op == SpvOpSelect)
         return is_aggregate(module, instruction->type);
     if (instruction->op != SpvOpStore)
         return false;
     uint32_t pointer = instruction->operands[0];
     const gim_instruction *variable = gim_module_get(module, pointer);
-    return variable->op == SpvOpVariable && variable->operands[0] == SpvStorageClassFunction &&
-           !*gim_module_name(module, pointer) && is_aggregate(module, gim_pointee(module, pointer));
+    if (variable->op != SpvOpVariable || variable->operands[0] != SpvStorageClassFunction)
+        return false;
+    bool is_unnamed = gim_equal(gim_module_name(module, pointer), "");
+    return is_unnamed && is_aggregate(module, gim_pointee(module, pointer));
 }
 
-/* WebGL forbids this, though GLSL ES allows it. */
-static void find_aggregate_choice(const gim_pass *pass, GArray *findings) {
+/* WebGL forbids ?: on structs and arrays, though GLSL ES allows it. Reports the first. */
+static void check_ternaries(const gim_pass *pass, GArray *findings) {
     g_autoptr(gim_assembly) assembly = gim_assemble(pass, &(gim_variant){0}, NULL);
     if (!assembly)
         return;
@@ -68,25 +95,18 @@ static void find_aggregate_choice(const gim_pass *pass, GArray *findings) {
     free(result.log);
     if (!module)
         return;
-    GIM_EACH_POINTER (gim_instruction, instruction, module->code)
-        if (is_aggregate_choice(module, instruction)) {
+    GIM_EACH_POINTER (gim_instruction, instruction, module->code) {
+        if (is_aggregate_ternary(module, instruction)) {
             report(findings, gim_stage_token(&assembly->fragment, instruction->token),
                    "the site has no ?: on structs or arrays");
             return;
         }
+    }
 }
 
 void gim_check_portable(const gim_pass *pass, GArray *findings) {
-    GIM_EACH (gim_unportable, use, pass->fragment->unportable)
-        if (use->at.source->kind != GIM_SOURCE_LIBRARY)
-            report(findings, &use->at, use->reason);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GIM_EACH (gim_token, token, pass->fragment->tokens) {
-        bool reserved = g_str_has_prefix(token->text, "webgl_") ||
-                        g_str_has_prefix(token->text, "_webgl_") || strstr(token->text, "__");
-        if (reserved && g_hash_table_add(seen, (char *)token->text))
-            report(findings, token, "the site reserves names with \"__\" or starting \"webgl_\"");
-    }
-    compile_strictly(pass, findings);
-    find_aggregate_choice(pass, findings);
+    check_directives(pass, findings);
+    check_names(pass, findings);
+    check_strict_compile(pass, findings);
+    check_ternaries(pass, findings);
 }
