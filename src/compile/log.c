@@ -2,86 +2,124 @@
 
 #include "compile/dialect.h"
 
+/* How many tokens before the reported one are searched for the name that a message quotes. */
+enum { MAX_SEARCH_DISTANCE = 400 };
+
+/* These are applied to a message in order. */
+static const struct {
+    const char *pattern, *replacement;
+} SUBSTITUTIONS[] = {
+    /* The names that the token pass wrote become the user's again. */
+    {.pattern = "\\b(gim_initial_)?(" GIM_USER_PREFIX "|" GIM_STRUCT_PREFIX ")|\\bgim_(?=expect)",
+     .replacement = ""},
+    {.pattern = "gim_as_tolerance", .replacement = "expect_near"},
+    {.pattern = "gim_frag_coord", .replacement = "gl_FragCoord"},
+
+    /* The message starts with the token that it is about, if there is one. */
+    {.pattern = "^Linking \\w+ stage: |^'' : +", .replacement = ""},
+    {.pattern = "^'([^']*)' : ", .replacement = "'\\1': "},
+
+    /* Types lose their qualifiers, and are spelt as in GLSL. */
+    {.pattern = "' ?(temp|const|global|uniform|in|out|inout)\\b ?", .replacement = "'"},
+    {.pattern = "\\b(highp|mediump|temp) ", .replacement = ""},
+    {.pattern = "(\\d)-component vector of float", .replacement = "vec\\1"},
+    {.pattern = "(\\d)-component vector of ([iub])\\w+", .replacement = "\\2vec\\1"},
+    {.pattern = "(\\d)X\\1 matrix of float", .replacement = "mat\\1"},
+    {.pattern = "(\\d)X(\\d) matrix of float", .replacement = "mat\\1x\\2"},
+    {.pattern = " \\(or there is no acceptable conversion\\)", .replacement = ""},
+
+    /* A function's name loses its mangled parameters, as in "shade(vf3;f1;". */
+    {.pattern = "(?<=\\w)\\([\\w;-]*(?= |$)", .replacement = ""},
+
+    /* The grammar's names for punctuation become the characters. */
+    {.pattern = "SEMICOLON", .replacement = "';'"},
+    {.pattern = "COMMA", .replacement = "','"},
+    {.pattern = "LEFT_PAREN", .replacement = "'('"},
+    {.pattern = "RIGHT_PAREN", .replacement = "')'"},
+    {.pattern = "LEFT_BRACE", .replacement = "'{'"},
+    {.pattern = "RIGHT_BRACE", .replacement = "'}'"},
+
+    {.pattern = "\\s+", .replacement = " "},
+};
+
 static char *replace(const char *text, const char *pattern, const char *replacement) {
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
     return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
 }
 
-/* Each pair is a pattern and what replaces it. */
-static const char *const CLEANUPS[][2] = {
-    {"\\b(gim_initial_)?(" GIM_USER_PREFIX "|" GIM_STRUCT_PREFIX ")|\\bgim_(?=expect)", ""},
-    {"gim_as_tolerance", "expect_near"},
-    {"gim_frag_coord", "gl_FragCoord"},
-    {"^Linking \\w+ stage: |^'' : +", ""},
-    {"^'([^']*)' : ", "'\\1': "},
-    {"' ?(temp|const|global|uniform|in|out|inout)\\b ?", "'"},
-    {"\\b(highp|mediump|temp) ", ""},
-    {"(\\d)-component vector of float", "vec\\1"},
-    {"(\\d)-component vector of ([iub])\\w+", "\\2vec\\1"},
-    {"(\\d)X\\1 matrix of float", "mat\\1"},
-    {"(\\d)X(\\d) matrix of float", "mat\\1x\\2"},
-    {" \\(or there is no acceptable conversion\\)", ""},
-    {"(?<=\\w)\\([\\w;-]*(?= |$)", ""},
-    {"SEMICOLON", "';'"},
-    {"COMMA", "','"},
-    {"LEFT_PAREN", "'('"},
-    {"RIGHT_PAREN", "')'"},
-    {"LEFT_BRACE", "'{'"},
-    {"RIGHT_BRACE", "'}'"},
-    {"\\s+", " "},
-};
-
-static char *clean(const char *message) {
-    char *text = g_utf8_make_valid(message, -1);
-    for (int i = 0; i < GIM_COUNT(CLEANUPS); i++) {
-        g_autofree char *before = text;
-        text = replace(before, CLEANUPS[i][0], CLEANUPS[i][1]);
+/* The message from `start` up to `terminator`, or to the end, in the user's terms. */
+static char *read_message(const char *start, const char *terminator) {
+    const char *end = strstr(start, terminator);
+    char *message = g_utf8_make_valid(start, end ? end - start : -1);
+    for (int i = 0; i < GIM_COUNT(SUBSTITUTIONS); i++) {
+        g_autofree char *before = message;
+        message = replace(before, SUBSTITUTIONS[i].pattern, SUBSTITUTIONS[i].replacement);
     }
-    return g_strstrip(text);
+    return g_strstrip(message);
 }
 
-static bool is_host(const gim_outline *o, int at) {
-    return gim_token_is_host(&o->tokens[at]);
+typedef struct {
+    char *message;
+    char *subject; /* the name that the message is about, or "" */
+    int position;  /* of the token that glslang reported */
+} log_entry;
+
+/* A compile error reads "ERROR: 0:LINE: 'subject' : ...", on one line. A link error has no line
+ * number, runs over several lines, and ends with the name of a function. */
+static log_entry read_first_error(const char *log, int last_position) {
+    const char *label = strstr(log, "ERROR: ");
+    const char *start = label ? label + strlen("ERROR: ") : log;
+    log_entry entry = {.position = last_position};
+    if (g_str_has_prefix(start, "0:")) {
+        char *rest;
+        gint64 line = g_ascii_strtoll(start + strlen("0:"), &rest, 10);
+        entry.position = (int)CLAMP(line - 1, 0, last_position);
+        entry.message = read_message(rest + strspn(rest, ": "), "\n");
+        entry.subject = replace(entry.message, "^'([^']*)'.*|.*", "\\1");
+    } else {
+        entry.message = read_message(start, "\nERROR");
+        entry.subject = replace(entry.message, ".* ", "");
+    }
+    return entry;
 }
 
-/* The user's token that `message` quotes or names, searching back from `at`; failing that, the
- * nearest one of the user's. glslang often reports the token after the faulty one. */
-static int blame(const gim_outline *o, int at, const char *name) {
-    bool in_host = is_host(o, at);
-    for (int i = at; i >= 0 && (in_host || at - i < 400); i--)
-        if (!is_host(o, i) && gim_outline_is(o, i, name))
-            return i;
-    for (int i = at; i >= 0; i--)
-        if (!is_host(o, i))
-            return i;
-    return at;
+/* glslang often reports a token after the faulty one, or one of the host's. This searches back for
+ * a token of the user's that is spelt like the subject, and failing that for any of the user's. */
+static int find_user_token(const gim_outline *outline, const log_entry *entry) {
+    int reported = entry->position;
+    bool is_in_host = gim_outline_is_host(outline, reported);
+    int earliest = is_in_host ? 0 : MAX(0, reported - MAX_SEARCH_DISTANCE + 1);
+    for (int at = reported; at >= earliest; at--)
+        if (!gim_outline_is_host(outline, at) && gim_outline_is(outline, at, entry->subject))
+            return at;
+    for (int at = reported; at >= 0; at--)
+        if (!gim_outline_is_host(outline, at))
+            return at;
+    return reported;
+}
+
+/* A forgotten semicolon is noticed at the start of the next line, and belongs before that. */
+static bool follows_missing_semicolon(const gim_outline *outline, int at, const char *message) {
+    if (!strstr(message, "expecting") || !strstr(message, "';'"))
+        return false;
+    return at > 0 && outline->tokens[at].starts_line && !gim_outline_is_host(outline, at - 1);
 }
 
 bool gim_log_fail(const char *log, const gim_outline *outline, gim_error *err) {
-    const char *start = strstr(log, "ERROR: ");
-    start = start ? start + strlen("ERROR: ") : log;
-    int at = outline->count - 1;
-    bool located = g_str_has_prefix(start, "0:");
-    if (located) {
-        char *end;
-        gint64 line = g_ascii_strtoll(start + 2, &end, 10);
-        at = (int)CLAMP(line - 1, 0, at);
-        start = end + strspn(end, ": ");
-    }
-    /* A link error has no line, and names its function on the next one. */
-    const char *next = located ? strchr(start, '\n') : strstr(start, "\nERROR");
-    g_autofree char *raw = next ? g_strndup(start, next - start) : g_strdup(start);
-    g_autofree char *message = clean(raw);
-    g_autofree char *name =
-        replace(message, located ? "^'([^']*)'.*|.*" : ".* ", located ? "\\1" : "");
+    log_entry entry = read_first_error(log, outline->count - 1);
+    int at = find_user_token(outline, &entry);
+    if (follows_missing_semicolon(outline, at, entry.message))
+        at--;
 
-    int index = blame(outline, at, name);
-    /* A forgotten semicolon is noticed on the next line, but is missing from this one. */
-    if (index > 0 && strstr(message, "expecting") && strstr(message, "';'") &&
-        outline->tokens[index].starts_line && !is_host(outline, index - 1))
-        index--;
+    /* That is how glslang's parser says that its stack is full. */
     if (strstr(log, "memory exhausted"))
-        return gim_fail_at(err, &outline->tokens[index], GIM_CODE_LIMIT,
-                           "statements are over the compiler's nesting limit");
-    return gim_fail_at(err, &outline->tokens[index], GIM_CODE_SEMANTIC, "%s", message);
+        gim_error_set(err, GIM_CODE_LIMIT, "statements are over the compiler's nesting limit");
+    else if (g_str_has_prefix(entry.message, "syntax error"))
+        gim_error_set(err, GIM_CODE_SYNTAX, "%s", entry.message);
+    else
+        gim_error_set(err, GIM_CODE_SEMANTIC, "%s", entry.message);
+    gim_error_locate(err, &outline->tokens[at]);
+    g_free(entry.message);
+    g_free(entry.subject);
+    return false;
 }
