@@ -17,88 +17,102 @@ static const char ES_HEADER[] =
     "#line 1\n";
 static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";
 
-int gim_rewrite_blank(gim_rewrite *r, int first, int end) {
-    for (int i = first; i < end; i++)
-        r->text[i] = "";
-    return end;
-}
-
-const char *gim_rewrite_span(const gim_rewrite *r, int first, int end) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (int i = first; i < end; i++)
-        g_string_append_c(g_string_append(text, r->text[i]), ' ');
-    return gim_store_intern(r->strings, text->str);
-}
-
-static bool is_undeclared_call(const gim_rewrite *r, int at) {
-    return gim_outline_is(r->outline, at + 1, "(") && !r->meanings[at];
-}
-
-bool gim_rewrite_is_assertion(const gim_rewrite *r, int at) {
-    return r->dialect->asserts && is_undeclared_call(r, at) &&
-           gim_one_of(r->outline->tokens[at].text, GIM_ASSERTIONS);
-}
-
-bool gim_rewrite_is_print(const gim_rewrite *r, int at) {
-    return gim_outline_is(r->outline, at, "gim_print") && is_undeclared_call(r, at);
-}
-
-/* Were the tolerance converted by the call, an int would make expect_near's overloads ambiguous. */
-static void convert_tolerance(gim_rewrite *r, int open) {
-    const gim_outline *o = r->outline;
-    if (gim_count_arguments(o, open) != 3)
+/* Wraps the third argument of expect_near in a conversion. If the call itself had to convert an
+ * integer tolerance, its overloads would be ambiguous. */
+static void convert_tolerance(gim_rewrite *rewrite, int open) {
+    const gim_outline *outline = rewrite->outline;
+    if (gim_count_arguments(outline, open) != 3)
         return;
-    int comma = gim_outline_expression_end(o, gim_outline_expression_end(o, open + 1) + 1);
-    r->text[comma] = ", gim_as_tolerance(";
-    r->text[o->partner[open]] = "))";
+    int first_comma = gim_outline_expression_end(outline, open + 1);
+    int second_comma = gim_outline_expression_end(outline, first_comma + 1);
+    rewrite->text[second_comma] = ", gim_as_tolerance(";
+    rewrite->text[outline->partner[open]] = "))";
 }
 
-/* The host's functions take the token of the call first, as its site. Only records need it, and
- * glslang is slow with many different numbers. */
-static void rewrite_calls(gim_rewrite *r) {
-    const gim_dialect *dialect = r->dialect;
-    for (int at = 0; at < r->outline->count; at++) {
-        const gim_token *token = &r->outline->tokens[at];
-        bool prints = gim_rewrite_is_print(r, at);
-        bool records = dialect->prints && (!dialect->evaluates || gim_token_is_host(token));
-        if (prints && !records) {
-            r->text[at] = "";
-        } else if (prints || gim_rewrite_is_assertion(r, at)) {
-            GIM_REWRITE(r, at, "%s%s", prints ? "" : "gim_", token->text);
-            GIM_REWRITE(r, at + 1, "(%d,", dialect->prints ? at : 0);
-            if (gim_token_is(token, "expect_near"))
-                convert_tolerance(r, at + 1);
-        }
+/* The host's prints and assertions take the position of the call as their first argument. It is 0
+ * when nothing is recorded, because glslang is slow with many different numbers. */
+static void pass_call_position(gim_rewrite *rewrite, int call) {
+    gim_rewrite_set(rewrite, call + 1, "(%d,", rewrite->dialect->prints ? call : 0);
+}
+
+static void rewrite_print(gim_rewrite *rewrite, int call) {
+    const gim_dialect *dialect = rewrite->dialect;
+    bool is_silenced = dialect->evaluates && !gim_outline_is_host(rewrite->outline, call);
+    if (dialect->prints && !is_silenced) {
+        rewrite->text[call] = "gim_print";
+        pass_call_position(rewrite, call);
+    } else {
+        /* The arguments remain, in their brackets, and so keep their side effects. */
+        rewrite->text[call] = "";
     }
 }
 
-/* glslang forgets where a variable was declared, so a copy of it marks the place. That works for
- * every type, and inside the head of a for loop. */
-static void mark_zero(gim_rewrite *r, const gim_declaration *d) {
-    const char *dimensions = gim_rewrite_span(r, d->name + 1, d->value), *name = r->text[d->name];
-    if (d->kind == GIM_PARAMETER)
-        GIM_REWRITE(r, d->body, "%s %s " GIM_ZERO_MARKER "%d %s = %s;", r->text[d->body],
-                    gim_rewrite_span(r, d->type, d->type_end), d->name, dimensions, name);
-    else if (gim_declaration_is_terminated(r->outline, d))
-        GIM_REWRITE(r, d->end, ", " GIM_ZERO_MARKER "%d %s = %s %s", d->name, dimensions, name,
-                    r->text[d->end]);
+static void rewrite_assertion(gim_rewrite *rewrite, int call) {
+    const char *name = rewrite->outline->tokens[call].text;
+    gim_rewrite_set(rewrite, call, "gim_%s", name);
+    pass_call_position(rewrite, call);
+    if (gim_equal(name, "expect_near"))
+        convert_tolerance(rewrite, call + 1);
 }
 
-static bool starts_at_zero(const gim_declaration *d) {
-    if (d->kind == GIM_PARAMETER)
-        return d->body && (d->qualifiers & (GIM_IN | GIM_OUT)) == GIM_OUT;
-    return d->kind == GIM_VARIABLE && !d->global && d->value == d->end;
+static void rewrite_calls(gim_rewrite *rewrite) {
+    for (int at = 0; at < rewrite->outline->count; at++) {
+        if (gim_rewrite_is_print(rewrite, at))
+            rewrite_print(rewrite, at);
+        else if (gim_rewrite_is_assertion(rewrite, at))
+            rewrite_assertion(rewrite, at);
+    }
 }
 
-/* Two things that desktop drivers let pass, and that no ES extension allows: an initialiser in
- * braces, and a global's initialiser that calls the user's function. */
-static bool has_desktop_initialiser(const gim_rewrite *r, const gim_declaration *d) {
-    if (d->kind != GIM_VARIABLE || d->value == d->end)
-        return false;
-    for (int at = d->value; d->global && at < d->end; at++)
-        if (r->meanings[at] && r->meanings[at]->kind == GIM_FUNCTION)
+/* Browsers clear `out` parameters, and local variables that have no initialiser. */
+static bool starts_at_zero(const gim_declaration *declaration) {
+    if (declaration->kind == GIM_PARAMETER)
+        return declaration->body && (declaration->qualifiers & (GIM_IN | GIM_OUT)) == GIM_OUT;
+    return declaration->kind == GIM_VARIABLE && !declaration->global &&
+           !gim_declaration_has_initialiser(declaration);
+}
+
+/* The SPIR-V does not show where a variable was declared, so a copy of it marks the place. Unlike
+ * an initialiser or an assignment, a copy can be written for every type and in a loop's header. */
+static void mark_zero(gim_rewrite *rewrite, const gim_declaration *variable) {
+    const char *name = rewrite->text[variable->name];
+    const char *dimensions = gim_rewrite_span(rewrite, variable->name + 1, variable->value);
+    if (variable->kind == GIM_PARAMETER) {
+        /* The function's "{" becomes "{ TYPE marker = name;". */
+        const char *type = gim_rewrite_span(rewrite, variable->type, variable->type_end);
+        gim_rewrite_set(rewrite, variable->body, "%s %s " GIM_ZERO_MARKER "%d %s = %s;",
+                        rewrite->text[variable->body], type, variable->name, dimensions, name);
+    } else if (gim_declaration_is_terminated(rewrite->outline, variable)) {
+        /* "TYPE name;" becomes "TYPE name, marker = name;". */
+        gim_rewrite_set(rewrite, variable->end, ", " GIM_ZERO_MARKER "%d %s = %s %s",
+                        variable->name, dimensions, name, rewrite->text[variable->end]);
+    }
+}
+
+static bool calls_declared_function(const gim_rewrite *rewrite, int first, int end) {
+    for (int at = first; at < end; at++)
+        if (rewrite->meanings[at] && rewrite->meanings[at]->kind == GIM_FUNCTION)
             return true;
-    return gim_outline_is(r->outline, d->value + 1, "{");
+    return false;
+}
+
+/* Desktop drivers accept two initialisers that no ES extension allows: one in braces, and one for a
+ * global that calls a function of the user's. */
+static bool has_desktop_initialiser(const gim_rewrite *rewrite, const gim_declaration *variable) {
+    if (variable->kind != GIM_VARIABLE || !gim_declaration_has_initialiser(variable))
+        return false;
+    if (gim_outline_is(rewrite->outline, variable->value + 1, "{"))
+        return true;
+    return variable->global && calls_declared_function(rewrite, variable->value, variable->end);
+}
+
+static GString *write_lines(const gim_rewrite *rewrite) {
+    GString *lines = g_string_new(rewrite->needs_desktop ? DESKTOP_HEADER : ES_HEADER);
+    for (int at = 0; at < rewrite->outline->count; at++) {
+        g_string_append(lines, rewrite->text[at]);
+        g_string_append_c(lines, '\n');
+    }
+    return lines;
 }
 
 GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect,
@@ -106,24 +120,21 @@ GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialec
     g_autoptr(gim_store) strings = gim_store_new();
     g_autofree const char **text = g_new0(const char *, outline->count + 1);
     g_autofree const gim_declaration **meanings = gim_resolve_names(outline);
-    gim_rewrite r = {.outline = outline,
-                     .dialect = dialect,
-                     .meanings = meanings,
-                     .strings = strings,
-                     .text = text,
-                     .needs_desktop = dialect->desktop};
-    gim_rewrite_names(&r);
-    rewrite_calls(&r);
-    gim_rewrite_constants(&r);
-    GIM_EACH (gim_declaration, d, outline->declarations) {
-        if (starts_at_zero(d))
-            mark_zero(&r, d);
-        r.needs_desktop |= has_desktop_initialiser(&r, d);
+    gim_rewrite rewrite = {.outline = outline,
+                           .dialect = dialect,
+                           .meanings = meanings,
+                           .text = text,
+                           .strings = strings,
+                           .needs_desktop = dialect->desktop};
+    gim_rewrite_names(&rewrite);
+    rewrite_calls(&rewrite);
+    gim_rewrite_constants(&rewrite);
+    GIM_EACH (gim_declaration, declaration, outline->declarations) {
+        if (starts_at_zero(declaration))
+            mark_zero(&rewrite, declaration);
+        if (has_desktop_initialiser(&rewrite, declaration))
+            rewrite.needs_desktop = true;
     }
-    gim_rewrite_globals(&r, uniforms);
-
-    GString *out = g_string_new(r.needs_desktop ? DESKTOP_HEADER : ES_HEADER);
-    for (int i = 0; i < outline->count; i++)
-        g_string_append_c(g_string_append(out, text[i]), '\n');
-    return out;
+    gim_rewrite_globals(&rewrite, uniforms);
+    return write_lines(&rewrite);
 }

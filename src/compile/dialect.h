@@ -1,18 +1,21 @@
-/* The token pass: turns the browser's dialect, and what desktop drivers let pass, into GLSL that
- * glslang accepts. Token N lands on line N + 1, so every diagnostic maps back exactly. */
+/* The token pass. It takes GLSL as browsers and desktop drivers accept it, and writes GLSL that
+ * glslang accepts. Token N goes on line N + 1, so every diagnostic maps back to one token. */
 #pragma once
 
 #include "glsl/outline.h"
 
-/* The user's names get these prefixes, so that none can meet a name of the host's, or a keyword or
- * built-in of a later GLSL. The host's GLSL writes the first to name something of the user's. */
+/* The user's names get these prefixes, so that none can clash with a name of the host's, or with a
+ * keyword or built-in of a later GLSL. The host's GLSL writes GIM_USER_PREFIX to refer to one of
+ * the user's variables or functions. */
 #define GIM_USER_PREFIX "gimu_"
 #define GIM_STRUCT_PREFIX "gimt_"
-/* A store to a variable named so marks where the variable that it copies must become zero. */
+/* Each variable that must start at zero is copied, just after its declaration, to a variable with
+ * this prefix. A later pass finds the copy in the SPIR-V, and stores the zero there. */
 #define GIM_ZERO_MARKER "gim_zero_marker"
-/* A global named so, plus a uniform's prefixed name, is assigned that uniform's default. */
+/* A uniform's default is assigned to a global that has this prefix before the uniform's name. */
 #define GIM_DEFAULT_PREFIX "gim_default_"
 
+/* The assertion functions, as a set for gim_one_of. */
 #define GIM_ASSERTIONS "expect expect_eq expect_near"
 
 typedef struct {
@@ -20,12 +23,12 @@ typedef struct {
     bool vertex;       /* this is the vertex stage */
     bool has_varyings; /* the pass has a vertex stage */
     bool prints;       /* gim_print records; otherwise it only evaluates its argument */
-    bool asserts;      /* expect and its kin are the host's */
-    bool evaluates;    /* the host's own gim_print, of an expression, is the only one to record */
+    bool asserts;      /* the host supplies the GIM_ASSERTIONS */
+    bool evaluates;    /* the host prints an expression, and the user's prints record nothing */
 } gim_dialect;
 
-/* Returns the text, with its #version line. Appends each uniform's gim_declaration to `uniforms`.
- */
+/* Returns the text, with its #version line. Appends the gim_declaration of each uniform to
+ * `uniforms`. */
 GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect,
                            GPtrArray *uniforms);
 
@@ -34,6 +37,7 @@ static inline char *gim_prefixed(const gim_token *name) {
     return g_strconcat(gim_token_is_host(name) ? "" : GIM_USER_PREFIX, name->text, NULL);
 }
 
+/* The reverse. The result points into `name`. */
 static inline const char *gim_unprefixed(const char *name) {
-    return name + (g_str_has_prefix(name, GIM_USER_PREFIX) ? strlen(GIM_USER_PREFIX) : 0);
+    return g_str_has_prefix(name, GIM_USER_PREFIX) ? name + strlen(GIM_USER_PREFIX) : name;
 }

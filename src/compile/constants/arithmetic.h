@@ -1,8 +1,11 @@
 /* GLSL's operators, constructors and built-in functions on scalars, vectors and matrices. Every
- * step is rounded to a 32-bit float, as in a browser's compiler and on a GPU. */
+ * step is rounded to a 32-bit float, as in a browser's compiler and on a GPU.
+ *
+ * A `result` must not be one of the operands, and is meaningful only for GIM_COMPUTED. */
 #pragma once
 
 #include "base/value.h"
+#include "glsl/operators.h"
 
 typedef enum {
     GIM_COMPUTED,
@@ -10,61 +13,66 @@ typedef enum {
     GIM_UNDEFINED, /* GLSL leaves the result undefined, or it is NaN */
 } gim_outcome;
 
-typedef enum {
-    GIM_OP_MULTIPLY,
-    GIM_OP_DIVIDE,
-    GIM_OP_REMAINDER,
-    GIM_OP_ADD,
-    GIM_OP_SUBTRACT,
-    GIM_OP_SHIFT_LEFT,
-    GIM_OP_SHIFT_RIGHT,
-    GIM_OP_LESS,
-    GIM_OP_GREATER,
-    GIM_OP_AT_MOST,
-    GIM_OP_AT_LEAST,
-    GIM_OP_EQUAL,
-    GIM_OP_UNEQUAL,
-    GIM_OP_BIT_AND,
-    GIM_OP_BIT_XOR,
-    GIM_OP_BIT_OR,
-    GIM_OP_AND,
-    GIM_OP_XOR,
-    GIM_OP_OR,
-} gim_operator;
-
+/* The number of components. */
 static inline int gim_value_size(const gim_value *value) {
     return value->rows * value->columns;
 }
 
-/* A scalar stands for each component of a vector. */
+static inline bool gim_value_is_scalar(const gim_value *value) {
+    return gim_value_size(value) == 1;
+}
+
+static inline bool gim_value_is_matrix(const gim_value *value) {
+    return value->columns > 1;
+}
+
+/* Whether they have the same numbers of rows and columns. */
+static inline bool gim_same_dimensions(const gim_value *a, const gim_value *b) {
+    return a->rows == b->rows && a->columns == b->columns;
+}
+
+/* A scalar gives its value for every index, as when it meets a vector in GLSL. */
 static inline double gim_value_component(const gim_value *value, int index) {
-    return value->data[gim_value_size(value) == 1 ? 0 : index];
+    return value->data[gim_value_is_scalar(value) ? 0 : index];
 }
 
 static inline gim_value gim_scalar_value(gim_scalar scalar, double number) {
     return (gim_value){.scalar = scalar, .rows = 1, .columns = 1, .data = {number}};
 }
 
-/* operators.c. In each of these, `result` must not be one of the operands. */
+static inline bool gim_scalar_is_integer(gim_scalar scalar) {
+    return scalar == GIM_INT || scalar == GIM_UINT;
+}
+
+/* conversions.c */
 
 /* False for anything but a valid 32-bit literal. */
 bool gim_parse_literal(const char *text, gim_value *result);
-/* Makes one of GLSL's implicit conversions, if one leads to `scalar`. Says whether it is that. */
+/* Converts the value to `scalar` if GLSL would do so implicitly. Returns whether it now has that
+ * scalar type. */
 bool gim_promote(gim_value *value, gim_scalar scalar);
-/* `symbol` is '+', '-', '!' or '~'. */
-gim_outcome gim_apply_unary(char symbol, const gim_value *operand, gim_value *result);
-gim_outcome gim_apply_binary(gim_operator op, gim_value left, gim_value right, gim_value *result);
+/* Converts one of the values implicitly to the other's scalar type. False if neither can be. */
+bool gim_promote_pair(gim_value *a, gim_value *b);
+/* Calls the constructor of a type that is not an array. */
 gim_outcome gim_construct(gim_type type, const gim_value *arguments, int count, gim_value *result);
+
+/* operators.c */
+
+gim_outcome gim_apply_unary(gim_unary_op op, const gim_value *operand, gim_value *result);
+gim_outcome gim_apply_binary(gim_binary_op op, gim_value left, gim_value right, gim_value *result);
+/* The set that the letters of a swizzle come from, such as "xyzw"; NULL if they are no swizzle. */
+const char *gim_swizzle_set(const char *letters);
 gim_outcome gim_swizzle(const gim_value *vector, const char *letters, gim_value *result);
-/* A vector's component or a matrix's column. */
+/* Gives a vector's component or a matrix's column. */
 gim_outcome gim_index(const gim_value *value, double index, gim_value *result);
-/* GIM_UNDEFINED if a component is NaN. */
+/* GIM_UNDEFINED if a component is NaN, and otherwise GIM_COMPUTED. */
 gim_outcome gim_outcome_of(const gim_value *result);
 
 /* functions.c */
 
-/* Whether GLSL ES 3.00 has such a built-in, and makes a constant of it on constant arguments. */
+/* Whether GLSL ES 3.00 has a built-in of this name and number of arguments, whose result is a
+ * constant when its arguments are. */
 bool gim_is_constant_function(const char *name, int count);
-/* The function must be one of those. */
+/* Calls a function for which gim_is_constant_function is true. */
 gim_outcome gim_call_function(const char *name, const gim_value *arguments, int count,
                               gim_value *result);

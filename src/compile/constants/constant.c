@@ -1,29 +1,35 @@
 #include "compile/constants/constant.h"
 
+static gim_constant *new_constant(gim_constants *pool, gim_constant_kind kind, int count) {
+    gim_constant *constant = g_malloc0(sizeof *constant + count * sizeof(gim_constant *));
+    constant->kind = kind;
+    constant->count = count;
+    g_ptr_array_add(pool->all, constant);
+    return constant;
+}
+
 gim_constant *gim_constant_list(gim_constants *pool, int count) {
-    gim_constant *list = g_malloc0(sizeof *list + count * sizeof(gim_constant *));
-    list->kind = GIM_CONSTANT_LIST;
-    list->count = count;
-    g_ptr_array_add(pool->all, list);
-    return list;
+    return new_constant(pool, GIM_CONSTANT_LIST, count);
 }
 
 const gim_constant *gim_constant_basic(gim_constants *pool, const gim_value *value) {
-    gim_constant *constant = gim_constant_list(pool, 0);
-    constant->kind = GIM_CONSTANT_BASIC;
+    gim_constant *constant = new_constant(pool, GIM_CONSTANT_BASIC, 0);
     constant->value = *value;
     return constant;
 }
 
-/* The gim_declaration of each of the struct's own members. */
+/* The gim_declaration of each member, without those of structs that are defined inside it. */
 static GPtrArray *members_of(const gim_constants *pool, const gim_declaration *structure) {
-    const gim_outline *o = pool->rewrite->outline;
+    const gim_outline *outline = pool->rewrite->outline;
     GPtrArray *members = g_ptr_array_new();
     int open = structure->name + 1;
-    for (int at = open + 1; at < o->partner[open]; at = MAX(at, o->partner[at]) + 1) {
+    int at = open + 1;
+    while (at < outline->partner[open]) {
         const gim_declaration *meaning = pool->rewrite->meanings[at];
         if (meaning && meaning->kind == GIM_MEMBER)
             g_ptr_array_add(members, (void *)meaning);
+        bool is_opener = outline->partner[at] > at;
+        at = is_opener ? gim_outline_skip_brackets(outline, at) : at + 1;
     }
     return members;
 }
@@ -32,13 +38,14 @@ static const gim_constant *to_array(gim_constants *pool, const gim_constant *fro
                                     int dimensions) {
     if (from->kind != GIM_CONSTANT_ARRAY && from->kind != GIM_CONSTANT_LIST)
         return NULL;
-    /* An array's elements share one type, which no conversion can change. */
-    if (from->kind == GIM_CONSTANT_ARRAY && from->count) {
-        const gim_constant *first = from->parts[0];
-        return gim_constant_convert(pool, first, type, dimensions - 1) == first ? from : NULL;
+    /* GLSL never converts an array, so its elements must have the type already. They do if
+     * converting the first one returns it unchanged. */
+    if (from->kind == GIM_CONSTANT_ARRAY && from->count > 0) {
+        const gim_constant *converted =
+            gim_constant_convert(pool, from->parts[0], type, dimensions - 1);
+        return converted == from->parts[0] ? from : NULL;
     }
-    gim_constant *array = gim_constant_list(pool, from->count);
-    array->kind = GIM_CONSTANT_ARRAY;
+    gim_constant *array = new_constant(pool, GIM_CONSTANT_ARRAY, from->count);
     for (int i = 0; i < from->count; i++) {
         array->parts[i] = gim_constant_convert(pool, from->parts[i], type, dimensions - 1);
         if (!array->parts[i])
@@ -54,77 +61,96 @@ static const gim_constant *to_struct(gim_constants *pool, const gim_constant *fr
     g_autoptr(GPtrArray) members = members_of(pool, structure);
     if ((int)members->len != from->count)
         return NULL;
-    gim_constant *made = gim_constant_list(pool, from->count);
-    made->kind = GIM_CONSTANT_STRUCT;
-    made->structure = structure;
+    gim_constant *result = new_constant(pool, GIM_CONSTANT_STRUCT, from->count);
+    result->structure = structure;
     for (int i = 0; i < from->count; i++) {
-        made->parts[i] = gim_constant_assign(pool, from->parts[i], members->pdata[i]);
-        if (!made->parts[i])
+        result->parts[i] = gim_constant_assign(pool, from->parts[i], members->pdata[i]);
+        if (!result->parts[i])
             return NULL;
     }
-    return made;
+    return result;
+}
+
+/* Makes an implicit conversion. Returns `from` itself if it has the type already. */
+static const gim_constant *promote_basic(gim_constants *pool, const gim_constant *from,
+                                         gim_type type) {
+    gim_value value = from->value;
+    if (value.rows != type.rows || value.columns != type.columns)
+        return NULL;
+    if (value.scalar == type.scalar)
+        return from;
+    if (!gim_promote(&value, type.scalar))
+        return NULL;
+    return gim_constant_basic(pool, &value);
+}
+
+static const gim_constant *construct_basic(gim_constants *pool, const gim_constant *list,
+                                           gim_type type) {
+    gim_value value;
+    gim_value arguments[GIM_COUNT(value.data)];
+    if (list->count > GIM_COUNT(arguments))
+        return NULL;
+    for (int i = 0; i < list->count; i++) {
+        if (list->parts[i]->kind != GIM_CONSTANT_BASIC)
+            return NULL;
+        arguments[i] = list->parts[i]->value;
+    }
+    if (gim_construct(type, arguments, list->count, &value) != GIM_COMPUTED)
+        return NULL;
+    return gim_constant_basic(pool, &value);
 }
 
 static const gim_constant *to_basic(gim_constants *pool, const gim_constant *from, gim_type type) {
-    gim_value value = from->value;
-    if (from->kind == GIM_CONSTANT_BASIC) {
-        bool fits = value.rows == type.rows && value.columns == type.columns;
-        if (!fits || !gim_promote(&value, type.scalar))
-            return NULL;
-        return from->value.scalar == type.scalar ? from : gim_constant_basic(pool, &value);
+    switch (from->kind) {
+    case GIM_CONSTANT_BASIC: return promote_basic(pool, from, type);
+    case GIM_CONSTANT_LIST: return construct_basic(pool, from, type);
+    default: return NULL;
     }
-    gim_value arguments[GIM_COUNT(value.data)];
-    if (from->kind != GIM_CONSTANT_LIST || from->count > GIM_COUNT(arguments))
-        return NULL;
-    for (int i = 0; i < from->count; i++) {
-        if (from->parts[i]->kind != GIM_CONSTANT_BASIC)
-            return NULL;
-        arguments[i] = from->parts[i]->value;
-    }
-    bool is_made = gim_construct(type, arguments, from->count, &value) == GIM_COMPUTED;
-    return is_made ? gim_constant_basic(pool, &value) : NULL;
 }
 
 const gim_constant *gim_constant_convert(gim_constants *pool, const gim_constant *constant,
                                          int type, int dimensions) {
-    if (dimensions)
+    if (dimensions > 0)
         return to_array(pool, constant, type, dimensions);
-    const gim_outline *o = pool->rewrite->outline;
-    int name = gim_outline_is(o, type, "struct") ? type + 1 : type;
+    const gim_outline *outline = pool->rewrite->outline;
+    int name = gim_outline_is(outline, type, "struct") ? type + 1 : type;
     const gim_declaration *meaning = pool->rewrite->meanings[name];
     if (meaning)
         return meaning->kind == GIM_STRUCT ? to_struct(pool, constant, meaning) : NULL;
     gim_type basic;
-    return gim_type_from_name(o->tokens[name].text, &basic) ? to_basic(pool, constant, basic)
-                                                            : NULL;
+    if (!gim_type_from_name(outline->tokens[name].text, &basic))
+        return NULL;
+    return to_basic(pool, constant, basic);
 }
 
-static int count_dimensions(const gim_outline *o, int at) {
+static int count_dimensions(const gim_outline *outline, int at) {
     int count = 0;
-    for (; gim_outline_is(o, at, "["); at = o->partner[at] + 1)
+    for (; gim_outline_is(outline, at, "["); at = gim_outline_skip_brackets(outline, at))
         count++;
     return count;
 }
 
 const gim_constant *gim_constant_assign(gim_constants *pool, const gim_constant *constant,
-                                        const gim_declaration *to) {
-    const gim_outline *o = pool->rewrite->outline;
-    int dimensions = count_dimensions(o, to->type_dims) + count_dimensions(o, to->name + 1);
-    return gim_constant_convert(pool, constant, to->type, dimensions);
+                                        const gim_declaration *target) {
+    const gim_outline *outline = pool->rewrite->outline;
+    int dimensions =
+        count_dimensions(outline, target->type_dims) + count_dimensions(outline, target->name + 1);
+    return gim_constant_convert(pool, constant, target->type, dimensions);
 }
 
 const gim_constant *gim_constant_element(gim_constants *pool, const gim_constant *constant,
                                          const gim_constant *index) {
-    const gim_value *number = &index->value;
-    if (number->rows != 1 || (number->scalar != GIM_INT && number->scalar != GIM_UINT))
+    if (!gim_value_is_scalar(&index->value) || !gim_scalar_is_integer(index->value.scalar))
         return NULL;
-    double position = number->data[0];
+    double position = index->value.data[0];
     if (constant->kind == GIM_CONSTANT_ARRAY)
         return position >= 0 && position < constant->count ? constant->parts[(int)position] : NULL;
+    if (constant->kind != GIM_CONSTANT_BASIC)
+        return NULL;
     gim_value part;
-    bool is_found = constant->kind == GIM_CONSTANT_BASIC &&
-                    gim_index(&constant->value, position, &part) == GIM_COMPUTED;
-    return is_found ? gim_constant_basic(pool, &part) : NULL;
+    if (gim_index(&constant->value, position, &part) != GIM_COMPUTED)
+        return NULL;
+    return gim_constant_basic(pool, &part);
 }
 
 const gim_constant *gim_constant_member(gim_constants *pool, const gim_constant *constant,
@@ -135,59 +161,62 @@ const gim_constant *gim_constant_member(gim_constants *pool, const gim_constant 
             if (gim_equal(gim_declared_name(pool->rewrite->outline, members->pdata[i]), name))
                 return constant->parts[i];
     }
-    gim_value part;
-    bool is_found = constant->kind == GIM_CONSTANT_BASIC &&
-                    gim_swizzle(&constant->value, name, &part) == GIM_COMPUTED;
-    return is_found ? gim_constant_basic(pool, &part) : NULL;
+    if (constant->kind != GIM_CONSTANT_BASIC)
+        return NULL;
+    gim_value swizzled;
+    if (gim_swizzle(&constant->value, name, &swizzled) != GIM_COMPUTED)
+        return NULL;
+    return gim_constant_basic(pool, &swizzled);
 }
 
-/* Returns false if the types differ. Clears `*are_equal` if the values do. */
-static bool compare(const gim_constant *a, const gim_constant *b, bool *are_equal) {
+bool gim_constant_compare(const gim_constant *a, const gim_constant *b, bool *are_equal) {
     if (a->kind != b->kind || a->structure != b->structure || a->count != b->count)
         return false;
-    for (int i = 0; i < a->count; i++)
-        if (!compare(a->parts[i], b->parts[i], are_equal))
+    if (a->kind == GIM_CONSTANT_BASIC) {
+        gim_value equality;
+        if (gim_apply_binary(GIM_OP_EQUAL, a->value, b->value, &equality) != GIM_COMPUTED)
             return false;
-    if (a->kind != GIM_CONSTANT_BASIC)
+        *are_equal = equality.data[0] != 0;
         return true;
-    gim_value same = {0};
-    gim_outcome outcome = gim_apply_binary(GIM_OP_EQUAL, a->value, b->value, &same);
-    *are_equal &= same.data[0] != 0;
-    return outcome == GIM_COMPUTED;
-}
-
-const gim_constant *gim_constant_compare(gim_constants *pool, const gim_constant *a,
-                                         const gim_constant *b) {
-    bool are_equal = true;
-    if (!compare(a, b, &are_equal))
-        return NULL;
-    gim_value result = gim_scalar_value(GIM_BOOL, are_equal);
-    return gim_constant_basic(pool, &result);
+    }
+    *are_equal = true;
+    for (int i = 0; i < a->count; i++) {
+        bool parts_are_equal;
+        if (!gim_constant_compare(a->parts[i], b->parts[i], &parts_are_equal))
+            return false;
+        if (!parts_are_equal)
+            *are_equal = false;
+    }
+    return true;
 }
 
 static char *matrix_text(const gim_value *matrix, int salt) {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "mat%dx%d", matrix->columns, matrix->rows);
+    g_string_printf(text, "mat%dx%d(", matrix->columns, matrix->rows);
     for (int i = 0; i < matrix->columns; i++) {
         gim_value column;
         gim_index(matrix, i, &column);
-        g_autofree char *part = gim_constant_text(&column, salt);
-        g_string_append_printf(text, "%c%s", i ? ',' : '(', part);
+        g_autofree char *column_text = gim_constant_text(&column, salt);
+        if (i > 0)
+            g_string_append_c(text, ',');
+        g_string_append(text, column_text);
     }
-    return g_string_free(g_string_append_c(text, ')'), false);
+    g_string_append_c(text, ')');
+    return g_string_free(text, false);
 }
 
 char *gim_constant_text(const gim_value *value, int salt) {
-    if (value->columns > 1)
+    if (gim_value_is_matrix(value))
         return matrix_text(value, salt);
     g_autofree char *written = gim_value_text(gim_value_type(value), value->data);
     g_autoptr(GString) plain = g_string_new(written);
+    /* GLSL has no literal for infinity. */
     g_string_replace(plain, "inf", "1./0.", 0);
-    if (!salt || value->scalar == GIM_BOOL)
+    if (salt == 0 || value->scalar == GIM_BOOL)
         return g_strdup_printf("(%s)", plain->str);
     if (value->scalar == GIM_FLOAT)
         return g_strdup_printf("intBitsToFloat(floatBitsToInt(%s) ^ (gim_zero & %d))", plain->str,
                                salt);
-    return g_strdup_printf("(%s ^ %s(gim_zero & %d))", plain->str,
-                           value->scalar == GIM_UINT ? "uint" : "", salt);
+    const char *cast = value->scalar == GIM_UINT ? "uint" : "";
+    return g_strdup_printf("(%s ^ %s(gim_zero & %d))", plain->str, cast, salt);
 }

@@ -1,63 +1,91 @@
 /* Finds a stage's expressions among its statements and declarations, and folds their constants. */
-#include "compile/constants/expression.h"
+#include "compile/constants/folder.h"
 
-static void read_variable(gim_folder *f, const gim_declaration *d) {
-    const gim_outline *o = f->rewrite->outline;
-    f->at = d->name + 1;
-    int outermost = gim_fold_dimensions(f) ? d->name + 1 : d->type_dims;
-    gim_expression_info initial = {.varies = true};
-    if (d->value < d->end) {
-        f->at = d->value + 1;
-        initial = gim_fold_expression(f);
-        gim_fold_write(f, &initial);
-    }
-    f->at = MAX(f->at, d->end);
-
-    gim_expression_info *use = gim_fold_variable(f, d);
-    bool is_constant = d->kind == GIM_VARIABLE && (d->qualifiers & GIM_CONST) && d->value < d->end;
-    use->varies = !is_constant || initial.varies;
-    if (is_constant && initial.constant)
-        use->constant = gim_constant_assign(&f->pool, initial.constant, d);
-    if (gim_outline_is(o, outermost, "["))
-        use->length = f->sizes[outermost] ? f->sizes[outermost] : initial.length;
-    /* Desktop drivers let such a constant pass. As a variable, it passes glslang too. */
-    if (is_constant && initial.varies)
-        gim_rewrite_blank(f->rewrite, d->first, d->type);
+static gim_operand fold_whole_expression(gim_folder *folder) {
+    gim_operand expression = gim_fold_expression(folder);
+    gim_fold_write(folder, &expression, folder->opaque);
+    return expression;
 }
 
-static void read_next(gim_folder *f) {
-    const gim_outline *o = f->rewrite->outline;
-    int first = f->at;
-    const gim_declaration *meaning = f->rewrite->meanings[first];
-    const char *text = o->tokens[first].text;
+/* The length of a variable whose sizes have been read. It is 0 if unknown, or not an array. */
+static int array_length(const gim_folder *folder, const gim_declaration *variable,
+                        const gim_operand *initialiser) {
+    /* "float[2] a[3]" has three elements. */
+    int open = variable->name + 1;
+    if (!gim_outline_is(folder->outline, open, "["))
+        open = variable->type_dims;
+    if (!gim_outline_is(folder->outline, open, "["))
+        return 0;
+    return folder->sizes[open] != 0 ? folder->sizes[open] : initialiser->length;
+}
+
+/* Folds the sizes and initialiser of a variable, parameter or member, and notes what later uses of
+ * it will give. */
+static void fold_variable(gim_folder *folder, const gim_declaration *variable) {
+    folder->at = variable->name + 1;
+    gim_fold_dimensions(folder);
+    bool has_initialiser = gim_declaration_has_initialiser(variable);
+    gim_operand initialiser = {0};
+    if (has_initialiser) {
+        folder->at = variable->value + 1;
+        initialiser = fold_whole_expression(folder);
+    }
+    folder->at = MAX(folder->at, variable->end);
+
+    gim_operand *use = gim_fold_variable(folder, variable);
+    bool is_const =
+        variable->kind == GIM_VARIABLE && (variable->qualifiers & GIM_CONST) && has_initialiser;
+    use->varies = !is_const || initialiser.varies;
+    use->length = array_length(folder, variable, &initialiser);
+    if (is_const && initialiser.constant)
+        use->constant = gim_constant_assign(&folder->pool, initialiser.constant, variable);
+    /* Desktop drivers accept a const whose initialiser varies. glslang needs a variable. */
+    if (is_const && initialiser.varies)
+        gim_rewrite_blank(folder->rewrite, variable->first, variable->type);
+}
+
+/* Whether the token is a keyword or brace that an expression can follow directly. It must not be
+ * read as the start of one, as in "return (1 + 2)". */
+static bool precedes_expression(const gim_folder *folder, int at) {
+    if (folder->rewrite->meanings[at])
+        return false;
+    return gim_outline_is(folder->outline, at, "{") ||
+           gim_one_of(folder->outline->tokens[at].text, "else do case return");
+}
+
+/* Deals with whatever starts at the folder's position, and advances by at least one token. */
+static void fold_next(gim_folder *folder) {
+    const gim_outline *outline = folder->outline;
+    int first = folder->at;
+    const gim_declaration *meaning = folder->rewrite->meanings[first];
     if (meaning && meaning->name == first) {
-        if (meaning->kind == GIM_FUNCTION || meaning->kind == GIM_STRUCT) {
-            f->at += 2;
-            return;
-        }
-        read_variable(f, meaning);
-    } else if (gim_outline_is_layout(o, first)) {
-        f->at = o->partner[first + 1] + 1;
-    } else if (gim_one_of(text, "if for while switch")) {
-        f->at += 2;
-    } else if (meaning || !gim_one_of(text, "{ else do case return")) {
-        gim_expression_info expression = gim_fold_expression(f);
-        gim_fold_write(f, &expression);
+        if (meaning->kind == GIM_FUNCTION || meaning->kind == GIM_STRUCT)
+            folder->at += 2; /* the name, and the bracket before its parameters or members */
+        else
+            fold_variable(folder, meaning);
+    } else if (gim_outline_is_layout(outline, first)) {
+        folder->at = gim_outline_skip_brackets(outline, first + 1);
+    } else if (gim_outline_is_control_keyword(outline, first)) {
+        folder->at += 2; /* the keyword and its '(' */
+    } else if (!precedes_expression(folder, first)) {
+        fold_whole_expression(folder);
     }
-    f->at = MAX(f->at, first + 1);
+    folder->at = MAX(folder->at, first + 1);
 }
 
-void gim_rewrite_constants(gim_rewrite *r) {
-    const gim_outline *o = r->outline;
+void gim_rewrite_constants(gim_rewrite *rewrite) {
+    const gim_outline *outline = rewrite->outline;
     g_autoptr(GPtrArray) constants = g_ptr_array_new_with_free_func(g_free);
-    g_autofree gim_expression_info *variables = g_new0(gim_expression_info, o->declarations->len);
-    g_autofree int *sizes = g_new0(int, o->count + 1);
-    g_autofree const char **unfolded = g_memdup2(r->text, o->count * sizeof *r->text);
-    gim_folder folder = {.rewrite = r,
-                         .pool = {.rewrite = r, .all = constants},
+    g_autofree gim_operand *variables = g_new0(gim_operand, outline->declarations->len);
+    g_autofree int *sizes = g_new0(int, outline->count + 1);
+    g_autofree const char **unfolded =
+        g_memdup2(rewrite->text, outline->count * sizeof *rewrite->text);
+    gim_folder folder = {.rewrite = rewrite,
+                         .outline = outline,
+                         .pool = {.rewrite = rewrite, .all = constants},
                          .variables = variables,
                          .sizes = sizes,
                          .unfolded = unfolded};
-    while (folder.at < o->count)
-        read_next(&folder);
+    while (folder.at < outline->count)
+        fold_next(&folder);
 }

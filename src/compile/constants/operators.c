@@ -1,47 +1,11 @@
-/* Literals, operators and constructors. */
+/* Unary and binary operators, swizzles and subscripts. */
 #include "compile/constants/arithmetic.h"
 
-static bool is_integer(gim_scalar scalar) {
-    return scalar == GIM_INT || scalar == GIM_UINT;
-}
+enum { MAX_SWIZZLE_LENGTH = 4 };
 
-/* Integers wrap around. */
-static double from_integer(gim_scalar scalar, int64_t number) {
+/* The number as a 32-bit int or uint, which wraps around. */
+static double wrap(gim_scalar scalar, int64_t number) {
     return gim_scalar_from_bits(scalar, (uint32_t)number);
-}
-
-bool gim_parse_literal(const char *text, gim_value *result) {
-    char *suffix;
-    if (!strpbrk(text, "xX") && strpbrk(text, ".eE")) {
-        *result = gim_scalar_value(GIM_FLOAT, (float)g_ascii_strtod(text, &suffix));
-        return !*suffix || gim_one_of(suffix, "f F");
-    }
-    guint64 bits = g_ascii_strtoull(text, &suffix, 0);
-    gim_scalar scalar = *suffix ? GIM_UINT : GIM_INT;
-    *result = gim_scalar_value(scalar, gim_scalar_from_bits(scalar, (uint32_t)bits));
-    return bits <= UINT32_MAX && (!*suffix || gim_one_of(suffix, "u U"));
-}
-
-/* A float outside an integer's range takes the nearest end, but a negative one becomes a uint by
- * way of int. */
-static double convert(double number, gim_scalar from, gim_scalar to) {
-    if (to == GIM_BOOL)
-        return number != 0;
-    if (to == GIM_FLOAT)
-        return (float)number;
-    double highest = to == GIM_INT ? INT32_MAX : UINT32_MAX;
-    if (from == GIM_FLOAT)
-        number = CLAMP(number, INT32_MIN, highest);
-    return from_integer(to, (int64_t)number);
-}
-
-bool gim_promote(gim_value *value, gim_scalar scalar) {
-    if (is_integer(value->scalar) && (scalar == GIM_FLOAT || scalar == GIM_UINT)) {
-        for (int i = 0; i < gim_value_size(value); i++)
-            value->data[i] = convert(value->data[i], value->scalar, scalar);
-        value->scalar = scalar;
-    }
-    return value->scalar == scalar;
 }
 
 gim_outcome gim_outcome_of(const gim_value *result) {
@@ -51,93 +15,104 @@ gim_outcome gim_outcome_of(const gim_value *result) {
     return GIM_COMPUTED;
 }
 
-gim_outcome gim_apply_unary(char symbol, const gim_value *operand, gim_value *result) {
-    gim_scalar scalar = operand->scalar;
-    bool suits = symbol == '!'   ? scalar == GIM_BOOL && operand->rows == 1
-                 : symbol == '~' ? is_integer(scalar)
-                                 : scalar != GIM_BOOL;
-    if (!suits)
+static bool unary_accepts(gim_unary_op op, const gim_value *operand) {
+    switch (op) {
+    case GIM_OP_NOT: return operand->scalar == GIM_BOOL && gim_value_is_scalar(operand);
+    case GIM_OP_BIT_NOT: return gim_scalar_is_integer(operand->scalar);
+    default: return operand->scalar != GIM_BOOL;
+    }
+}
+
+static double unary_component(gim_unary_op op, gim_scalar scalar, double x) {
+    switch (op) {
+    case GIM_OP_NOT: return x == 0;
+    case GIM_OP_BIT_NOT: return wrap(scalar, ~(int64_t)x);
+    case GIM_OP_NEGATE: return scalar == GIM_FLOAT ? -x : wrap(scalar, -(int64_t)x);
+    default: return x;
+    }
+}
+
+gim_outcome gim_apply_unary(gim_unary_op op, const gim_value *operand, gim_value *result) {
+    if (!unary_accepts(op, operand))
         return GIM_MISTYPED;
     *result = *operand;
-    for (int i = 0; i < gim_value_size(operand); i++) {
-        double x = operand->data[i];
-        if (symbol == '!')
-            result->data[i] = x == 0;
-        else if (symbol == '~')
-            result->data[i] = from_integer(scalar, ~(int64_t)x);
-        else if (symbol == '-')
-            result->data[i] = scalar == GIM_FLOAT ? -x : from_integer(scalar, -(int64_t)x);
-    }
+    for (int i = 0; i < gim_value_size(operand); i++)
+        result->data[i] = unary_component(op, operand->scalar, operand->data[i]);
     return GIM_COMPUTED;
 }
 
-static double combine_floats(gim_operator op, float a, float b) {
+static double combine_floats(gim_binary_op op, float a, float b) {
     switch (op) {
     case GIM_OP_ADD: return a + b;
     case GIM_OP_SUBTRACT: return a - b;
     case GIM_OP_MULTIPLY: return a * b;
-    default: return a / b;
+    case GIM_OP_DIVIDE: return a / b;
+    default: g_assert_not_reached();
     }
 }
 
-/* NaN where GLSL leaves the result undefined. */
-static double combine_integers(gim_operator op, gim_scalar scalar, int64_t a, int64_t b) {
+/* Returns NaN where GLSL leaves the result undefined. */
+static double combine_integers(gim_binary_op op, gim_scalar scalar, int64_t a, int64_t b) {
     bool can_shift = b >= 0 && b < 32;
     switch (op) {
-    case GIM_OP_ADD: return from_integer(scalar, a + b);
-    case GIM_OP_SUBTRACT: return from_integer(scalar, a - b);
+    case GIM_OP_ADD: return wrap(scalar, a + b);
+    case GIM_OP_SUBTRACT: return wrap(scalar, a - b);
     case GIM_OP_MULTIPLY: return gim_scalar_from_bits(scalar, (uint32_t)a * (uint32_t)b);
-    case GIM_OP_DIVIDE: return b ? from_integer(scalar, a / b) : NAN;
-    case GIM_OP_REMAINDER: return a >= 0 && b > 0 ? from_integer(scalar, a % b) : NAN;
+    case GIM_OP_DIVIDE: return b != 0 ? wrap(scalar, a / b) : NAN;
+    case GIM_OP_REMAINDER: return a >= 0 && b > 0 ? wrap(scalar, a % b) : NAN;
     case GIM_OP_SHIFT_LEFT: return can_shift ? gim_scalar_from_bits(scalar, (uint32_t)a << b) : NAN;
-    case GIM_OP_SHIFT_RIGHT: return can_shift ? from_integer(scalar, a >> b) : NAN;
-    case GIM_OP_BIT_AND: return from_integer(scalar, a & b);
-    case GIM_OP_BIT_XOR: return from_integer(scalar, a ^ b);
-    default: return from_integer(scalar, a | b);
+    case GIM_OP_SHIFT_RIGHT: return can_shift ? wrap(scalar, a >> b) : NAN;
+    case GIM_OP_BIT_AND: return wrap(scalar, a & b);
+    case GIM_OP_BIT_XOR: return wrap(scalar, a ^ b);
+    case GIM_OP_BIT_OR: return wrap(scalar, a | b);
+    default: g_assert_not_reached();
     }
 }
 
-static bool same_shape(const gim_value *a, const gim_value *b) {
-    return a->rows == b->rows && a->columns == b->columns;
-}
-
-static gim_outcome combine(gim_operator op, const gim_value *a, const gim_value *b,
+/* Applies the operator to each pair of components. The result has the left side's scalar type. */
+static gim_outcome combine(gim_binary_op op, const gim_value *a, const gim_value *b,
                            gim_value *result) {
-    if (gim_value_size(a) > 1 && gim_value_size(b) > 1 && !same_shape(a, b))
+    if (!gim_value_is_scalar(a) && !gim_value_is_scalar(b) && !gim_same_dimensions(a, b))
         return GIM_MISTYPED;
-    *result = gim_value_size(a) > 1 ? *a : *b;
+    *result = gim_value_is_scalar(a) ? *b : *a;
     result->scalar = a->scalar;
     for (int i = 0; i < gim_value_size(result); i++) {
-        double x = gim_value_component(a, i), y = gim_value_component(b, i);
-        result->data[i] = a->scalar == GIM_FLOAT
-                              ? combine_floats(op, (float)x, (float)y)
-                              : combine_integers(op, a->scalar, (int64_t)x, (int64_t)y);
+        double x = gim_value_component(a, i);
+        double y = gim_value_component(b, i);
+        if (a->scalar == GIM_FLOAT)
+            result->data[i] = combine_floats(op, (float)x, (float)y);
+        else
+            result->data[i] = combine_integers(op, a->scalar, (int64_t)x, (int64_t)y);
     }
     return gim_outcome_of(result);
 }
 
-/* A vector on the left is a row. */
+static bool is_matrix_product(const gim_value *a, const gim_value *b) {
+    if (gim_value_is_scalar(a) || gim_value_is_scalar(b))
+        return false;
+    return gim_value_is_matrix(a) || gim_value_is_matrix(b);
+}
+
+/* A vector is a row on the left, and a column on the right. */
 static gim_outcome multiply_matrices(const gim_value *a, const gim_value *b, gim_value *result) {
-    bool is_row = a->columns == 1;
-    int rows = is_row ? 1 : a->rows, inner = is_row ? a->rows : a->columns;
+    bool is_row = !gim_value_is_matrix(a);
+    int rows = is_row ? 1 : a->rows;
+    int inner = is_row ? a->rows : a->columns;
     if (inner != b->rows)
         return GIM_MISTYPED;
-    *result = (gim_value){.scalar = GIM_FLOAT,
-                          .rows = is_row ? b->columns : rows,
-                          .columns = is_row ? 1 : b->columns};
-    for (int column = 0; column < b->columns; column++)
+    if (is_row)
+        *result = (gim_value){.scalar = GIM_FLOAT, .rows = b->columns, .columns = 1};
+    else
+        *result = (gim_value){.scalar = GIM_FLOAT, .rows = rows, .columns = b->columns};
+    for (int column = 0; column < b->columns; column++) {
         for (int row = 0; row < rows; row++) {
             float sum = 0;
             for (int k = 0; k < inner; k++)
                 sum += (float)a->data[k * rows + row] * (float)b->data[column * inner + k];
             result->data[column * rows + row] = sum;
         }
+    }
     return gim_outcome_of(result);
-}
-
-static gim_outcome decide(bool is_typed, bool holds, gim_value *result) {
-    *result = gim_scalar_value(GIM_BOOL, holds);
-    return is_typed ? GIM_COMPUTED : GIM_MISTYPED;
 }
 
 static bool are_equal(const gim_value *a, const gim_value *b) {
@@ -147,90 +122,94 @@ static bool are_equal(const gim_value *a, const gim_value *b) {
     return true;
 }
 
-gim_outcome gim_apply_binary(gim_operator op, gim_value a, gim_value b, gim_value *result) {
-    bool are_integers = is_integer(a.scalar) && is_integer(b.scalar);
-    if (op == GIM_OP_SHIFT_LEFT || op == GIM_OP_SHIFT_RIGHT)
-        return are_integers && a.rows >= b.rows ? combine(op, &a, &b, result) : GIM_MISTYPED;
-    if (!gim_promote(&a, b.scalar) && !gim_promote(&b, a.scalar))
-        return GIM_MISTYPED;
-    bool are_scalars = a.rows == 1 && b.rows == 1, are_numbers = a.scalar != GIM_BOOL;
-    bool are_ordered = are_scalars && are_numbers, are_truths = are_scalars && !are_numbers;
-    double x = a.data[0], y = b.data[0];
+/* The result of an operator that gives a bool, if it `accepts` the types of its operands. */
+static gim_outcome give_bool(bool accepts, bool truth, gim_value *result) {
+    *result = gim_scalar_value(GIM_BOOL, truth);
+    return accepts ? GIM_COMPUTED : GIM_MISTYPED;
+}
+
+/* For operands of one scalar type, and any operator but a shift. */
+static gim_outcome apply_to_same_type(gim_binary_op op, const gim_value *a, const gim_value *b,
+                                      gim_value *result) {
+    bool are_numbers = a->scalar != GIM_BOOL;
+    bool are_scalars = gim_value_is_scalar(a) && gim_value_is_scalar(b);
+    bool are_scalar_numbers = are_scalars && are_numbers;
+    bool are_scalar_bools = are_scalars && !are_numbers;
+    double x = a->data[0];
+    double y = b->data[0];
     switch (op) {
-    case GIM_OP_LESS: return decide(are_ordered, x < y, result);
-    case GIM_OP_GREATER: return decide(are_ordered, x > y, result);
-    case GIM_OP_AT_MOST: return decide(are_ordered, x <= y, result);
-    case GIM_OP_AT_LEAST: return decide(are_ordered, x >= y, result);
-    case GIM_OP_EQUAL: return decide(same_shape(&a, &b), are_equal(&a, &b), result);
-    case GIM_OP_UNEQUAL: return decide(same_shape(&a, &b), !are_equal(&a, &b), result);
-    case GIM_OP_AND: return decide(are_truths, x != 0 && y != 0, result);
-    case GIM_OP_XOR: return decide(are_truths, x != y, result);
-    case GIM_OP_OR: return decide(are_truths, x != 0 || y != 0, result);
+    case GIM_OP_LESS: return give_bool(are_scalar_numbers, x < y, result);
+    case GIM_OP_GREATER: return give_bool(are_scalar_numbers, x > y, result);
+    case GIM_OP_LESS_EQUAL: return give_bool(are_scalar_numbers, x <= y, result);
+    case GIM_OP_GREATER_EQUAL: return give_bool(are_scalar_numbers, x >= y, result);
+    case GIM_OP_EQUAL: return give_bool(gim_same_dimensions(a, b), are_equal(a, b), result);
+    case GIM_OP_NOT_EQUAL: return give_bool(gim_same_dimensions(a, b), !are_equal(a, b), result);
+    case GIM_OP_AND: return give_bool(are_scalar_bools, x != 0 && y != 0, result);
+    case GIM_OP_XOR: return give_bool(are_scalar_bools, x != y, result);
+    case GIM_OP_OR: return give_bool(are_scalar_bools, x != 0 || y != 0, result);
     case GIM_OP_MULTIPLY:
-        if (a.rows > 1 && b.rows > 1 && (a.columns > 1 || b.columns > 1))
-            return multiply_matrices(&a, &b, result);
-        return are_numbers ? combine(op, &a, &b, result) : GIM_MISTYPED;
+        if (is_matrix_product(a, b))
+            return multiply_matrices(a, b, result);
+        return are_numbers ? combine(op, a, b, result) : GIM_MISTYPED;
     case GIM_OP_ADD:
     case GIM_OP_SUBTRACT:
-    case GIM_OP_DIVIDE: return are_numbers ? combine(op, &a, &b, result) : GIM_MISTYPED;
-    default: return are_integers ? combine(op, &a, &b, result) : GIM_MISTYPED;
+    case GIM_OP_DIVIDE: return are_numbers ? combine(op, a, b, result) : GIM_MISTYPED;
+    case GIM_OP_REMAINDER:
+    case GIM_OP_BIT_AND:
+    case GIM_OP_BIT_XOR:
+    case GIM_OP_BIT_OR:
+        return gim_scalar_is_integer(a->scalar) ? combine(op, a, b, result) : GIM_MISTYPED;
+    default: g_assert_not_reached();
     }
 }
 
-/* A scalar goes on the diagonal, and a matrix in the corner of the identity. */
-static void construct_matrix(const gim_value *from, gim_value *result) {
-    bool is_scalar = from->rows == 1;
-    double diagonal = is_scalar ? convert(from->data[0], from->scalar, GIM_FLOAT) : 1;
-    for (int column = 0; column < result->columns; column++)
-        for (int row = 0; row < result->rows; row++) {
-            double *entry = &result->data[column * result->rows + row];
-            if (!is_scalar && column < from->columns && row < from->rows)
-                *entry = from->data[column * from->rows + row];
-            else if (row == column)
-                *entry = diagonal;
-        }
+/* A shift may mix int with uint, and cannot shift a scalar by a vector. */
+static gim_outcome shift(gim_binary_op op, const gim_value *value, const gim_value *amount,
+                         gim_value *result) {
+    if (!gim_scalar_is_integer(value->scalar) || !gim_scalar_is_integer(amount->scalar))
+        return GIM_MISTYPED;
+    if (amount->rows > value->rows)
+        return GIM_MISTYPED;
+    return combine(op, value, amount, result);
 }
 
-gim_outcome gim_construct(gim_type type, const gim_value *arguments, int count, gim_value *result) {
-    *result = (gim_value){.scalar = type.scalar, .rows = type.rows, .columns = type.columns};
-    bool is_lone_scalar = count == 1 && arguments->rows == 1;
-    if (type.columns > 1 && (is_lone_scalar || (count == 1 && arguments->columns > 1))) {
-        construct_matrix(arguments, result);
-        return GIM_COMPUTED;
-    }
-    int size = gim_value_size(result), filled = 0;
-    for (const gim_value *each = arguments; each < arguments + count; each++) {
-        if (filled == size)
-            return GIM_MISTYPED;
-        int given = is_lone_scalar ? size : gim_value_size(each);
-        for (int i = 0; i < given && filled < size; i++)
-            result->data[filled++] =
-                convert(gim_value_component(each, i), each->scalar, type.scalar);
-    }
-    return filled == size ? GIM_COMPUTED : GIM_MISTYPED;
+gim_outcome gim_apply_binary(gim_binary_op op, gim_value left, gim_value right, gim_value *result) {
+    if (op == GIM_OP_SHIFT_LEFT || op == GIM_OP_SHIFT_RIGHT)
+        return shift(op, &left, &right, result);
+    if (!gim_promote_pair(&left, &right))
+        return GIM_MISTYPED;
+    return apply_to_same_type(op, &left, &right, result);
+}
+
+const char *gim_swizzle_set(const char *letters) {
+    static const char *const SETS[] = {"xyzw", "rgba", "stpq"};
+    size_t length = strlen(letters);
+    if (length > MAX_SWIZZLE_LENGTH)
+        return NULL;
+    for (int i = 0; i < GIM_COUNT(SETS); i++)
+        if (strspn(letters, SETS[i]) == length)
+            return SETS[i];
+    return NULL;
 }
 
 gim_outcome gim_swizzle(const gim_value *vector, const char *letters, gim_value *result) {
-    static const char *const SETS[] = {"xyzw", "rgba", "stpq"};
-    size_t length = strlen(letters);
-    for (int set = 0; set < GIM_COUNT(SETS); set++) {
-        if (strspn(letters, SETS[set]) != length || length > 4 || vector->columns > 1)
-            continue;
-        *result = (gim_value){.scalar = vector->scalar, .rows = (int)length, .columns = 1};
-        for (int i = 0; i < result->rows; i++) {
-            ptrdiff_t index = strchr(SETS[set], letters[i]) - SETS[set];
-            if (index >= vector->rows)
-                return GIM_MISTYPED;
-            result->data[i] = vector->data[index];
-        }
-        return GIM_COMPUTED;
+    const char *set = gim_swizzle_set(letters);
+    if (!set || gim_value_is_matrix(vector))
+        return GIM_MISTYPED;
+    *result = (gim_value){.scalar = vector->scalar, .rows = (int)strlen(letters), .columns = 1};
+    for (int i = 0; i < result->rows; i++) {
+        ptrdiff_t index = strchr(set, letters[i]) - set;
+        if (index >= vector->rows)
+            return GIM_MISTYPED;
+        result->data[i] = vector->data[index];
     }
-    return GIM_MISTYPED;
+    return GIM_COMPUTED;
 }
 
 gim_outcome gim_index(const gim_value *value, double index, gim_value *result) {
-    bool is_matrix = value->columns > 1;
-    if (value->rows == 1 || index < 0 || index >= (is_matrix ? value->columns : value->rows))
+    bool is_matrix = gim_value_is_matrix(value);
+    int count = is_matrix ? value->columns : value->rows;
+    if (gim_value_is_scalar(value) || index < 0 || index >= count)
         return GIM_MISTYPED;
     int rows = is_matrix ? value->rows : 1;
     *result = (gim_value){.scalar = value->scalar, .rows = rows, .columns = 1};
