@@ -1,18 +1,15 @@
 #include "compile/translation.h"
 
-#include "base/embedded.h"
 #include "compile/cross.h"
 #include "compile/dialect.h"
 #include "compile/instrument/job.h"
 #include "compile/interface.h"
+#include "compile/llvmpipe/llvmpipe.h"
 #include "compile/log.h"
 #include "compile/spirv/passes.h"
+#include "compile/spirv/size.h"
+#include "compile/spirv/ssa.h"
 #include "glslang_bridge.h"
-
-/* Mesa 22.3 stops near 65,535 turns, and counts some loops of its own making. */
-enum { SAFE_LOOP_TURNS = 30000 };
-/* Instructions. Beyond this, the speed passes take longer than they save. */
-enum { LARGEST_OPTIMIZED = 60000 };
 
 static void clear_uniform(void *pointer) {
     gim_uniform *uniform = pointer;
@@ -55,23 +52,19 @@ void gim_translate_warm_up(void) {
 typedef struct {
     const gim_assembly *assembly;
     gim_translation *translation;
-    gim_interface *interface;
+    gim_interface *linkage;
+    gim_driver_passes driver;
     gim_pass_observer observer;
     gim_error *err;
 } job;
-
-static void passed(const job *j, const char *pass, const gim_module *module) {
-    if (!j->observer)
-        return;
-    g_autoptr(GArray) words = gim_module_write(module);
-    j->observer(pass, words);
-}
 
 static gim_module *compile(const job *j, const gim_assembled_stage *stage, bool vertex) {
     gim_bridge_result result =
         gim_bridge_compile(stage->text->str, (gim_bridge_options){.vertex = vertex});
     gim_module *module = result.words ? gim_module_parse(result.words, result.count) : NULL;
-    if (!module)
+    if (module)
+        module->observer = j->observer;
+    else
         gim_log_fail(result.log ? result.log : "the compiler made invalid code", stage->outline,
                      j->err);
     free(result.words);
@@ -79,111 +72,126 @@ static gim_module *compile(const job *j, const gim_assembled_stage *stage, bool 
     return module;
 }
 
-/* A stage that computes what the browser's would, on any driver. Fills in `loops`. */
+/* The file that a message about the whole stage names: that of the user's last token. */
+static const char *path_of_stage(const gim_assembled_stage *stage) {
+    int last = (int)stage->tokens->len - 1;
+    while (last > 0 && gim_stage_token(stage, last)->source->kind == GIM_SOURCE_HOST)
+        last--;
+    return gim_stage_token(stage, last)->source->path;
+}
+
+static bool check_size(const gim_module *module, const gim_assembled_stage *stage, gim_error *err) {
+    if (gim_largest_type_size(module) > GIM_MAX_VARIABLE_SIZE)
+        return gim_fail(err, GIM_CODE_LIMIT, "a variable in '%s' is over the limit of %d scalars",
+                        path_of_stage(stage), GIM_MAX_VARIABLE_SIZE);
+    if (gim_inlined_size(module) > GIM_MAX_INLINED_SIZE)
+        return gim_fail(
+            err, GIM_CODE_LIMIT,
+            "after inlining, '%s' is over the limit of %d instructions or %d nested calls",
+            path_of_stage(stage), GIM_MAX_INLINED_SIZE, GIM_MAX_NESTING);
+    return true;
+}
+
+/* Makes the module compute, on the target driver, what the browser would. Fills in `loops`. */
+static bool run_passes(const job *j, gim_module *module, gim_loop_survey *loops) {
+    const gim_driver_passes *driver = &j->driver;
+    if (driver->after_compiling)
+        driver->after_compiling(module);
+    gim_zero_variables(module, GIM_ZERO_MARKER);
+    gim_module_observe(module, "zero");
+    if (driver->after_zeroing && !driver->after_zeroing(module, j->assembly->pass->name, j->err))
+        return false;
+    gim_clamp_indices(module);
+    gim_module_observe(module, "indices");
+    gim_guard_fetches(module);
+    gim_module_observe(module, "fetches");
+    gim_read_parameters(module);
+    gim_module_observe(module, "parameters");
+    *loops = gim_survey_loops(module);
+    if (driver->after_survey)
+        driver->after_survey(module, loops);
+    return true;
+}
+
 static gim_module *build_stage(const job *j, const gim_assembled_stage *stage, bool vertex,
                                gim_loop_survey *loops) {
     g_autoptr(gim_module) module = compile(j, stage, vertex);
-    if (!module || !gim_check_size(module, stage, j->err) ||
-        !gim_interface_read(j->interface, module, stage, vertex, j->err))
+    if (!module || !check_size(module, stage, j->err))
         return NULL;
-    gim_target target = j->assembly->variant.target;
-    if (target.hides_zero_divisors)
-        gim_hide_zero_divisors(module);
-    passed(j, "divisors", module);
-    gim_zero_variables(module);
-    passed(j, "zero", module);
-    if (target.limits_nesting && !gim_limit_nesting(module))
-        return gim_fail_null(j->err, GIM_CODE_LIMIT,
-                             "the branches of '%s' are over the limit of %d nested through calls",
-                             j->assembly->pass->name, GIM_MAX_BRANCH_DEPTH);
-    passed(j, "nesting", module);
-    gim_clamp_indices(module);
-    passed(j, "indices", module);
-    gim_guard_fetches(module);
-    passed(j, "fetches", module);
-    gim_read_parameters(module);
-    passed(j, "parameters", module);
-    *loops = gim_survey_loops(module, SAFE_LOOP_TURNS);
-    if (target.tests_loops_at_top)
-        gim_test_loops_at_top(module, loops);
-    passed(j, "loop tests", module);
+    if (!gim_interface_read(j->linkage, module, stage, vertex, j->err))
+        return NULL;
+    if (!run_passes(j, module, loops))
+        return NULL;
     return g_steal_pointer(&module);
 }
 
-/* The call's only job was to keep the host's helpers in the module. */
-static void drop_keeper(gim_module *module) {
-    uint32_t keeper = gim_module_find(module, "gim_keep");
-    for (guint i = 0; keeper && i < module->code->len; i++) {
-        const gim_instruction *call = module->code->pdata[i];
-        if (call->op == SpvOpFunctionCall && call->operands[0] == keeper)
-            g_ptr_array_remove_index(module->code, i--);
+/* The call of gim_keep in host/main.glsl has done its job once glslang has kept the functions. */
+static void remove_keep_call(gim_module *module) {
+    uint32_t keep = gim_module_find(module, "gim_keep");
+    GIM_EACH_POINTER (gim_instruction, call, module->code) {
+        if (call->op == SpvOpFunctionCall && call->operands[0] == keep) {
+            g_ptr_array_remove(module->code, call);
+            return;
+        }
     }
 }
 
-static void instrument(const job *j, gim_module *module, const gim_loop_survey *loops) {
+static void run_instruments(const job *j, gim_module *module, const gim_loop_survey *loops) {
     gim_instrument_job work = {.module = module,
                                .options = &j->assembly->instrument_options,
                                .tokens = j->assembly->fragment.tokens,
                                .user_prefix = GIM_USER_PREFIX,
                                .loops = loops,
                                .operations = j->translation->operations};
-    GIM_EACH_POINTER (gim_instrument, each, j->assembly->instruments) {
-        each->rewrite(&work);
-        passed(j, each->name, module);
+    GIM_EACH_POINTER (gim_instrument, instrument, j->assembly->instruments) {
+        instrument->rewrite(&work);
+        gim_module_observe(module, instrument->name);
     }
-    drop_keeper(module);
-}
-
-static char *write_glsl(const job *j, const gim_module *module, bool vertex, bool spell_out,
-                        gim_error *err) {
-    gim_cross_options options = {.vertex = vertex, .spell_out = spell_out};
-    if (j->assembly->variant.target.wraps_main) {
-        options.head = gim_embedded_text("host/driver/llvmpipe_head.glsl");
-        options.tail = gim_embedded_text("host/driver/llvmpipe_tail.glsl");
-    }
-    return gim_cross_write(module, j->interface, &options, err);
+    remove_keep_call(module);
 }
 
 /* NULL if the speed passes have nothing to offer, or the back end cannot express their result. */
 static char *write_tuned(const job *j, const gim_module *module) {
     const gim_assembly *assembly = j->assembly;
     gim_tuning tuning = assembly->variant.tuning;
-    bool may_gain = gim_inlined_size(module) <= LARGEST_OPTIMIZED;
-    g_autoptr(gim_module) flat = may_gain ? gim_inline_to_ssa(module) : NULL;
-    if (!flat)
+    /* Only a full-screen pass that writes its colour can be drawn two rows at a time. */
+    if (assembly->variant.instrument || assembly->vertex.text)
+        tuning.pairs = false;
+    gim_tuned_module tuned = j->driver.tune(module, tuning);
+    if (!tuned.module)
         return NULL;
-    passed(j, "flatten", flat);
-    bool hoisted = tuning.hoists && gim_hoist_invariants(flat);
-    passed(j, "hoist", flat);
-    bool paired = tuning.pairs && !assembly->variant.instrument && !assembly->vertex.text &&
-                  gim_pair_pixels(flat);
-    passed(j, "pair", flat);
-    if (!hoisted && !paired)
-        return NULL;
-    if (paired)
-        gim_interface_add_vec4(j->interface, GIM_SECOND_PLACEMENT);
-    char *text = write_glsl(j, flat, false, paired, NULL);
-    j->translation->tuned = text;
-    j->translation->paired = paired && text;
+    if (tuned.paired)
+        gim_interface_add_vec4(j->linkage, GIM_SECOND_PLACEMENT);
+    gim_cross_options options = {
+        .spell_out = tuned.paired, .head = j->driver.head, .tail = j->driver.tail};
+    char *text = gim_cross_write(tuned.module, j->linkage, &options, NULL);
+    gim_module_free(tuned.module);
+    if (text) {
+        j->translation->tuned = true;
+        j->translation->paired = tuned.paired;
+    }
     return text;
 }
 
 static char *write_plain(const job *j, const gim_module *module, bool vertex) {
-    char *text = write_glsl(j, module, vertex, false, j->err);
+    gim_cross_options options = {.vertex = vertex, .head = j->driver.head, .tail = j->driver.tail};
+    char *text = gim_cross_write(module, j->linkage, &options, j->err);
+    if (text)
+        return text;
     /* SPIRV-Cross fails on "for (;; p.xy += v)" where p is a parameter. Inlined, it is not one. */
-    g_autoptr(gim_module) flat = text ? NULL : gim_inline_to_ssa(module);
-    return flat ? write_glsl(j, flat, vertex, false, j->err) : text;
+    g_autoptr(gim_module) inlined = gim_inline_to_ssa(module);
+    return inlined ? gim_cross_write(inlined, j->linkage, &options, j->err) : NULL;
 }
 
 static bool translate_vertex(const job *j) {
+    gim_translation *t = j->translation;
     g_auto(gim_loop_survey) loops = {0};
     g_autoptr(gim_module) module = build_stage(j, &j->assembly->vertex, true, &loops);
     if (!module)
         return false;
-    if (loops.max_turns >= SAFE_LOOP_TURNS)
-        j->translation->long_vertex_loop = loops.longest_token;
-    j->translation->vertex = write_plain(j, module, true);
-    return j->translation->vertex;
+    t->long_vertex_loop = loops.may_run_long ? loops.longest_token : 0;
+    t->vertex = write_plain(j, module, true);
+    return t->vertex != NULL;
 }
 
 static bool translate_fragment(const job *j) {
@@ -192,29 +200,33 @@ static bool translate_fragment(const job *j) {
     g_autoptr(gim_module) module = build_stage(j, &j->assembly->fragment, false, &loops);
     if (!module)
         return false;
-    t->may_run_long = loops.max_turns >= SAFE_LOOP_TURNS;
-    t->long_loop = t->may_run_long ? loops.longest_token : 0;
+    t->may_run_long = loops.may_run_long;
+    t->long_loop = loops.may_run_long ? loops.longest_token : 0;
     t->has_loops = gim_module_has(module, SpvOpLoopMerge);
     t->discards = gim_module_has(module, SpvOpKill);
-    instrument(j, module, &loops);
-    if (t->has_loops && gim_tuning_is_on(j->assembly->variant.tuning))
+    run_instruments(j, module, &loops);
+    if (j->driver.tune)
         t->fragment = write_tuned(j, module);
     if (!t->fragment)
         t->fragment = write_plain(j, module, false);
-    return t->fragment;
+    return t->fragment != NULL;
 }
 
 gim_translation *gim_translate_observed(const gim_assembly *assembly, gim_pass_observer observer,
                                         gim_error *err) {
     g_autoptr(gim_translation) translation = gim_translation_new();
-    g_autoptr(gim_interface) interface = gim_interface_new(translation->uniforms);
+    g_autoptr(gim_interface) linkage = gim_interface_new(translation->uniforms);
     job j = {.assembly = assembly,
              .translation = translation,
-             .interface = interface,
+             .linkage = linkage,
+             .driver = gim_llvmpipe_passes(assembly->variant.target, assembly->variant.tuning),
              .observer = observer,
              .err = err};
-    if ((assembly->vertex.text && !translate_vertex(&j)) || !translate_fragment(&j) ||
-        !gim_interface_finish(interface, assembly, err))
+    if (assembly->vertex.text && !translate_vertex(&j))
+        return NULL;
+    if (!translate_fragment(&j))
+        return NULL;
+    if (!gim_interface_finish(linkage, assembly, err))
         return NULL;
     return g_steal_pointer(&translation);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/instrument/instrument.h"
-#include "compile/spirv/passes.h"
+#include "compile/spirv/loop_survey.h"
 
 struct gim_instrument_job {
     gim_module *module;

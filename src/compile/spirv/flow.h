@@ -17,7 +17,7 @@ struct gim_block {
     gim_block *outer; /* the header of the loop around it */
     gim_block *entry; /* its one predecessor outside the loop, or NULL */
     gim_block *test;  /* the block that ends in its opening test, or NULL */
-    gim_block *body;  /* where a turn starts */
+    gim_block *body;  /* where an iteration starts, after any opening test */
 };
 
 typedef struct {
@@ -40,11 +40,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_flow, gim_flow_free)
 
 /* Appends the whole function, as its blocks now are, to `code`. */
 void gim_flow_write(const gim_flow *flow, GPtrArray *code);
+/* Appends only its OpFunction and parameters. */
+void gim_flow_write_signature(const gim_flow *flow, GPtrArray *code);
 
-/* guarded.c: the same with no branch nested in another, for a function as glslang made it. */
-void gim_write_guarded(const gim_flow *flow, int start, GPtrArray *code);
+/* Replaces the module's code with what `write` appends to `code` for each function. */
+typedef void (*gim_function_writer)(const void *self, gim_flow *flow, GPtrArray *code);
+void gim_rewrite_functions(gim_module *module, gim_function_writer write, const void *self);
 
-/* NULL for a global or a parameter. */
+/* The block that has this label, or makes this value. NULL for a global or a parameter. */
 static inline gim_block *gim_flow_home(const gim_flow *flow, uint32_t id) {
     return g_hash_table_lookup(flow->homes, GUINT_TO_POINTER(id));
 }
@@ -53,6 +56,16 @@ static inline bool gim_block_is_loop(const gim_block *block) {
     return block->loop == block;
 }
 
+static inline int gim_block_index(const gim_flow *flow, const gim_block *block) {
+    return (int)(block - flow->blocks);
+}
+
+/* The block after this one or, if it heads a loop, after the whole loop. */
+static inline const gim_block *gim_block_skip(const gim_block *block) {
+    return gim_block_is_loop(block) ? block->merge : block + 1;
+}
+
+/* `block` may be NULL, which no loop holds. */
 static inline bool gim_loop_holds(const gim_block *loop, const gim_block *block) {
     return block && block >= loop && block < loop->merge;
 }
@@ -62,16 +75,16 @@ static inline gim_instruction *gim_block_last(const gim_block *block) {
     return block->code->pdata[block->code->len - 1];
 }
 
+/* The index in the block's code of its merge instruction or, if it has none, its terminator. */
+static inline int gim_block_work_end(const gim_block *block) {
+    return (int)block->code->len - (block->merge ? 2 : 1);
+}
+
+/* The OpLoopMerge or OpSelectionMerge in a block's code, or NULL. */
+const gim_instruction *gim_merge_instruction(const GPtrArray *code);
+
 /* The label of a terminator's successor number `index`, or 0 past the last. */
 uint32_t gim_successor(const gim_instruction *terminator, int index);
 
 /* Adds an instruction at the end of the block's work, before its merge and branch. */
 void gim_block_append(gim_block *block, gim_instruction *instruction);
-
-/* loop_tests.c: adds the label of each loop, in SSA form, that needs a test at its top. */
-void gim_find_untested_loops(const gim_flow *flow, GHashTable *untested);
-
-/* trips.c: the most turns that a loop in SSA form can take, or infinity. */
-double gim_loop_trips(const gim_flow *flow, const gim_block *loop);
-/* Whether a phi of the loop's header takes values that depend on constants alone. */
-bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi);

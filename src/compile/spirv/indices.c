@@ -19,29 +19,34 @@ static uint32_t element_count(const gim_module *module, const gim_instruction *t
     }
 }
 
-static void clamp_index(const clamper *c, const gim_instruction *container, uint32_t *index) {
-    const gim_instruction *value = gim_module_get(c->module, *index);
-    uint32_t count = element_count(c->module, container);
-    if (!count || gim_is_constant(value))
-        return;
-    bool is_signed = gim_module_get(c->module, value->type)->operands[1];
-    uint32_t first = gim_module_global(c->module, SpvOpConstant, value->type, GIM_WORDS(0));
-    uint32_t last = gim_module_global(c->module, SpvOpConstant, value->type, GIM_WORDS(count - 1));
+/* Returns the index to use for an element of a value of the type `container`. */
+static uint32_t clamp_index(const clamper *c, const gim_instruction *container, uint32_t index) {
+    gim_module *module = c->module;
+    uint32_t count = element_count(module, container);
+    if (!count || gim_is_constant(gim_module_get(module, index)))
+        return index;
+    const gim_instruction *type = gim_type_of(module, index);
+    bool is_signed = type->operands[1];
     uint32_t function = is_signed ? GLSLstd450SClamp : GLSLstd450UClamp;
-    *index = gim_emit(c->module, c->code, SpvOpExtInst, value->type,
-                      GIM_WORDS(c->library, function, *index, first, last))
-                 ->id;
+    uint32_t first = gim_module_constant(module, type->id, 0);
+    uint32_t last = gim_module_constant(module, type->id, count - 1);
+    return GIM_EMIT(module, c->code, SpvOpExtInst, type->id, c->library, function, index, first,
+                    last);
+}
+
+static uint32_t element_type(const gim_module *module, const gim_instruction *container,
+                             uint32_t index) {
+    if (container->op == SpvOpTypeStruct)
+        return container->operands[(int)gim_constant_value(module, index)];
+    return container->operands[0];
 }
 
 static void clamp_chain(const clamper *c, gim_instruction *chain) {
-    const gim_module *module = c->module;
-    uint32_t type_id = gim_pointee(module, chain->operands[0]);
+    uint32_t type = gim_pointee(c->module, chain->operands[0]);
     for (int i = 1; i < chain->count; i++) {
-        const gim_instruction *type = gim_module_get(module, type_id);
-        clamp_index(c, type, &chain->operands[i]);
-        bool is_struct = type->op == SpvOpTypeStruct;
-        type_id =
-            type->operands[is_struct ? (int)gim_constant_value(module, chain->operands[i]) : 0];
+        const gim_instruction *container = gim_module_get(c->module, type);
+        type = element_type(c->module, container, chain->operands[i]);
+        chain->operands[i] = clamp_index(c, container, chain->operands[i]);
     }
 }
 
@@ -54,8 +59,8 @@ void gim_clamp_indices(gim_module *module) {
         if (instruction->op == SpvOpAccessChain) {
             clamp_chain(&c, instruction);
         } else if (instruction->op == SpvOpVectorExtractDynamic) {
-            uint32_t vector_type = gim_module_get(module, instruction->operands[0])->type;
-            clamp_index(&c, gim_module_get(module, vector_type), &instruction->operands[1]);
+            uint32_t *operands = instruction->operands;
+            operands[1] = clamp_index(&c, gim_type_of(module, operands[0]), operands[1]);
         }
         g_ptr_array_add(c.code, instruction);
     }

@@ -32,19 +32,25 @@ void gim_loop_add_exit(gim_flow *flow, gim_block *loop, GPtrArray *code, uint32_
         replace_terminator(loop->merge, make_return_of_zero(flow));
 }
 
+typedef struct {
+    GHashTable *chosen;
+    gim_loop_editor edit;
+    const void *self;
+} request;
+
+static void edit_function(const void *self, gim_flow *flow, GPtrArray *code) {
+    const request *r = self;
+    GIM_EACH_BLOCK (block, flow) {
+        if (!gim_block_is_loop(block) || !block->entry)
+            continue;
+        if (!r->chosen || gim_ids_have(r->chosen, block->label))
+            r->edit(r->self, flow, block);
+    }
+    gim_flow_write(flow, code);
+}
+
 void gim_edit_loops(gim_module *module, GHashTable *chosen, gim_loop_editor edit,
                     const void *self) {
-    GPtrArray *code = g_ptr_array_new();
-    int start = 0;
-    while (start < (int)module->code->len) {
-        g_autoptr(gim_flow) flow = gim_flow_new(module, start);
-        GIM_EACH_BLOCK (block, flow) {
-            bool is_chosen = !chosen || gim_ids_have(chosen, block->label);
-            if (gim_block_is_loop(block) && block->entry && is_chosen)
-                edit(self, flow, block);
-        }
-        gim_flow_write(flow, code);
-        start = flow->end + 1;
-    }
-    gim_module_set_code(module, code);
+    request r = {.chosen = chosen, .edit = edit, .self = self};
+    gim_rewrite_functions(module, edit_function, &r);
 }

@@ -15,13 +15,17 @@ static guint hash_words(const void *key) {
 }
 
 static gboolean same_words(const void *first, const void *second) {
-    const gim_instruction *a = first, *b = second;
-    return a->op == b->op && a->type == b->type && a->count == b->count &&
-           memcmp(a->operands, b->operands, sizeof(uint32_t) * a->count) == 0;
+    const gim_instruction *a = first;
+    const gim_instruction *b = second;
+    if (a->op != b->op || a->type != b->type || a->count != b->count)
+        return false;
+    return memcmp(a->operands, b->operands, sizeof(uint32_t) * a->count) == 0;
 }
 
+/* One block of memory holds the instruction, its operands and then `is_id`. */
 static gim_instruction *allocate(SpvOp op, uint32_t type, const uint32_t *operands, int count) {
-    gim_instruction *instruction = g_malloc0(sizeof *instruction + (sizeof(uint32_t) + 1) * count);
+    size_t operand_size = sizeof(uint32_t) + sizeof(bool);
+    gim_instruction *instruction = g_malloc0(sizeof *instruction + operand_size * count);
     *instruction = (gim_instruction){.op = op, .type = type, .token = -1, .count = count};
     instruction->is_id = (bool *)(instruction->operands + count);
     if (count)
@@ -68,28 +72,40 @@ static void add_member_name(gim_module *module, uint32_t type, const char *name)
     g_ptr_array_add(names, g_strdup(name));
 }
 
-static spv_result_t read_instruction(void *self, const spv_parsed_instruction_t *parsed) {
-    parser *p = self;
-    gim_module *module = p->module;
+/* Takes what is wanted from a debug instruction. False for any other instruction. */
+static bool read_debug_instruction(parser *p, const spv_parsed_instruction_t *parsed) {
+    const uint32_t *words = parsed->words;
     switch (parsed->opcode) {
-    case SpvOpLine: p->token = (int)parsed->words[2] - 1; return SPV_SUCCESS;
+    case SpvOpLine:
+        /* The compiled text has token N on line N + 1. */
+        p->token = (int)words[2] - 1;
+        return true;
     case SpvOpName:
-        g_hash_table_insert(module->names, GUINT_TO_POINTER(parsed->words[1]),
-                            g_strdup((const char *)(parsed->words + 2)));
-        return SPV_SUCCESS;
+        g_hash_table_insert(p->module->names, GUINT_TO_POINTER(words[1]),
+                            g_strdup((const char *)(words + 2)));
+        return true;
     case SpvOpMemberName:
-        add_member_name(module, parsed->words[1], (const char *)(parsed->words + 3));
-        return SPV_SUCCESS;
+        add_member_name(p->module, words[1], (const char *)(words + 3));
+        return true;
     case SpvOpNoLine:
     case SpvOpString:
     case SpvOpSource:
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
-    case SpvOpModuleProcessed: return SPV_SUCCESS;
-    case SpvOpEntryPoint: module->entry = parsed->words[2]; break;
-    default: break;
+    case SpvOpModuleProcessed: return true;
+    default: return false;
     }
+}
 
+static spv_result_t read_instruction(void *self, const spv_parsed_instruction_t *parsed) {
+    parser *p = self;
+    gim_module *module = p->module;
+    if (read_debug_instruction(p, parsed))
+        return SPV_SUCCESS;
+    if (parsed->opcode == SpvOpEntryPoint)
+        module->entry = parsed->words[2];
+
+    /* The operands follow the opcode, and the type and id if there are any. */
     int skipped = 1 + (parsed->type_id != 0) + (parsed->result_id != 0);
     gim_instruction *instruction = allocate(parsed->opcode, parsed->type_id,
                                             parsed->words + skipped, parsed->num_words - skipped);
@@ -99,8 +115,8 @@ static spv_result_t read_instruction(void *self, const spv_parsed_instruction_t 
             instruction->is_id[parsed->operands[i].offset - skipped] = true;
     GPtrArray *section = section_of(module, parsed);
     adopt(module, section, instruction, parsed->result_id);
-    if (section == module->globals && instruction->op != SpvOpVariable &&
-        !g_hash_table_contains(module->shared, instruction))
+    bool is_type_or_constant = section == module->globals && instruction->op != SpvOpVariable;
+    if (is_type_or_constant && !g_hash_table_contains(module->shared, instruction))
         g_hash_table_add(module->shared, instruction);
     return SPV_SUCCESS;
 }
@@ -117,30 +133,34 @@ gim_module *gim_module_parse(const uint32_t *words, size_t count) {
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     module->shared = g_hash_table_new(hash_words, same_words);
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
-    spv_result_t result = spvBinaryParse(context, &(parser){module, -1}, words, count, read_header,
-                                         read_instruction, NULL);
+    parser p = {.module = module, .token = -1};
+    spv_result_t result =
+        spvBinaryParse(context, &p, words, count, read_header, read_instruction, NULL);
     spvContextDestroy(context);
     return result == SPV_SUCCESS ? g_steal_pointer(&module) : NULL;
 }
 
+static void write_section(const GPtrArray *section, GArray *words) {
+    GIM_EACH_POINTER (gim_instruction, instruction, section) {
+        uint32_t head[3];
+        uint32_t length = 1;
+        if (instruction->type)
+            head[length++] = instruction->type;
+        if (instruction->id)
+            head[length++] = instruction->id;
+        head[0] = (length + instruction->count) << SpvWordCountShift | instruction->op;
+        g_array_append_vals(words, head, length);
+        g_array_append_vals(words, instruction->operands, instruction->count);
+    }
+}
+
 GArray *gim_module_write(const gim_module *module) {
     GArray *words = GIM_ARRAY(uint32_t);
-    g_array_append_vals(words,
-                        (uint32_t[]){SpvMagicNumber, module->version, 0, module->by_id->len, 0}, 5);
-    const GPtrArray *sections[] = {module->preamble, module->globals, module->code};
-    for (int i = 0; i < GIM_COUNT(sections); i++) {
-        GIM_EACH_POINTER (gim_instruction, instruction, sections[i]) {
-            uint32_t head[3];
-            uint32_t length = 1;
-            if (instruction->type)
-                head[length++] = instruction->type;
-            if (instruction->id)
-                head[length++] = instruction->id;
-            head[0] = (length + instruction->count) << 16 | instruction->op;
-            g_array_append_vals(words, head, length);
-            g_array_append_vals(words, instruction->operands, instruction->count);
-        }
-    }
+    const uint32_t header[] = {SpvMagicNumber, module->version, 0, module->by_id->len, 0};
+    g_array_append_vals(words, header, GIM_COUNT(header));
+    write_section(module->preamble, words);
+    write_section(module->globals, words);
+    write_section(module->code, words);
     return words;
 }
 
@@ -150,6 +170,7 @@ gim_module *gim_module_optimize(const gim_module *module, const char *const *fla
         gim_bridge_optimize((uint32_t *)(void *)words->data, words->len, flags);
     gim_module *optimized = result.words ? gim_module_parse(result.words, result.count) : NULL;
     if (optimized) {
+        optimized->observer = module->observer;
         g_hash_table_unref(optimized->names);
         optimized->names = g_hash_table_ref(module->names);
         /* Ids that the optimiser freed still have names, so they must not be given out again. */
@@ -158,6 +179,13 @@ gim_module *gim_module_optimize(const gim_module *module, const char *const *fla
     free(result.words);
     free(result.log);
     return optimized;
+}
+
+void gim_module_observe(const gim_module *module, const char *pass) {
+    if (!module->observer)
+        return;
+    g_autoptr(GArray) words = gim_module_write(module);
+    module->observer(pass, words);
 }
 
 void gim_module_free(gim_module *module) {
@@ -191,8 +219,9 @@ uint32_t gim_module_find(const gim_module *module, const char *name) {
             return global->id;
     /* A function's name ends in its mangled parameters. */
     GIM_EACH_POINTER (gim_instruction, function, module->code) {
-        const char *own =
-            function->op == SpvOpFunction ? gim_module_name(module, function->id) : "";
+        if (function->op != SpvOpFunction)
+            continue;
+        const char *own = gim_module_name(module, function->id);
         if (g_str_has_prefix(own, name) && own[length] == '(')
             return function->id;
     }
@@ -206,53 +235,63 @@ bool gim_module_has(const gim_module *module, SpvOp op) {
     return false;
 }
 
-GHashTable *gim_function_starts(const gim_module *module) {
-    GHashTable *starts = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < module->code->len; i++) {
-        const gim_instruction *instruction = module->code->pdata[i];
+int *gim_function_starts(const gim_module *module) {
+    int *starts = g_new0(int, module->by_id->len);
+    for (int i = 0; i < (int)module->code->len; i++) {
+        const gim_instruction *instruction = gim_instruction_at(module->code, i);
         if (instruction->op == SpvOpFunction)
-            g_hash_table_insert(starts, GUINT_TO_POINTER(instruction->id), GUINT_TO_POINTER(i));
+            starts[instruction->id] = i;
     }
     return starts;
 }
 
 /* From 1.4, an entry point lists every global variable, and not only its inputs and outputs. */
+static gim_instruction *upgrade_entry_point(gim_module *module, const gim_instruction *old) {
+    enum { WORDS_BEFORE_VARIABLES = 4 }; /* the stage, the function, and two for "main" */
+    g_autoptr(GArray) words = GIM_ARRAY(uint32_t);
+    g_array_append_vals(words, old->operands, WORDS_BEFORE_VARIABLES);
+    GIM_EACH_POINTER (gim_instruction, global, module->globals)
+        if (global->op == SpvOpVariable)
+            g_array_append_val(words, global->id);
+    return gim_make(module, SpvOpEntryPoint, 0, &g_array_index(words, uint32_t, 0),
+                    (int)words->len);
+}
+
 void gim_module_upgrade(gim_module *module) {
-    enum { WORDS_BEFORE_VARIABLES = 4 }; /* the stage, the function, and "main" */
     module->version = VERSION_1_4;
-    for (guint i = 0; i < module->preamble->len; i++) {
-        const gim_instruction *old = module->preamble->pdata[i];
-        if (old->op != SpvOpEntryPoint)
-            continue;
-        g_autoptr(GArray) words = GIM_ARRAY(uint32_t);
-        g_array_append_vals(words, old->operands, WORDS_BEFORE_VARIABLES);
-        GIM_EACH_POINTER (gim_instruction, global, module->globals)
-            if (global->op == SpvOpVariable)
-                g_array_append_val(words, global->id);
-        module->preamble->pdata[i] =
-            allocate(SpvOpEntryPoint, 0, (uint32_t *)(void *)words->data, (int)words->len);
-        g_ptr_array_add(module->owned, module->preamble->pdata[i]);
+    for (int i = 0; i < (int)module->preamble->len; i++) {
+        const gim_instruction *instruction = gim_instruction_at(module->preamble, i);
+        if (instruction->op == SpvOpEntryPoint)
+            module->preamble->pdata[i] = upgrade_entry_point(module, instruction);
     }
+}
+
+/* For a vector, matrix or array. Its operands are the type of its parts, and their number. */
+static bool read_composite_type(const gim_module *module, const gim_instruction *definition,
+                                gim_type *type) {
+    if (!gim_module_type(module, definition->operands[0], type) || type->length)
+        return false;
+    uint32_t count = definition->operands[1];
+    if (definition->op == SpvOpTypeVector)
+        type->rows = (int)count;
+    else if (definition->op == SpvOpTypeMatrix)
+        type->columns = (int)count;
+    else /* an array gives the id of a constant */
+        type->length = (int)gim_module_get(module, count)->operands[0];
+    return true;
 }
 
 bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type) {
     const gim_instruction *definition = gim_module_get(module, id);
     const uint32_t *operands = definition->operands;
-    *type = (gim_type){GIM_BOOL, 1, 1, 0};
+    *type = (gim_type){.scalar = GIM_BOOL, .rows = 1, .columns = 1};
     switch (definition->op) {
     case SpvOpTypeBool: return true;
     case SpvOpTypeFloat: type->scalar = GIM_FLOAT; return operands[0] == 32;
     case SpvOpTypeInt: type->scalar = operands[1] ? GIM_INT : GIM_UINT; return operands[0] == 32;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
-    case SpvOpTypeArray:
-        if (!gim_module_type(module, operands[0], type) || type->length)
-            return false;
-        if (definition->op == SpvOpTypeArray)
-            type->length = (int)gim_module_get(module, operands[1])->operands[0];
-        else
-            *(definition->op == SpvOpTypeVector ? &type->rows : &type->columns) = (int)operands[1];
-        return true;
+    case SpvOpTypeArray: return read_composite_type(module, definition, type);
     default: return false;
     }
 }
@@ -260,8 +299,9 @@ bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type) {
 double gim_constant_value(const gim_module *module, uint32_t id) {
     const gim_instruction *constant = gim_module_get(module, id);
     gim_type type;
-    if (!constant->type || !gim_module_type(module, constant->type, &type) ||
-        gim_type_components(type) != 1 || type.length)
+    if (!constant->type || !gim_module_type(module, constant->type, &type))
+        return NAN;
+    if (gim_type_components(type) != 1 || type.length)
         return NAN;
     switch (constant->op) {
     case SpvOpConstant: return gim_scalar_from_bits(type.scalar, constant->operands[0]);
@@ -315,13 +355,15 @@ void gim_emit_label(gim_module *module, GPtrArray *list, uint32_t id) {
 
 uint32_t gim_module_global(gim_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
                            int count) {
-    g_autofree gim_instruction *wanted = allocate(op, type, operands, count);
+    gim_instruction *wanted = allocate(op, type, operands, count);
     const gim_instruction *existing = g_hash_table_lookup(module->shared, wanted);
-    if (existing)
+    if (existing) {
+        g_free(wanted);
         return existing->id;
+    }
     g_hash_table_add(module->shared, wanted);
     adopt(module, module->globals, wanted, gim_module_new_id(module));
-    return ((gim_instruction *)g_steal_pointer(&wanted))->id;
+    return wanted->id;
 }
 
 uint32_t gim_module_bool_type(gim_module *module) {

@@ -10,23 +10,25 @@ typedef struct {
     SpvOp op;
     uint32_t type, id; /* 0 when it has none */
     int token;         /* of the assembly that it came from, or -1 */
-    int count;
-    bool *is_id; /* by operand; all false in an instruction that we made */
+    int count;         /* of its operands */
+    bool *is_id;       /* by operand; all false in an instruction that a pass made */
     uint32_t operands[];
 } gim_instruction;
 
 /* Debug instructions are folded into `token` and `names`, and are not written back. */
 typedef struct {
-    GPtrArray *preamble; /* capabilities to decorations */
-    GPtrArray *globals;  /* types, constants and variables */
-    GPtrArray *code;     /* the functions */
-    GPtrArray *by_id;
-    GPtrArray *owned;
+    GPtrArray *preamble;      /* capabilities to decorations */
+    GPtrArray *globals;       /* types, constants and variables */
+    GPtrArray *code;          /* the functions */
+    GPtrArray *by_id;         /* the instruction that defines each id, or NULL */
+    GPtrArray *owned;         /* every instruction, whether or not a list still holds it */
     GHashTable *names;        /* id to name; shared with modules derived from this one */
     GHashTable *member_names; /* a struct type's id to a GPtrArray of names; as parsed only */
     GHashTable *shared;       /* types and constants, by their words */
-    uint32_t entry;
+    uint32_t entry;           /* the id of the function main */
     uint32_t version;
+    /* If set, gim_module_observe gives it the module's words. Copies inherit it. */
+    void (*observer)(const char *pass, const GArray *words);
 } gim_module;
 
 /* NULL if the words are malformed. */
@@ -35,6 +37,8 @@ gim_module *gim_module_parse(const uint32_t *words, size_t count);
 GArray *gim_module_write(const gim_module *module);
 /* A copy after spirv-opt's passes, with the same ids and names; NULL if they fail. */
 gim_module *gim_module_optimize(const gim_module *module, const char *const *flags);
+/* Shows the module to its observer, if any, as the pass of that name has left it. */
+void gim_module_observe(const gim_module *module, const char *pass);
 void gim_module_free(gim_module *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_module, gim_module_free)
 
@@ -52,6 +56,11 @@ static inline uint32_t gim_type_id(const gim_module *module, uint32_t value) {
     return gim_module_get(module, value)->type;
 }
 
+/* The instruction that defines a value's type. */
+static inline const gim_instruction *gim_type_of(const gim_module *module, uint32_t value) {
+    return gim_module_get(module, gim_type_id(module, value));
+}
+
 /* A set of ids. */
 static inline GHashTable *gim_ids_new(void) {
     return g_hash_table_new(NULL, NULL);
@@ -67,7 +76,7 @@ static inline bool gim_ids_have(GHashTable *ids, uint32_t id) {
 
 /* The type that a pointer points to. */
 static inline uint32_t gim_pointee(const gim_module *module, uint32_t pointer) {
-    return gim_module_get(module, gim_module_get(module, pointer)->type)->operands[1];
+    return gim_type_of(module, pointer)->operands[1];
 }
 
 /* The variable or parameter that a pointer leads into. */
@@ -77,6 +86,7 @@ static inline uint32_t gim_base_variable(const gim_module *module, uint32_t poin
     return pointer;
 }
 
+/* The specification fixes the opcodes' numbers, and keeps those of one kind together. */
 static inline bool gim_op_between(SpvOp op, SpvOp first, SpvOp last) {
     return op >= first && op <= last;
 }
@@ -91,8 +101,8 @@ const char *gim_module_member_name(const gim_module *module, uint32_t type, int 
 /* The id of a global variable or function of that name, or 0. */
 uint32_t gim_module_find(const gim_module *module, const char *name);
 bool gim_module_has(const gim_module *module, SpvOp op);
-/* A new table from each function's id to its place in the code. */
-GHashTable *gim_function_starts(const gim_module *module);
+/* A new array that gives, by a function's id, the index of its OpFunction in the code. */
+int *gim_function_starts(const gim_module *module);
 /* Makes the module SPIR-V 1.4, in which OpSelect can choose between values of any type. Call this
  * after adding the last global variable. */
 void gim_module_upgrade(gim_module *module);
@@ -102,6 +112,7 @@ bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type);
 /* NaN for anything but a scalar constant. */
 double gim_constant_value(const gim_module *module, uint32_t id);
 
+/* The two arguments `operands` and `count`, from a list of words. */
 #define GIM_WORDS(...)                                                                             \
     (const uint32_t[]){__VA_ARGS__},                                                               \
         (int)(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))

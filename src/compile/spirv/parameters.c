@@ -3,7 +3,7 @@
 #include "compile/spirv/passes.h"
 
 static bool is_writable(const gim_module *module, const gim_instruction *parameter) {
-    const gim_instruction *type = gim_module_get(module, parameter->type);
+    const gim_instruction *type = gim_type_of(module, parameter->id);
     return type->op == SpvOpTypePointer && type->operands[0] == SpvStorageClassFunction;
 }
 
@@ -15,9 +15,10 @@ void gim_read_parameters(gim_module *module) {
             if (is_writable(module, instruction))
                 g_ptr_array_add(unread, instruction);
         } else if (instruction->op != SpvOpLabel && instruction->op != SpvOpVariable) {
+            /* A function's variables must come first, so its code starts here. */
             GIM_EACH_POINTER (gim_instruction, parameter, unread)
-                gim_emit(module, code, SpvOpLoad, gim_pointee(module, parameter->id),
-                         GIM_WORDS(parameter->id));
+                GIM_EMIT(module, code, SpvOpLoad, gim_pointee(module, parameter->id),
+                         parameter->id);
             g_ptr_array_set_size(unread, 0);
         }
         g_ptr_array_add(code, instruction);

@@ -1,59 +1,61 @@
-#include "compile/spirv/passes.h"
+#include "compile/spirv/size.h"
 
-/* `sizes` is by id, and holds 0 for a function not yet measured. GLSL has no recursion. */
-static double function_size(const gim_module *module, const int *starts, double *sizes, uint32_t id,
-                            int depth) {
+typedef struct {
+    const gim_module *module;
+    const int *starts; /* see gim_function_starts */
+    double *sizes;     /* by function id; 0 until measured */
+} measurer;
+
+/* GLSL has no recursion, so this ends. */
+static double function_size(const measurer *m, uint32_t function, int depth) {
     if (depth > GIM_MAX_NESTING)
         return INFINITY;
-    for (int i = sizes[id] > 0 ? (int)module->code->len : starts[id]; i < (int)module->code->len;
-         i++) {
-        const gim_instruction *instruction = module->code->pdata[i];
-        sizes[id] += 1;
+    if (m->sizes[function] > 0)
+        return m->sizes[function];
+    const GPtrArray *code = m->module->code;
+    double size = 0;
+    for (int i = m->starts[function]; i < (int)code->len; i++) {
+        const gim_instruction *instruction = gim_instruction_at(code, i);
+        size += 1;
         if (instruction->op == SpvOpFunctionCall)
-            sizes[id] += function_size(module, starts, sizes, instruction->operands[0], depth + 1);
+            size += function_size(m, instruction->operands[0], depth + 1);
         if (instruction->op == SpvOpFunctionEnd)
             break;
     }
-    return sizes[id];
+    m->sizes[function] = size;
+    return size;
 }
 
 double gim_inlined_size(const gim_module *module) {
-    g_autofree int *starts = g_new0(int, module->by_id->len);
+    g_autofree int *starts = gim_function_starts(module);
     g_autofree double *sizes = g_new0(double, module->by_id->len);
-    for (guint i = 0; i < module->code->len; i++)
-        starts[((gim_instruction *)module->code->pdata[i])->id] = (int)i;
-    return function_size(module, starts, sizes, module->entry, 0);
+    measurer m = {.module = module, .starts = starts, .sizes = sizes};
+    return function_size(&m, module->entry, 0);
+}
+
+/* `sizes` is by id, and already holds those of the types that this one is made of. */
+static double type_size(const gim_module *module, const double *sizes,
+                        const gim_instruction *type) {
+    const uint32_t *operands = type->operands;
+    if (type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix)
+        return sizes[operands[0]] * operands[1];
+    if (type->op == SpvOpTypeArray)
+        return sizes[operands[0]] * gim_constant_value(module, operands[1]);
+    if (type->op != SpvOpTypeStruct)
+        return 1;
+    double size = 0;
+    for (int i = 0; i < type->count; i++)
+        size += sizes[operands[i]];
+    return size;
 }
 
 /* Types are defined before their uses, so one pass sizes them all. */
-static double largest_type(const gim_module *module) {
-    g_autofree double *scalars = g_new0(double, module->by_id->len);
+double gim_largest_type_size(const gim_module *module) {
+    g_autofree double *sizes = g_new0(double, module->by_id->len);
     double largest = 0;
-    GIM_EACH_POINTER (gim_instruction, type, module->globals) {
-        const uint32_t *operands = type->operands;
-        double size = type->op != SpvOpTypeStruct;
-        if (type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix)
-            size = scalars[operands[0]] * operands[1];
-        if (type->op == SpvOpTypeArray)
-            size = scalars[operands[0]] * gim_constant_value(module, operands[1]);
-        for (int i = 0; type->op == SpvOpTypeStruct && i < type->count; i++)
-            size += scalars[operands[i]];
-        largest = fmax(largest, scalars[type->id] = size);
+    GIM_EACH_POINTER (gim_instruction, global, module->globals) {
+        sizes[global->id] = type_size(module, sizes, global);
+        largest = fmax(largest, sizes[global->id]);
     }
     return largest;
-}
-
-bool gim_check_size(const gim_module *module, const gim_assembled_stage *stage, gim_error *err) {
-    const gim_token *user = gim_stage_token(stage, 0);
-    GIM_EACH (gim_token, token, stage->tokens)
-        user = token->source->kind == GIM_SOURCE_HOST ? user : token;
-    if (largest_type(module) > GIM_MAX_VARIABLE_SIZE)
-        return gim_fail(err, GIM_CODE_LIMIT, "a variable in '%s' is over the limit of %d scalars",
-                        user->source->path, GIM_MAX_VARIABLE_SIZE);
-    if (gim_inlined_size(module) > GIM_MAX_INLINED_SIZE)
-        return gim_fail(
-            err, GIM_CODE_LIMIT,
-            "after inlining, '%s' is over the limit of %d instructions or %d nested calls",
-            user->source->path, GIM_MAX_INLINED_SIZE, GIM_MAX_NESTING);
-    return true;
 }

@@ -1,12 +1,13 @@
 /* Bounds a loop by running its counters. NaN stands for a value that is not known. */
-#include "compile/spirv/flow.h"
+#include "compile/spirv/trips.h"
 
-enum { MOST_TRIPS = 32768, MOST_COUNTERS = 4, DEEPEST_EXPRESSION = 5 };
+enum { MAX_TRIPS = 32768, MAX_COUNTERS = 4, MAX_EXPRESSION_DEPTH = 5 };
 
+/* The values that a loop's counters have in one iteration. */
 typedef struct {
     const gim_module *module;
-    uint32_t phis[MOST_COUNTERS];
-    double values[MOST_COUNTERS];
+    uint32_t phis[MAX_COUNTERS];
+    double values[MAX_COUNTERS];
     int count;
 } counters;
 
@@ -43,12 +44,14 @@ static double combine(SpvOp op, double a, double b) {
     }
 }
 
+/* `depth` is that of the value within the expression being evaluated. */
 static double evaluate(const counters *c, uint32_t id, int depth) {
     for (int i = 0; i < c->count; i++)
         if (c->phis[i] == id)
             return c->values[i];
     const gim_instruction *instruction = gim_module_get(c->module, id);
-    if (!instruction->count || !instruction->is_id[0] || depth > DEEPEST_EXPRESSION)
+    bool has_operand = instruction->count > 0 && instruction->is_id[0];
+    if (!has_operand || depth > MAX_EXPRESSION_DEPTH)
         return gim_constant_value(c->module, id);
     double a = evaluate(c, instruction->operands[0], depth + 1);
     if (instruction->op == SpvOpConvertSToF)
@@ -58,10 +61,13 @@ static double evaluate(const counters *c, uint32_t id, int depth) {
     if (instruction->count != 2 || !instruction->is_id[1])
         return NAN;
     double b = evaluate(c, instruction->operands[1], depth + 1);
-    /* Either side alone bounds a loop. */
+    /* Either side alone bounds a loop, and fmin ignores a side that is not known. */
     if (instruction->op == SpvOpLogicalAnd)
         return fmin(a, b);
-    double result = isnan(a) || isnan(b) ? NAN : combine(instruction->op, a, b);
+    if (isnan(a) || isnan(b))
+        return NAN;
+    double result = combine(instruction->op, a, b);
+    /* An integer that overflows is not followed further. */
     gim_type type;
     gim_module_type(c->module, instruction->type, &type);
     return gim_scalar_holds(type.scalar, result) ? result : NAN;
@@ -76,31 +82,41 @@ static uint32_t phi_input(const gim_flow *flow, const gim_block *loop, const gim
 
 static double initial_value(const gim_flow *flow, const gim_block *loop,
                             const gim_instruction *phi) {
-    return evaluate(&(counters){.module = flow->module}, phi_input(flow, loop, phi, false), 0);
+    counters none = {.module = flow->module};
+    return evaluate(&none, phi_input(flow, loop, phi, false), 0);
 }
 
-bool gim_loop_counts_with(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi) {
-    if (phi->op != SpvOpPhi || phi->count != 4 ||
-        gim_module_get(flow->module, phi->type)->op == SpvOpTypeBool)
+bool gim_is_loop_counter(const gim_flow *flow, const gim_block *loop, const gim_instruction *phi) {
+    bool has_two_inputs = phi->op == SpvOpPhi && phi->count == 4;
+    if (!has_two_inputs || gim_module_get(flow->module, phi->type)->op == SpvOpTypeBool)
         return false;
-    counters c = {flow->module, {phi->id}, {initial_value(flow, loop, phi)}, 1};
-    return !isnan(c.values[0]) && !isnan(evaluate(&c, phi_input(flow, loop, phi, true), 0));
+    double start = initial_value(flow, loop, phi);
+    if (isnan(start))
+        return false;
+    counters c = {.module = flow->module, .phis = {phi->id}, .values = {start}, .count = 1};
+    return !isnan(evaluate(&c, phi_input(flow, loop, phi, true), 0));
 }
 
 double gim_loop_trips(const gim_flow *flow, const gim_block *loop) {
+    if (!loop->test)
+        return INFINITY;
     counters c = {.module = flow->module};
-    uint32_t steps[MOST_COUNTERS];
+    uint32_t steps[MAX_COUNTERS]; /* the value that each takes next */
     GIM_EACH_POINTER (gim_instruction, phi, loop->code) {
-        if (c.count == MOST_COUNTERS || !gim_loop_counts_with(flow, loop, phi))
+        if (c.count == MAX_COUNTERS || !gim_is_loop_counter(flow, loop, phi))
             continue;
         c.phis[c.count] = phi->id;
         c.values[c.count] = initial_value(flow, loop, phi);
-        steps[c.count++] = phi_input(flow, loop, phi, true);
+        steps[c.count] = phi_input(flow, loop, phi, true);
+        c.count++;
     }
-    for (int trips = 0; loop->test && trips < MOST_TRIPS; trips++) {
-        double holds = evaluate(&c, gim_block_last(loop->test)->operands[0], 0);
+    uint32_t condition = gim_block_last(loop->test)->operands[0];
+    for (int trips = 0; trips < MAX_TRIPS; trips++) {
+        double holds = evaluate(&c, condition, 0);
+        if (holds == 0)
+            return trips;
         if (holds != 1)
-            return holds == 0 ? (double)trips : INFINITY;
+            return INFINITY;
         for (int i = 0; i < c.count; i++)
             c.values[i] = evaluate(&c, steps[i], 0);
     }

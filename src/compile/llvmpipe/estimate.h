@@ -1,4 +1,4 @@
-/* How large and how slow the loops of a flattened function will be on llvmpipe. */
+/* How large and how slow the loops of a function from gim_inline_to_ssa will be on llvmpipe. */
 #pragma once
 
 #include "compile/spirv/flow.h"
@@ -11,18 +11,19 @@ typedef struct {
 } gim_estimate;
 
 gim_estimate gim_estimate_function(const gim_flow *flow);
-gim_estimate gim_estimate_turn(const gim_flow *flow, const gim_block *loop);
+gim_estimate gim_estimate_iteration(const gim_flow *flow, const gim_block *loop);
 
-/* How a loop is written when it is paired. llvmpipe runs a whole turn before it sees that no pixel
- * wanted it. */
+/* How a loop is written when it is paired. llvmpipe runs a whole iteration before it sees that no
+ * pixel wanted it. */
 typedef enum {
     /* Written out in full. The driver would have done that, but cannot once it is paired. */
     GIM_LOOP_UNROLLED,
-    /* Few turns, so each ends with the next one's opening test, and none is wasted. */
+    /* Few iterations, so each ends with the next one's opening test, and none is wasted. */
     GIM_LOOP_SHORT,
-    /* Many small turns. Leaving at the top wastes one, but no turn waits for its own exit test, and
-     * the CPU overlaps the two pixels without their sharing registers. */
+    /* Many small iterations. Leaving at the top wastes one, but none waits for its own exit test,
+     * and the CPU overlaps the two pixels without their sharing registers. */
     GIM_LOOP_TIGHT,
+    /* Any other. It leaves at the bottom, once neither pixel goes on. */
     GIM_LOOP_PLAIN,
 } gim_loop_form;
 

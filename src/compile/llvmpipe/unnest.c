@@ -4,7 +4,7 @@
  *
  * and a loop goes on while its header's flag is set. One block then no longer dominates the next,
  * so values pass between them in variables. */
-#include "compile/spirv/flow.h"
+#include "compile/llvmpipe/passes.h"
 
 typedef struct {
     gim_module *module;
@@ -16,37 +16,37 @@ typedef struct {
     uint32_t bool_type, yes, no;
 } writer;
 
-static uint32_t emit(const writer *w, SpvOp op, uint32_t type, const uint32_t *operands,
-                     int count) {
-    return gim_emit(w->module, w->code, op, type, operands, count)->id;
-}
+#define EMIT(w, op, type, ...) GIM_EMIT((w)->module, (w)->code, op, type, __VA_ARGS__)
 
-#define EMIT(w, op, type, ...) emit(w, op, type, GIM_WORDS(__VA_ARGS__))
-
+/* Declares a local variable, and starts it at zero. */
 static uint32_t new_variable(const writer *w, uint32_t type) {
     uint32_t pointer = gim_module_pointer_type(w->module, SpvStorageClassFunction, type);
-    uint32_t variable = gim_emit(w->module, w->variables, SpvOpVariable, pointer,
-                                 GIM_WORDS(SpvStorageClassFunction))
-                            ->id;
+    uint32_t variable =
+        GIM_EMIT(w->module, w->variables, SpvOpVariable, pointer, SpvStorageClassFunction);
     EMIT(w, SpvOpStore, 0, variable, gim_module_null(w->module, type));
     return variable;
 }
 
+/* The variable for a value, or the flag for a label; 0 if it has none. */
 static uint32_t slot_of(const writer *w, uint32_t id) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(w->slots, GUINT_TO_POINTER(id)));
 }
 
 static void add_slot(const writer *w, uint32_t id, uint32_t type) {
-    if (!slot_of(w, id))
-        g_hash_table_insert(w->slots, GUINT_TO_POINTER(id),
-                            GUINT_TO_POINTER(new_variable(w, type)));
+    if (slot_of(w, id))
+        return;
+    uint32_t variable = new_variable(w, type);
+    g_hash_table_insert(w->slots, GUINT_TO_POINTER(id), GUINT_TO_POINTER(variable));
 }
 
-/* The instruction that makes the value, if another block than `user` holds it. */
+/* The instruction that makes the value, if another block than `user` holds it; otherwise NULL.
+ * Variables move to the function's start, where every block sees them. */
 static const gim_instruction *foreign_value(const writer *w, uint32_t id, const gim_block *user) {
     const gim_block *home = gim_flow_home(w->flow, id);
+    if (!home || home == user)
+        return NULL;
     const gim_instruction *value = gim_module_get(w->module, id);
-    return home && home != user && value->type && value->op != SpvOpVariable ? value : NULL;
+    return value->type && value->op != SpvOpVariable ? value : NULL;
 }
 
 /* A variable cannot hold a pointer or a sampler, so those are made again where they are used. */
@@ -58,8 +58,9 @@ static bool is_remade(const writer *w, const gim_instruction *value) {
 static void add_operand_slots(const writer *w, const gim_instruction *instruction,
                               const gim_block *user) {
     for (int i = 0; i < instruction->count; i++) {
-        const gim_instruction *value =
-            instruction->is_id[i] ? foreign_value(w, instruction->operands[i], user) : NULL;
+        if (!instruction->is_id[i])
+            continue;
+        const gim_instruction *value = foreign_value(w, instruction->operands[i], user);
         if (value && is_remade(w, value))
             add_operand_slots(w, value, user);
         else if (value)
@@ -77,17 +78,27 @@ static uint32_t fetch(const writer *w, uint32_t id, const gim_block *user) {
     g_autofree uint32_t *operands = g_new(uint32_t, value->count);
     for (int i = 0; i < value->count; i++)
         operands[i] = value->is_id[i] ? fetch(w, value->operands[i], user) : value->operands[i];
-    return emit(w, value->op, value->type, operands, value->count);
+    return gim_emit_value(w->module, w->code, value->op, value->type, operands, value->count);
 }
 
-/* glslang makes phis only where && and || end, so they all belong to later blocks. */
+/* Stores what each phi of `to` receives from `from`. glslang makes phis only where && and || end,
+ * so they all belong to later blocks, and the last store that runs is that of the edge taken. */
+static void store_phi_inputs(const writer *w, const gim_block *from, const gim_block *to) {
+    GIM_EACH_POINTER (gim_instruction, phi, to->code) {
+        if (phi->op != SpvOpPhi)
+            continue;
+        for (int i = 0; i < phi->count; i += 2) {
+            if (phi->operands[i + 1] != from->label)
+                continue;
+            uint32_t value = fetch(w, phi->operands[i], from);
+            EMIT(w, SpvOpStore, 0, slot_of(w, phi->id), value);
+        }
+    }
+}
+
+/* Stands for a branch: sets the flag of the block with this label, if the condition holds. */
 static void go_to(const writer *w, const gim_block *from, uint32_t label, uint32_t condition) {
-    GIM_EACH_POINTER (gim_instruction, phi, gim_flow_home(w->flow, label)->code)
-        for (int i = 0; phi->op == SpvOpPhi && i < phi->count; i += 2)
-            if (phi->operands[i + 1] == from->label) {
-                uint32_t value = fetch(w, phi->operands[i], from);
-                EMIT(w, SpvOpStore, 0, slot_of(w, phi->id), value);
-            }
+    store_phi_inputs(w, from, gim_flow_home(w->flow, label));
     uint32_t flag = slot_of(w, label);
     if (condition != w->yes) {
         uint32_t already = EMIT(w, SpvOpLoad, w->bool_type, flag);
@@ -97,10 +108,11 @@ static void go_to(const writer *w, const gim_block *from, uint32_t label, uint32
 }
 
 static void write_switch(const writer *w, const gim_block *block, const gim_instruction *branch) {
-    uint32_t selector = fetch(w, branch->operands[0], block), matched = w->no;
-    uint32_t type = gim_module_get(w->module, selector)->type;
+    uint32_t selector = fetch(w, branch->operands[0], block);
+    uint32_t type = gim_type_id(w->module, selector);
+    uint32_t matched = w->no;
     for (int i = 2; i < branch->count; i += 2) {
-        uint32_t value = gim_module_global(w->module, SpvOpConstant, type, &branch->operands[i], 1);
+        uint32_t value = gim_module_constant(w->module, type, branch->operands[i]);
         uint32_t equal = EMIT(w, SpvOpIEqual, w->bool_type, selector, value);
         go_to(w, block, branch->operands[i + 1], equal);
         matched = EMIT(w, SpvOpLogicalOr, w->bool_type, matched, equal);
@@ -108,6 +120,7 @@ static void write_switch(const writer *w, const gim_block *block, const gim_inst
     go_to(w, block, branch->operands[1], EMIT(w, SpvOpLogicalNot, w->bool_type, matched));
 }
 
+/* Writes the block's terminator as flags. `after` is the label that ends the block's "if". */
 static void write_exit(const writer *w, const gim_block *block, uint32_t after) {
     gim_instruction *last = gim_block_last(block);
     if (last->op == SpvOpKill) {
@@ -151,13 +164,14 @@ static void write_instruction(const writer *w, gim_instruction *instruction,
 }
 
 static void write_block(const writer *w, const gim_block *block) {
-    uint32_t flag = slot_of(w, block->label), after = gim_module_new_id(w->module);
+    uint32_t flag = slot_of(w, block->label);
+    uint32_t after = gim_module_new_id(w->module);
     uint32_t reached = EMIT(w, SpvOpLoad, w->bool_type, flag);
     EMIT(w, SpvOpSelectionMerge, 0, after, SpvSelectionControlMaskNone);
     EMIT(w, SpvOpBranchConditional, 0, reached, block->label, after);
     g_ptr_array_add(w->code, block->code->pdata[0]);
     EMIT(w, SpvOpStore, 0, flag, w->no);
-    for (guint i = 1; i < block->code->len - (block->merge ? 2 : 1); i++)
+    for (int i = 1; i < gim_block_work_end(block); i++)
         write_instruction(w, block->code->pdata[i], block);
     write_exit(w, block, after);
     gim_emit_label(w->module, w->code, after);
@@ -165,15 +179,19 @@ static void write_block(const writer *w, const gim_block *block) {
 
 static void write_range(const writer *w, const gim_block *first, const gim_block *end);
 
+/* Ends the present block, and goes on in a new one. `token` is the place of the original loop. */
 static void continue_in(const writer *w, uint32_t label, int token) {
-    gim_emit(w->module, w->code, SpvOpBranch, 0, GIM_WORDS(label))->token = token;
+    gim_instruction *branch = gim_emit(w->module, w->code, SpvOpBranch, 0, GIM_WORDS(label));
+    branch->token = token;
     gim_emit_label(w->module, w->code, label);
 }
 
 static void write_loop(const writer *w, const gim_block *loop) {
     gim_module *module = w->module;
-    uint32_t header = gim_module_new_id(module), test = gim_module_new_id(module);
-    uint32_t body = gim_module_new_id(module), latch = gim_module_new_id(module);
+    uint32_t header = gim_module_new_id(module);
+    uint32_t test = gim_module_new_id(module);
+    uint32_t body = gim_module_new_id(module);
+    uint32_t latch = gim_module_new_id(module);
     uint32_t merge = gim_module_new_id(module);
     int token = gim_block_last(loop)->token;
     continue_in(w, header, token);
@@ -190,13 +208,11 @@ static void write_loop(const writer *w, const gim_block *loop) {
 }
 
 static void write_range(const writer *w, const gim_block *first, const gim_block *end) {
-    for (const gim_block *block = first; block < end;) {
-        bool is_loop = gim_block_is_loop(block);
-        if (is_loop)
+    for (const gim_block *block = first; block < end; block = gim_block_skip(block)) {
+        if (gim_block_is_loop(block))
             write_loop(w, block);
         else
             write_block(w, block);
-        block = is_loop ? block->merge : block + 1;
     }
 }
 
@@ -209,35 +225,37 @@ static void add_slots(const writer *w, const gim_block *block) {
     }
 }
 
-void gim_write_guarded(const gim_flow *flow, int start, GPtrArray *code) {
+static void write_return(const writer *w) {
+    if (!w->result) {
+        gim_emit(w->module, w->code, SpvOpReturn, 0, NULL, 0);
+        return;
+    }
+    uint32_t value = EMIT(w, SpvOpLoad, w->flow->function->type, w->result);
+    EMIT(w, SpvOpReturnValue, 0, value);
+}
+
+void gim_write_unnested(const gim_flow *flow, GPtrArray *code) {
     gim_module *module = flow->module;
-    const gim_instruction *function = module->code->pdata[start];
-    for (int i = start; i < flow->first; i++)
-        g_ptr_array_add(code, module->code->pdata[i]);
+    gim_flow_write_signature(flow, code);
     gim_emit_label(module, code, gim_module_new_id(module));
 
     g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
-    uint32_t bool_type = gim_module_bool_type(module);
     writer w = {.module = module,
                 .flow = flow,
                 .variables = code,
                 .code = g_ptr_array_new(),
-                .slots = slots,
-                .bool_type = bool_type,
-                .yes = gim_module_global(module, SpvOpConstantTrue, bool_type, NULL, 0),
-                .no = gim_module_global(module, SpvOpConstantFalse, bool_type, NULL, 0)};
-    if (gim_module_get(module, function->type)->op != SpvOpTypeVoid)
-        w.result = new_variable(&w, function->type);
-    for (int i = 0; i < flow->count; i++)
-        add_slots(&w, &flow->blocks[i]);
-    EMIT(&w, SpvOpStore, 0, slot_of(&w, flow->blocks->label), w.yes);
+                .slots = slots};
+    w.bool_type = gim_module_bool_type(module);
+    w.yes = gim_module_bool(module, true);
+    w.no = gim_module_bool(module, false);
+    if (gim_module_get(module, flow->function->type)->op != SpvOpTypeVoid)
+        w.result = new_variable(&w, flow->function->type);
+    GIM_EACH_BLOCK (block, flow)
+        add_slots(&w, block);
+
+    EMIT(&w, SpvOpStore, 0, slot_of(&w, flow->blocks[0].label), w.yes);
     write_range(&w, flow->blocks, flow->blocks + flow->count);
-    if (w.result) {
-        uint32_t value = EMIT(&w, SpvOpLoad, function->type, w.result);
-        EMIT(&w, SpvOpReturnValue, 0, value);
-    } else {
-        emit(&w, SpvOpReturn, 0, NULL, 0);
-    }
+    write_return(&w);
     g_ptr_array_extend_and_steal(code, w.code);
     g_ptr_array_add(code, module->code->pdata[flow->end]);
 }
