@@ -17,6 +17,12 @@ foreach name : ['source', 'playback', 'encoder', 'api']
   test(name, unit, env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
+foreach name : ['quirks', 'records', 'driver_glsl']
+  unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
+  test(name, unit, args: name == 'driver_glsl' ? [meson.project_source_root() / 'shaders/examples'] : [],
+       env: test_env, suite: 'unit', timeout: 120)
+endforeach
+
 test('library', gimbal, args: ['test', '--tap', meson.current_source_dir() / 'glsl'],
      protocol: 'tap', env: test_env, suite: 'glsl', timeout: 300)
 

@@ -13,27 +13,29 @@ typedef struct {
     const gim_outline *outline; /* of the user's tokens alone */
     GPtrArray *defines;
     gim_dialect dialect;
+    const gim_declaration *entry; /* the user's entry, if Shadertoy declares it in advance */
+    GArray *tokens;               /* gim_token: the stage so far */
 } builder;
 
 #define DEFINE(defines, ...) g_ptr_array_add(defines, g_strdup_printf(__VA_ARGS__))
 
-static bool append_host(gim_store *store, const gim_source *source, GPtrArray *defines,
-                        GArray *tokens, gim_error *err) {
+/* The host's own GLSL always preprocesses. */
+static void append_host(gim_store *store, const gim_source *source, GPtrArray *defines,
+                        GArray *tokens) {
     g_ptr_array_add(defines, NULL);
     gim_preprocess_desc desc = {.defines = (const char *const *)defines->pdata, .roots = {source}};
-    g_autoptr(gim_unit) unit = gim_preprocess(store, &desc, err);
-    defines->len--;
-    if (unit)
-        g_array_append_vals(tokens, unit->tokens->data, unit->tokens->len);
-    return unit;
+    g_autoptr(gim_unit) unit = gim_preprocess(store, &desc, NULL);
+    g_ptr_array_remove_index(defines, defines->len - 1);
+    g_assert(unit);
+    g_array_append_vals(tokens, unit->tokens->data, unit->tokens->len);
 }
 
 void gim_append_host_file(gim_store *store, const char *name, GPtrArray *defines, GArray *tokens) {
     const gim_source *source = gim_store_embedded(store, gim_store_printf(store, "host/%s", name));
-    bool appended = append_host(store, source, defines, tokens, NULL);
-    g_assert(appended);
+    append_host(store, source, defines, tokens);
 }
 
+/* Whether the user's code holds any of the space-separated `names`. */
 static bool mentions(const builder *b, const char *names) {
     GIM_EACH (gim_token, token, b->unit->tokens)
         if (token->kind == GIM_TOKEN_NAME && gim_one_of(token->text, names))
@@ -41,6 +43,7 @@ static bool mentions(const builder *b, const char *names) {
     return false;
 }
 
+/* The user's definition of a function, or NULL. */
 static const gim_declaration *find_function(const builder *b, const char *name) {
     GIM_EACH (gim_declaration, d, b->outline->declarations)
         if (d->kind == GIM_FUNCTION && d->body && gim_equal(gim_declared_name(b->outline, d), name))
@@ -48,13 +51,18 @@ static const gim_declaration *find_function(const builder *b, const char *name) 
     return NULL;
 }
 
-/* The first output, unless another is at location 0. */
+static bool is_at_location_zero(const builder *b, const gim_declaration *d) {
+    int location = -1;
+    return gim_layout_value(b->outline, d, "location", &location) && location == 0;
+}
+
+/* The expression for the colour that the user's main() writes: its first output, unless another is
+ * at location 0, or gl_FragColor if it declares none. */
 static char *own_output(const builder *b) {
     const gim_declaration *output = NULL;
     GIM_EACH (gim_declaration, d, b->outline->declarations) {
-        int location = -1;
-        if (d->global && d->kind == GIM_VARIABLE && (d->qualifiers & GIM_OUT) &&
-            (!output || (gim_layout_value(b->outline, d, "location", &location) && !location)))
+        bool is_output = d->global && d->kind == GIM_VARIABLE && (d->qualifiers & GIM_OUT);
+        if (is_output && (!output || is_at_location_zero(b, d)))
             output = d;
     }
     if (!output)
@@ -68,30 +76,55 @@ static bool no_entry(const builder *b, const char *wanted, gim_error *err) {
     return gim_fail_at(err, &start, GIM_CODE_NO_ENTRY, "this shader does not define %s", wanted);
 }
 
-/* Tells host/main.glsl what to call. `*entry` is set for one that the site declares in advance. */
-static bool choose_entry(builder *b, const gim_declaration **entry, gim_error *err) {
-    gim_pass_kind kind = b->assembly->pass->kind;
-    if (b->dialect.vertex)
-        return find_function(b, "main") || no_entry(b, "main()", err);
-    if (b->variant->entry || b->unit->expression >= 0) {
-        DEFINE(b->defines, "GIM_CALL_ENTRY");
-    } else if (kind == GIM_PASS_SOUND) {
-        if (!(*entry = find_function(b, "mainSound")))
-            return no_entry(b, "mainSound", err);
-        int first_end = gim_outline_expression_end(b->outline, (*entry)->name + 2);
-        DEFINE(b->defines, "GIM_CALL_SOUND=%d", 1 + gim_outline_is(b->outline, first_end, ","));
-    } else if (kind == GIM_PASS_CUBE) {
-        DEFINE(b->defines, "GIM_CALL_CUBEMAP");
-        return (*entry = find_function(b, "mainCubemap")) || no_entry(b, "mainCubemap", err);
-    } else if (find_function(b, "main")) {
+static bool choose_sound_entry(builder *b, gim_error *err) {
+    b->entry = find_function(b, "mainSound");
+    if (!b->entry)
+        return no_entry(b, "mainSound", err);
+    /* The name is followed by "(", and then the first parameter. */
+    int first_end = gim_outline_expression_end(b->outline, b->entry->name + 2);
+    int parameters = gim_outline_is(b->outline, first_end, ",") ? 2 : 1;
+    DEFINE(b->defines, "GIM_CALL_SOUND=%d", parameters);
+    return true;
+}
+
+static bool choose_cube_entry(builder *b, gim_error *err) {
+    b->entry = find_function(b, "mainCubemap");
+    if (!b->entry)
+        return no_entry(b, "mainCubemap", err);
+    DEFINE(b->defines, "GIM_CALL_CUBEMAP");
+    return true;
+}
+
+static bool choose_image_entry(builder *b, gim_error *err) {
+    if (find_function(b, "main")) {
         g_autofree char *output = own_output(b);
         DEFINE(b->defines, "GIM_CALL_MAIN=%s", output);
-    } else if ((*entry = find_function(b, "mainImage"))) {
-        DEFINE(b->defines, "GIM_CALL_IMAGE");
-    } else if (kind != GIM_PASS_IMAGE || !find_function(b, "mainSound")) {
-        return no_entry(b, "mainImage or main", err);
+        return true;
     }
-    return true;
+    b->entry = find_function(b, "mainImage");
+    if (b->entry) {
+        DEFINE(b->defines, "GIM_CALL_IMAGE");
+        return true;
+    }
+    /* A file that only makes sound has a black picture. */
+    if (b->assembly->pass->kind == GIM_PASS_IMAGE && find_function(b, "mainSound"))
+        return true;
+    return no_entry(b, "mainImage or main", err);
+}
+
+/* Tells host/main.glsl what to call. */
+static bool choose_entry(builder *b, gim_error *err) {
+    if (b->dialect.vertex)
+        return find_function(b, "main") ? true : no_entry(b, "main()", err);
+    if (b->variant->entry || b->unit->expression >= 0) {
+        DEFINE(b->defines, "GIM_CALL_ENTRY");
+        return true;
+    }
+    switch (b->assembly->pass->kind) {
+    case GIM_PASS_SOUND: return choose_sound_entry(b, err);
+    case GIM_PASS_CUBE: return choose_cube_entry(b, err);
+    default: return choose_image_entry(b, err);
+    }
 }
 
 static void set_up_instruments(builder *b) {
@@ -114,6 +147,7 @@ static void set_up_instruments(builder *b) {
     g_ptr_array_add(b->defines, g_string_free(keep, false));
 }
 
+/* Switches on only the parts of the host's GLSL that this stage needs, since each costs time. */
 static void choose_helpers(builder *b) {
     if (b->dialect.vertex) {
         DEFINE(b->defines, "GIM_VERTEX");
@@ -126,34 +160,70 @@ static void choose_helpers(builder *b) {
         DEFINE(b->defines, "GIM_CHANNEL_STRUCTS");
 }
 
-static void append_text(builder *b, const char *text, GArray *tokens) {
+static void append_text(builder *b, const char *text) {
     gim_store *store = b->assembly->store;
-    append_host(store, gim_store_add(store, GIM_SOURCE_HOST, "<host>", text, NULL), b->defines,
-                tokens, NULL);
+    const gim_source *source = gim_store_add(store, GIM_SOURCE_HOST, "<host>", text, NULL);
+    append_host(store, source, b->defines, b->tokens);
 }
 
-/* An expression to evaluate becomes the argument of a print. */
-static bool append_user(builder *b, GArray *tokens, gim_error *err) {
-    const GArray *user = b->unit->tokens;
-    int split = b->unit->expression >= 0 ? b->unit->expression : (int)user->len;
-    g_array_append_vals(tokens, user->data, split);
-    if (b->unit->expression < 0)
+static void append_file(builder *b, const char *name) {
+    gim_append_host_file(b->assembly->store, name, b->defines, b->tokens);
+}
+
+/* Appends the user's tokens from `first` up to `end`. */
+static void append_user_range(builder *b, int first, int end) {
+    if (first < end)
+        g_array_append_vals(b->tokens, &b->outline->tokens[first], end - first);
+}
+
+/* An expression to evaluate follows the user's code, and becomes the argument of a print. */
+static bool append_user(builder *b, gim_error *err) {
+    int expression = b->unit->expression;
+    int end = (int)b->unit->tokens->len;
+    if (expression < 0) {
+        append_user_range(b, 0, end);
         return true;
-    if (split == (int)user->len || gim_outline_expression_end(b->outline, split) != (int)user->len)
+    }
+    if (expression == end || gim_outline_expression_end(b->outline, expression) != end)
         return gim_fail(err, GIM_CODE_SYNTAX, "expected one GLSL expression");
-    append_text(b, "void gim_entry() { gim_print(", tokens);
     b->dialect.evaluates = true;
-    g_array_append_vals(tokens, &g_array_index(user, gim_token, split), user->len - split);
-    append_text(b, "); }", tokens);
+    append_user_range(b, 0, expression);
+    append_text(b, "void gim_entry() { gim_print(");
+    append_user_range(b, expression, end);
+    append_text(b, "); }");
     return true;
 }
 
-/* Whether the entry is named before its definition, which the site's prototype allows. */
-static bool needs_prototype(const builder *b, const gim_declaration *entry) {
-    for (int i = 0; entry && i < entry->name; i++)
-        if (gim_outline_is(b->outline, i, gim_declared_name(b->outline, entry)))
+/* Whether the entry is named before its definition, which Shadertoy's prototype allows. */
+static bool needs_prototype(const builder *b) {
+    if (!b->entry)
+        return false;
+    const char *name = gim_declared_name(b->outline, b->entry);
+    for (int i = 0; i < b->entry->name; i++)
+        if (gim_outline_is(b->outline, i, name))
             return true;
     return false;
+}
+
+/* Appends the user's code, with the host's before and after it. */
+static bool append_stage(builder *b, gim_error *err) {
+    const gim_assembly *assembly = b->assembly;
+    bool is_fragment = !b->dialect.vertex;
+    gim_append_host_uniforms(assembly->store, assembly->pass, b->defines, b->tokens);
+    append_file(b, "prologue.glsl");
+    if (is_fragment)
+        GIM_EACH_POINTER (gim_instrument, instrument, assembly->instruments)
+            append_file(b, instrument->glsl);
+    if (needs_prototype(b)) {
+        append_user_range(b, b->entry->first, b->entry->value);
+        append_text(b, ";");
+    }
+    if (!append_user(b, err))
+        return false;
+    if (is_fragment && b->variant->entry)
+        append_text(b, b->variant->entry);
+    append_file(b, "main.glsl");
+    return true;
 }
 
 /* Tests and expressions run full-screen, whatever the pass draws. */
@@ -164,39 +234,28 @@ static bool has_vertex_stage(const gim_pass *pass, const gim_variant *variant) {
 static bool build_stage(gim_assembly *assembly, const gim_variant *variant, const gim_unit *unit,
                         gim_assembled_stage *stage, gim_error *err) {
     g_autoptr(gim_outline) outline = gim_outline_scan(unit->tokens, err);
+    if (!outline)
+        return false;
     g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
-    builder b = {assembly,
-                 variant,
-                 unit,
-                 outline,
-                 defines,
-                 {.desktop = unit->desktop,
-                  .vertex = stage == &assembly->vertex,
-                  .has_varyings = has_vertex_stage(assembly->pass, variant)}};
-    const gim_declaration *entry = NULL;
-    if (!outline || !choose_entry(&b, &entry, err))
+    stage->tokens = GIM_ARRAY(gim_token);
+    builder b = {.assembly = assembly,
+                 .variant = variant,
+                 .unit = unit,
+                 .outline = outline,
+                 .defines = defines,
+                 .dialect = {.desktop = unit->desktop,
+                             .vertex = stage == &assembly->vertex,
+                             .has_varyings = has_vertex_stage(assembly->pass, variant)},
+                 .tokens = stage->tokens};
+    if (!choose_entry(&b, err))
         return false;
     gim_pass_defines(assembly->pass, defines);
     choose_helpers(&b);
-
-    stage->tokens = GIM_ARRAY(gim_token);
-    gim_append_host_uniforms(assembly->store, assembly->pass, defines, stage->tokens);
-    gim_append_host_file(assembly->store, "prologue.glsl", defines, stage->tokens);
-    if (!b.dialect.vertex)
-        GIM_EACH_POINTER (gim_instrument, instrument, assembly->instruments)
-            gim_append_host_file(assembly->store, instrument->glsl, defines, stage->tokens);
-    if (needs_prototype(&b, entry)) {
-        g_array_append_vals(stage->tokens, &outline->tokens[entry->first],
-                            entry->value - entry->first);
-        append_text(&b, ";", stage->tokens);
-    }
-    if (!append_user(&b, stage->tokens, err))
+    if (!append_stage(&b, err))
         return false;
-    if (variant->entry && !b.dialect.vertex)
-        append_text(&b, variant->entry, stage->tokens);
-    gim_append_host_file(assembly->store, "main.glsl", defines, stage->tokens);
 
-    if (!(stage->outline = gim_outline_scan(stage->tokens, err)))
+    stage->outline = gim_outline_scan(stage->tokens, err);
+    if (!stage->outline)
         return false;
     stage->uniforms = g_ptr_array_new();
     stage->text = gim_dialect_write(stage->outline, &b.dialect, stage->uniforms);
@@ -207,7 +266,8 @@ static unsigned find_named_channels(const gim_unit *unit) {
     unsigned channels = 0;
     GIM_EACH (gim_token, token, unit->tokens) {
         int channel = gim_channel_of_name(token->text);
-        channels |= channel >= 0 ? 1U << channel : 0;
+        if (channel >= 0)
+            channels |= 1U << channel;
     }
     return channels;
 }
@@ -258,9 +318,10 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
     assembly->instruments = list_instruments(variant);
     memcpy(assembly->instrument_options.watched, variant->watched, sizeof variant->watched);
     const gim_unit *fragment = variant->unit ? variant->unit : pass->fragment;
-    if (!build_stage(assembly, variant, fragment, &assembly->fragment, err) ||
-        (has_vertex_stage(pass, variant) &&
-         !build_stage(assembly, variant, pass->vertex, &assembly->vertex, err)))
+    if (!build_stage(assembly, variant, fragment, &assembly->fragment, err))
+        return NULL;
+    if (has_vertex_stage(pass, variant) &&
+        !build_stage(assembly, variant, pass->vertex, &assembly->vertex, err))
         return NULL;
     assembly->named_channels = find_named_channels(pass->fragment);
     if (pass->vertex)
@@ -288,14 +349,19 @@ void gim_assembly_free(gim_assembly *assembly) {
     g_free(assembly);
 }
 
+static const gim_token *find_uniform(const gim_assembled_stage *stage, const char *variable) {
+    GIM_EACH_POINTER (gim_declaration, d, stage->uniforms) {
+        const gim_token *token = gim_stage_token(stage, d->name);
+        if (gim_token_is(token, variable) && !gim_token_is_host(token))
+            return token;
+    }
+    return NULL;
+}
+
 const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name) {
     g_autofree char *variable = g_strndup(name, strcspn(name, ".["));
-    const gim_assembled_stage *stages[] = {&assembly->fragment, &assembly->vertex};
-    for (int i = 0; i < 2 && stages[i]->tokens; i++)
-        GIM_EACH_POINTER (gim_declaration, d, stages[i]->uniforms) {
-            const gim_token *token = gim_stage_token(stages[i], d->name);
-            if (gim_token_is(token, variable) && !gim_token_is_host(token))
-                return token;
-        }
-    return NULL;
+    const gim_token *token = find_uniform(&assembly->fragment, variable);
+    if (!token && assembly->vertex.tokens)
+        token = find_uniform(&assembly->vertex, variable);
+    return token;
 }

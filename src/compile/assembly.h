@@ -7,7 +7,8 @@
 #include "compile/target.h"
 #include "glsl/outline.h"
 
-/* Zero is an ordinary frame with no workarounds and no speed passes. */
+/* Which program to make of a pass. Zero is an ordinary frame with no workarounds and no speed
+ * passes. */
 typedef struct {
     const gim_instrument *instrument; /* NULL to write the colour */
     gim_target target;
@@ -18,6 +19,7 @@ typedef struct {
     int watched[GIM_MAX_WATCHED]; /* traced operations for the records to hold, up to a 0 */
 } gim_variant;
 
+/* One shader stage of an assembly. Token N is on line N + 1 of its text. */
 typedef struct {
     GArray *tokens; /* gim_token: the host's and the user's */
     gim_outline *outline;

@@ -1,87 +1,137 @@
-/* A translation as an entry of the cache. */
+/* A translation as an entry of the cache. The key changes with this code and the cache checks what
+ * it loads, so an entry that is found always has the form that is written here. */
 #include "compile/cache.h"
 #include "compile/translation.h"
 
-static json_t *uniform_to_json(const gim_uniform *u) {
-    json_t *initial = json_array();
-    for (guint i = 0; u->initial && i < u->initial->len; i++)
-        json_array_append_new(initial, json_real(g_array_index(u->initial, double, i)));
-    return json_pack("[ssiiiiiibbo]", u->name, u->symbol, u->type.scalar, u->type.rows,
-                     u->type.columns, u->type.length, u->sampler, u->channel, u->is_host,
-                     u->referenced, initial);
+static void set_int(json_t *object, const char *key, int value) {
+    json_object_set_new(object, key, json_integer(value));
 }
 
-static gim_uniform uniform_from_json(json_t *entry) {
-    gim_uniform u = {0};
-    const char *name = "", *symbol = "";
-    int scalar = 0, sampler = 0, is_host = 0, referenced = 0;
-    json_t *initial = NULL;
-    json_unpack(entry, "[ssiiiiiibbo]", &name, &symbol, &scalar, &u.type.rows, &u.type.columns,
-                &u.type.length, &sampler, &u.channel, &is_host, &referenced, &initial);
-    u.name = g_strdup(name);
-    u.symbol = g_strdup(symbol);
-    u.type.scalar = scalar;
-    u.sampler = sampler;
-    u.is_host = is_host;
-    u.referenced = referenced;
-    u.initial = json_array_size(initial) ? GIM_ARRAY(double) : NULL;
-    for (size_t i = 0; i < json_array_size(initial); i++) {
-        double value = json_real_value(json_array_get(initial, i));
-        g_array_append_val(u.initial, value);
+/* A NULL text leaves the key out. */
+static void set_text(json_t *object, const char *key, const char *text) {
+    if (text)
+        json_object_set_new(object, key, json_string(text));
+}
+
+static char *copy_text(const json_t *object, const char *key) {
+    return g_strdup(json_string_value(json_object_get(object, key)));
+}
+
+static json_t *numbers_to_json(const GArray *numbers) {
+    json_t *list = json_array();
+    GIM_EACH (double, number, numbers)
+        json_array_append_new(list, json_real(*number));
+    return list;
+}
+
+static GArray *numbers_from_json(const json_t *list) {
+    GArray *numbers = GIM_ARRAY(double);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        double number = json_real_value(json_array_get(list, i));
+        g_array_append_val(numbers, number);
     }
-    return u;
+    return numbers;
 }
 
-#define ENTRY_FORMAT "[ssoobbbbbii]"
+static json_t *uniform_to_json(const gim_uniform *uniform) {
+    json_t *entry = json_object();
+    set_text(entry, "name", uniform->name);
+    set_text(entry, "symbol", uniform->symbol);
+    set_int(entry, "scalar", uniform->type.scalar);
+    set_int(entry, "rows", uniform->type.rows);
+    set_int(entry, "columns", uniform->type.columns);
+    set_int(entry, "length", uniform->type.length);
+    set_int(entry, "sampler", uniform->sampler);
+    set_int(entry, "channel", uniform->channel);
+    set_int(entry, "is_host", uniform->is_host);
+    set_int(entry, "referenced", uniform->referenced);
+    if (uniform->initial)
+        json_object_set_new(entry, "initial", numbers_to_json(uniform->initial));
+    return entry;
+}
+
+static gim_uniform uniform_from_json(const json_t *entry) {
+    const json_t *initial = json_object_get(entry, "initial");
+    return (gim_uniform){.name = copy_text(entry, "name"),
+                         .symbol = copy_text(entry, "symbol"),
+                         .type = {.scalar = gim_json_int(entry, "scalar"),
+                                  .rows = gim_json_int(entry, "rows"),
+                                  .columns = gim_json_int(entry, "columns"),
+                                  .length = gim_json_int(entry, "length")},
+                         .sampler = gim_json_int(entry, "sampler"),
+                         .channel = gim_json_int(entry, "channel"),
+                         .is_host = gim_json_int(entry, "is_host"),
+                         .referenced = gim_json_int(entry, "referenced"),
+                         .initial = initial ? numbers_from_json(initial) : NULL};
+}
+
+static json_t *operation_to_json(const gim_operation *operation) {
+    json_t *entry = json_object();
+    set_int(entry, "token", operation->token);
+    set_text(entry, "name", operation->name);
+    return entry;
+}
+
+static gim_operation operation_from_json(const json_t *entry) {
+    return (gim_operation){.token = gim_json_int(entry, "token"), .name = copy_text(entry, "name")};
+}
 
 static json_t *to_json(const gim_translation *t) {
-    json_t *uniforms = json_array(), *operations = json_array();
+    json_t *uniforms = json_array();
     GIM_EACH (gim_uniform, uniform, t->uniforms)
         json_array_append_new(uniforms, uniform_to_json(uniform));
+    json_t *operations = json_array();
     GIM_EACH (gim_operation, operation, t->operations)
-        json_array_append_new(operations, json_pack("[is]", operation->token, operation->name));
-    return json_pack(ENTRY_FORMAT, t->fragment, t->vertex ? t->vertex : "", uniforms, operations,
-                     t->tuned, t->paired, t->discards, t->has_loops, t->may_run_long, t->long_loop,
-                     t->long_vertex_loop);
+        json_array_append_new(operations, operation_to_json(operation));
+
+    json_t *entry = json_object();
+    set_text(entry, "fragment", t->fragment);
+    set_text(entry, "vertex", t->vertex);
+    json_object_set_new(entry, "uniforms", uniforms);
+    json_object_set_new(entry, "operations", operations);
+    set_int(entry, "tuned", t->tuned);
+    set_int(entry, "paired", t->paired);
+    set_int(entry, "discards", t->discards);
+    set_int(entry, "has_loops", t->has_loops);
+    set_int(entry, "may_run_long", t->may_run_long);
+    set_int(entry, "long_loop", t->long_loop);
+    set_int(entry, "long_vertex_loop", t->long_vertex_loop);
+    return entry;
 }
 
-static gim_translation *from_json(json_t *entry) {
-    g_autoptr(gim_translation) t = gim_translation_new();
-    const char *fragment, *vertex;
-    json_t *uniforms, *operations;
-    int tuned, paired, discards, has_loops, may_run_long;
-    if (json_unpack(entry, ENTRY_FORMAT, &fragment, &vertex, &uniforms, &operations, &tuned,
-                    &paired, &discards, &has_loops, &may_run_long, &t->long_loop,
-                    &t->long_vertex_loop))
-        return NULL;
-    t->fragment = g_strdup(fragment);
-    t->vertex = *vertex ? g_strdup(vertex) : NULL;
-    t->tuned = tuned;
-    t->paired = paired;
-    t->discards = discards;
-    t->has_loops = has_loops;
-    t->may_run_long = may_run_long;
+static gim_translation *from_json(const json_t *entry) {
+    gim_translation *t = gim_translation_new();
+    t->fragment = copy_text(entry, "fragment");
+    t->vertex = copy_text(entry, "vertex");
+    t->tuned = gim_json_int(entry, "tuned");
+    t->paired = gim_json_int(entry, "paired");
+    t->discards = gim_json_int(entry, "discards");
+    t->has_loops = gim_json_int(entry, "has_loops");
+    t->may_run_long = gim_json_int(entry, "may_run_long");
+    t->long_loop = gim_json_int(entry, "long_loop");
+    t->long_vertex_loop = gim_json_int(entry, "long_vertex_loop");
+
+    const json_t *uniforms = json_object_get(entry, "uniforms");
     for (size_t i = 0; i < json_array_size(uniforms); i++) {
         gim_uniform uniform = uniform_from_json(json_array_get(uniforms, i));
         g_array_append_val(t->uniforms, uniform);
     }
+    const json_t *operations = json_object_get(entry, "operations");
     for (size_t i = 0; i < json_array_size(operations); i++) {
-        gim_operation operation = {0};
-        json_unpack(json_array_get(operations, i), "[is]", &operation.token, &operation.name);
-        operation.name = g_strdup(operation.name);
+        gim_operation operation = operation_from_json(json_array_get(operations, i));
         g_array_append_val(t->operations, operation);
     }
-    return g_steal_pointer(&t);
+    return t;
 }
 
 gim_translation *gim_translate_cached(const gim_assembly *assembly, gim_error *err) {
     g_autoptr(json_t) cached = gim_cache_load(assembly->key);
-    gim_translation *translation = from_json(cached);
-    if (translation)
-        return translation;
-    translation = gim_translate(assembly, err);
-    g_autoptr(json_t) entry = translation ? to_json(translation) : NULL;
-    if (entry)
-        gim_cache_save(assembly->key, entry);
+    if (cached)
+        return from_json(cached);
+    gim_translation *translation = gim_translate(assembly, err);
+    if (!translation)
+        return NULL;
+    g_autoptr(json_t) entry = to_json(translation);
+    gim_cache_save(assembly->key, entry);
     return translation;
 }

@@ -8,29 +8,31 @@
 
 /* SPIRV-Cross would alter some of the user's names, so the driver sees only ours. */
 static void name_variable(spvc_compiler compiler, const gim_module *module,
-                          const gim_instruction *variable, const gim_interface *interface,
+                          const gim_instruction *variable, const gim_interface *linkage,
                           bool vertex) {
-    const char *name = gim_module_name(module, variable->id);
-    SpvStorageClass storage = variable->operands[0];
-    spvc_compiler_unset_decoration(compiler, variable->id, SpvDecorationLocation);
-    spvc_compiler_unset_decoration(compiler, variable->id, SpvDecorationBinding);
-    const char *uniform = g_hash_table_lookup(interface->symbols, name);
-    const char *varying = g_hash_table_lookup(interface->varyings, name);
-    if (spvc_compiler_has_decoration(compiler, variable->id, SpvDecorationBuiltIn))
+    uint32_t id = variable->id;
+    spvc_compiler_unset_decoration(compiler, id, SpvDecorationLocation);
+    spvc_compiler_unset_decoration(compiler, id, SpvDecorationBinding);
+    if (spvc_compiler_has_decoration(compiler, id, SpvDecorationBuiltIn))
         return;
 
-    if (storage == SpvStorageClassUniformConstant && uniform) {
-        spvc_compiler_set_name(compiler, variable->id, uniform);
-    } else if (storage == (vertex ? SpvStorageClassOutput : SpvStorageClassInput) && varying) {
-        spvc_compiler_set_name(compiler, variable->id, varying);
-    } else if (storage == SpvStorageClassInput && vertex &&
-               gim_interface_attribute(gim_unprefixed(name)) >= 0) {
-        spvc_compiler_set_decoration(compiler, variable->id, SpvDecorationLocation,
-                                     gim_interface_attribute(gim_unprefixed(name)));
-    } else if (storage == SpvStorageClassOutput && !vertex) {
-        spvc_compiler_set_decoration(compiler, variable->id, SpvDecorationLocation,
-                                     gim_equal(name, GIM_SECOND_OUTPUT));
-    }
+    const char *name = gim_module_name(module, id);
+    SpvStorageClass storage = variable->operands[0];
+    SpvStorageClass varying_storage = vertex ? SpvStorageClassOutput : SpvStorageClassInput;
+    const char *symbol = NULL;
+    int location = -1;
+    if (storage == SpvStorageClassUniformConstant)
+        symbol = g_hash_table_lookup(linkage->symbols, name);
+    else if (storage == varying_storage)
+        symbol = g_hash_table_lookup(linkage->varyings, name);
+    else if (storage == SpvStorageClassInput)
+        location = gim_interface_attribute(gim_unprefixed(name));
+    else if (storage == SpvStorageClassOutput)
+        location = gim_equal(name, GIM_SECOND_OUTPUT) ? 1 : 0;
+    if (symbol)
+        spvc_compiler_set_name(compiler, id, symbol);
+    if (location >= 0)
+        spvc_compiler_set_decoration(compiler, id, SpvDecorationLocation, location);
 }
 
 /* The stages can share a struct only if it has one name in both. */
@@ -48,8 +50,9 @@ const char *gim_cross_version(void) {
 static bool configure(spvc_compiler compiler, const gim_cross_options *wanted) {
     spvc_compiler_options options;
     spvc_set active;
-    if (spvc_compiler_create_compiler_options(compiler, &options) ||
-        spvc_compiler_get_active_interface_variables(compiler, &active))
+    if (spvc_compiler_create_compiler_options(compiler, &options) != SPVC_SUCCESS)
+        return false;
+    if (spvc_compiler_get_active_interface_variables(compiler, &active) != SPVC_SUCCESS)
         return false;
     spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 410);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, false);
@@ -90,30 +93,48 @@ static const char *compile_with_room(spvc_compiler compiler, const gim_module *m
     return c.text;
 }
 
-char *gim_cross_write(const gim_module *module, const gim_interface *interface,
-                      const gim_cross_options *options, gim_error *err) {
+/* The context owns the result. NULL on failure. */
+static spvc_compiler new_compiler(spvc_context context, const gim_module *module) {
     g_autoptr(GArray) words = gim_module_write(module);
-    spvc_context context;
     spvc_parsed_ir parsed;
+    if (spvc_context_parse_spirv(context, &g_array_index(words, SpvId, 0), words->len, &parsed) !=
+        SPVC_SUCCESS)
+        return NULL;
     spvc_compiler compiler;
-    const char *text = NULL;
-    spvc_context_create(&context);
-    if (!spvc_context_parse_spirv(context, (SpvId *)(void *)words->data, words->len, &parsed) &&
-        !spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,
-                                      SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) &&
-        configure(compiler, options)) {
-        GIM_EACH_POINTER (gim_instruction, global, module->globals)
-            if (global->op == SpvOpVariable)
-                name_variable(compiler, module, global, interface, options->vertex);
-            else if (global->op == SpvOpTypeStruct)
-                name_struct(compiler, module, global->id);
-        text = compile_with_room(compiler, module);
+    spvc_result result = spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,
+                                                      SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler);
+    return result == SPVC_SUCCESS ? compiler : NULL;
+}
+
+/* The context owns the text. NULL on failure. */
+static const char *write_text(spvc_context context, const gim_module *module,
+                              const gim_interface *linkage, const gim_cross_options *options) {
+    spvc_compiler compiler = new_compiler(context, module);
+    if (!compiler || !configure(compiler, options))
+        return NULL;
+    GIM_EACH_POINTER (gim_instruction, global, module->globals) {
+        if (global->op == SpvOpVariable)
+            name_variable(compiler, module, global, linkage, options->vertex);
+        else if (global->op == SpvOpTypeStruct)
+            name_struct(compiler, module, global->id);
     }
-    char *body = text ? g_strconcat(strchr(text, '\n') + 1, options->tail, NULL) : NULL;
-    if (!body)
+    return compile_with_room(compiler, module);
+}
+
+char *gim_cross_write(const gim_module *module, const gim_interface *linkage,
+                      const gim_cross_options *options, gim_error *err) {
+    spvc_context context;
+    spvc_context_create(&context);
+    const char *text = write_text(context, module, linkage, options);
+    char *body = NULL;
+    if (text) {
+        const char *after_version = strchr(text, '\n') + 1;
+        body = g_strconcat(after_version, options->tail, NULL);
+    } else {
         gim_error_set(err, GIM_CODE_UNTRANSLATABLE,
                       "the shader cannot be expressed in GLSL 4.10: %s",
                       spvc_context_get_last_error_string(context));
+    }
     spvc_context_destroy(context);
     return body;
 }

@@ -3,14 +3,14 @@
 #include "base/embedded.h"
 #include "render/mesh.h"
 
-/* What a paired program draws into: the even rows and the odd ones. */
+/* What a paired program draws into. */
 typedef struct {
-    gim_texture rows[2];
+    gim_texture even_rows, odd_rows;
 } halves;
 
 struct gim_scratch {
-    halves halves[2]; /* for bytes and for floats */
-    GLuint interleaved;
+    halves byte_halves, float_halves;
+    GLuint interleaved; /* a pixel buffer, where the halves are put together */
     size_t interleaved_size;
     gim_texture depth;
     gim_mesh meshes[GIM_MESH_COUNT];
@@ -21,9 +21,14 @@ static void delete_builtin(void *program) {
     glDeleteProgram(GPOINTER_TO_UINT(program));
 }
 
+static void clear_halves(halves *both) {
+    gim_texture_clear(&both->even_rows);
+    gim_texture_clear(&both->odd_rows);
+}
+
 static void free_scratch(gim_scratch *scratch) {
-    for (int i = 0; i < 4; i++)
-        gim_texture_clear(&scratch->halves[i / 2].rows[i % 2]);
+    clear_halves(&scratch->byte_halves);
+    clear_halves(&scratch->float_halves);
     for (int i = 0; i < GIM_MESH_COUNT; i++)
         gim_mesh_clear(&scratch->meshes[i]);
     gim_texture_clear(&scratch->depth);
@@ -46,8 +51,9 @@ GLuint gim_program_builtin(gim_gpu *gpu, const char *file) {
     GLuint program = GPOINTER_TO_UINT(g_hash_table_lookup(scratch_of(gpu)->builtins, file));
     if (!program) {
         g_autofree char *name = g_strconcat("host/driver/", file, NULL);
-        program = gim_program_link((gim_driver_source){0},
-                                   (gim_driver_source){.text = gim_embedded_text(name)}, NULL);
+        gim_driver_source full_screen = {0};
+        gim_driver_source fragment = {.text = gim_embedded_text(name)};
+        program = gim_program_link(full_screen, fragment, NULL);
         g_hash_table_insert(scratch_of(gpu)->builtins, (char *)file, GUINT_TO_POINTER(program));
     }
     glUseProgram(program);
@@ -64,33 +70,55 @@ void gim_draw_filter(gim_gpu *gpu, const gim_texture *source, gim_texture *targe
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-/* Makes the pixel at (x, y) of what is attached be the frame's pixel at the region's corner, plus
- * `row` rows; and the pixel above it be `row_step` rows further. */
-static void place(const gim_program *program, const char *uniform, const gim_region *r, int x,
-                  int y, int row, int row_step) {
-    int step = r->coarseness + 1, middle = step / 2;
-    double left = r->x + middle + 0.5 + r->jitter[0],
-           bottom = r->y + row * step + middle + 0.5 + r->jitter[1];
-    GIM_SET(program, uniform, step, step * row_step, left - step * (x + 0.5),
-            bottom - step * row_step * (y + 0.5));
+/* How the pixels of what is attached map to those of a region. */
+typedef struct {
+    int x, y;     /* the attached pixel that is in the region's first column */
+    int row;      /* the row of the region that it is in */
+    int row_step; /* the region's rows from one attached row to the next */
+} placement;
+
+/* Sets a uniform to the scale and offset that take gl_FragCoord to the frame's pixels. */
+static void place(const gim_program *program, const char *uniform, const gim_region *r,
+                  placement at) {
+    int step_x = r->coarseness + 1;
+    int step_y = step_x * at.row_step;
+    /* A coarse pixel takes the value of the frame's pixel in its middle. */
+    int middle = step_x / 2;
+    double left = r->x + middle + 0.5 + r->jitter[0];
+    double bottom = r->y + at.row * step_x + middle + 0.5 + r->jitter[1];
+    GIM_SET(program, uniform, step_x, step_y, left - step_x * (at.x + 0.5),
+            bottom - step_y * (at.y + 0.5));
 }
 
-/* Copying through a buffer is several times faster than a merging shader. */
-static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, int half_height) {
-    gim_scratch *scratch = scratch_of(gpu);
-    GLenum type = r->target->format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
-    size_t row_size = (size_t)r->width * (type == GL_FLOAT ? 16 : 4),
-           size = row_size * 2 * half_height;
+/* Makes a 2D texture at least this large. It never shrinks, so that tiles can share it. */
+static void grow(gim_gpu *gpu, gim_texture *texture, GLenum format, int width, int height) {
+    gim_texture_shape(gpu, texture, GL_TEXTURE_2D, format, MAX(texture->width, width),
+                      MAX(texture->height, height), false);
+}
+
+static void bind_pack_buffer(gim_scratch *scratch, size_t size) {
     if (!scratch->interleaved)
         glGenBuffers(1, &scratch->interleaved);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, scratch->interleaved);
-    if (size > scratch->interleaved_size)
-        glBufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(scratch->interleaved_size = size), NULL,
-                     GL_STREAM_COPY);
+    if (size > scratch->interleaved_size) {
+        scratch->interleaved_size = size;
+        glBufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_COPY);
+    }
+}
+
+/* Puts the two halves into the region's target. Copying through a buffer is several times faster
+ * than a merging shader. */
+static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, int half_height) {
+    gim_scratch *scratch = scratch_of(gpu);
+    bool has_bytes = r->target->format == GL_RGBA8;
+    GLenum type = has_bytes ? GL_UNSIGNED_BYTE : GL_FLOAT;
+    size_t row_size = (size_t)r->width * 4 * (has_bytes ? 1 : sizeof(float));
+    bind_pack_buffer(scratch, row_size * 2 * half_height);
+    /* Each half is read into every second row. With a buffer bound, the pointers are offsets. */
+    const int rectangle[] = {0, 0, r->width, half_height};
     glPixelStorei(GL_PACK_ROW_LENGTH, 2 * r->width);
-    for (int i = 0; i < 2; i++)
-        gim_texture_read(gpu, &drawn->rows[i], 0, (int[]){0, 0, r->width, half_height}, type,
-                         GSIZE_TO_POINTER(i * row_size));
+    gim_texture_read(gpu, &drawn->even_rows, 0, rectangle, type, GSIZE_TO_POINTER(0));
+    gim_texture_read(gpu, &drawn->odd_rows, 0, rectangle, type, GSIZE_TO_POINTER(row_size));
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 
@@ -103,17 +131,18 @@ static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, i
 
 static void draw_paired(gim_program *program, const gim_region *r) {
     gim_gpu *gpu = program->gpu;
-    bool bytes = r->target->format == GL_RGBA8;
-    halves *drawn = &scratch_of(gpu)->halves[!bytes];
+    gim_scratch *scratch = scratch_of(gpu);
+    bool has_bytes = r->target->format == GL_RGBA8;
+    halves *drawn = has_bytes ? &scratch->byte_halves : &scratch->float_halves;
+    GLenum format = has_bytes ? GL_RGBA8 : GL_RGBA32F;
     int half_height = (r->height + 1) / 2;
-    for (gim_texture *rows = drawn->rows; rows < drawn->rows + 2; rows++)
-        gim_texture_shape(gpu, rows, GL_TEXTURE_2D, bytes ? GL_RGBA8 : GL_RGBA32F,
-                          MAX(rows->width, r->width), MAX(rows->height, half_height), false);
-    place(program, GIM_PLACEMENT, r, 0, 0, 0, 2);
-    place(program, GIM_SECOND_PLACEMENT, r, 0, 0, 1, 2);
+    grow(gpu, &drawn->even_rows, format, r->width, half_height);
+    grow(gpu, &drawn->odd_rows, format, r->width, half_height);
+    place(program, GIM_PLACEMENT, r, (placement){.row = 0, .row_step = 2});
+    place(program, GIM_SECOND_PLACEMENT, r, (placement){.row = 1, .row_step = 2});
 
-    gim_texture_attach(gpu, &drawn->rows[0], 0);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, drawn->rows[1].id,
+    gim_texture_attach(gpu, &drawn->even_rows, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, drawn->odd_rows.id,
                            0);
     glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     glViewport(0, 0, r->width, half_height);
@@ -123,20 +152,29 @@ static void draw_paired(gim_program *program, const gim_region *r) {
     interleave(gpu, drawn, r, half_height);
 }
 
+/* Sets the scale and offset that take the frame's clip space to the region's. */
+static void set_window(const gim_program *program, const gim_region *r) {
+    double width = r->width * (r->coarseness + 1.0);
+    double height = r->height * (r->coarseness + 1.0);
+    double left = r->x + r->jitter[0];
+    double bottom = r->y + r->jitter[1];
+    GIM_SET(program, "gim_window", r->frame_width / width, r->frame_height / height,
+            (r->frame_width - 2 * left) / width - 1, (r->frame_height - 2 * bottom) / height - 1);
+}
+
 static void draw_meshes(gim_program *program, const gim_pass *pass, const gim_region *r) {
     gim_scratch *scratch = scratch_of(program->gpu);
-    double width = r->width * (r->coarseness + 1.0), height = r->height * (r->coarseness + 1.0);
-    GIM_SET(program, "gim_window", r->frame_width / width, r->frame_height / height,
-            (r->frame_width - 2 * (r->x + r->jitter[0])) / width - 1,
-            (r->frame_height - 2 * (r->y + r->jitter[1])) / height - 1);
+    set_window(program, r);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, scratch->depth.id,
                            0);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glClear(GL_DEPTH_BUFFER_BIT);
+    /* A pass that names no mesh draws the full-screen triangle. */
     for (guint i = 0; i < MAX(pass->meshes->len, 1); i++) {
-        gim_mesh_draw draw = pass->meshes->len ? g_array_index(pass->meshes, gim_mesh_draw, i)
-                                               : (gim_mesh_draw){GIM_MESH_TRIANGLE, 1};
+        gim_mesh_draw draw = {.kind = GIM_MESH_TRIANGLE, .instances = 1};
+        if (pass->meshes->len)
+            draw = g_array_index(pass->meshes, gim_mesh_draw, i);
         GIM_SET(program, "iMesh", i);
         gim_mesh_render(&scratch->meshes[draw.kind], draw);
     }
@@ -147,16 +185,15 @@ static void draw_meshes(gim_program *program, const gim_pass *pass, const gim_re
 
 static void draw_single(gim_program *program, const gim_pass *pass, const gim_region *r) {
     gim_gpu *gpu = program->gpu;
-    gim_texture *depth = &scratch_of(gpu)->depth;
-    bool has_meshes = program->translation->vertex;
+    bool has_meshes = program->translation->vertex != NULL;
     if (has_meshes)
-        gim_texture_shape(gpu, depth, GL_TEXTURE_2D, GL_DEPTH_COMPONENT24,
-                          MAX(depth->width, r->target->width),
-                          MAX(depth->height, r->target->height), false);
+        grow(gpu, &scratch_of(gpu)->depth, GL_DEPTH_COMPONENT24, r->target->width,
+             r->target->height);
+    placement at = {.x = r->target_x, .y = r->target_y, .row_step = 1};
+    /* Such a program itself moves each block of the target to the target's corner. */
     if (program->instrument && program->instrument->repeats_block)
-        place(program, GIM_PLACEMENT, r, 0, 0, 0, 1);
-    else
-        place(program, GIM_PLACEMENT, r, r->target_x, r->target_y, 0, 1);
+        at = (placement){.row_step = 1};
+    place(program, GIM_PLACEMENT, r, at);
     gim_texture_attach(gpu, r->target, r->face);
     glViewport(r->target_x, r->target_y, r->width, r->height);
     glScissor(r->target_x, r->target_y, r->width, r->height);
@@ -180,7 +217,9 @@ void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *regi
     gim_program_set(program, "gim_face", FACES[region->face]);
     GIM_SET(program, "gim_frame_size", region->frame_width, region->frame_height);
     gim_region r = *region;
-    r.face = r.target->kind == GL_TEXTURE_CUBE_MAP ? r.face : 0;
+    /* One face of a cube pass may be drawn into a 2D texture. */
+    if (r.target->kind != GL_TEXTURE_CUBE_MAP)
+        r.face = 0;
     if (program->checks_cuts && !program->gpu->may_have_cut) {
         program->gpu->may_have_cut = true;
         program->gpu->long_loop = program->long_loop;

@@ -18,9 +18,12 @@ typedef struct {
 } gim_region;
 
 static inline gim_region gim_region_whole(gim_texture *target, int face) {
-    return (gim_region){target->width,          target->height,
-                        .width = target->width, .height = target->height,
-                        .target = target,       .face = face};
+    return (gim_region){.frame_width = target->width,
+                        .frame_height = target->height,
+                        .width = target->width,
+                        .height = target->height,
+                        .target = target,
+                        .face = face};
 }
 
 /* The program must be current, with its other uniforms set and its inputs bound. */

@@ -34,5 +34,6 @@ static void destroy_window(void *window) {
 }
 
 gim_surface gim_glfw_surface(GLFWwindow *window) {
-    return (gim_surface){window, bind_window, destroy_window, glfwGetProcAddress};
+    return (gim_surface){
+        .self = window, .bind = bind_window, .destroy = destroy_window, .load = glfwGetProcAddress};
 }

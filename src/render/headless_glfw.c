@@ -7,6 +7,8 @@ int gim_headless_device_count(void) {
 
 bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
     GLFWwindow *window = gim_glfw_window(16, 16, NULL, err);
+    if (!window)
+        return false;
     *surface = gim_glfw_surface(window);
-    return window;
+    return true;
 }

@@ -4,7 +4,7 @@
 
 #include "compile/translation.h"
 
-/* Flat shapes are divided too, so that a vertex shader can bend them. */
+/* Flat meshes are divided too, so that a vertex shader can bend them. */
 enum { CUBE_DIVISIONS = 4, PLANE_DIVISIONS = 32, SPHERE_DIVISIONS = 24, LINE_DIVISIONS = 8 };
 
 typedef struct {
@@ -26,7 +26,8 @@ static void add_square(GArray *vertices, int axis, float side, float offset, int
     static const int CORNERS[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
     for (int cell = 0; cell < divisions * divisions; cell++)
         for (int i = 0; i < 6; i++) {
-            int column = cell % divisions + CORNERS[i][0], row = cell / divisions + CORNERS[i][1];
+            int column = cell % divisions + CORNERS[i][0];
+            int row = cell / divisions + CORNERS[i][1];
             vertex point = square_point(axis, side, offset, (float)column / (float)divisions,
                                         (float)row / (float)divisions);
             g_array_append_val(vertices, point);
@@ -50,7 +51,9 @@ static void add_sphere(GArray *vertices) {
 static void add_lines(GArray *vertices) {
     for (int edge = 0; edge < 12; edge++)
         for (int end = 1; end <= 2 * LINE_DIVISIONS; end++) {
-            int axis = edge / 4, step = end / 2;
+            int axis = edge / 4;
+            /* Each segment has two ends, so each inner point comes twice. */
+            int step = end / 2;
             vertex point = {.uv = {(float)step / LINE_DIVISIONS, (float)edge}};
             point.normal[axis] = 1;
             point.position[axis] = 2 * point.uv[0] - 1;
@@ -61,15 +64,17 @@ static void add_lines(GArray *vertices) {
 }
 
 static void add_vertices(GArray *vertices, gim_mesh_kind kind) {
-    static const vertex TRIANGLE[] = {{{-1, -1, 0}, {0, 0, 1}, {0, 0}},
-                                      {{3, -1, 0}, {0, 0, 1}, {2, 0}},
-                                      {{-1, 3, 0}, {0, 0, 1}, {0, 2}}};
+    static const vertex TRIANGLE[] = {
+        {.position = {-1, -1, 0}, .normal = {0, 0, 1}, .uv = {0, 0}},
+        {.position = {3, -1, 0}, .normal = {0, 0, 1}, .uv = {2, 0}},
+        {.position = {-1, 3, 0}, .normal = {0, 0, 1}, .uv = {0, 2}},
+    };
     switch (kind) {
     case GIM_MESH_CUBE: add_cube(vertices, CUBE_DIVISIONS); break;
     case GIM_MESH_SPHERE: add_sphere(vertices); break;
     case GIM_MESH_PLANE: add_square(vertices, 1, 1, 0, PLANE_DIVISIONS); break;
     case GIM_MESH_LINES: add_lines(vertices); break;
-    default: g_array_append_vals(vertices, TRIANGLE, 3);
+    default: g_array_append_vals(vertices, TRIANGLE, GIM_COUNT(TRIANGLE));
     }
 }
 

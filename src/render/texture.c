@@ -26,13 +26,15 @@ void gim_texture_clear(gim_texture *texture) {
 
 void gim_texture_touch(gim_texture *texture) {
     static atomic_uint_fast64_t latest;
-    texture->version = ++latest;
+    texture->version = atomic_fetch_add(&latest, 1) + 1;
 }
 
 static GLenum layout_of(GLenum format) {
-    return format == GL_RGBA32UI            ? GL_RGBA_INTEGER
-           : format == GL_DEPTH_COMPONENT24 ? GL_DEPTH_COMPONENT
-                                            : GL_RGBA;
+    switch (format) {
+    case GL_RGBA32UI: return GL_RGBA_INTEGER;
+    case GL_DEPTH_COMPONENT24: return GL_DEPTH_COMPONENT;
+    default: return GL_RGBA;
+    }
 }
 
 void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *to) {
@@ -40,6 +42,13 @@ void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *
     gim_texture_bind_spare(to);
     glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, MIN(from->width, to->width),
                         MIN(from->height, to->height));
+}
+
+static void zero_faces(gim_gpu *gpu, const gim_texture *texture) {
+    for (int face = 0; face < gim_texture_faces(texture); face++) {
+        gim_texture_attach(gpu, texture, face);
+        gim_texture_zero_attached(texture);
+    }
 }
 
 void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
@@ -53,31 +62,37 @@ void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum f
     for (int face = 0; face < gim_texture_faces(texture); face++)
         glTexImage2D(gim_texture_face(kind, face), 0, (GLint)format, width, height, 0,
                      layout_of(format), GL_UNSIGNED_INT, NULL);
-    for (int face = 0; format != GL_DEPTH_COMPONENT24 && face < gim_texture_faces(texture);
-         face++) {
-        gim_texture_attach(gpu, texture, face);
-        gim_texture_zero_attached(texture);
-    }
+    if (format != GL_DEPTH_COMPONENT24)
+        zero_faces(gpu, texture);
     if (keep && old.kind == GL_TEXTURE_2D && kind == GL_TEXTURE_2D)
         gim_texture_copy(gpu, &old, texture);
     gim_texture_clear(&old);
 }
 
+/* By the number of channels. */
+static const struct {
+    GLenum layout, byte_format, float_format;
+} PIXEL_FORMATS[] = {
+    [1] = {.layout = GL_RED, .byte_format = GL_R8, .float_format = GL_R32F},
+    [2] = {.layout = GL_RG, .byte_format = GL_RG8, .float_format = GL_RG32F},
+    [3] = {.layout = GL_RGB, .byte_format = GL_RGB8, .float_format = GL_RGB32F},
+    [4] = {.layout = GL_RGBA, .byte_format = GL_RGBA8, .float_format = GL_RGBA32F},
+};
+
 void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image,
                         bool red_only) {
-    static const GLenum LAYOUTS[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
-    static const GLenum FORMATS[][4] = {{GL_R8, GL_RG8, GL_RGB8, GL_RGBA8},
-                                        {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}};
     if (!texture->id)
         create(texture, kind);
     gim_texture_bind_spare(texture);
     gim_texture_touch(texture);
-    texture->format = FORMATS[image->is_float][red_only ? 0 : image->channels - 1];
+    int kept = red_only ? 1 : image->channels;
+    texture->format =
+        image->is_float ? PIXEL_FORMATS[kept].float_format : PIXEL_FORMATS[kept].byte_format;
     texture->width = image->width;
     texture->height = image->height;
     texture->depth = image->depth;
-    GLenum layout = LAYOUTS[image->channels - 1],
-           type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE;
+    GLenum layout = PIXEL_FORMATS[image->channels].layout;
+    GLenum type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE;
     if (kind == GL_TEXTURE_3D)
         glTexImage3D(kind, 0, (GLint)texture->format, image->width, image->height, image->depth, 0,
                      layout, type, image->data);

@@ -22,8 +22,8 @@ void gim_texture_touch(gim_texture *texture);
 /* Copies the overlap of two 2D textures, unscaled. */
 void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *to);
 
-/* Makes the texture a target of this shape, if it is not one already. New texels are zero; with
- * `keep`, the overlap with the old contents is copied unscaled. */
+/* Makes the texture a target of this kind, format and size, if it is not one already. New texels
+ * are zero; with `keep`, the overlap with the old contents is copied unscaled. */
 void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
                        int height, bool keep);
 
@@ -37,7 +37,8 @@ void gim_texture_attach(gim_gpu *gpu, const gim_texture *texture, int face);
 /* Zeroes the attached texture, within the scissor if that is on. */
 void gim_texture_zero_attached(const gim_texture *texture);
 
-/* Reads RGBA, bottom row first, as GL_UNSIGNED_BYTE, GL_FLOAT or GL_UNSIGNED_INT. */
+/* Reads RGBA, bottom row first, as GL_UNSIGNED_BYTE, GL_FLOAT or GL_UNSIGNED_INT. The rectangle is
+ * x, y, width and height. */
 void gim_texture_read(gim_gpu *gpu, const gim_texture *texture, int face, const int rectangle[4],
                       GLenum type, void *out);
 /* All of one face. */

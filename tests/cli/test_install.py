@@ -1,5 +1,4 @@
 """What `meson install` leaves works by itself."""
-import json
 import os
 import re
 import subprocess
@@ -80,20 +79,3 @@ def test_the_manual_and_completions_cover_every_option(installed):
         output("bash", "-c", script, installed("bash-completion/completions/gimbal"))
         == "--supersample\n"
     )
-
-
-def test_the_drivers_glsl_is_valid_4_10(tmp_path):
-    examples = sorted(
-        set((ROOT / "shaders/examples").glob("*.glsl"))
-        - set((ROOT / "shaders/examples").glob("*.vert.glsl"))
-    )
-    run("check", *examples, env={"XDG_CACHE_HOME": str(tmp_path)})
-    for entry in (tmp_path / "gimbal").iterdir():
-        for stage, text in zip(("frag", "vert"), json.loads(entry.read_text()[64:])):
-            output(
-                "glslangValidator",
-                "--stdin",
-                "-S",
-                stage,
-                input="#version 410 core\n" + (text or "void main() {}"),
-            )

@@ -1,10 +1,10 @@
-"""The speed passes change no picture."""
-import json
+"""The speed passes change no picture. A device that has none must draw without them."""
+import functools
 import random
 import subprocess
 
 import pytest
-from support import GIMBAL, SOFTPIPE, document, img, run, shader
+from support import GIMBAL, SOFTPIPE, document, img, run, shader, write
 
 
 class Generator:
@@ -100,8 +100,21 @@ def bench(path, **options):
     return document("bench", path, "--size", "2x2", "--frames", 1, **options)["passes"]
 
 
-def is_paired(path):
-    return bench(path)[-1]["paired"]
+@functools.cache
+def has_speed_passes():
+    """What the quirks of the device that the commands choose say."""
+    info = document("info")
+    chosen = next(each for each in info["devices"] if each.get("renderer") == info["renderer"])
+    return chosen["speed_passes"]
+
+
+def outcome(path, index=-1, **options):
+    """What became of one pass: "none", "rejected", "hoisted" or "paired"."""
+    report = bench(path, **options)[index]
+    if report["speed_passes"] != "used":
+        assert not report["paired"]
+        return report["speed_passes"]
+    return "paired" if report["paired"] else "hoisted"
 
 
 def same_either_way(path, width, height, *args):
@@ -116,13 +129,23 @@ def same_either_way(path, width, height, *args):
     return drawn[0] == drawn[1]
 
 
+def check(path, expected, size=(19, 17), time=0, index=-1):
+    """Asserts that the speed passes had one of the expected outcomes, and returns it. If they made
+    a program, the job that may use it must draw what the plain program does."""
+    found = outcome(path, index)
+    assert found in (expected if has_speed_passes() else ["none"])
+    if found != "none":
+        assert same_either_way(path, *size, "--time", time)
+    return found
+
+
 def test_generated_shaders_pass_their_trial():
-    verdicts = []
-    for seed in range(16):
-        path = shader(Generator(seed).source())
-        verdicts.append(bench(path)[0]["speed_passes"])
-        assert same_either_way(path, 17, 13, "--time", 1), seed
-    assert "rejected" not in verdicts and verdicts.count("used") >= 8, verdicts
+    found = [
+        check(shader(Generator(seed).source()), ["none", "hoisted", "paired"], (17, 13), time=1)
+        for seed in range(16)
+    ]
+    if has_speed_passes():
+        assert found.count("paired") >= 4 and found.count("none") <= 8, found
 
 
 MARCH = img(
@@ -134,18 +157,18 @@ MARCH = img(
 
 @pytest.mark.parametrize("size", [(1, 2), (19, 17), (64, 33)])
 def test_a_march_is_paired_at_any_size(size):
-    assert is_paired(shader(MARCH)) and same_either_way("s.glsl", *size, "--time", 0.3)
+    check(shader(MARCH), ["paired"], size, time=0.3)
 
 
 @pytest.mark.parametrize("leave", ["break", "return"])
 def test_shading_on_the_way_out_of_a_march(leave):
-    hit = f"if (d < .001) {{ o = sin(vec4(t, i, p)); {leave}; }} if (t > 9.)"
+    hit = f"if (d < .001) {{ o.xy = vec2(t, i) * .01; {leave}; }} if (t > 9.)"
     source = MARCH.replace("if (d < .001 || t > 9.)", hit).replace("o = vec4(t", "o += vec4(t")
-    assert same_either_way(shader(source), 19, 17)
+    check(shader(source), ["paired"])
 
 
 @pytest.mark.parametrize(
-    "turn",
+    "statement",
     [
         "for (float k = 0.; k < 1.; k += 1. / 12.) d += .001 * (k + t);",
         "if (d == length(vec3(p / 9. - 1., t - 3.)) - 1.) t += .1;",
@@ -154,8 +177,10 @@ def test_shading_on_the_way_out_of_a_march(leave):
     ],
     ids=["a step that rounds", "equality of recomputed values", "a fractal"],
 )
-def test_what_depends_on_the_drivers_rounding_is_not_changed(turn):
-    assert same_either_way(shader(MARCH.replace("if (d <", turn + " if (d <")), 64, 36)
+def test_what_depends_on_the_drivers_rounding_is_not_changed(statement):
+    """Whether the driver rounds the faster program alike depends on its version."""
+    source = MARCH.replace("if (d <", statement + " if (d <")
+    check(shader(source), ["paired", "hoisted", "rejected"], (64, 36))
 
 
 # Unrolled, the driver folds these sines exactly. Paired, it approximates them.
@@ -167,48 +192,49 @@ HASHED = MARCH.replace(
 
 
 def cache_entries(cache):
-    return {entry: entry.read_text()[64:] for entry in (cache / "gimbal").iterdir()}
+    """Each file of the cache, with what would show that it was written again."""
+    entries = (cache / "gimbal").iterdir()
+    return {entry: (entry.stat().st_ino, entry.stat().st_mtime_ns) for entry in entries}
 
 
 def test_a_program_that_draws_something_else_is_rejected():
-    path = shader(HASHED)
-    assert bench(path)[0]["speed_passes"] == "rejected" and same_either_way(path, 64, 36)
+    check(shader(HASHED), ["rejected"], (64, 36))
 
 
 def test_a_trial_that_draws_nothing_proves_nothing():
     path = shader("uniform float gain;\n" + MARCH.replace("1); }", "1) * gain; }"))
-    assert bench(path)[0]["speed_passes"] == "rejected"
+    assert outcome(path) == ("rejected" if has_speed_passes() else "none")
 
 
 def test_the_verdict_is_remembered(tmp_path):
     env = {"XDG_CACHE_HOME": str(tmp_path / "own")}
-    bench(shader(MARCH), env=env)
+    first = outcome(shader(MARCH), env=env)
+    assert first == ("paired" if has_speed_passes() else "none")
     entries = cache_entries(tmp_path / "own")
-    (verdict,) = [entry for entry in entries if json.loads(entries[entry]) is True]
-    written = verdict.stat().st_ino
-    assert bench("s.glsl", env=env)[0]["speed_passes"] == "used"
-    assert verdict.stat().st_ino == written
+    assert outcome("s.glsl", env=env) == first
+    assert entries and cache_entries(tmp_path / "own") == entries
 
 
-@pytest.mark.parametrize(
-    "options, entries",
-    [(["--frames=2"], 1), (["--frames=5000", "--shard=1/2500"], 3)],
-    ids=["a short job", "a short shard of a long job"],
-)
-def test_the_whole_job_decides_whether_to_compile_twice(tmp_path, options, entries):
-    env = {"XDG_CACHE_HOME": str(tmp_path / "own")}
-    run("render", shader(MARCH), "--size=64x36", "-o", "f%d.png", *options, env=env)
-    assert len(cache_entries(tmp_path / "own")) == entries
+def test_the_whole_job_decides_whether_to_compile_twice(tmp_path):
+    def count_entries(name, *options):
+        env = {"XDG_CACHE_HOME": str(tmp_path / name)}
+        run("render", shader(MARCH), "--size=64x36", "-o", f"{name}%d.png", *options, env=env)
+        return len(cache_entries(tmp_path / name))
+
+    plain = count_entries("plain", "--frames=2", "--no-optimize")
+    assert count_entries("short", "--frames=2") == plain
+    shard = count_entries("shard", "--frames=5000", "--shard=1/2500")
+    assert (shard > plain) == has_speed_passes()
 
 
 def test_other_drivers_get_no_speed_pass():
-    assert bench(shader(MARCH), env=SOFTPIPE)[0]["speed_passes"] == "none"
+    assert outcome(shader(MARCH), env=SOFTPIPE) == "none"
 
 
 def test_a_product_of_matrices_keeps_its_rounding():
     turned = "mat3(cos(iTime), sin(iTime), 0, -sin(iTime), cos(iTime), 0, 0, 0, 1)"
     source = MARCH.replace("length(vec3", f"length({turned} * transpose({turned} + .1) * vec3")
-    assert bench(shader(source))[0]["speed_passes"] == "used"
+    check(shader(source), ["paired"], time=1)
 
 
 def test_nested_loops_bounded_by_variables_that_never_change():
@@ -216,16 +242,15 @@ def test_nested_loops_bounded_by_variables_that_never_change():
         "float rows = 3., columns = 2.; for (float j = 0.; j < rows; j++)"
         " for (float k = 0.; k < columns; k++) d += .01 * sin(t + j * k); if (d <"
     )
-    assert is_paired(shader(MARCH.replace("if (d <", nest))) and same_either_way("s.glsl", 19, 17)
+    check(shader(MARCH.replace("if (d <", nest)), ["paired"])
 
 
 def test_a_paired_buffer_feeds_the_next_pass():
     path = shader('#iChannel0 "march.glsl"\n' + img("o = texelFetch(iChannel0, ivec2(p.yx), 0);"))
-    open("march.glsl", "w").write(MARCH)
-    assert bench(path)[0]["paired"] and same_either_way(path, 19, 19)
+    write("march.glsl", MARCH)
+    check(path, ["paired"], (19, 19), index=0)
 
 
-def test_derivatives_and_discard_are_not_paired():
-    for ending in ("o += dFdy(t);", "if (t > 5.) discard;"):
-        path = shader(MARCH.replace("1); }", f"1); {ending} }}"))
-        assert not is_paired(path) and same_either_way(path, 19, 17)
+@pytest.mark.parametrize("ending", ["o += dFdy(t);", "if (t > 5.) discard;"])
+def test_derivatives_and_discard_are_not_paired(ending):
+    check(shader(MARCH.replace("1); }", f"1); {ending} }}")), ["hoisted"])

@@ -7,5 +7,8 @@ void main() {
     vec4 c = texelFetch(source, ivec2(gl_FragCoord.xy * vec2(textureSize(source, 0)) / size), 0);
     uvec4 bits = floatBitsToUint(c) & 0x7fffffffu;
     uint worst = max(max(bits.x, bits.y), max(bits.z, bits.w));
-    color = worst > 0x7f800000u ? vec4(1, 0, 1, 1) : worst == 0x7f800000u ? vec4(0, 1, 1, 1) : c;
+    const uint infinity = 0x7f800000u;
+    color = c;
+    if (worst == infinity) color = vec4(0, 1, 1, 1);
+    if (worst > infinity) color = vec4(1, 0, 1, 1);
 }
