@@ -24,15 +24,16 @@ static const struct {
 static gim_session *start(gim_gpu *gpu, const char *path, int choice, gim_error *err) {
     static const char *const OPTIONS[] = {"size", "320x180", "time", "3", NULL};
     g_autoptr(gim_session) session = gim_session_new();
-    if (!gim_session_load(session, &(gim_shader_desc){.path = path}, OPTIONS, err) ||
-        !gim_session_start(session, gpu, 0, &(gim_scene_desc){0}, err))
+    if (!gim_session_load(session, &(gim_shader_desc){.path = path}, OPTIONS, err))
+        return NULL;
+    if (!gim_session_start(session, gpu, 0, &(gim_scene_desc){0}, err))
         return NULL;
     gim_stage_tune(gim_scene_image(session->scene), CHOICES[choice].tuning);
     session->scene->timed = true;
     return g_steal_pointer(&session);
 }
 
-/* The rounds take turns, so that a change in the machine's speed reaches all alike. */
+/* Each round times every choice, so that a change in the machine's speed reaches all alike. */
 static bool time_best(gim_session **sessions, double *best, gim_error *err) {
     for (int round = 0; round < ROUNDS; round++)
         for (int i = 0; i < GIM_COUNT(CHOICES); i++) {
@@ -55,6 +56,18 @@ static bool draws_the_same(const gim_session *a, const gim_session *b) {
     return memcmp(first->data, second->data, gim_image_row_size(first) * first->height) == 0;
 }
 
+static json_t *describe(gim_session **sessions, const double *best, int choice) {
+    gim_tuning_result result = gim_scene_image(sessions[choice]->scene)->tuning_result;
+    bool differs = result == GIM_TUNED && !draws_the_same(sessions[PLAIN], sessions[choice]);
+    double speed = best[choice] > 0 ? best[PLAIN] / best[choice] : 1;
+    json_t *entry = json_object();
+    json_object_set_new(entry, "speed", json_real(speed));
+    json_object_set_new(entry, "used", json_boolean(result == GIM_TUNED));
+    json_object_set_new(entry, "rejected", json_boolean(result == GIM_REJECTED));
+    json_object_set_new(entry, "differs", json_boolean(differs));
+    return entry;
+}
+
 static json_t *measure(gim_gpu *gpu, const char *path) {
     gim_session *sessions[GIM_COUNT(CHOICES)] = {0};
     double best[GIM_COUNT(CHOICES)] = {0};
@@ -62,18 +75,12 @@ static json_t *measure(gim_gpu *gpu, const char *path) {
     bool ok = true;
     for (int i = 0; ok && i < GIM_COUNT(CHOICES); i++) {
         sessions[i] = start(gpu, path, i, &err);
-        ok = sessions[i];
+        ok = sessions[i] != NULL;
     }
     ok = ok && time_best(sessions, best, &err);
     json_t *report = json_pack("{so}", "file", gim_json_text(path));
-    for (int i = 0; ok && i < GIM_COUNT(CHOICES); i++) {
-        gim_tuning_result result = gim_scene_image(sessions[i]->scene)->tuning_result;
-        bool differs = result == GIM_TUNED && !draws_the_same(sessions[PLAIN], sessions[i]);
-        json_object_set_new(
-            report, CHOICES[i].name,
-            json_pack("{sfsbsbsb}", "speed", best[i] > 0 ? best[PLAIN] / best[i] : 1, "used",
-                      result == GIM_TUNED, "rejected", result == GIM_REJECTED, "differs", differs));
-    }
+    for (int i = 0; ok && i < GIM_COUNT(CHOICES); i++)
+        json_object_set_new(report, CHOICES[i].name, describe(sessions, best, i));
     if (!ok)
         json_object_set_new(report, "error", json_string(err.message));
     for (int i = 0; i < GIM_COUNT(CHOICES); i++)

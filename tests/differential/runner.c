@@ -12,13 +12,12 @@
 #include <gimbal/gimbal.h>
 #include <jansson.h>
 #include <stdio.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "cli/driver_settings.h"
 #include "render/gpu.h"
 
 enum { WIDTH = 8, HEIGHT = 4, FLOATS = 4 * WIDTH * HEIGHT, QUAD_SIDE = 2 };
-/* Ends the runner, as a crash does, where a driver makes a loop endless. */
 enum { SECONDS_FOR_A_PROGRAM = 30 };
 
 static const char VERTEX_SHADER[] =
@@ -46,6 +45,17 @@ typedef struct {
     GLuint vertex_shader, target;
     int zoom; /* the side of the square that is drawn for each pixel */
 } bare_driver;
+
+/* Receives the path of each file as it is begun. */
+static GAsyncQueue *progress;
+
+/* Ends the runner, as a crash does, where a driver makes a loop endless. */
+static void *watch_progress(void *unused) {
+    while (g_async_queue_timeout_pop(progress, (guint64)SECONDS_FOR_A_PROGRAM * G_USEC_PER_SEC))
+        continue;
+    fprintf(stderr, "differential-runner: a program took over %d seconds\n", SECONDS_FOR_A_PROGRAM);
+    abort();
+}
 
 /* llvmpipe compiles a program a second time, for whole tiles, unless the current context blends.
  * This blend only copies, and halves the cost of a draw. */
@@ -131,7 +141,8 @@ static json_t *draw_with_driver(const bare_driver *driver, const char *source) {
     glClear(GL_COLOR_BUFFER_BIT);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     for (int i = 0; i < FLOATS; i += 4) {
-        int x = i / 4 % WIDTH, y = i / 4 / WIDTH;
+        int x = i / 4 % WIDTH;
+        int y = i / 4 / WIDTH;
         glReadPixels(x * driver->zoom, y * driver->zoom, 1, 1, GL_RGBA, GL_FLOAT, &rgba[i]);
     }
     glUseProgram(0);
@@ -140,15 +151,21 @@ static json_t *draw_with_driver(const bare_driver *driver, const char *source) {
     return gim_gpu_check(driver->gpu, true, &err) ? pixels_result(rgba) : error_result(err.message);
 }
 
+static bool draw_shader(gim_shader *shader, float rgba[FLOATS], gim_error *err) {
+    /* Loading has made gimbal's context current. */
+    compile_one_variant();
+    if (!gim_shader_set_size(shader, WIDTH, HEIGHT, err))
+        return false;
+    if (!gim_shader_draw(shader, err))
+        return false;
+    return gim_shader_read_floats(shader, NULL, rgba, FLOATS, err);
+}
+
 static json_t *draw_with_gimbal(gim_context *context, const gim_shader_desc *desc) {
     gim_error err = {0};
     float rgba[FLOATS] = {0};
     gim_shader *shader = gim_shader_load(context, desc, &err);
-    /* Loading has made gimbal's context current. */
-    compile_one_variant();
-    bool is_drawn = shader && gim_shader_set_size(shader, WIDTH, HEIGHT, &err) &&
-                    gim_shader_draw(shader, &err) &&
-                    gim_shader_read_floats(shader, NULL, rgba, FLOATS, &err);
+    bool is_drawn = shader && draw_shader(shader, rgba, &err);
     gim_shader_destroy(&shader);
     if (is_drawn)
         return pixels_result(rgba);
@@ -170,7 +187,7 @@ static bool report_file(const bare_driver *driver, gim_context *context, const c
     g_autofree char *source = NULL;
     if (!g_file_get_contents(path, &source, NULL, NULL))
         return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot read '%s'", path);
-    alarm(SECONDS_FOR_A_PROGRAM);
+    g_async_queue_push(progress, (void *)path);
     json_t *by_driver = draw_with_driver(driver, source);
     json_t *report = json_pack("{so}", "driver", by_driver);
     if (context) {
@@ -190,6 +207,9 @@ int main(int argc, char **argv) {
     const char *option = argc > 1 ? argv[1] : "";
     bool in_quads = g_str_equal(option, "--driver-in-quads");
     bool driver_only = in_quads || g_str_equal(option, "--driver-only");
+    progress = g_async_queue_new();
+    g_thread_unref(g_thread_new("watchdog", watch_progress, NULL));
+
     gim_error err = {0};
     bare_driver driver = {.zoom = in_quads ? QUAD_SIDE : 1};
     gim_context *context = NULL;

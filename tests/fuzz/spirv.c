@@ -19,7 +19,6 @@ static void validate(const char *pass, const GArray *words) {
 }
 
 static bool translates(const gim_project *project, gim_variant variant) {
-    variant.target = gim_target_strictest();
     g_autoptr(gim_assembly) assembly = gim_assemble(gim_project_image(project), &variant, NULL);
     g_autoptr(gim_translation) translation =
         assembly ? gim_translate_observed(assembly, validate, NULL) : NULL;
@@ -27,12 +26,13 @@ static bool translates(const gim_project *project, gim_variant variant) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    /* llvmpipe's target runs every pass. One variant checks them without its workarounds. */
     static const gim_variant VARIANTS[] = {
-        {.tuning = {.hoists = true, .pairs = true}},
-        {.tuning = {.hoists = true, .pairs = true}, .guard = true},
-        {.instrument = &GIM_INSTRUMENT_COST},
-        {.instrument = &GIM_INSTRUMENT_TRACE},
-        {.instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1, 2}},
+        {.target = GIM_TARGET_LLVMPIPE, .guard = true, .tuning = {.hoists = true, .pairs = true}},
+        {.target = GIM_TARGET_LLVMPIPE, .tuning = {.hoists = true, .pairs = true}},
+        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_COST},
+        {.guard = true, .instrument = &GIM_INSTRUMENT_TRACE},
+        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1, 2}},
     };
     g_autofree char *text = input_text(data, size);
     g_autoptr(gim_project) project = gim_project_new();
@@ -45,7 +45,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (plan && plan->tests->len) {
         g_autoptr(gim_test_program) tests =
             gim_test_program_new(plan, NULL, &GIM_INSTRUMENT_VERDICT);
-        translated += translates(project, tests->variant);
+        gim_variant variant = tests->variant;
+        variant.target = gim_target_strictest();
+        translated += translates(project, variant);
     }
     if (g_getenv("GIMBAL_COUNT_VARIANTS"))
         g_print("%d variants\n", translated);

@@ -1,13 +1,15 @@
 /* Reading a stream of records from a real context. */
 #include "unit.h"
 
+#include <glib/gstdio.h>
+
 #include "render/records.h"
 
 enum { FRAME_SIDE = 16, PRINTS = 700 };
 
 /* Reads at most `max` records from the pixel. */
-static GArray *read_prints(gim_gpu *gpu, const char *body, int x, int y, int max, bool *cut_short) {
-    g_autofree char *source = g_strdup_printf("void mainImage(out vec4 o, vec2 p) { %s }", body);
+static GArray *read_source(gim_gpu *gpu, const char *source, int x, int y, int max,
+                           bool *cut_short) {
     g_autoptr(gim_project) project = gim_project_new();
     assert_true(gim_project_load(project, &(gim_shader_desc){.source = source}, NULL));
     const gim_pass *pass = gim_project_image(project);
@@ -19,6 +21,11 @@ static GArray *read_prints(gim_gpu *gpu, const char *body, int x, int y, int max
     assert_true(gim_program_use(program, NULL));
     gim_region frame = {.frame_width = FRAME_SIDE, .frame_height = FRAME_SIDE};
     return gim_records_read(program, pass, gim_region_pixel(frame, x, y), max, cut_short);
+}
+
+static GArray *read_prints(gim_gpu *gpu, const char *body, int x, int y, int max, bool *cut_short) {
+    g_autofree char *source = g_strdup_printf("void mainImage(out vec4 o, vec2 p) { %s }", body);
+    return read_source(gpu, source, x, y, max, cut_short);
 }
 
 /* The derivative of a square is the sum of the two coordinates in the pixel's 2x2 block, so it
@@ -52,6 +59,31 @@ static void a_long_stream_has_the_frames_derivatives(void **state) {
     check_long_stream(*state, 5, 8);
     check_long_stream(*state, 10, 3);
     check_long_stream(*state, 15, 15);
+}
+
+static void each_record_sees_the_same_varyings(void **state) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "stage.vert.glsl", NULL);
+    const char *vertex =
+        "out vec2 uv; void main() { uv = iTexCoord; gl_Position = vec4(iPosition, 1); }";
+    assert_true(g_file_set_contents(path, vertex, -1, NULL));
+    g_autofree char *source = g_strdup_printf(
+        "#iVertex \"%s\"\nin vec2 uv; void mainImage(out vec4 o, vec2 p) {"
+        " for (int i = 0; i < %d; i++) gim_print(vec4(uv.x, dFdy(uv.y), p.y, i)); }",
+        path, PRINTS);
+    bool cut_short = true;
+    g_autoptr(GArray) records = read_source(*state, source, 5, 10, GIM_MAX_RECORDS, &cut_short);
+    g_remove(path);
+    g_rmdir(folder);
+    assert_false(cut_short);
+    assert_int_equal(records->len, PRINTS);
+    for (int i = 0; i < PRINTS; i++) {
+        const double *printed = g_array_index(records, gim_record, i).value.data;
+        assert_near(printed[0], 5.5 / FRAME_SIDE, 1e-3);
+        assert_near(printed[1], 1.0 / FRAME_SIDE, 1e-3);
+        assert_near(printed[2], 10.5, 0);
+        assert_near(printed[3], i, 0);
+    }
 }
 
 static void a_value_that_the_limit_cuts_is_left_out(void **state) {
@@ -93,6 +125,7 @@ static int close_gpu(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_stream_has_the_frames_derivatives),
+        cmocka_unit_test(each_record_sees_the_same_varyings),
         cmocka_unit_test(a_value_that_the_limit_cuts_is_left_out),
         cmocka_unit_test(a_discarded_pixel_has_no_records),
     };
