@@ -7,7 +7,7 @@ void (*gim_gpu_driver_hook)(bool compiles_loops_slowly);
 static bool load_functions(GLADloadfunc load) {
     static GMutex lock;
     static GLADloadfunc loaded_by;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (loaded_by != load && gladLoadGL(load) && GLAD_GL_VERSION_4_1)
         loaded_by = load;
     return loaded_by == load;

@@ -55,7 +55,7 @@ static int list_devices(EGLDeviceEXT sorted[MAX_DEVICES]) {
 }
 
 int gim_headless_device_count(void) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading);
     EGLDeviceEXT devices[MAX_DEVICES];
     return list_devices(devices);
 }
@@ -101,7 +101,7 @@ static EGLContext create_context(EGLDisplay display) {
 }
 
 bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&loading);
     EGLDeviceEXT devices[MAX_DEVICES];
     if (device >= list_devices(devices))
         return gim_fail(err, GIM_CODE_NO_CONTEXT,

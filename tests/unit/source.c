@@ -81,8 +81,8 @@ static bool takes_sine(const gim_module *module, const gim_instruction *instruct
 
 /* A lenient driver would hide a missing zero from a test of the picture. */
 static void a_variable_in_a_loop_is_zeroed_in_each_iteration(void **state) {
-    g_autoptr(gim_translation) t =
-        translate("while (p.x-- > 0.) { ivec3 s; s += 1; o.xyz += vec3(s); }", (gim_variant){0});
+    gim_translation_free(
+        translate("while (p.x-- > 0.) { ivec3 s; s += 1; o.xyz += vec3(s); }", (gim_variant){0}));
     assert_int_equal(count_in_loops("zero", stores_zero), 1);
 }
 
@@ -126,10 +126,9 @@ static void an_ordinary_frame_pays_nothing_for_prints(void **state) {
 }
 
 static void check_runs_only_if_asked(const char *workaround, const char *body) {
-    g_autoptr(gim_translation) strict =
-        translate(body, (gim_variant){.target = gim_target_strictest()});
+    gim_translation_free(translate(body, (gim_variant){.target = gim_target_strictest()}));
     assert_true(g_hash_table_contains(modules, workaround));
-    g_autoptr(gim_translation) lenient = translate(body, (gim_variant){0});
+    gim_translation_free(translate(body, (gim_variant){0}));
     assert_false(g_hash_table_contains(modules, workaround));
 }
 
