@@ -1,9 +1,11 @@
 engine_sources = []
+engine_args = []
 subdir('base')
 subdir('glsl')
 subdir('media')
 subdir('playback')
 subdir('project')
+subdir('formats')
 subdir('compile')
 subdir('render')
 subdir('inspect')
@@ -34,6 +36,7 @@ embedded = custom_target(
 engine_includes = include_directories('.', 'include', 'base/include')
 engine = static_library(
   'engine', engine_sources, embedded,
+  c_args: engine_args,
   include_directories: engine_includes,
   dependencies: engine_deps,
   gnu_symbol_visibility: 'hidden',

@@ -4,13 +4,6 @@ precision highp float;
 precision highp int;
 precision highp sampler3D;
 
-#ifdef GIM_SOUND_PASS
-#define GIM_SITE_SOUND
-#endif
-#undef GIM_CHANNELS
-#define GIM_CHANNELS 4
-#include <host/uniforms.glsl>
-
 out vec4 webgl_output;
 
 #if defined(GIM_SOUND_PASS)

@@ -1,8 +1,8 @@
 /* The public C API, over a session. */
+#include "compile/build.h"
 #include "inspect/eval.h"
 #include "inspect/probe.h"
 #include "playback/options.h"
-#include "render/parameters.h"
 #include "render/sound.h"
 
 struct gim_context {
@@ -62,15 +62,21 @@ void gim_shader_destroy(gim_shader **shader) {
 
 /* Applies all of the names and values in `pairs`, or none. */
 static bool set_options(gim_shader *shader, const char *const *pairs, gim_error *err) {
-    /* A rehearsal keeps a refused value out of the real state. */
-    g_autoptr(gim_playback) rehearsal = gim_playback_new();
-    if (!gim_options_apply(rehearsal, pairs, err) ||
-        !gim_parameters_check(shader->session->scene->translations, rehearsal, err))
+    g_autoptr(gim_settings) settings = gim_settings_create();
+    for (const char *const *pair = pairs; *pair; pair += 2)
+        if (!gim_settings_parse(settings, pair[0], pair[1], err))
+            return false;
+    const gim_parameters *parameters = shader->session->scene->parameters;
+    const gim_event *first = gim_settings_at(settings, 0);
+    if (!gim_parameters_check_event(parameters, first, err) ||
+        !gim_parameters_check_script(parameters, settings->script, err))
         return false;
     shader->is_drawn = false;
-    gim_playback *playback = shader->session->playback;
-    return gim_equal(pairs[0], "keyframe") ? gim_option_apply(playback, pairs[0], pairs[1], err)
-                                           : gim_options_apply(playback, pairs, err);
+    if (first->kind == GIM_EVENT_KEYFRAME)
+        gim_playback_apply(shader->session->playback, first);
+    else
+        gim_playback_configure(shader->session->playback, settings);
+    return true;
 }
 
 bool gim_shader_set_option(gim_shader *shader, const char *name, const char *value,
@@ -117,12 +123,12 @@ bool gim_shader_set_orbit(gim_shader *shader, double yaw, double elevation, doub
 
 bool gim_shader_set_parameter(gim_shader *shader, const char *name, const double *values,
                               size_t count, gim_error *err) {
-    g_autoptr(GArray) numbers = g_array_append_vals(GIM_ARRAY(double), values, count);
-    if (!gim_parameter_check(shader->session->scene->translations, name, numbers, err))
+    gim_event event = {.kind = GIM_EVENT_SET,
+                       .parameter = {.name = name, .values = values, .count = count}};
+    if (!gim_parameters_check_event(shader->session->scene->parameters, &event, err))
         return false;
     shader->is_drawn = false;
-    g_hash_table_insert(shader->session->playback->parameters, g_strdup(name),
-                        g_steal_pointer(&numbers));
+    gim_playback_apply(shader->session->playback, &event);
     return true;
 }
 

@@ -1,7 +1,9 @@
 engine_sources += files(
+  'arena.c',
   'base.c',
   'child.c',
   'cleanup.c',
+  'diagnostics.c',
   'error.c',
   'file.c',
   'json.c',

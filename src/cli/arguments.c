@@ -82,8 +82,8 @@ static GArray *make_table(const gim_command *command) {
         if (gim_one_of(command->name, OPTIONS[i].commands))
             g_array_append_val(table, row);
     }
-    for (const gim_option *option = GIM_OPTIONS;
-         option->name && gim_one_of(command->name, DRAWING " bundle"); option++) {
+    for (size_t i = 0; gim_option_at(i) && gim_one_of(command->name, DRAWING " bundle"); i++) {
+        const gim_option *option = gim_option_at(i);
         struct poptOption row = {
             option->name, 0,           POPT_ARG_STRING, NULL, (int)table->len + 1,
             option->help, option->form};

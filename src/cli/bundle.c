@@ -3,10 +3,11 @@
 #include "cli/commands.h"
 #include "compile/portable.h"
 #include "export/overwrite.h"
+#include "formats/format.h"
 
 /* Bundling does not mend the dialect, so what the site would still reject is pointed out. */
 static void warn_unportable(const char *path, const char *text) {
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = gim_project_new(&(gim_shader_desc){.path = path}, NULL);
     g_autoptr(GArray) findings = GIM_ARRAY(gim_error);
     if (gim_project_load(project, &(gim_shader_desc){.path = path, .source = text}, NULL))
         GIM_EACH_POINTER (gim_pass, pass, project->passes)

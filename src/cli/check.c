@@ -45,8 +45,7 @@ static int check_shader(job *j, const gim_shader_desc *shader) {
         g_array_append_val(j->findings, error);
         return session->project->shader_count;
     }
-    GIM_EACH_POINTER (char, note, session->project->notes)
-        g_ptr_array_add(j->notes, g_strdup(note));
+    gim_notes_append(j->notes, session->project->notes);
     GIM_EACH_POINTER (gim_pass, pass, session->project->passes) {
         if (!check_pass(session->project, pass, &error))
             g_array_append_val(j->findings, error);

@@ -1,18 +1,19 @@
 #include "exchange/import.h"
 #include "base/file.h"
 #include "cli/commands.h"
-#include "project/toy.h"
+#include "formats/shadertoy_json.h"
 
 static int list_shaders(const char *path, bool as_json, gim_error *err) {
     g_autofree char *text = gim_file_read_text(path, GIM_MAX_DATA_BYTES, err);
-    g_autoptr(json_t) shaders = text ? gim_toy_parse(path, text, err) : NULL;
+    g_autoptr(json_t) shaders = text ? gim_shadertoy_parse(path, text, err) : NULL;
     if (!shaders)
         return -1;
     g_autoptr(json_t) document = json_pack("{s[]}", "shaders");
     for (int i = 0; i < (int)json_array_size(shaders); i++) {
         const json_t *shader = json_array_get(shaders, i);
-        const char *id = gim_toy_info(shader, "id"), *name = gim_toy_info(shader, "name"),
-                   *author = gim_toy_info(shader, "username");
+        const char *id = gim_shadertoy_info(shader, "id"),
+                   *name = gim_shadertoy_info(shader, "name"),
+                   *author = gim_shadertoy_info(shader, "username");
         json_array_append_new(
             json_object_get(document, "shaders"),
             json_pack("{sissssss}", "number", i + 1, "id", id, "name", name, "author", author));

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/watchdog.h"
 #include "export/overwrite.h"
+#include "formats/format.h"
 #include "playback/options.h"
 #include "studio/studio.h"
 
@@ -38,7 +39,7 @@ static bool check_paths(const gim_studio_desc *desc, gim_error *err) {
         return true;
     gim_shader_desc shader = desc->shader;
     shader.stand_ins = true;
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = gim_project_new(&shader, NULL);
     gim_error shown_by_window;
     gim_project_load(project, &shader, &shown_by_window);
     g_autoptr(gim_inputs) inputs = gim_inputs_new();

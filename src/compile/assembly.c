@@ -209,7 +209,9 @@ static bool needs_prototype(const builder *b) {
 static bool append_stage(builder *b, gim_error *err) {
     const gim_assembly *assembly = b->assembly;
     bool is_fragment = !b->dialect.vertex;
-    gim_append_host_uniforms(assembly->store, assembly->pass, b->defines, b->tokens);
+    gim_append_host_uniforms(assembly->store, assembly->pass,
+                             b->dialect.vertex ? GIM_DECLARE_VERTEX : GIM_DECLARE_FRAGMENT,
+                             b->tokens);
     append_file(b, "prologue.glsl");
     if (is_fragment)
         GIM_EACH_POINTER (gim_instrument, instrument, assembly->instruments)

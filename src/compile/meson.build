@@ -1,5 +1,6 @@
 engine_sources += files(
   'assembly.c',
+  'build.c',
   'cache.c',
   'cached_translation.c',
   'constants/calls.c',

@@ -41,6 +41,7 @@ static void check_strict_compile(const gim_pass *pass, GArray *findings) {
     g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
     gim_pass_defines(pass, defines);
+    gim_append_host_uniforms(store, pass, GIM_DECLARE_SHADERTOY, tokens);
     gim_append_host_file(store, "shadertoy.glsl", defines, tokens);
     g_array_append_vals(tokens, pass->fragment->tokens->data, pass->fragment->tokens->len);
     g_autoptr(gim_outline) outline = gim_outline_scan(tokens, NULL);

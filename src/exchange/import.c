@@ -1,6 +1,8 @@
 #include "exchange/import.h"
 
 #include "base/file.h"
+#include "formats/channel_directives.h"
+#include "formats/shadertoy_json.h"
 #include "project/media_files.h"
 
 static const char SAFE_LETTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-";
@@ -19,13 +21,16 @@ static char *file_of(const gim_pass *pass) {
 
 /* The media's own name made harmless and unique, with an extension that tells its kind. */
 static const char *media_name(importer *im, const gim_input *input) {
-    static const char *const EXTENSIONS[] = {
-        [GIM_INPUT_IMAGE] = ".png", ".png", ".bin", ".mp3", ".mp4"};
-    char *name = g_hash_table_lookup(im->media_names, input->name);
+    static const char *const EXTENSIONS[] = {[GIM_INPUT_IMAGE] = ".png",
+                                             [GIM_INPUT_CUBEMAP] = ".png",
+                                             [GIM_INPUT_VOLUME] = ".bin",
+                                             [GIM_INPUT_AUDIO] = ".mp3",
+                                             [GIM_INPUT_VIDEO] = ".mp4"};
+    char *name = g_hash_table_lookup(im->media_names, input->source);
     if (name)
         return name;
     g_autofree char *base =
-        g_strcanon(g_strndup(gim_media_base_name(input->name), 120), SAFE_LETTERS, '_');
+        g_strcanon(g_strndup(gim_media_base_name(input->source), 120), SAFE_LETTERS, '_');
     bool tells_kind =
         gim_media_kind(base) == (input->kind == GIM_INPUT_CUBEMAP ? GIM_INPUT_IMAGE : input->kind);
     name = g_strconcat(g_ascii_isalnum(*base) ? "" : "media", base,
@@ -35,12 +40,12 @@ static const char *media_name(importer *im, const gim_input *input) {
         g_autofree char *clashing = name;
         name = g_strconcat("x", clashing, NULL);
     }
-    g_hash_table_insert(im->media_names, (char *)input->name, name);
+    g_hash_table_insert(im->media_names, (char *)input->source, name);
     return name;
 }
 
 static bool copy_media(importer *im, const gim_input *input, const char *name, gim_error *err) {
-    for (int face = 0; face < 6 && input->paths[face]; face++) {
+    for (int face = 0; face < GIM_CUBE_FACES && input->paths[face]; face++) {
         g_autofree char *face_name = gim_media_face_name(name, face);
         GBytes *bytes = gim_file_read(input->paths[face], GIM_MAX_DATA_BYTES, err);
         if (!bytes)
@@ -50,35 +55,15 @@ static bool copy_media(importer *im, const gim_input *input, const char *name, g
     return true;
 }
 
-static void write_setting(GString *text, int channel, const char *setting, const char *choices,
-                          int choice) {
-    g_auto(GStrv) names = g_strsplit(choices, " ", -1);
-    g_string_append_printf(text, "#iChannel%d::%s \"%s\"\n", channel, setting, names[choice]);
-}
-
-static bool write_channel(importer *im, GString *text, const gim_pass *pass, int channel,
-                          gim_error *err) {
-    static const char *const DEVICES[] = {
-        [GIM_INPUT_KEYBOARD] = "keyboard", "microphone", "webcam"};
-    const gim_input *input = &pass->inputs[channel];
-    bool is_file = input->kind > GIM_INPUT_PASS && input->kind < GIM_INPUT_KEYBOARD;
-    g_autofree char *other = input->pass ? file_of(input->pass) : NULL;
-    const char *name = is_file ? media_name(im, input) : other ? other : DEVICES[input->kind];
-    g_string_append_printf(text, "#iChannel%d \"%s%s\"\n", channel,
-                           is_file || other ? "file://" : "", name);
-
-    gim_sampling usual = gim_default_sampling(gim_input_is_cube(input)), own = input->sampling;
-    if (gim_input_is_cube(input))
-        write_setting(text, channel, "Type", "CubeMap", 0);
-    if (own.min_filter != usual.min_filter)
-        write_setting(text, channel, "MinFilter", GIM_FILTER_NAMES, own.min_filter);
-    if (own.mag_filter != usual.mag_filter)
-        write_setting(text, channel, "MagFilter", GIM_FILTER_NAMES, own.mag_filter);
-    if (own.wrap != usual.wrap)
-        write_setting(text, channel, "WrapMode", GIM_WRAP_NAMES, own.wrap);
-    if (own.flip != usual.flip && !other)
-        write_setting(text, channel, "VFlip", "false true", own.flip);
-    return !is_file || copy_media(im, input, name, err);
+static bool write_input(importer *im, GString *text, const gim_input *input, gim_error *err) {
+    if (!gim_input_is_file(input->kind)) {
+        g_autofree char *pass_file = input->pass ? file_of(input->pass) : NULL;
+        gim_channel_write(input, pass_file, text);
+        return true;
+    }
+    const char *name = media_name(im, input);
+    gim_channel_write(input, name, text);
+    return copy_media(im, input, name, err);
 }
 
 static void write_heading(GString *text, const gim_project *project) {
@@ -90,7 +75,7 @@ static void write_heading(GString *text, const gim_project *project) {
         g_autofree char *file = file_of(pass);
         if (pass->kind != GIM_PASS_IMAGE)
             g_string_append_printf(text, "#pragma gimbal %s \"%s\"\n",
-                                   (const char *[]){"sound", "buffer", "cubemap"}[pass->kind],
+                                   gim_choice_name(GIM_SHADERTOY_PASS_TYPES, (int)pass->kind),
                                    file);
     }
 }
@@ -104,21 +89,22 @@ GHashTable *gim_import_files(const gim_project *project, const char *folder, gim
     g_autoptr(GHashTable) files = gim_file_set_new();
     g_autoptr(GHashTable) media_names =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    importer im = {folder, files, media_names};
+    importer im = {.folder = folder, .files = files, .media_names = media_names};
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
         g_autoptr(GString) text = g_string_new(NULL);
         if (pass->kind == GIM_PASS_IMAGE)
             write_heading(text, project);
-        for (int channel = 0; channel < GIM_SITE_CHANNELS; channel++)
-            if (pass->inputs[channel].kind && !write_channel(&im, text, pass, channel, err))
+        for (int channel = 0; channel < GIM_SHADERTOY_CHANNELS; channel++) {
+            const gim_input *input = gim_inputs_channel(pass->inputs, channel);
+            if (input && !write_input(&im, text, input, err))
                 return NULL;
-        gim_source **roots = (gim_source **)pass->fragment->roots->pdata;
-        bool has_common = pass->fragment->roots->len > 1;
-        if (has_common) {
-            add_file(&im, "common.glsl", roots[0]->text);
+        }
+        const gim_source *first = pass->fragment->roots->pdata[0];
+        if (first != gim_pass_source(pass)) {
+            add_file(&im, "common.glsl", first->text);
             g_string_append(text, "#include \"common.glsl\"\n");
         }
-        g_string_append_printf(text, "%s%s", text->len ? "\n" : "", roots[has_common]->text);
+        g_string_append_printf(text, "%s%s", text->len ? "\n" : "", gim_pass_source(pass)->text);
         g_autofree char *name = file_of(pass);
         add_file(&im, name, text->str);
     }

@@ -2,6 +2,6 @@ engine_sources += files(
   'bundle.c',
   'examples.c',
   'file_set.c',
-  'flatten.c',
+  'bundle_source.c',
   'import.c',
 )

@@ -28,9 +28,9 @@ static void add_contents(GChecksum *digest, const char *path) {
 static void add_input(GChecksum *digest, const gim_input *input, GPtrArray *seen) {
     const gim_sampling *sampling = &input->sampling;
     /* The name chooses a stand-in, and tells which stock pictures have one channel. */
-    add(digest, "input %d %d %d %d %d %d %s", input->kind, sampling->min_filter,
+    add(digest, "input %s %d %d %d %d %d %d %s", input->sampler, input->kind, sampling->min_filter,
         sampling->mag_filter, sampling->wrap, sampling->flip, input->pass ? input->pass->index : -1,
-        input->name ? gim_media_base_name(input->name) : "");
+        input->source ? gim_media_base_name(input->source) : "");
     for (int face = 0; face < GIM_COUNT(input->paths) && input->paths[face]; face++) {
         guint number = seen->len;
         if (!g_ptr_array_find_with_equal_func(seen, input->paths[face], g_str_equal, &number)) {
@@ -46,9 +46,6 @@ static void add_unit(GChecksum *digest, const gim_unit *unit) {
     add(digest, "unit %d", unit->desktop);
     GIM_EACH (gim_token, token, unit->tokens)
         g_checksum_update(digest, (const guchar *)token->text, (gssize)strlen(token->text) + 1);
-    GIM_EACH (gim_directive, directive, unit->directives)
-        if (gim_directive_states_camera(directive))
-            add(digest, "#%s %s", directive->name, directive->argument);
 }
 
 static void add_project(GChecksum *digest, const gim_project *project) {
@@ -60,8 +57,12 @@ static void add_project(GChecksum *digest, const gim_project *project) {
             add_unit(digest, pass->vertex);
         GIM_EACH (gim_mesh_draw, mesh, pass->meshes)
             add(digest, "mesh %d %d", mesh->kind, mesh->instances);
-        for (int channel = 0; channel < GIM_INPUTS; channel++)
-            add_input(digest, &pass->inputs[channel], media);
+        GIM_EACH_POINTER (gim_input, input, pass->inputs)
+            add_input(digest, input, media);
+    }
+    GIM_EACH (gim_event, event, project->camera->events) {
+        g_autofree char *value = gim_event_value(event);
+        add(digest, "camera %s %s", gim_event_name(event->kind), value);
     }
 }
 
@@ -74,10 +75,11 @@ static void add_playback(GChecksum *digest, const gim_playback *playback,
         add(digest, "start %a", start);
     if (playback->script)
         add_contents(digest, playback->script->path);
-    g_autofree char *parameters = gim_options_describe_parameters(playback);
+    g_autofree char *parameters = gim_playback_describe_parameters(playback);
     add(digest, "%s", parameters);
     /* The others count as they were spelt, in the order in which they are applied. */
-    for (const gim_option *option = GIM_OPTIONS; option->name; option++) {
+    for (size_t i = 0; gim_option_at(i); i++) {
+        const gim_option *option = gim_option_at(i);
         if (gim_one_of(option->name, "size fps frame time events set"))
             continue;
         for (const char *const *pair = options; pair && *pair; pair += 2)

@@ -32,7 +32,7 @@ void gim_inputs_add(gim_inputs *inputs, const char *path) {
 }
 
 void gim_inputs_add_project(gim_inputs *inputs, const gim_project *project) {
-    GIM_EACH_POINTER (char, path, project->store->looked_at)
+    GIM_EACH_POINTER (char, path, project->store->dependencies)
         gim_inputs_add(inputs, path);
 }
 
@@ -71,9 +71,8 @@ static bool is_junit(const char *path) {
 
 /* A shader of nothing but directives would read as an events file of nothing but comments. */
 static bool is_events(const char *path) {
-    g_autoptr(gim_playback) playback = gim_playback_new();
-    return gim_option_apply(playback, "events", path, NULL) &&
-           (playback->script->events->len || text_matches(path, "\\A# Replay with "));
+    g_autoptr(gim_script) script = gim_script_read(path, NULL);
+    return script && (script->lines->len || text_matches(path, "\\A# Replay with "));
 }
 
 /* Each kind has either a signature or a function that recognises it. */

@@ -6,8 +6,8 @@
 
 typedef struct {
     gim_token opener;
-    bool active; /* this branch is being read */
-    bool spent;  /* no later branch can be */
+    bool active;     /* this branch is being read */
+    bool is_decided; /* no later branch can be */
     bool had_else;
 } conditional;
 
@@ -28,13 +28,6 @@ typedef struct {
     GArray *queued;       /* tokens that a directive produced, the next one last */
 } preprocessor;
 
-/* A directive: `tokens` start at its name. */
-typedef struct {
-    gim_token hash;
-    const gim_token *tokens;
-    int count, end;
-} line;
-
 #define LAST(type, array) (&g_array_index(array, type, (array)->len - 1))
 
 static bool is_active(const preprocessor *pp) {
@@ -44,7 +37,7 @@ static bool is_active(const preprocessor *pp) {
 static bool define_text(preprocessor *pp, const char *definition, gim_error *err);
 
 /* The Shader Toy extension for VS Code defines SHADER_TOY, so that a file can hide the extension's
- * directives from other hosts. The site does not, so it is defined only for such a file. */
+ * directives from other hosts. Shadertoy does not, so it is defined only for such a file. */
 static bool hides_directives(const gim_source *source) {
     return source->kind == GIM_SOURCE_FILE && strstr(source->text, "SHADER_TOY") &&
            g_regex_match_simple("^[ \\t]*#[ \\t]*(i[A-Z]|include|StrictCompatibility)",
@@ -65,53 +58,53 @@ static void enter(preprocessor *pp, const gim_source *source) {
 }
 
 static void note_unportable(preprocessor *pp, const gim_token *at, const char *reason) {
-    gim_unportable use = {*at, reason};
+    gim_unportable use = {.at = *at, .reason = reason};
     g_array_append_val(pp->unit->unportable, use);
 }
 
-static gim_directive *record(preprocessor *pp, const line *l, int argument_start) {
-    g_autofree char *argument =
-        gim_tokens_text(l->tokens + argument_start, l->count - argument_start);
-    gim_directive directive = {l->hash, l->end, l->tokens->text,
-                               gim_store_intern(pp->store, argument), NULL};
+/* Keeps one of gimbal's own directives in the unit, and returns it. */
+static gim_directive *record(preprocessor *pp, const gim_directive_line *line) {
+    gim_directive directive = gim_directive_parse(pp->store, line);
     g_array_append_val(pp->unit->directives, directive);
-    if (!gim_equal(directive.name, "pragma"))
-        note_unportable(pp, &l->hash,
+    if (!gim_token_is(line->tokens, "pragma"))
+        note_unportable(pp, &line->hash,
                         gim_store_printf(pp->store, "the site has no #%s", directive.name));
     return LAST(gim_directive, pp->unit->directives);
 }
 
-static bool needs_operand(const line *l, gim_error *err) {
-    return l->count > 1 || gim_fail_at(err, l->tokens, GIM_CODE_PREPROCESSOR,
-                                       "#%s needs something after it", l->tokens->text);
+static bool needs_operand(const gim_directive_line *line, gim_error *err) {
+    return line->count > 1 || gim_fail_at(err, line->tokens, GIM_CODE_PREPROCESSOR,
+                                          "#%s needs something after it", line->tokens->text);
 }
 
-static bool test_condition(preprocessor *pp, const line *l, bool *holds, gim_error *err) {
-    if (!needs_operand(l, err))
+static bool test_condition(preprocessor *pp, const gim_directive_line *line, bool *holds,
+                           gim_error *err) {
+    if (!needs_operand(line, err))
         return false;
-    if (gim_one_of(l->tokens->text, "ifdef ifndef")) {
-        *holds =
-            gim_macros_defined(&pp->macros, l->tokens[1].text) == gim_token_is(l->tokens, "ifdef");
+    if (gim_one_of(line->tokens->text, "ifdef ifndef")) {
+        *holds = gim_macros_defined(&pp->macros, line->tokens[1].text) ==
+                 gim_token_is(line->tokens, "ifdef");
         return true;
     }
     g_autoptr(GArray) expanded = GIM_ARRAY(gim_token);
-    if (!gim_macros_expand_list(&pp->macros, l->tokens + 1, l->count - 1, true, expanded, err))
+    if (!gim_macros_expand_list(&pp->macros, line->tokens + 1, line->count - 1, true, expanded,
+                                err))
         return false;
     const gim_token *unknown = NULL;
-    if (!gim_condition_evaluate(expanded, l->tokens, holds, &unknown, err))
+    if (!gim_condition_evaluate(expanded, line->tokens, holds, &unknown, err))
         return false;
     if (unknown)
         note_unportable(pp, unknown, "the site does not take an undefined name in #if as 0");
     return true;
 }
 
-static bool handle_conditional(preprocessor *pp, const line *l, gim_error *err) {
-    const gim_token *name = l->tokens;
+static bool handle_conditional(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    const gim_token *name = line->tokens;
     if (g_str_has_prefix(name->text, "if")) {
         if (pp->conditionals->len >= GIM_MAX_NESTING)
             return gim_fail_at(err, name, GIM_CODE_LIMIT, "#if is over the nesting limit of %d",
                                GIM_MAX_NESTING);
-        conditional opened = {.opener = *name, .spent = !is_active(pp)};
+        conditional opened = {.opener = *name, .is_decided = !is_active(pp)};
         g_array_append_val(pp->conditionals, opened);
     } else if (pp->conditionals->len == LAST(open_file, pp->files)->conditionals) {
         return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "#%s without #if", name->text);
@@ -124,10 +117,10 @@ static bool handle_conditional(preprocessor *pp, const line *l, gim_error *err) 
     if (current->had_else && current->active)
         return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "#%s after #else", name->text);
     current->had_else = gim_token_is(name, "else");
-    current->active = !current->spent;
-    if (current->active && !current->had_else && !test_condition(pp, l, &current->active, err))
+    current->active = !current->is_decided;
+    if (current->active && !current->had_else && !test_condition(pp, line, &current->active, err))
         return false;
-    current->spent |= current->active;
+    current->is_decided |= current->active;
     return true;
 }
 
@@ -163,34 +156,37 @@ static const gim_source *find_include(preprocessor *pp, const gim_source *from, 
     return embedded;
 }
 
-static bool handle_include(preprocessor *pp, const line *l, gim_error *err) {
-    gim_directive *directive = record(pp, l, 1);
+static bool handle_include(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    gim_directive *directive = record(pp, line);
     const char *spelling = directive->argument;
     size_t length = strlen(spelling);
     bool quoted = *spelling == '"';
     if (length < 3 || spelling[length - 1] != (quoted ? '"' : '>') || (!quoted && *spelling != '<'))
-        return gim_fail_at(err, l->tokens, GIM_CODE_INCLUDE, "#include needs \"FILE\" or <FILE>");
+        return gim_fail_at(err, line->tokens, GIM_CODE_INCLUDE,
+                           "#include needs \"FILE\" or <FILE>");
     if (pp->files->len > GIM_MAX_INCLUDE_DEPTH)
-        return gim_fail_at(err, l->tokens, GIM_CODE_LIMIT,
+        return gim_fail_at(err, line->tokens, GIM_CODE_LIMIT,
                            "includes are over the depth limit of %d", GIM_MAX_INCLUDE_DEPTH);
     g_autofree char *name = g_strndup(spelling + 1, length - 2);
-    const gim_source *source = find_include(pp, l->hash.source, name, quoted, err);
+    const gim_source *source = find_include(pp, line->hash.source, name, quoted, err);
     if (!source) {
-        gim_error_locate(err, &l->tokens[1]);
+        gim_error_locate(err, &line->tokens[1]);
         return false;
     }
-    if (!g_hash_table_contains(pp->included, source->identity))
-        enter(pp, directive->included = source);
+    if (!g_hash_table_contains(pp->included, source->identity)) {
+        directive->included = source;
+        enter(pp, source);
+    }
     return true;
 }
 
-static bool handle_define(preprocessor *pp, const line *l, gim_error *err) {
+static bool handle_define(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
     bool changed = false;
-    if (!needs_operand(l, err) ||
-        !gim_macros_define(&pp->macros, l->tokens + 1, l->count - 1, &changed, err))
+    if (!needs_operand(line, err) ||
+        !gim_macros_define(&pp->macros, line->tokens + 1, line->count - 1, &changed, err))
         return false;
     if (changed)
-        note_unportable(pp, &l->tokens[1], "the site does not let a macro be defined again");
+        note_unportable(pp, &line->tokens[1], "the site does not let a macro be defined again");
     return true;
 }
 
@@ -203,11 +199,11 @@ static bool define_text(preprocessor *pp, const char *definition, gim_error *err
     const gim_source *source = gim_store_add(pp->store, GIM_SOURCE_HOST, "<option -D>", text, err);
     if (!source)
         return false;
-    gim_lexer lexer = {.store = pp->store, .source = source, .started = true};
     g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
-    gim_lexer_read_line(&lexer, tokens);
-    gim_token *first = (gim_token *)(void *)tokens->data;
-    return handle_define(pp, &(line){.tokens = first, .count = (int)tokens->len}, err);
+    gim_source_tokenize(pp->store, source, tokens);
+    gim_directive_line line = {.tokens = (gim_token *)(void *)tokens->data,
+                               .count = (int)tokens->len};
+    return handle_define(pp, &line, err);
 }
 
 static bool redefine(preprocessor *pp, const char *name, const char *value, gim_error *err) {
@@ -219,11 +215,11 @@ static bool redefine(preprocessor *pp, const char *name, const char *value, gim_
 static const char *const WEBGL_1_EXTENSIONS[] = {"GL_OES_standard_derivatives",
                                                  "GL_EXT_shader_texture_lod"};
 
-static bool handle_version(preprocessor *pp, const line *l, gim_error *err) {
-    if (!needs_operand(l, err))
+static bool handle_version(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    if (!needs_operand(line, err))
         return false;
-    record(pp, l, 1);
-    const char *number = l->tokens[1].text;
+    record(pp, line);
+    const char *number = line->tokens[1].text;
     if (!gim_one_of(number, "100 300 310 320")) {
         pp->unit->desktop = true;
         gim_macros_undefine(&pp->macros, "GL_ES");
@@ -234,91 +230,94 @@ static bool handle_version(preprocessor *pp, const line *l, gim_error *err) {
 }
 
 /* A file with no #version that asks for one of WebGL 1's extensions is written for WebGL 1. */
-static bool handle_extension(preprocessor *pp, const line *l, gim_error *err) {
-    if (!needs_operand(l, err))
+static bool handle_extension(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    if (!needs_operand(line, err))
         return false;
-    bool is_from_site = l->hash.source->kind == GIM_SOURCE_JSON;
-    for (int i = 0; !is_from_site && i < GIM_COUNT(WEBGL_1_EXTENSIONS); i++)
-        if (gim_token_is(&l->tokens[1], WEBGL_1_EXTENSIONS[i]))
+    bool is_from_shadertoy = line->hash.source->kind == GIM_SOURCE_JSON;
+    for (int i = 0; !is_from_shadertoy && i < GIM_COUNT(WEBGL_1_EXTENSIONS); i++)
+        if (gim_token_is(&line->tokens[1], WEBGL_1_EXTENSIONS[i]))
             return define_text(pp, WEBGL_1_EXTENSIONS[i], err);
     return true;
 }
 
 /* This changes __LINE__ and __FILE__. Messages still give the place in the file as it is. */
-static bool handle_line(preprocessor *pp, const line *l, gim_error *err) {
+static bool handle_line(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
     g_autoptr(GArray) expanded = GIM_ARRAY(gim_token);
     int number, file = -1;
-    if (!gim_macros_expand_list(&pp->macros, l->tokens + 1, l->count - 1, false, expanded, err) ||
-        !gim_condition_read_line(expanded, l->tokens, &number, &file, err))
+    if (!gim_macros_expand_list(&pp->macros, line->tokens + 1, line->count - 1, false, expanded,
+                                err) ||
+        !gim_condition_read_line(expanded, line->tokens, &number, &file, err))
         return false;
-    pp->macros.line_shift = number - (gim_token_line(&l->tokens[l->count - 1]) + 1);
+    pp->macros.line_shift = number - (gim_token_line(&line->tokens[line->count - 1]) + 1);
     return file < 0 || redefine(pp, "__FILE__", gim_store_printf(pp->store, "%d", file), err);
 }
 
-/* "#iUniform T name = value in {a, b} step s" declares "uniform T name = value;". */
-static bool handle_uniform(preprocessor *pp, const line *l) {
-    record(pp, l, 1);
-    int end = 1;
-    while (end < l->count && !(end > 2 && gim_one_of(l->tokens[end].text, "in step ;")))
-        end++;
-    for (int i = end; i >= 0; i--) {
-        gim_token token = l->tokens[i == end ? 0 : i];
-        token.text = i == 0 ? "uniform" : i == end ? ";" : token.text;
-        token.text = gim_token_is(&token, "color3") ? "vec3" : token.text;
-        token.kind = i == end ? GIM_TOKEN_SYMBOL : token.kind;
-        g_array_append_val(pp->queued, token);
-    }
+static bool handle_uniform(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    record(pp, line);
+    g_autoptr(GArray) declaration = GIM_ARRAY(gim_token);
+    gim_directive_declare_uniform(line, declaration);
+    for (guint i = declaration->len; i > 0; i--)
+        g_array_append_val(pp->queued, g_array_index(declaration, gim_token, i - 1));
     return true;
 }
 
-static bool handle_host_directive(preprocessor *pp, const line *l, gim_error *err) {
-    const gim_token *name = l->tokens;
-    bool is_pragma = gim_token_is(name, "pragma");
-    if (is_pragma && (l->count < 2 || g_ascii_strcasecmp(name[1].text, "gimbal") != 0))
-        return true;
-    if (!is_pragma && !g_str_has_prefix(name->text, "iChannel") &&
-        !gim_one_of(name->text, "iKeyboard iVertex iFirstPersonControls StrictCompatibility"))
-        return gim_fail_at(err, name, GIM_CODE_DIRECTIVE, "unknown directive #%s", name->text);
-    record(pp, l, is_pragma ? 2 : 1);
+static bool handle_undef(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    if (!needs_operand(line, err))
+        return false;
+    gim_macros_undefine(&pp->macros, line->tokens[1].text);
     return true;
 }
 
-static bool dispatch(preprocessor *pp, const line *l, gim_error *err) {
-    const gim_token *name = l->tokens;
+static bool handle_error(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    g_autofree char *text = gim_tokens_text(line->tokens, line->count);
+    return gim_fail_at(err, line->tokens, GIM_CODE_PREPROCESSOR, "#%s", text);
+}
+
+/* GLSL says to ignore a pragma that is not understood. */
+static bool handle_pragma(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    if (line->count > 1 && g_ascii_strcasecmp(line->tokens[1].text, "gimbal") == 0)
+        record(pp, line);
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*handle)(preprocessor *pp, const gim_directive_line *line, gim_error *err);
+} HANDLERS[] = {
+    {.name = "define", .handle = handle_define},
+    {.name = "undef", .handle = handle_undef},
+    {.name = "include", .handle = handle_include},
+    {.name = "line", .handle = handle_line},
+    {.name = "extension", .handle = handle_extension},
+    {.name = "version", .handle = handle_version},
+    {.name = "error", .handle = handle_error},
+    {.name = "pragma", .handle = handle_pragma},
+    {.name = "iUniform", .handle = handle_uniform},
+};
+
+static bool dispatch(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
+    const gim_token *name = line->tokens;
     if (gim_one_of(name->text, "if ifdef ifndef elif else endif"))
-        return handle_conditional(pp, l, err);
+        return handle_conditional(pp, line, err);
     if (!is_active(pp))
         return true;
-    if (gim_token_is(name, "line"))
-        return handle_line(pp, l, err);
-    if (gim_token_is(name, "extension"))
-        return handle_extension(pp, l, err);
-    if (gim_token_is(name, "define"))
-        return handle_define(pp, l, err);
-    if (gim_token_is(name, "undef")) {
-        if (l->count > 1)
-            gim_macros_undefine(&pp->macros, name[1].text);
-        return needs_operand(l, err);
-    }
-    if (gim_token_is(name, "include"))
-        return handle_include(pp, l, err);
-    if (gim_token_is(name, "version"))
-        return handle_version(pp, l, err);
-    if (gim_token_is(name, "iUniform"))
-        return handle_uniform(pp, l);
-    if (gim_token_is(name, "error")) {
-        g_autofree char *text = gim_tokens_text(name, l->count);
-        return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "#%s", text);
-    }
-    return handle_host_directive(pp, l, err);
+    for (int i = 0; i < GIM_COUNT(HANDLERS); i++)
+        if (gim_token_is(name, HANDLERS[i].name))
+            return HANDLERS[i].handle(pp, line, err);
+    if (record(pp, line)->kind == GIM_DIRECTIVE_UNKNOWN)
+        return gim_fail_at(err, name, GIM_CODE_DIRECTIVE, "unknown directive #%s", name->text);
+    return true;
 }
 
 static bool read_directive(preprocessor *pp, const gim_token *hash, gim_error *err) {
     gim_lexer *lexer = &LAST(open_file, pp->files)->lexer;
     g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
     gim_lexer_read_line(lexer, tokens);
-    line l = {*hash, (gim_token *)(void *)tokens->data, (int)tokens->len, lexer->offset};
-    return !l.count || dispatch(pp, &l, err);
+    gim_directive_line line = {.hash = *hash,
+                               .tokens = (gim_token *)(void *)tokens->data,
+                               .count = (int)tokens->len,
+                               .end = lexer->offset};
+    return !line.count || dispatch(pp, &line, err);
 }
 
 static bool read_token(void *self, gim_token *token, gim_error *err) {
@@ -352,8 +351,9 @@ static bool read_root(preprocessor *pp, const gim_source *source, gim_error *err
     return gim_macros_expand(&pp->macros, read_token, pp, pp->unit->tokens, err);
 }
 
-/* The site once put its main after the user's code, so mainImage could be a macro. This defines the
- * function as a use of that macro. Its parameters are the host's, so they meet no other name. */
+/* Shadertoy once put its main after the user's code, so mainImage could be a macro. This defines
+ * the function as a use of that macro. Its parameters are the host's, so they meet no other name.
+ */
 static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
     const gim_token *macro = gim_macros_find(&pp->macros, "mainImage", 2);
     if (!macro || gim_unit_declares(pp->unit, "mainImage") || gim_unit_declares(pp->unit, "main"))
@@ -363,9 +363,8 @@ static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
         pp->store, GIM_SOURCE_HOST, "<host>",
         "void mainImage(out vec4 gim_color, vec2 gim_pixel) { mainImage(gim_color, gim_pixel); }",
         NULL);
-    gim_lexer lexer = {.store = pp->store, .source = source, .started = true};
     g_autoptr(GArray) tokens = GIM_ARRAY(gim_token);
-    gim_lexer_read_line(&lexer, tokens);
+    gim_source_tokenize(pp->store, source, tokens);
     bool is_in_body = false;
     GIM_EACH (gim_token, token, tokens) {
         is_in_body |= gim_token_is(token, "{");
@@ -423,7 +422,13 @@ gim_unit *gim_preprocess(gim_store *store, const gim_preprocess_desc *desc, gim_
     g_autoptr(GArray) conditionals = GIM_ARRAY(conditional);
     g_autoptr(GArray) queued = GIM_ARRAY(gim_token);
     g_autoptr(GHashTable) included = g_hash_table_new(g_str_hash, g_str_equal);
-    preprocessor pp = {store, desc, unit, {0}, files, conditionals, included, queued};
+    preprocessor pp = {.store = store,
+                       .desc = desc,
+                       .unit = unit,
+                       .files = files,
+                       .conditionals = conditionals,
+                       .included = included,
+                       .queued = queued};
     gim_macros_init(&pp.macros, store);
     bool read = read_all(&pp, err);
     gim_macros_clear(&pp.macros);

@@ -1,16 +1,7 @@
 /* One shader stage's sources to tokens: includes, conditionals and macros. */
 #pragma once
 
-#include "glsl/source.h"
-
-/* A line that is meant for gimbal and not for a GLSL compiler. */
-typedef struct {
-    gim_token at;               /* its '#' */
-    int end;                    /* offset after its last token */
-    const char *name;           /* "include", "iChannel0", "pragma" and so on */
-    const char *argument;       /* the rest of the line; of "#pragma gimbal", what follows that */
-    const gim_source *included; /* by an #include that was the first to name the file */
-} gim_directive;
+#include "glsl/directive.h"
 
 /* Something that compiles here and not on shadertoy.com. */
 typedef struct {

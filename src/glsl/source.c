@@ -1,9 +1,8 @@
 #include "glsl/source.h"
 
-#include <uv.h>
-
 #include "base/embedded.h"
 #include "base/file.h"
+#include "glsl/lexer.h"
 
 static void free_source(void *pointer) {
     gim_source *source = pointer;
@@ -20,7 +19,8 @@ gim_store *gim_store_new(void) {
     store->scratch = g_string_new(NULL);
     store->sources = g_ptr_array_new_with_free_func(free_source);
     store->by_path = g_hash_table_new(g_str_hash, g_str_equal);
-    store->looked_at = g_ptr_array_new();
+    store->dependencies = g_ptr_array_new_null_terminated(8, NULL, true);
+    store->arena = gim_arena_new();
     store->fingerprint = g_checksum_new(G_CHECKSUM_SHA256);
     return store;
 }
@@ -29,7 +29,8 @@ void gim_store_free(gim_store *store) {
     if (!store)
         return;
     g_checksum_free(store->fingerprint);
-    g_ptr_array_unref(store->looked_at);
+    g_ptr_array_unref(store->dependencies);
+    gim_arena_free(store->arena);
     g_hash_table_unref(store->by_path);
     g_ptr_array_unref(store->sources);
     g_string_free(store->scratch, true);
@@ -53,22 +54,44 @@ static void add_to_fingerprint(gim_store *store, const char *text) {
     g_checksum_update(store->fingerprint, (const guchar *)text, (gssize)strlen(text) + 1);
 }
 
+/* The provider's text for a path, or NULL. */
+static const char *provided_text(const gim_store *store, const char *path) {
+    if (!store->provider.read)
+        return NULL;
+    g_autofree char *resolved = gim_file_resolve(path);
+    return store->provider.read(store->provider.self, resolved);
+}
+
 bool gim_store_probe(gim_store *store, const char *path) {
-    g_ptr_array_add(store->looked_at, (char *)gim_store_intern(store, path));
-    bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    g_ptr_array_add(store->dependencies, (char *)gim_store_intern(store, path));
+    bool exists = provided_text(store, path) || g_file_test(path, G_FILE_TEST_EXISTS);
     add_to_fingerprint(store, exists ? path : "");
     return exists;
 }
 
 const char *gim_store_stamp(gim_store *store, const char *path) {
-    uv_fs_t request;
-    uv_stat_t status = uv_fs_stat(NULL, &request, path, NULL) ? (uv_stat_t){0} : request.statbuf;
-    uv_fs_req_cleanup(&request);
-    const char *stamp = gim_store_printf(
-        store, "%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %ld.%ld", status.st_ino, status.st_size,
-        status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    const char *stamp = gim_arena_take(store->arena, gim_file_stamp(path));
     add_to_fingerprint(store, stamp);
     return stamp;
+}
+
+char *gim_store_read_text(gim_store *store, const char *path, size_t limit, gim_error *err) {
+    gim_store_probe(store, path);
+    const char *provided = provided_text(store, path);
+    char *text = provided ? gim_text_decode(provided, strlen(provided), path, err)
+                          : gim_file_read_text(path, limit, err);
+    if (text)
+        add_to_fingerprint(store, text);
+    return text;
+}
+
+static GArray *find_line_starts(const char *text) {
+    GArray *starts = g_array_append_vals(GIM_ARRAY(int), &(int){0}, 1);
+    for (const char *end = strchr(text, '\n'); end; end = strchr(end + 1, '\n')) {
+        int start = (int)(end + 1 - text);
+        g_array_append_val(starts, start);
+    }
+    return starts;
 }
 
 const gim_source *gim_store_add(gim_store *store, gim_source_kind kind, const char *path,
@@ -82,26 +105,20 @@ const gim_source *gim_store_add(gim_store *store, gim_source_kind kind, const ch
     source->path = g_strdup(path);
     source->identity = kind == GIM_SOURCE_FILE ? gim_file_resolve(path) : g_strdup(path);
     source->text = gim_text_decode(text, size, path, err);
-    source->line_starts = GIM_ARRAY(int);
-    for (const char *line = source->text; line; line = strchr(line, '\n')) {
-        line += source->line_starts->len > 0;
-        int start = (int)(line - source->text);
-        g_array_append_val(source->line_starts, start);
-    }
+    source->line_starts = find_line_starts(source->text);
     g_ptr_array_add(store->sources, source);
     g_hash_table_insert(store->by_path, source->identity, source);
-    if (kind != GIM_SOURCE_HOST)
-        add_to_fingerprint(store, source->text);
     return source;
 }
 
 const gim_source *gim_store_read(gim_store *store, const char *path, gim_error *err) {
-    gim_store_probe(store, path);
     g_autofree char *resolved = gim_file_resolve(path);
     const gim_source *source = g_hash_table_lookup(store->by_path, resolved);
-    if (source)
+    if (source) {
+        gim_store_probe(store, path);
         return source;
-    g_autofree char *text = gim_file_read_text(path, GIM_MAX_SOURCE_BYTES, err);
+    }
+    g_autofree char *text = gim_store_read_text(store, path, GIM_MAX_SOURCE_BYTES, err);
     return text ? gim_store_add(store, GIM_SOURCE_FILE, path, text, err) : NULL;
 }
 
@@ -115,24 +132,11 @@ const gim_source *gim_store_embedded(gim_store *store, const char *name) {
     return gim_store_add(store, is_host ? GIM_SOURCE_HOST : GIM_SOURCE_LIBRARY, path, text, NULL);
 }
 
-int gim_token_line(const gim_token *token) {
-    const GArray *starts = token->source->line_starts;
-    int low = 0, high = (int)starts->len;
-    while (high - low > 1) {
-        int middle = (low + high) / 2;
-        *(g_array_index(starts, int, middle) <= token->offset ? &low : &high) = middle;
-    }
-    return low + 1;
-}
-
-static const char *line_start(const gim_token *token) {
-    return token->source->text +
-           g_array_index(token->source->line_starts, int, gim_token_line(token) - 1);
-}
-
-char *gim_token_line_text(const gim_token *token) {
-    const char *start = line_start(token);
-    return g_strndup(start, strcspn(start, "\n"));
+void gim_source_tokenize(gim_store *store, const gim_source *source, GArray *tokens) {
+    gim_lexer lexer = {.store = store, .source = source, .started = true};
+    for (gim_token token = gim_lexer_next(&lexer); token.kind != GIM_TOKEN_END;
+         token = gim_lexer_next(&lexer))
+        g_array_append_val(tokens, token);
 }
 
 char *gim_tokens_text(const gim_token *tokens, int count) {
@@ -142,15 +146,4 @@ char *gim_tokens_text(const gim_token *tokens, int count) {
         g_string_append(text, tokens[i].text);
     }
     return g_string_free(text, false);
-}
-
-void gim_error_locate(gim_error *err, const gim_token *token) {
-    if (!err)
-        return;
-    const char *start = line_start(token);
-    g_autofree char *line = gim_token_line_text(token);
-    gim_copy_text(err->path, sizeof err->path, token->source->path);
-    gim_copy_text(err->source_line, sizeof err->source_line, line);
-    err->line = gim_token_line(token);
-    err->column = 1 + (int)g_utf8_strlen(start, token->source->text + token->offset - start);
 }

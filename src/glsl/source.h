@@ -1,7 +1,8 @@
 /* Source texts, their tokens, and the store that owns both. */
 #pragma once
 
-#include "base/base.h"
+#include "base/arena.h"
+#include "gimbal/gimbal.h"
 
 typedef enum {
     GIM_SOURCE_FILE,
@@ -43,9 +44,12 @@ typedef struct {
 typedef struct {
     GStringChunk *strings;
     GString *scratch;
-    GPtrArray *sources;     /* gim_source */
-    GHashTable *by_path;    /* identity to gim_source */
-    GPtrArray *looked_at;   /* paths whose creation or change could alter the project */
+    gim_arena *arena;
+    gim_provider provider; /* asked for each source file before the disk is */
+    GPtrArray *sources;    /* gim_source */
+    GHashTable *by_path;   /* identity to gim_source */
+    GPtrArray
+        *dependencies; /* paths whose creation or change could alter the project; NULL-terminated */
     GChecksum *fingerprint; /* of their contents */
 } gim_store;
 
@@ -63,10 +67,15 @@ const char *gim_store_stamp(gim_store *store, const char *path);
 
 const gim_source *gim_store_add(gim_store *store, gim_source_kind kind, const char *path,
                                 const char *text, gim_error *err);
+/* The text of a file, which becomes a dependency. Release it with g_free. */
+char *gim_store_read_text(gim_store *store, const char *path, size_t limit, gim_error *err);
 /* A file is read once, under whichever name reaches it first. */
 const gim_source *gim_store_read(gim_store *store, const char *path, gim_error *err);
 /* A file under shaders/, or NULL. */
 const gim_source *gim_store_embedded(gim_store *store, const char *name);
+
+/* Appends the tokens of a source that has no directive and needs no macro. */
+void gim_source_tokenize(gim_store *store, const gim_source *source, GArray *tokens);
 
 /* From 1. */
 int gim_token_line(const gim_token *token);
@@ -83,7 +92,9 @@ static inline bool gim_token_is_host(const gim_token *token) {
     return token->source->kind == GIM_SOURCE_HOST;
 }
 
-/* Gives `err` the token's place. */
+gim_range gim_token_range(const gim_token *token, gim_arena *arena);
+/* Gives `err` the range of a token, or that between two offsets. */
 void gim_error_locate(gim_error *err, const gim_token *token);
+void gim_error_locate_span(gim_error *err, const gim_source *source, int start, int end);
 #define gim_fail_at(err, token, code, ...)                                                         \
     (gim_error_set(err, code, __VA_ARGS__), gim_error_locate(err, token), false)

@@ -1,10 +1,10 @@
 /* Test functions. One small program gives every verdict; only when something fails is a second one
  * compiled, from the failing tests, to record the values. */
+#include "compile/build.h"
 #include "inspect/probe.h"
 #include "inspect/test_program.h"
 #include "inspect/test_run.h"
 #include "playback/options.h"
-#include "render/parameters.h"
 
 enum { CASES_A_ROW = 512, CASES_A_DRAW = CASES_A_ROW * 512, MOST_RECORDS = 4000, MOST_SHOWN = 10 };
 
@@ -33,10 +33,10 @@ static bool set_up(const runner *r, guint index, gim_program *program, gim_error
     gim_playback_free(session->playback);
     gim_playback *playback = session->playback = gim_playback_new();
     session->drawn = -1;
-    if (!gim_apply_shader_camera(session->project, playback, err) ||
-        !gim_options_apply(playback, r->run->options, err) ||
-        !gim_options_apply(playback, (const char *const *)test->options, err) ||
-        !gim_parameters_check(session->scene->translations, playback, err) ||
+    gim_playback_reset_camera(playback, session->project->camera, NULL);
+    if (!gim_options_apply(playback, r->run->options, err) ||
+        !gim_test_configure(test, playback, err) ||
+        !gim_parameters_check_playback(session->scene->parameters, playback, err) ||
         !gim_session_draw(session, gim_playback_first_frame(playback), true, err) ||
         !gim_stage_feed(gim_scene_image(session->scene), program, playback, NULL, err))
         return false;
@@ -70,7 +70,7 @@ static gim_region case_region(const runner *r, int first, int count) {
 static bool judge(const runner *r, guint index, gim_program *program, verdict *v, gim_error *err) {
     const gim_test *test = gim_test_at(r->plan, index);
     const gim_stage *stage = gim_scene_image(r->session->scene);
-    bool is_property = test->parameters->len, just_one = !is_property || r->run->only_case >= 0;
+    bool is_property = test->arguments->len, just_one = !is_property || r->run->only_case >= 0;
     int first = is_property ? MAX(r->run->only_case, 0) : 0;
     v->cases = just_one ? 1 : test->cases ? test->cases : r->run->cases;
     if (!set_up(r, index, program, err))
@@ -129,9 +129,11 @@ static void add_records(const gim_test *test, const gim_assembly *assembly, cons
             json_array_append_new(prints, gim_print_json(assembly, record));
         else if (record->role == GIM_ROLE_INPUT)
             json_array_append_new(
-                inputs, gim_value_describe(json_pack("{ss}", "name",
-                                                     test->parameters->pdata[2 * record->site + 1]),
-                                           &record->value));
+                inputs,
+                gim_value_describe(
+                    json_pack("{ss}", "name",
+                              g_array_index(test->arguments, gim_test_argument, record->site).name),
+                    &record->value));
         else
             add_to_failure(json_array_get(failures, json_array_size(failures) - 1), record);
     }
@@ -157,7 +159,7 @@ static void explain(const runner *r, guint index, const gim_build *build, const 
     json_object_update(result, found);
     g_autofree char *path = g_utf8_make_valid(r->session->project->path, -1);
     g_autofree char *quoted = g_shell_quote(path);
-    if (test->parameters->len)
+    if (test->arguments->len)
         json_object_update_new(
             result, json_pack("{sisiso}", "failed_cases", v->failed_cases, "case", v->first_failed,
                               "repeat",
@@ -238,7 +240,7 @@ bool gim_test_functions(gim_test_run *run, gim_session *session, const gim_test_
                         const bool *chosen, json_t *results, gim_error *err) {
     g_autofree bool *waiting = g_new(bool, plan->tests->len);
     for (guint i = 0; i < plan->tests->len; i++)
-        waiting[i] = chosen[i] && gim_test_at(plan, i)->parameters;
+        waiting[i] = chosen[i] && !gim_test_at(plan, i)->is_golden;
     runner r = {.run = run,
                 .session = session,
                 .plan = plan,

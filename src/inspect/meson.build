@@ -7,7 +7,6 @@ engine_sources += files(
   'nan.c',
   'probe.c',
   'records.c',
-  'test_plan.c',
   'test_program.c',
   'test_run.c',
   'test_survey.c',

@@ -3,9 +3,8 @@
 #include "base/value.h"
 #include "compile/dialect.h"
 
-static void write_argument(GString *glsl, const char *type_name, guint index) {
-    gim_type type;
-    gim_type_from_name(type_name, &type);
+static void write_argument(GString *glsl, gim_type type, guint index) {
+    g_autofree char *type_name = gim_type_name(type);
     g_autofree char *scalar = gim_type_name((gim_type){type.scalar, 1, 1, 0});
     g_string_append_printf(glsl, "%s gim_argument%u = %s(", type_name, index, type_name);
     for (int i = 0; i < gim_type_components(type); i++)
@@ -16,10 +15,10 @@ static void write_argument(GString *glsl, const char *type_name, guint index) {
 }
 
 static void write_call(GString *glsl, const gim_test *test, guint index) {
-    guint count = test->parameters->len / 2;
+    guint count = test->arguments->len;
     g_string_append_printf(glsl, "if (gim_chosen == %u) {\n", index);
     for (guint i = 0; i < count; i++)
-        write_argument(glsl, test->parameters->pdata[(size_t)2 * i], i);
+        write_argument(glsl, g_array_index(test->arguments, gim_test_argument, i).type, i);
     g_string_append_printf(glsl, GIM_USER_PREFIX "%s(", test->name);
     for (guint i = 0; i < count; i++)
         g_string_append_printf(glsl, "%sgim_argument%u", i ? ", " : "", i);
@@ -39,7 +38,7 @@ gim_test_program *gim_test_program_new(const gim_test_plan *plan, const bool *ch
     GString *entry = g_string_new("void gim_entry() { int gim_chosen = gim_test;\n");
 
     int copied = 0;
-    for (guint i = 0; i < plan->tests->len && gim_test_at(plan, i)->parameters; i++) {
+    for (guint i = 0; i < plan->tests->len && !gim_test_at(plan, i)->is_golden; i++) {
         const gim_test *test = gim_test_at(plan, i);
         if (!chosen || chosen[i]) {
             write_call(entry, test, i);

@@ -1,7 +1,8 @@
 /* Some of a file's test functions as one program. */
 #pragma once
 
-#include "inspect/test_plan.h"
+#include "compile/assembly.h"
+#include "project/test_plan.h"
 
 typedef struct {
     gim_variant variant; /* runs the test whose index the uniform gim_test holds */

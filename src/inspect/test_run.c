@@ -8,16 +8,22 @@ void gim_test_run_clear(gim_test_run *run) {
     g_clear_pointer(&run->settled_goldens, gim_inputs_free);
 }
 
+bool gim_test_configure(const gim_test *test, gim_playback *playback, gim_error *err) {
+    if (test->problem)
+        *err = *test->problem;
+    gim_playback_configure(playback, test->settings);
+    return !test->problem;
+}
+
 gim_session *gim_test_load(gim_test_run *run, const char *path, const gim_test *test,
                            gim_error *err) {
     gim_shader_desc shader = run->shader;
     shader.path = path;
     g_autoptr(gim_session) session = gim_session_new();
-    bool loaded =
-        gim_session_load(session, &shader, run->options, err) &&
-        gim_options_apply(session->playback, test ? (const char *const *)test->options : NULL, err);
-    for (guint i = 0; run->looked_at && i < session->project->store->looked_at->len; i++)
-        g_ptr_array_add(run->looked_at, g_strdup(session->project->store->looked_at->pdata[i]));
+    bool loaded = gim_session_load(session, &shader, run->options, err) &&
+                  (!test || gim_test_configure(test, session->playback, err));
+    for (guint i = 0; run->looked_at && i < session->project->store->dependencies->len; i++)
+        g_ptr_array_add(run->looked_at, g_strdup(session->project->store->dependencies->pdata[i]));
     return loaded ? g_steal_pointer(&session) : NULL;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/overwrite.h"
-#include "inspect/test_plan.h"
+#include "project/test_plan.h"
 #include "render/session.h"
 
 typedef struct {
@@ -40,6 +40,7 @@ bool gim_test_file(gim_test_run *run, const char *path, gim_error *err);
 
 /* For the runners in this folder: */
 
+bool gim_test_configure(const gim_test *test, gim_playback *playback, gim_error *err);
 bool gim_test_is_chosen(const gim_test_run *run, const gim_test *test);
 
 /* Loads a shader with the run's options, then the test's if there is one. */

@@ -1,11 +1,12 @@
 /* What a run of tests will read and write, found before any test runs. */
+#include "formats/format.h"
 #include "inspect/test_run.h"
 
 /* A shader that does not load counts as far as it got. Running its test reports the error. */
 static gim_project *survey_shader(gim_test_run *run, const char *path) {
     gim_shader_desc shader = run->shader;
     shader.path = path;
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = gim_project_new(&shader, NULL);
     gim_error ignored;
     bool loaded = gim_project_load(project, &shader, &ignored);
     gim_inputs_add_project(run->inputs, project);
@@ -19,11 +20,12 @@ static void survey_file(gim_test_run *run, const char *path, GPtrArray *goldens,
     g_autoptr(gim_test_plan) plan = project ? gim_test_plan_new(project, &ignored) : NULL;
     if (!plan)
         return;
+    GIM_EACH_POINTER (char, events, plan->event_files)
+        gim_inputs_add(run->inputs, events);
     GIM_EACH (gim_test, test, plan->tests) {
-        gim_inputs_add_events(run->inputs, (const char *const *)test->options);
         if (!test->golden)
             continue;
-        gim_project_free(survey_shader(run, test->shader));
+        gim_project_unref(survey_shader(run, test->shader));
         g_ptr_array_add(goldens, g_strdup(test->golden));
         if (run->update && gim_test_is_chosen(run, test))
             g_ptr_array_add(updated, g_strdup(test->golden));

@@ -1,9 +1,15 @@
+#include "compile/build.h"
 #include "inspect/probe.h"
-#include "render/parameters.h"
 
 bool gim_uniform_is_public(const gim_uniform *uniform) {
-    bool is_alias = gim_one_of(uniform->name, "iGlobalTime u_time u_resolution u_mouse");
-    return !uniform->sampler && !gim_is_draw_uniform(uniform) && (uniform->referenced || !is_alias);
+    if (uniform->sampler || gim_uniform_is_private(uniform))
+        return false;
+    const gim_host_uniform *fed = gim_host_uniform_find(uniform->name);
+    if (!fed)
+        return true;
+    bool is_declared_alias = fed->on_shadertoy && !fed->info.needs_declaration;
+    return !(fed->flags & (GIM_HOST_SOUND_ONLY | GIM_HOST_VERTEX_ONLY)) &&
+           (uniform->referenced || !is_declared_alias);
 }
 
 GArray *gim_uniform_read(const gim_program *program, const gim_uniform *uniform) {

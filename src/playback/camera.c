@@ -1,16 +1,75 @@
 #include "playback/camera.h"
 
 static const double MOVE_SECONDS = 0.4;
-static const float DEGREES_A_HEIGHT = 180, ZOOM_A_STEP = 0.9F;
+static const float DEGREES_PER_HEIGHT = 180, ZOOM_PER_STEP = 0.9F;
+
+const gim_choice GIM_VIEW_CHOICES[] = {
+    {.name = "front", .value = GIM_VIEW_FRONT}, {.name = "back", .value = GIM_VIEW_BACK},
+    {.name = "right", .value = GIM_VIEW_RIGHT}, {.name = "left", .value = GIM_VIEW_LEFT},
+    {.name = "top", .value = GIM_VIEW_TOP},     {.name = "bottom", .value = GIM_VIEW_BOTTOM},
+    {.name = "home", .value = GIM_VIEW_HOME},   {0},
+};
+
+void gim_camera_init(gim_camera *camera) {
+    *camera = (gim_camera){.now.view = gim_view_default(),
+                           .home.view = gim_view_default(),
+                           .keyframes = GIM_ARRAY(gim_keyframe)};
+}
+
+void gim_camera_clear(gim_camera *camera) {
+    g_clear_pointer(&camera->keyframes, g_array_unref);
+}
+
+static void set_orbit(gim_view *view, const gim_orbit *orbit) {
+    view->yaw = (float)orbit->yaw;
+    view->elevation = (float)orbit->elevation;
+    view->distance = (float)orbit->distance;
+}
+
+void gim_camera_set_orbit(gim_camera *camera, const gim_orbit *orbit) {
+    set_orbit(&camera->now.view, orbit);
+    camera->now.follows_path = false;
+}
+
+void gim_camera_set_eye(gim_camera *camera, const double eye[3]) {
+    vec3 place;
+    gim_vec3_from_doubles(eye, place);
+    gim_view_place_eye(&camera->now.view, place);
+    camera->now.follows_path = false;
+}
+
+void gim_camera_jump(gim_camera *camera, gim_named_view view) {
+    float turntable = camera->now.turntable;
+    gim_camera_go(camera, 0, view);
+    camera->now.turntable = turntable;
+    camera->remaining = 0;
+}
+
+void gim_camera_add_keyframe(gim_camera *camera, const gim_keyframe *keyframe) {
+    /* The camera works in floats throughout. */
+    gim_keyframe added = *keyframe;
+    added.time = (float)added.time;
+    guint at = camera->keyframes->len;
+    while (at && g_array_index(camera->keyframes, gim_keyframe, at - 1).time > added.time)
+        at--;
+    g_array_insert_val(camera->keyframes, at, added);
+    camera->now.follows_path = true;
+}
+
+void gim_camera_stop_animation(gim_camera *camera) {
+    camera->now.turntable = 0;
+    camera->now.follows_path = false;
+    camera->home.turntable = 0;
+    camera->home.follows_path = false;
+    g_array_set_size(camera->keyframes, 0);
+}
 
 static gim_view keyframe_view(const gim_camera *camera, guint index) {
     const gim_keyframe *key = &g_array_index(camera->keyframes, gim_keyframe, index);
     gim_view view = camera->now.view;
-    view.yaw = key->yaw;
-    view.elevation = key->elevation;
-    view.distance = key->distance;
+    set_orbit(&view, &key->orbit);
     if (key->has_target)
-        glm_vec3_copy((float *)key->target, view.target);
+        gim_vec3_from_doubles(key->target, view.target);
     return view;
 }
 
@@ -26,13 +85,13 @@ static gim_view path_view(const gim_camera *camera, double time) {
     return gim_view_blend(&from, &to, (float)((time - start) / (keys[next].time - start)));
 }
 
-static float turned(const gim_camera *camera, double time) {
+static float turntable_angle(const gim_camera *camera, double time) {
     return (float)remainder(camera->now.turntable * time, 360);
 }
 
 gim_view gim_camera_view(const gim_camera *camera, double time) {
     gim_view view = camera->now.follows_path ? path_view(camera, time) : camera->now.view;
-    view.yaw += turned(camera, time);
+    view.yaw += turntable_angle(camera, time);
     return gim_view_blend(&camera->departure, &view, (float)(1 - camera->remaining / MOVE_SECONDS));
 }
 
@@ -40,11 +99,12 @@ bool gim_camera_is_animated(const gim_camera *camera) {
     return camera->now.follows_path || camera->now.turntable != 0;
 }
 
-/* The user's hand takes over from wherever a path or a move has brought the camera. */
+/* Stops any path or smooth move where it is, and returns the view for the user's input to change.
+ */
 static gim_view *take_over(gim_camera *camera, double time) {
     if (camera->now.follows_path || camera->remaining > 0) {
         camera->now.view = gim_camera_view(camera, time);
-        camera->now.view.yaw -= turned(camera, time);
+        camera->now.view.yaw -= turntable_angle(camera, time);
         camera->now.follows_path = false;
         camera->remaining = 0;
     }
@@ -52,7 +112,8 @@ static gim_view *take_over(gim_camera *camera, double time) {
 }
 
 static void move(gim_camera *camera, double time, vec3 offset) {
-    gim_view *view = take_over(camera, time), seen = gim_camera_view(camera, time);
+    gim_view *view = take_over(camera, time);
+    gim_view seen = gim_camera_view(camera, time);
     gim_view_move(&seen, offset);
     glm_vec3_copy(seen.target, view->target);
 }
@@ -63,11 +124,11 @@ void gim_camera_drag(gim_camera *camera, double time, float dx, float dy, bool p
     if (pan)
         move(camera, time, (vec3){-dx * height, -dy * height, 0});
     else
-        gim_view_turn(view, -dx * DEGREES_A_HEIGHT, -dy * DEGREES_A_HEIGHT, camera->flies);
+        gim_view_turn(view, -dx * DEGREES_PER_HEIGHT, -dy * DEGREES_PER_HEIGHT, camera->flies);
 }
 
 void gim_camera_wheel(gim_camera *camera, double time, float steps) {
-    gim_view_zoom(take_over(camera, time), powf(ZOOM_A_STEP, steps));
+    gim_view_zoom(take_over(camera, time), powf(ZOOM_PER_STEP, steps));
 }
 
 void gim_camera_fly(gim_camera *camera, double time, vec3 direction, double seconds) {
@@ -76,22 +137,27 @@ void gim_camera_fly(gim_camera *camera, double time, vec3 direction, double seco
     move(camera, time, offset);
 }
 
-void gim_camera_go(gim_camera *camera, double time, int view) {
-    static const float ANGLES[][2] = {{0, 0}, {180, 0}, {90, 0}, {-90, 0}, {0, 90}, {0, -90}};
-    gim_view here = camera->departure = gim_camera_view(camera, time);
+void gim_camera_go(gim_camera *camera, double time, gim_named_view view) {
+    static const gim_orbit SIDES[] = {
+        [GIM_VIEW_FRONT] = {.yaw = 0},      [GIM_VIEW_BACK] = {.yaw = 180},
+        [GIM_VIEW_RIGHT] = {.yaw = 90},     [GIM_VIEW_LEFT] = {.yaw = -90},
+        [GIM_VIEW_TOP] = {.elevation = 90}, [GIM_VIEW_BOTTOM] = {.elevation = -90},
+    };
+    camera->departure = gim_camera_view(camera, time);
     camera->remaining = MOVE_SECONDS;
     if (view == GIM_VIEW_HOME) {
         camera->now = camera->home;
         return;
     }
-    here.yaw = ANGLES[view][0];
-    here.elevation = ANGLES[view][1];
-    here.roll = 0;
-    camera->now = (gim_camera_setting){.view = here};
+    gim_view arrival = camera->departure;
+    arrival.yaw = (float)SIDES[view].yaw;
+    arrival.elevation = (float)SIDES[view].elevation;
+    arrival.roll = 0;
+    camera->now = (gim_camera_setting){.view = arrival};
 }
 
-void gim_camera_spin(gim_camera *camera, double time, float degrees_a_second) {
-    camera->now.view.yaw += turned(camera, time);
-    camera->now.turntable = degrees_a_second;
-    camera->now.view.yaw -= turned(camera, time);
+void gim_camera_spin(gim_camera *camera, double time, float degrees_per_second) {
+    camera->now.view.yaw += turntable_angle(camera, time);
+    camera->now.turntable = degrees_per_second;
+    camera->now.view.yaw -= turntable_angle(camera, time);
 }

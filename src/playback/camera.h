@@ -1,14 +1,9 @@
 /* The host camera over time: orbiting, flying, a path, a turntable and smooth moves. */
 #pragma once
 
+#include "base/value.h"
+#include "gimbal/events.h"
 #include "playback/view.h"
-
-typedef struct {
-    double time;
-    float yaw, elevation, distance;
-    vec3 target;
-    bool has_target;
-} gim_keyframe;
 
 typedef struct {
     gim_view view;   /* as options and the pointer leave it */
@@ -24,9 +19,19 @@ typedef struct {
     double remaining; /* seconds left of a smooth move from `departure` */
 } gim_camera;
 
-/* "home" is last. */
-#define GIM_VIEW_NAMES "front back right left top bottom home"
-enum { GIM_VIEW_HOME = 6 };
+extern const gim_choice GIM_VIEW_CHOICES[];
+
+void gim_camera_init(gim_camera *camera);
+void gim_camera_clear(gim_camera *camera);
+
+/* These three leave any path. */
+void gim_camera_set_orbit(gim_camera *camera, const gim_orbit *orbit);
+void gim_camera_set_eye(gim_camera *camera, const double eye[3]);
+void gim_camera_jump(gim_camera *camera, gim_named_view view);
+/* Starts following the path. */
+void gim_camera_add_keyframe(gim_camera *camera, const gim_keyframe *keyframe);
+/* Forgets the path and the turntable, at home too. */
+void gim_camera_stop_animation(gim_camera *camera);
 
 /* `time` is the shader's, here and below. */
 gim_view gim_camera_view(const gim_camera *camera, double time);
@@ -38,7 +43,7 @@ void gim_camera_drag(gim_camera *camera, double time, float dx, float dy, bool p
 void gim_camera_wheel(gim_camera *camera, double time, float steps);
 /* `direction` is along the camera's axes, in units of its speed. */
 void gim_camera_fly(gim_camera *camera, double time, vec3 direction, double seconds);
-/* Starts a smooth move to one of GIM_VIEW_NAMES. */
-void gim_camera_go(gim_camera *camera, double time, int view);
+/* Starts a smooth move to that view. */
+void gim_camera_go(gim_camera *camera, double time, gim_named_view view);
 /* Starts or stops turning from where the camera is. */
-void gim_camera_spin(gim_camera *camera, double time, float degrees_a_second);
+void gim_camera_spin(gim_camera *camera, double time, float degrees_per_second);

@@ -1,47 +1,54 @@
 /* Playback state back to the options that reproduce it. */
 #include "base/value.h"
-#include "playback/options.h"
+#include "playback/playback.h"
 
 static void describe(GString *text, const char *name, const double *numbers, int count) {
     g_string_append_printf(text, " --%s ", name);
     gim_numbers_append(text, GIM_FLOAT, numbers, count);
 }
 
-char *gim_options_describe_parameters(const gim_playback *playback) {
+char *gim_playback_describe_parameters(const gim_playback *playback) {
     GString *text = g_string_new(NULL);
     g_autoptr(GList) names =
         g_list_sort(g_hash_table_get_keys(playback->parameters), (GCompareFunc)strcmp);
     for (GList *name = names; name; name = name->next) {
         g_string_append_printf(text, "%s--set %s=", text->len ? " " : "", (char *)name->data);
         const GArray *numbers = g_hash_table_lookup(playback->parameters, name->data);
-        GIM_EACH (double, number, numbers) {
-            g_string_append(text, text->str[text->len - 1] == '=' ? "" : ",");
-            gim_scalar_append(text, gim_scalar_holds(GIM_UINT, fabs(*number)) ? GIM_INT : GIM_FLOAT,
-                              *number);
+        for (guint i = 0; i < numbers->len; i++) {
+            double number = g_array_index(numbers, double, i);
+            bool is_whole = gim_scalar_holds(GIM_UINT, fabs(number));
+            g_string_append(text, i ? "," : "");
+            gim_scalar_append(text, is_whole ? GIM_INT : GIM_FLOAT, number);
         }
     }
     return g_string_free(text, false);
 }
 
-char *gim_options_describe(const gim_playback *p) {
-    gim_view view = gim_camera_view(&p->camera, p->time);
+char *gim_playback_describe(const gim_playback *playback) {
+    gim_view view = gim_camera_view(&playback->camera, playback->time);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "--size %dx%d", p->width, p->height);
-    describe(text, "time", &p->time, 1);
-    describe(text, "mouse", p->mouse, 4);
+    g_string_printf(text, "--size %dx%d", playback->width, playback->height);
+    describe(text, "time", &playback->time, 1);
+    /* A click lasts one frame, so one that has been seen is no part of the view. */
+    double mouse[4];
+    memcpy(mouse, playback->mouse, sizeof mouse);
+    if (playback->was_clicked && !playback->has_unseen_input)
+        mouse[3] = 0 - mouse[3];
+    describe(text, "mouse", mouse, 4);
     describe(text, "orbit", (double[]){view.yaw, view.elevation, view.distance}, 3);
     describe(text, "target", (double[]){view.target[0], view.target[1], view.target[2]}, 3);
     describe(text, "roll", (double[]){view.roll}, 1);
     describe(text, "fov", (double[]){view.fov}, 1);
-    describe(text, "clip", (double[]){view.near, view.far}, 2);
+    describe(text, "clip", (double[]){view.near_plane, view.far_plane}, 2);
     g_string_append_printf(text, " --projection %s",
                            view.orthographic ? "orthographic" : "perspective");
-    for (int i = 0; i < GIM_COUNT(p->model); i++)
-        if (p->model[i] != (i == 6)) {
-            describe(text, "model", p->model, GIM_COUNT(p->model));
-            break;
-        }
-    g_autofree char *parameters = gim_options_describe_parameters(p);
+    g_autofree char *model =
+        gim_event_value(&(gim_event){.kind = GIM_EVENT_MODEL, .model = playback->model});
+    g_autofree char *identity =
+        gim_event_value(&(gim_event){.kind = GIM_EVENT_MODEL, .model.scale = 1});
+    if (!gim_equal(model, identity))
+        g_string_append_printf(text, " --model %s", model);
+    g_autofree char *parameters = gim_playback_describe_parameters(playback);
     g_string_append_printf(text, "%s%s", *parameters ? " " : "", parameters);
     return g_string_free(text, false);
 }

@@ -1,8 +1,11 @@
 engine_sources += files(
+  'apply.c',
   'camera.c',
   'describe.c',
-  'events.c',
-  'options.c',
+  'event.c',
+  'event_text.c',
   'playback.c',
+  'script.c',
+  'settings.c',
   'view.c',
 )

@@ -1,32 +1,53 @@
 #include "playback/playback.h"
 
-#include "playback/options.h"
+enum { KEY_SHIFT = 16 };
+static const float SHIFTED_FLIGHT_SPEED = 4;
+
+static GHashTable *new_parameters(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+}
+
+static void add_parameter(void *name, void *values, void *parameters) {
+    g_hash_table_insert(parameters, g_strdup(name), g_array_ref(values));
+}
+
+static GHashTable *copy_parameters(GHashTable *parameters) {
+    GHashTable *copy = new_parameters();
+    g_hash_table_foreach(parameters, add_parameter, copy);
+    return copy;
+}
 
 gim_playback *gim_playback_new(void) {
-    gim_playback *playback = g_new0(gim_playback, 1);
-    *playback = (gim_playback){
-        .width = 1280,
-        .height = 720,
-        .fps = 60,
-        .start_time = NAN,
-        .frame = -1,
-        .date = {2000, 0, 1, 0},
-        .camera = {.now.view = gim_view_default(),
-                   .home.view = gim_view_default(),
-                   .keyframes = GIM_ARRAY(gim_keyframe)},
-        .model = {[6] = 1},
-        .parameters =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
-    };
+    gim_playback *playback = g_new(gim_playback, 1);
+    *playback = (gim_playback){.width = 1280,
+                               .height = 720,
+                               .fps = 60,
+                               .start_time = NAN,
+                               .frame = -1,
+                               .date = {2000, 0, 1, 0},
+                               .model.scale = 1,
+                               .parameters = new_parameters(),
+                               .start_parameters = new_parameters()};
+    gim_camera_init(&playback->camera);
     return playback;
+}
+
+gim_playback *gim_playback_copy(const gim_playback *playback) {
+    gim_playback *copy = g_memdup2(playback, sizeof *playback);
+    copy->camera.keyframes = g_array_copy(playback->camera.keyframes);
+    copy->parameters = copy_parameters(playback->parameters);
+    copy->start_parameters = copy_parameters(playback->start_parameters);
+    copy->script = gim_script_ref(playback->script);
+    return copy;
 }
 
 void gim_playback_free(gim_playback *playback) {
     if (!playback)
         return;
-    gim_script_free(playback->script);
+    gim_script_unref(playback->script);
     g_hash_table_unref(playback->parameters);
-    g_array_unref(playback->camera.keyframes);
+    g_hash_table_unref(playback->start_parameters);
+    gim_camera_clear(&playback->camera);
     g_free(playback);
 }
 
@@ -41,67 +62,33 @@ double gim_playback_first_time(const gim_playback *playback) {
                                        : playback->start_time;
 }
 
-static void set_clock(gim_playback *playback, int frame) {
-    int first = gim_playback_first_frame(playback);
-    playback->frame = frame;
-    playback->time = isnan(playback->start_time) || frame < first
-                         ? frame / playback->fps
-                         : playback->start_time + (frame - first) / playback->fps;
-    playback->time_delta = 1 / playback->fps;
-    playback->frame_rate = playback->fps;
-}
-
-static const gim_event *next_event(const gim_playback *playback) {
-    const GArray *events = playback->script ? playback->script->events : NULL;
-    return events && playback->next_event < events->len
-               ? &g_array_index(events, gim_event, playback->next_event)
-               : NULL;
-}
-
-/* Parameters that the script has set keep their values until it sets them again. */
-static void restart_script(gim_playback *playback) {
-    playback->frame = -1;
-    playback->next_event = playback->buttons = 0;
-    playback->camera.now = playback->camera.home;
-    memset(playback->mouse, 0, sizeof playback->mouse);
-    memset(playback->keys, 0, sizeof playback->keys);
-}
-
-void gim_playback_begin_frame(gim_playback *playback, int frame) {
-    set_clock(playback, frame);
-    for (const gim_event *event; (event = next_event(playback)) && event->frame <= frame;
-         playback->next_event++)
-        gim_playback_handle(playback, event);
-    gim_playback_move_camera(playback, playback->time_delta);
-}
-
-void gim_playback_seek(gim_playback *playback, int frame) {
-    if (frame < playback->frame && playback->script)
-        restart_script(playback);
-    set_clock(playback, MIN(playback->frame, frame));
-    while (playback->frame < frame) {
-        gim_playback_end_frame(playback);
-        const gim_event *event = next_event(playback);
-        int next = gim_playback_camera_is_moving(playback) ? playback->frame + 1 : frame;
-        gim_playback_begin_frame(playback,
-                                 MAX(event ? MIN(next, event->frame) : next, playback->frame + 1));
-    }
-}
-
-void gim_playback_end_frame(gim_playback *playback) {
-    if (playback->just_pressed)
+/* A click or a key press is seen by one frame only. iMouse.w is negative after that frame. */
+static void forget_seen_presses(gim_playback *playback) {
+    if (playback->has_unseen_input)
+        return;
+    if (playback->was_clicked)
         playback->mouse[3] = 0 - playback->mouse[3];
-    playback->just_pressed = false;
-    memset(playback->keys[GIM_KEY_PRESSED], 0, GIM_KEYS);
-    memset(playback->keys[GIM_KEY_RELEASED], 0, GIM_KEYS);
+    playback->was_clicked = false;
+    memset(playback->keys.pressed, 0, sizeof playback->keys.pressed);
+    memset(playback->keys.released, 0, sizeof playback->keys.released);
 }
 
+void gim_playback_send(gim_playback *playback, const gim_event *event) {
+    forget_seen_presses(playback);
+    playback->has_unseen_input = true;
+    gim_playback_apply(playback, event);
+}
+
+static float key_axis(const gim_keyboard *keys, int positive, int negative) {
+    float speed = keys->held[KEY_SHIFT] ? SHIFTED_FLIGHT_SPEED : 1;
+    return speed * (float)((keys->held[positive] > 0) - (keys->held[negative] > 0));
+}
+
+/* Says whether the camera is flying at all. */
 static bool flight_direction(const gim_playback *playback, vec3 direction) {
-    static const char KEYS[3][2] = {{'D', 'A'}, {'E', 'Q'}, {'S', 'W'}};
-    const uint8_t *held = playback->keys[GIM_KEY_HELD];
-    for (int axis = 0; axis < 3; axis++)
-        direction[axis] = (float)((held[(int)KEYS[axis][0]] > 0) - (held[(int)KEYS[axis][1]] > 0)) *
-                          (held[GIM_KEY_SHIFT] ? 4.F : 1.F);
+    direction[0] = key_axis(&playback->keys, 'D', 'A');
+    direction[1] = key_axis(&playback->keys, 'E', 'Q');
+    direction[2] = key_axis(&playback->keys, 'S', 'W');
     return playback->camera.flies && glm_vec3_norm2(direction) > 0;
 }
 
@@ -110,136 +97,91 @@ bool gim_playback_camera_is_moving(const gim_playback *playback) {
     return playback->camera.remaining > 0 || flight_direction(playback, direction);
 }
 
-void gim_playback_move_camera(gim_playback *playback, double seconds) {
+static void move_camera(gim_playback *playback, double seconds) {
     vec3 direction;
     playback->camera.remaining = fmax(playback->camera.remaining - seconds, 0);
     if (flight_direction(playback, direction))
         gim_camera_fly(&playback->camera, playback->time, direction, seconds);
 }
 
-gim_event gim_playback_pointer_event(const gim_playback *playback, gim_event_kind kind,
-                                     const double cursor[2], const int size[2]) {
-    return (gim_event){kind, .x = cursor[0] * playback->width / MAX(size[0], 1),
-                       .y = playback->height - cursor[1] * playback->height / MAX(size[1], 1)};
+static void end_frame(gim_playback *playback) {
+    forget_seen_presses(playback);
+    playback->has_unseen_input = false;
 }
 
-static void place_pointer(gim_playback *playback, const gim_event *event) {
-    playback->pointer[0] = event->x;
-    playback->pointer[1] = event->y;
-    if (playback->buttons) {
-        playback->mouse[0] = CLAMP(floor(event->x), 0, playback->width - 1);
-        playback->mouse[1] = CLAMP(floor(event->y), 0, playback->height);
+void gim_playback_begin_frame(gim_playback *playback, double camera_seconds) {
+    end_frame(playback);
+    move_camera(playback, camera_seconds);
+}
+
+/* A start that was given as a time need not fall on a frame, and then shifts all later frames. */
+static void set_clock(gim_playback *playback, int frame) {
+    int first = gim_playback_first_frame(playback);
+    bool is_shifted = !isnan(playback->start_time) && frame >= first;
+    playback->frame = frame;
+    playback->time =
+        is_shifted ? playback->start_time + (frame - first) / playback->fps : frame / playback->fps;
+    playback->time_delta = 1 / playback->fps;
+    playback->frame_rate = playback->fps;
+}
+
+/* The frame of the script's next event, or INT_MAX. */
+static int next_event_frame(const gim_playback *playback) {
+    if (!playback->script || playback->next_line >= playback->script->lines->len)
+        return INT_MAX;
+    return g_array_index(playback->script->lines, gim_script_line, playback->next_line).frame;
+}
+
+static void begin_fixed_frame(gim_playback *playback, int frame) {
+    end_frame(playback);
+    set_clock(playback, frame);
+    while (next_event_frame(playback) <= frame) {
+        const GArray *lines = playback->script->lines;
+        gim_playback_apply(playback,
+                           &g_array_index(lines, gim_script_line, playback->next_line).event);
+        playback->next_line++;
     }
+    move_camera(playback, playback->time_delta);
 }
 
-static void move_pointer(gim_playback *playback, const gim_event *event) {
-    float dx = (float)((event->x - playback->pointer[0]) / playback->height);
-    float dy = (float)((event->y - playback->pointer[1]) / playback->height);
-    if (playback->buttons && (dx != 0 || dy != 0))
-        gim_camera_drag(&playback->camera, playback->time, dx, dy,
-                        playback->buttons != 1U << GIM_BUTTON_LEFT);
-    place_pointer(playback, event);
-}
-
-static void set_key(gim_playback *playback, int key, bool down) {
-    if ((playback->keys[GIM_KEY_HELD][key] != 0) == down)
-        return;
-    playback->keys[GIM_KEY_HELD][key] = playback->keys[GIM_KEY_PRESSED][key] = down ? 255 : 0;
-    playback->keys[GIM_KEY_TOGGLED][key] ^= down ? 255 : 0;
-    playback->keys[GIM_KEY_RELEASED][key] = down ? 0 : 255;
-}
-
-void gim_playback_handle(gim_playback *playback, const gim_event *event) {
-    gim_camera *camera = &playback->camera;
-    switch (event->kind) {
-    case GIM_EVENT_MOVE: move_pointer(playback, event); break;
-    case GIM_EVENT_PRESS:
-        playback->buttons |= 1U << event->code;
-        playback->just_pressed = true;
-        place_pointer(playback, event);
-        memcpy(playback->mouse + 2, playback->mouse, 2 * sizeof(double));
-        break;
-    case GIM_EVENT_RELEASE:
-        playback->buttons &= ~(1U << event->code);
-        playback->mouse[2] = playback->buttons ? playback->mouse[2] : 0 - fabs(playback->mouse[2]);
-        break;
-    case GIM_EVENT_WHEEL: gim_camera_wheel(camera, playback->time, (float)event->x); break;
-    case GIM_EVENT_KEY_DOWN: set_key(playback, event->code, true); break;
-    case GIM_EVENT_KEY_UP: set_key(playback, event->code, false); break;
-    case GIM_EVENT_GO: gim_camera_go(camera, playback->time, event->code); break;
-    case GIM_EVENT_SPIN: gim_camera_spin(camera, playback->time, (float)event->x); break;
-    case GIM_EVENT_OPTION: gim_option_apply(playback, event->option, event->value, NULL); break;
-    }
-}
-
-#define FEED(values, ...)                                                                          \
-    (memcpy(values, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__})),                     \
-     (int)(sizeof((double[]){__VA_ARGS__}) / sizeof(double)))
-
-static void model_matrix(const double model[7], mat4 world_from_model) {
-    vec3 angles;
-    for (int i = 0; i < 3; i++)
-        angles[i] = glm_rad((float)model[3 + i]);
-    glm_euler_yxz(angles, world_from_model);
-    glm_scale_uni(world_from_model, (float)model[6]);
-    for (int i = 0; i < 3; i++)
-        world_from_model[3][i] = (float)model[i];
-}
-
-static int camera_uniform(const gim_playback *playback, const char *name, double values[16]) {
-    int which = gim_word_index(name, "iEye iModel iProjection iView iViewMatrix");
-    if (which < 0)
-        return 0;
-    gim_view view = gim_camera_view(&playback->camera, playback->time);
-    mat4 matrix = GLM_MAT4_ZERO_INIT;
-    if (which == 0)
-        gim_view_eye(&view, matrix[0]);
-    else if (which == 1)
-        model_matrix(playback->model, matrix);
-    else if (which == 2)
-        gim_view_projection(&view, (float)playback->width / (float)playback->height, matrix);
+static void restore_parameter(gim_playback *playback, const char *name) {
+    GArray *values = g_hash_table_lookup(playback->start_parameters, name);
+    if (values)
+        add_parameter((char *)name, values, playback->parameters);
     else
-        gim_view_matrix(&view, matrix);
-    /* The VS Code extension's "view matrix" is the camera's pose. */
-    if (which == 4)
-        glm_inv_tr(matrix);
-    for (int i = 0; i < 16; i++)
-        values[i] = matrix[i / 4][i % 4] + 0.0;
-    return which ? 16 : 3;
+        g_hash_table_remove(playback->parameters, name);
 }
 
-int gim_playback_uniform(const gim_playback *p, const char *name, double values[16]) {
-    if (gim_one_of(name, "iResolution u_resolution"))
-        return FEED(values, p->width, p->height, 1);
-    if (gim_one_of(name, "iTime iGlobalTime u_time"))
-        return FEED(values, p->time);
-    if (gim_one_of(name, "iTimeDelta u_delta"))
-        return FEED(values, p->time_delta);
-    if (gim_one_of(name, "iFrame u_frame"))
-        return FEED(values, p->frame);
-    if (gim_equal(name, "iFrameRate"))
-        return FEED(values, p->frame_rate);
-    if (gim_equal(name, "iMouse"))
-        return FEED(values, p->mouse[0], p->mouse[1], p->mouse[2], p->mouse[3]);
-    if (gim_equal(name, "u_mouse"))
-        return FEED(values, p->pointer[0], p->pointer[1]);
-    if (gim_one_of(name, "iDate u_date"))
-        return FEED(values, p->date[0], p->date[1], p->date[2], p->date[3] + p->time);
-    if (gim_equal(name, "iSampleRate"))
-        return FEED(values, GIM_AUDIO_RATE);
-    return camera_uniform(p, name, values);
+static void undo_script(gim_playback *playback) {
+    for (guint i = 0; i < playback->next_line; i++) {
+        const gim_event *event = &g_array_index(playback->script->lines, gim_script_line, i).event;
+        if (event->kind == GIM_EVENT_SET || event->kind == GIM_EVENT_RESET_PARAMETER)
+            restore_parameter(playback, event->parameter.name);
+    }
+    playback->next_line = 0;
+    playback->buttons = 0;
+    playback->was_clicked = false;
+    playback->camera.now = playback->camera.home;
+    playback->camera.remaining = 0;
+    playback->keys = (gim_keyboard){0};
+    memset(playback->mouse, 0, sizeof playback->mouse);
 }
 
-bool gim_playback_uniform_is_animated(const gim_playback *playback, const char *name) {
-    if (gim_one_of(name, "iEye iProjection iView iViewMatrix"))
-        return gim_camera_is_animated(&playback->camera);
-    return gim_one_of(name, "iTime iGlobalTime u_time iTimeDelta u_delta iFrame u_frame iFrameRate "
-                            "iDate u_date");
+void gim_playback_rewind(gim_playback *playback) {
+    if (playback->script && playback->frame >= 0)
+        undo_script(playback);
+    playback->frame = -1;
 }
 
-bool gim_playback_feeds(const char *name) {
-    double unused[16];
-    return gim_playback_uniform(
-        &(gim_playback){.width = 1, .height = 1, .camera.now.view = gim_view_default()}, name,
-        unused);
+void gim_playback_seek(gim_playback *playback, int frame) {
+    if (frame < playback->frame && playback->script)
+        gim_playback_rewind(playback);
+    set_clock(playback, MIN(playback->frame, frame));
+    /* Frames in which nothing happens are jumped over. */
+    while (playback->frame < frame) {
+        int next = playback->frame + 1;
+        if (!gim_playback_camera_is_moving(playback))
+            next = CLAMP(next_event_frame(playback), next, frame);
+        begin_fixed_frame(playback, next);
+    }
 }

@@ -1,14 +1,22 @@
 /* Everything outside the project that a frame depends on: clock, pointer, keys, camera and
- * parameters. The window and an events file drive the same state. */
+ * parameters. Settings, live input and an events file all drive this one state, and none can fail
+ * here, since their events have been checked. */
 #pragma once
 
 #include "playback/camera.h"
-#include "playback/events.h"
+#include "playback/settings.h"
 
-/* The rows of the keyboard's texture. */
-enum { GIM_KEY_HELD, GIM_KEY_PRESSED, GIM_KEY_TOGGLED, GIM_KEY_RELEASED, GIM_KEY_ROWS };
-
+/* The keyboard, as the rows of its texture. Each byte is 0 or 255. */
 typedef struct {
+    uint8_t held[GIM_KEY_COUNT];
+    uint8_t pressed[GIM_KEY_COUNT]; /* in this frame */
+    uint8_t toggled[GIM_KEY_COUNT];
+    uint8_t released[GIM_KEY_COUNT]; /* in this frame */
+} gim_keyboard;
+
+typedef struct gim_playback gim_playback;
+
+struct gim_playback {
     int width, height;
     double fps;
     int start_frame;
@@ -16,46 +24,60 @@ typedef struct {
 
     int frame; /* -1 before the first */
     double time, time_delta, frame_rate;
-    double date[4];
-    bool date_is_fixed; /* by an option; its seconds then advance with the time */
+    double date[4];     /* at time 0 */
+    bool date_is_fixed; /* by a setting, so that a live clock leaves it alone */
 
     double mouse[4];   /* iMouse */
     double pointer[2]; /* also while hovering, and outside the frame */
-    unsigned buttons;
-    bool just_pressed;
-    uint8_t keys[GIM_KEY_ROWS][GIM_KEYS];
+    unsigned buttons;  /* a bit for each gim_button that is down */
+    bool was_clicked;  /* in this frame */
+    gim_keyboard keys;
+    bool has_unseen_input; /* live input has come since the last frame, so its presses must last */
 
     gim_camera camera;
-    double model[7];        /* position, Euler angles in degrees, scale */
-    GHashTable *parameters; /* name to GArray of double */
-    gim_script *script;
-    guint next_event;
-} gim_playback;
+    gim_transform model;
+    GHashTable *parameters;       /* name to GArray of double, which is never changed */
+    GHashTable *start_parameters; /* likewise, as the settings left them */
+    gim_script *script;           /* or NULL */
+    guint next_line;              /* of the script */
+};
 
 gim_playback *gim_playback_new(void);
+gim_playback *gim_playback_copy(const gim_playback *playback);
 void gim_playback_free(gim_playback *playback);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_playback, gim_playback_free)
 
-/* The frame that --frame or --time names, and its time. */
+/* apply.c */
+
+/* Does what the event says and no more. An events file can be set only through settings. */
+void gim_playback_apply(gim_playback *playback, const gim_event *event);
+/* Applies settings over earlier ones. Those that place the camera replace its path and turntable,
+ * and the camera's new setting becomes its home. */
+void gim_playback_configure(gim_playback *playback, const gim_settings *settings);
+/* Starts the camera and the model again from the camera that a shader states, in written order,
+ * then from the camera's options among `settings`, which may be NULL. */
+void gim_playback_reset_camera(gim_playback *playback, const gim_settings *stated,
+                               const gim_settings *settings);
+
+/* playback.c */
+
+/* Live input, for the next frame to see. */
+void gim_playback_send(gim_playback *playback, const gim_event *event);
+
+/* The frame that the settings name, and its time. */
 int gim_playback_first_frame(const gim_playback *playback);
 double gim_playback_first_time(const gim_playback *playback);
 
-/* Ends the present frame and moves to `frame` at a fixed step, replaying the script on the way. */
+/* Moves to `frame` at a fixed step, replaying the script on the way. */
 void gim_playback_seek(gim_playback *playback, int frame);
+/* Goes back to before frame 0. A script's pointer, keys, camera and parameters start again. */
+void gim_playback_rewind(gim_playback *playback);
 
-/* The parts of that, for the window, whose input comes between frames. */
-void gim_playback_begin_frame(gim_playback *playback, int frame);
-void gim_playback_end_frame(gim_playback *playback);
-void gim_playback_move_camera(gim_playback *playback, double seconds);
+/* For a caller that sets the clock itself: ends the last frame's clicks and key presses, and lets
+ * the camera move for that long. */
+void gim_playback_begin_frame(gim_playback *playback, double camera_seconds);
 bool gim_playback_camera_is_moving(const gim_playback *playback);
 
-/* An event at `cursor`, which is from the top left of a window of `size`, both in window units. */
-gim_event gim_playback_pointer_event(const gim_playback *playback, gim_event_kind kind,
-                                     const double cursor[2], const int size[2]);
-void gim_playback_handle(gim_playback *playback, const gim_event *event);
-
-/* The value that the host feeds to a uniform of this name. Returns the count, or 0. */
-int gim_playback_uniform(const gim_playback *playback, const char *name, double values[16]);
-/* Whether that value changes as time passes, with no input. */
-bool gim_playback_uniform_is_animated(const gim_playback *playback, const char *name);
-bool gim_playback_feeds(const char *name);
+/* describe.c: the options that reproduce the present frame's inputs, or only its parameters. */
+char *gim_playback_describe(const gim_playback *playback);
+char *gim_playback_describe_parameters(const gim_playback *playback);

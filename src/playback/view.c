@@ -1,10 +1,14 @@
 #include "playback/view.h"
 
-static const float NEAREST = 1e-3F, FARTHEST = 1e6F, WORLD_EDGE = 1e9F;
+static const float MIN_DISTANCE = 1e-3F, MAX_DISTANCE = 1e6F, WORLD_EDGE = 1e9F;
 
 gim_view gim_view_default(void) {
-    return (gim_view){
-        .yaw = 30, .elevation = 20, .distance = 6, .fov = 45, .near = 0.1F, .far = 1000};
+    return (gim_view){.yaw = 30,
+                      .elevation = 20,
+                      .distance = 6,
+                      .fov = 45,
+                      .near_plane = 0.1F,
+                      .far_plane = 1000};
 }
 
 void gim_view_basis(const gim_view *view, mat4 world_from_camera) {
@@ -27,15 +31,17 @@ void gim_view_matrix(const gim_view *view, mat4 camera_from_world) {
 }
 
 float gim_view_half_height(const gim_view *view) {
-    return fmaxf(view->distance, NEAREST) * tanf(glm_rad(view->fov) / 2);
+    return fmaxf(view->distance, MIN_DISTANCE) * tanf(glm_rad(view->fov) / 2);
 }
 
 void gim_view_projection(const gim_view *view, float aspect, mat4 clip_from_camera) {
     float top = gim_view_half_height(view);
     if (view->orthographic)
-        glm_ortho(-top * aspect, top * aspect, -top, top, view->near, view->far, clip_from_camera);
+        glm_ortho(-top * aspect, top * aspect, -top, top, view->near_plane, view->far_plane,
+                  clip_from_camera);
     else
-        glm_perspective(glm_rad(view->fov), aspect, view->near, view->far, clip_from_camera);
+        glm_perspective(glm_rad(view->fov), aspect, view->near_plane, view->far_plane,
+                        clip_from_camera);
 }
 
 static void aim(gim_view *view, const float back[3]) {
@@ -72,7 +78,8 @@ void gim_view_move(gim_view *view, vec3 offset) {
 }
 
 void gim_view_zoom(gim_view *view, float factor) {
-    view->distance = glm_clamp(fmaxf(view->distance, NEAREST) * factor, NEAREST, FARTHEST);
+    view->distance =
+        glm_clamp(fmaxf(view->distance, MIN_DISTANCE) * factor, MIN_DISTANCE, MAX_DISTANCE);
 }
 
 static void orientation(const gim_view *view, versor rotation) {

@@ -10,11 +10,16 @@ typedef struct {
     float yaw, elevation, roll, distance;
     vec3 target;
     float fov; /* vertical; an orthographic view shows as much at the target's distance */
-    float near, far;
+    float near_plane, far_plane;
     bool orthographic;
 } gim_view;
 
 gim_view gim_view_default(void);
+
+static inline void gim_vec3_from_doubles(const double from[3], vec3 to) {
+    for (int i = 0; i < 3; i++)
+        to[i] = (float)from[i];
+}
 
 void gim_view_basis(const gim_view *view, mat4 world_from_camera);
 void gim_view_eye(const gim_view *view, vec3 eye);

@@ -13,10 +13,6 @@ gim_input_kind gim_media_kind(const char *path) {
     return gim_has_extension(path, "bin") ? GIM_INPUT_VOLUME : GIM_INPUT_NONE;
 }
 
-gim_sampling gim_default_sampling(bool cube) {
-    return (gim_sampling){GIM_LINEAR, GIM_LINEAR, GIM_REPEAT, .flip = !cube};
-}
-
 const char *gim_media_base_name(const char *name) {
     const char *end = name + strlen(name);
     while (end > name && end[-1] != '/' && end[-1] != '\\')
@@ -32,7 +28,7 @@ char *gim_media_face_name(const char *first, int face) {
 }
 
 /* What may stand for "{}" in a cubemap's name, in the order +X, -X, +Y, -Y, +Z, -Z. */
-static const char *const FACE_NAMES[][6] = {
+static const char *const FACE_NAMES[][GIM_CUBE_FACES] = {
     {"e", "w", "u", "d", "n", "s"},
     {"east", "west", "up", "down", "north", "south"},
     {"px", "nx", "py", "ny", "pz", "nz"},
@@ -47,22 +43,32 @@ static char *face_path(const char *path, int naming, int face) {
     return g_string_free(named, false);
 }
 
-bool gim_media_find_at(gim_project *project, gim_input *input, const char *path) {
-    int faces = input->kind == GIM_INPUT_CUBEMAP ? 6 : 1;
-    int namings = faces > 1 && strstr(path, "{}") ? GIM_COUNT(FACE_NAMES) : 1;
-    for (int naming = 0; naming < namings; naming++) {
-        int face = 0;
-        for (input->stamp = ""; face < faces; face++) {
-            g_autofree char *file = faces > 1 ? face_path(path, naming, face) : g_strdup(path);
-            if (!gim_store_probe(project->store, file))
-                break;
-            input->paths[face] = gim_store_intern(project->store, file);
-            input->stamp = gim_store_printf(project->store, "%s%s %s;", input->stamp, file,
-                                            gim_store_stamp(project->store, file));
-        }
-        if (face == faces)
-            return true;
+/* Says whether the file is there. */
+static bool add_file(gim_store *store, gim_input *input, int face, const char *path) {
+    if (!gim_store_probe(store, path))
+        return false;
+    input->paths[face] = gim_store_intern(store, path);
+    input->stamp = gim_store_printf(store, "%s%s %s;", face ? input->stamp : "", path,
+                                    gim_store_stamp(store, path));
+    return true;
+}
+
+static bool add_faces(gim_store *store, gim_input *input, const char *path, int naming) {
+    for (int face = 0; face < GIM_CUBE_FACES; face++) {
+        g_autofree char *file = face_path(path, naming, face);
+        if (!add_file(store, input, face, file))
+            return false;
     }
+    return true;
+}
+
+bool gim_media_find_at(gim_project *project, gim_input *input, const char *path) {
+    if (input->kind != GIM_INPUT_CUBEMAP)
+        return add_file(project->store, input, 0, path);
+    int namings = strstr(path, "{}") ? GIM_COUNT(FACE_NAMES) : 1;
+    for (int naming = 0; naming < namings; naming++)
+        if (add_faces(project->store, input, path, naming))
+            return true;
     memset(input->paths, 0, sizeof input->paths);
     return false;
 }
@@ -74,9 +80,10 @@ static bool find_in(gim_project *project, gim_input *input, const char *folder, 
 
 bool gim_media_find_stock(gim_project *project, gim_input *input) {
     static const char *const SUBFOLDERS[] = {"", "a", "media/a"};
-    const char *name = gim_media_base_name(input->name);
-    for (int i = 0; project->media_dir && !gim_equal(name, "..") && i < GIM_COUNT(SUBFOLDERS);
-         i++) {
+    const char *name = gim_media_base_name(input->source);
+    if (!project->media_dir || gim_equal(name, ".."))
+        return false;
+    for (int i = 0; i < GIM_COUNT(SUBFOLDERS); i++) {
         g_autofree char *folder = g_build_filename(project->media_dir, SUBFOLDERS[i], NULL);
         if (find_in(project, input, folder, name))
             return true;
@@ -92,11 +99,11 @@ static bool is_inside(const char *path, const char *folder) {
 }
 
 bool gim_media_find_within(gim_project *project, gim_input *input, const char *folder) {
-    const char *names[] = {input->name, gim_media_base_name(input->name)};
+    const char *names[] = {input->source, gim_media_base_name(input->source)};
     for (int i = 0; i < GIM_COUNT(names); i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
         bool found = is_inside(path, folder) && find_in(project, input, folder, names[i]);
-        for (int face = 0; found && face < 6 && input->paths[face]; face++)
+        for (int face = 0; found && face < GIM_CUBE_FACES && input->paths[face]; face++)
             found = is_inside(input->paths[face], folder);
         if (found)
             return true;

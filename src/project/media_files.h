@@ -11,19 +11,16 @@ gim_input_kind gim_media_kind(const char *path);
     "its extension is not that of an image (PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR), "        \
     "volume, audio or video file"
 
-/* For an input that states none. */
-gim_sampling gim_default_sampling(bool cube);
-
 /* Fills in the input's paths if its file, or all six faces, are at `path`. */
 bool gim_media_find_at(gim_project *project, gim_input *input, const char *path);
 
-/* Looks for the last part of the input's name in the media folder. */
+/* Looks for the last part of the input's source in the media folder. */
 bool gim_media_find_stock(gim_project *project, gim_input *input);
 
 /* Looks under `folder`, and accepts only files that, with links resolved, are inside it. */
 bool gim_media_find_within(gim_project *project, gim_input *input, const char *folder);
 
-/* The site's name for one face: "sky.jpg", "sky_1.jpg" and so on. */
+/* Shadertoy's name for one face: "sky.jpg", "sky_1.jpg" and so on. */
 char *gim_media_face_name(const char *first, int face);
 
 /* The part of a path or URL after its last slash of either kind. */

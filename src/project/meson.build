@@ -1,9 +1,10 @@
 engine_sources += files(
-  'directives.c',
-  'load_glsl.c',
-  'load_json.c',
+  'hints.c',
+  'host_uniforms.c',
+  'input.c',
   'media_files.c',
   'override.c',
+  'parameters.c',
   'project.c',
-  'toy.c',
+  'test_plan.c',
 )

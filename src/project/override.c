@@ -1,45 +1,73 @@
-/* --channel: feeding an input from another file than the shader names. */
+/* Feeding a sampler from another file than the shader names. */
 #include "base/value.h"
-#include "project/loader.h"
 #include "project/media_files.h"
 
-bool gim_override_channel(gim_project *project, const char *assignment, gim_error *err) {
+/* `target` is a channel's number or a sampler's name. */
+static bool parse_target(gim_project *project, const char *target, gim_input *input,
+                         gim_error *err) {
+    if (g_ascii_isalpha(*target) || *target == '_') {
+        *input = gim_input_for_sampler(gim_store_intern(project->store, target));
+        return true;
+    }
+    int channel;
+    if (!gim_integer_read(target, 0, GIM_CHANNELS - 1, &channel, err))
+        return false;
+    *input = gim_input_for_channel(channel);
+    return true;
+}
+
+static gim_input_kind kind_of(const char *path, bool is_cube) {
+    if (g_str_has_prefix(path, "/dev/video"))
+        return GIM_INPUT_WEBCAM;
+    return is_cube ? GIM_INPUT_CUBEMAP : gim_media_kind(path);
+}
+
+/* The input keeps the sampling of the `old` one, if there is one. */
+static bool replace(gim_project *project, gim_pass *pass, const gim_input *old, gim_input input,
+                    const char *path, gim_error *err) {
+    bool is_cube = (old && gim_input_is_cube(old)) || strstr(path, "{}");
+    input.sampling = old ? old->sampling : gim_default_sampling(is_cube);
+    input.kind = kind_of(path, is_cube);
+    input.source = gim_store_intern(project->store, path);
+    if (input.kind == GIM_INPUT_NONE)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "cannot use '%s': " GIM_NOT_MEDIA, path);
+    if (!gim_media_find_at(project, &input, path))
+        return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot find '%s'", path);
+    gim_inputs_put(pass->inputs, &input);
+    return true;
+}
+
+bool gim_project_override_input(gim_project *project, const char *assignment, gim_error *err) {
     g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
     if (g_strv_length(sides) != 2)
         return gim_fail(err, GIM_CODE_ARGUMENT, "expected N=PATH or PASS:N=PATH, got '%s'",
                         assignment);
-    char *colon = strrchr(sides[0], ':');
+    const char *target = sides[0];
     const gim_pass *only = NULL;
+    char *colon = strrchr(sides[0], ':');
     if (colon) {
         *colon = '\0';
-        if (!(only = gim_project_find_pass(project, sides[0], err)))
+        target = colon + 1;
+        only = gim_project_find_pass(project, sides[0], err);
+        if (!only)
             return false;
     }
-    int channel, replaced = 0;
-    if (!gim_integer_read(colon ? colon + 1 : sides[0], 0, GIM_CHANNELS - 1, &channel, err))
+    gim_input input;
+    if (!parse_target(project, target, &input, err))
         return false;
 
+    bool found = false;
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
-        gim_input *input = &pass->inputs[channel];
-        if (only ? pass != only
-                 : input->kind == GIM_INPUT_PASS || input->kind == GIM_INPUT_KEYBOARD)
-            continue;
-        bool cube = gim_input_is_cube(input) || strstr(sides[1], "{}");
-        if (input->kind == GIM_INPUT_NONE)
-            input->sampling = gim_default_sampling(cube);
-        input->kind = g_str_has_prefix(sides[1], "/dev/video") ? GIM_INPUT_WEBCAM
-                      : cube                                   ? GIM_INPUT_CUBEMAP
-                                                               : gim_media_kind(sides[1]);
-        input->pass = NULL;
-        input->name = gim_store_intern(project->store, sides[1]);
-        if (!input->kind)
-            return gim_fail(err, GIM_CODE_ARGUMENT, "cannot use '%s': " GIM_NOT_MEDIA, sides[1]);
-        if (!gim_media_find_at(project, input, sides[1]))
-            return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot find '%s'", sides[1]);
-        replaced++;
+        const gim_input *old = gim_inputs_find(pass->inputs, input.sampler, input.channel);
+        bool is_meant = only ? pass == only : gim_input_is_replaceable(old);
+        if (is_meant && !replace(project, pass, old, input, sides[1], err))
+            return false;
+        found |= is_meant;
     }
-    return replaced || gim_fail(err, GIM_CODE_ARGUMENT,
-                                "channel %d is a buffer or the keyboard in every pass; name one, "
-                                "as in Image:%d=PATH",
-                                channel, channel);
+    if (!found)
+        return gim_fail(
+            err, GIM_CODE_ARGUMENT,
+            "channel %s is a buffer or the keyboard in every pass; name one, as in Image:%s=PATH",
+            target, target);
+    return true;
 }

@@ -1,105 +1,139 @@
 #include "project/project.h"
 
-#include "base/file.h"
-#include "project/loader.h"
-#include "project/toy.h"
+/* The kinds of pass, in drawing order, with their usual sizes and formats. */
+static const struct {
+    gim_pass_kind kind;
+    gim_pass_size size;
+    gim_pixel_format format;
+} KINDS[] = {
+    {.kind = GIM_PASS_SOUND,
+     .size = {.width = GIM_SOUND_BLOCK_SIDE, .height = GIM_SOUND_BLOCK_SIDE},
+     .format = GIM_FORMAT_RGBA32F},
+    {.kind = GIM_PASS_BUFFER, .size.scale = 1, .format = GIM_FORMAT_RGBA32F},
+    {.kind = GIM_PASS_CUBE,
+     .size = {.width = GIM_CUBE_SIDE, .height = GIM_CUBE_SIDE},
+     .format = GIM_FORMAT_RGBA16F},
+    {.kind = GIM_PASS_IMAGE, .size.scale = 1, .format = GIM_FORMAT_DISPLAY},
+};
+
+static int row_of(gim_pass_kind kind) {
+    int row = 0;
+    while (row + 1 < GIM_COUNT(KINDS) && KINDS[row].kind != kind)
+        row++;
+    return row;
+}
 
 static void free_pass(void *pointer) {
     gim_pass *pass = pointer;
     gim_unit_free(pass->fragment);
     gim_unit_free(pass->vertex);
     g_array_unref(pass->meshes);
+    g_ptr_array_unref(pass->inputs);
+    g_strfreev(pass->defines);
     g_free(pass);
 }
 
-gim_project *gim_project_new(void) {
-    gim_project *project = g_new0(gim_project, 1);
-    project->store = gim_store_new();
-    project->notes = g_ptr_array_new();
-    project->passes = g_ptr_array_new_with_free_func(free_pass);
+gim_project *gim_project_new(const gim_shader_desc *desc, const gim_provider *provider) {
+    gim_store *store = gim_store_new();
+    if (provider)
+        store->provider = *provider;
+    gim_project *project = g_atomic_rc_box_new(gim_project);
+    *project = (gim_project){
+        .store = store,
+        .path = gim_store_intern(store, desc->path ? desc->path : "shader"),
+        .include_dirs = g_strdupv((char **)desc->include_dirs),
+        .defines = g_strdupv((char **)desc->defines),
+        .media_dir = gim_arena_text(store->arena, desc->media_dir),
+        .stand_ins = desc->stand_ins,
+        .passes = g_ptr_array_new_with_free_func(free_pass),
+        .camera = gim_settings_create(),
+        .hints = g_hash_table_new(g_str_hash, g_str_equal),
+        .notes = gim_diagnostics_new(),
+    };
     return project;
 }
 
-void gim_project_free(gim_project *project) {
-    if (!project)
-        return;
+gim_project *gim_project_ref(gim_project *project) {
+    return g_atomic_rc_box_acquire(project);
+}
+
+static void clear_project(void *self) {
+    gim_project *project = self;
     g_ptr_array_unref(project->passes);
-    g_ptr_array_unref(project->notes);
+    gim_settings_free(project->camera);
+    g_hash_table_unref(project->hints);
+    gim_diagnostics_free(project->notes);
     g_strfreev(project->include_dirs);
     g_strfreev(project->defines);
     gim_store_free(project->store);
-    g_free(project);
 }
 
-gim_unit *gim_project_preprocess(gim_project *project, const gim_source *common,
-                                 const gim_source *source, gim_error *err) {
+void gim_project_unref(gim_project *project) {
+    if (project)
+        g_atomic_rc_box_release_full(project, clear_project);
+}
+
+static gim_unit *preprocess(gim_project *project, char **defines, const gim_source *common,
+                            const gim_source *source, gim_error *err) {
     gim_preprocess_desc desc = {.include_dirs = (const char *const *)project->include_dirs,
-                                .defines = (const char *const *)project->defines,
+                                .defines = (const char *const *)defines,
                                 .roots = {common, source}};
     return gim_preprocess(project->store, &desc, err);
 }
 
-gim_pass *gim_project_add_pass(gim_project *project, gim_pass_kind kind, const char *name,
-                               const gim_source *common, const gim_source *source, gim_error *err) {
+static char **join_defines(char **first, const char *const *second) {
+    g_autoptr(GStrvBuilder) defines = g_strv_builder_new();
+    if (first)
+        g_strv_builder_addv(defines, (const char **)first);
+    if (second)
+        g_strv_builder_addv(defines, (const char **)second);
+    return g_strv_builder_end(defines);
+}
+
+gim_pass *gim_project_add_pass(gim_project *project, const gim_pass_desc *desc, gim_error *err) {
     if (project->passes->len >= GIM_MAX_PASSES)
         return gim_fail_null(err, GIM_CODE_LIMIT, "the project is over the limit of %d passes",
                              GIM_MAX_PASSES);
-    gim_unit *unit = gim_project_preprocess(project, common, source, err);
-    if (!unit)
+    g_auto(GStrv) defines = join_defines(project->defines, desc->defines);
+    gim_unit *fragment = preprocess(project, defines, desc->common, desc->source, err);
+    if (!fragment)
         return NULL;
-    gim_pass *pass = g_new0(gim_pass, 1);
-    *pass = (gim_pass){.kind = kind,
-                       .name = gim_store_intern(project->store, name),
-                       .index = (int)project->passes->len,
-                       .fragment = unit,
-                       .meshes = GIM_ARRAY(gim_mesh_draw)};
+    int row = row_of(desc->kind);
+    bool has_size = desc->size.width || desc->size.scale > 0;
+    gim_pass *pass = g_new(gim_pass, 1);
+    *pass =
+        (gim_pass){.kind = desc->kind,
+                   .name = gim_store_intern(project->store, desc->name),
+                   .index = (int)project->passes->len,
+                   .defines = g_steal_pointer(&defines),
+                   .size = has_size ? desc->size : KINDS[row].size,
+                   .format = desc->format != GIM_FORMAT_DEFAULT ? desc->format : KINDS[row].format,
+                   .fragment = fragment,
+                   .meshes = GIM_ARRAY(gim_mesh_draw),
+                   .inputs = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(project->passes, pass);
     return pass;
 }
 
+bool gim_project_add_vertex_stage(gim_project *project, gim_pass *pass, const gim_source *source,
+                                  gim_error *err) {
+    pass->vertex = preprocess(project, pass->defines, NULL, source, err);
+    return pass->vertex;
+}
+
 static int compare_passes(const void *a, const void *b) {
-    const gim_pass *first = *(gim_pass *const *)a, *second = *(gim_pass *const *)b;
-    return first->kind != second->kind ? (int)first->kind - (int)second->kind
-                                       : first->index - second->index;
+    const gim_pass *first = *(gim_pass *const *)a;
+    const gim_pass *second = *(gim_pass *const *)b;
+    if (first->kind != second->kind)
+        return row_of(first->kind) - row_of(second->kind);
+    return first->index - second->index;
 }
 
-static bool load_root(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
-    g_autofree char *read = NULL;
-    const char *text = desc->path || desc->source ? desc->source : "";
-    if (!text) {
-        gim_store_probe(project->store, desc->path);
-        read = gim_file_read_text(desc->path, GIM_MAX_DATA_BYTES, err);
-        if (!(text = read))
-            return false;
-    }
-    if (gim_toy_is_json(project->path, text))
-        return gim_load_json(project, text, desc->pick, err);
-    const gim_source *root =
-        gim_store_add(project->store, GIM_SOURCE_FILE, project->path, text, err);
-    return root && gim_load_glsl(project, root, err);
-}
-
-bool gim_project_load(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
-    project->path = gim_store_intern(project->store, desc->path ? desc->path : "shader");
-    project->include_dirs = g_strdupv((char **)desc->include_dirs);
-    project->defines = g_strdupv((char **)desc->defines);
-    project->media_dir = desc->media_dir ? gim_store_intern(project->store, desc->media_dir) : NULL;
-    project->stand_ins = desc->stand_ins;
-    if (desc->media_dir && !g_file_test(desc->media_dir, G_FILE_TEST_IS_DIR))
-        return gim_fail(err, GIM_CODE_CANNOT_READ, "the media folder '%s' does not exist",
-                        desc->media_dir);
-    if (!load_root(project, desc, err))
-        return false;
-
+void gim_project_sort_passes(gim_project *project) {
     g_ptr_array_sort(project->passes, compare_passes);
-    for (guint i = 0; i < project->passes->len; i++)
-        ((gim_pass *)project->passes->pdata[i])->index = (int)i;
-    for (const char *const *channel = desc->channels; channel && *channel; channel++)
-        if (!gim_override_channel(project, *channel, err)) {
-            gim_error_prefix(err, "--channel");
-            return false;
-        }
-    return true;
+    int index = 0;
+    GIM_EACH_POINTER (gim_pass, pass, project->passes)
+        pass->index = index++;
 }
 
 const gim_pass *gim_project_pass_of_kind(const gim_project *project, gim_pass_kind kind) {
@@ -123,16 +157,12 @@ const gim_pass *gim_project_find_pass(const gim_project *project, const char *na
                          name, names->str);
 }
 
-char **gim_pragma_words(const gim_directive *directive, const char *topic) {
-    g_auto(GStrv) words = NULL;
-    if (!gim_equal(directive->name, "pragma") ||
-        !g_shell_parse_argv(directive->argument, NULL, &words, NULL) ||
-        g_ascii_strcasecmp(words[0], topic) != 0)
-        return NULL;
-    return g_strdupv(words + 1);
+static int side_in_pixels(int fixed, double scale, int frame_side) {
+    return fixed ? fixed : (int)CLAMP(floor(scale * frame_side), 1, GIM_MAX_FRAME_SIDE);
 }
 
-bool gim_directive_states_camera(const gim_directive *directive) {
-    g_auto(GStrv) words = gim_pragma_words(directive, "camera");
-    return words || gim_equal(directive->name, "iFirstPersonControls");
+void gim_pass_pixels(const gim_pass *pass, int frame_width, int frame_height, int *width,
+                     int *height) {
+    *width = side_in_pixels(pass->size.width, pass->size.scale, frame_width);
+    *height = side_in_pixels(pass->size.height, pass->size.scale, frame_height);
 }

@@ -1,56 +1,31 @@
-/* A whole shader, from GLSL files or Shadertoy JSON: its passes, in drawing order, and inputs. */
+/* The model of a whole shader, whichever host's files it came from: passes in drawing order, each
+ * with its source, size, format and inputs. Once loaded it never changes, so threads may share it.
+ */
 #pragma once
 
-#include "gimbal/gimbal.h"
+#include "base/diagnostics.h"
 #include "glsl/preprocess.h"
+#include "playback/settings.h"
+#include "project/input.h"
 
-enum {
-    GIM_SITE_CHANNELS = 4,
-    GIM_CHANNELS = 10,
-    GIM_KEYBOARD_CHANNEL = GIM_CHANNELS, /* the one that #iKeyboard fills */
-    GIM_INPUTS,
-};
+enum { GIM_CUBE_SIDE = 1024, GIM_SOUND_BLOCK_SIDE = 512 };
 
 typedef enum {
-    GIM_INPUT_NONE,
-    GIM_INPUT_PASS,
-    GIM_INPUT_IMAGE,
-    GIM_INPUT_CUBEMAP,
-    GIM_INPUT_VOLUME,
-    GIM_INPUT_AUDIO,
-    GIM_INPUT_VIDEO,
-    GIM_INPUT_KEYBOARD,
-    GIM_INPUT_MICROPHONE,
-    GIM_INPUT_WEBCAM,
-} gim_input_kind;
+    GIM_FORMAT_DEFAULT, /* the usual one for the pass's kind */
+    /* Bytes are enough for the pass, but floats are used if it is read back or they are asked for.
+     */
+    GIM_FORMAT_DISPLAY,
+    GIM_FORMAT_RGBA8,
+    GIM_FORMAT_RGBA16F,
+    GIM_FORMAT_RGBA32F,
+} gim_pixel_format;
 
-/* In the order of GIM_FILTER_NAMES; from GIM_FIRST_MIPMAP_FILTER on they need mipmaps. */
-enum { GIM_NEAREST, GIM_LINEAR, GIM_FIRST_MIPMAP_FILTER, GIM_TRILINEAR = 5 };
-#define GIM_FILTER_NAMES                                                                           \
-    "Nearest Linear NearestMipMapNearest LinearMipMapNearest NearestMipMapLinear "                 \
-    "LinearMipMapLinear"
-
-enum { GIM_REPEAT, GIM_CLAMP, GIM_MIRROR };
-#define GIM_WRAP_NAMES "Repeat Clamp Mirror"
-
+/* A fixed number of pixels or, where that is zero, a multiple of the frame's size. All zero is the
+ * usual size for the pass's kind. */
 typedef struct {
-    int min_filter, mag_filter, wrap;
-    bool flip; /* the file's top row is at v = 1 */
-} gim_sampling;
-
-typedef struct gim_pass gim_pass;
-
-typedef struct {
-    gim_input_kind kind;
-    gim_sampling sampling;
-    const gim_pass *pass;
-    const char *name;     /* the file as the shader names it */
-    const char *paths[6]; /* where it is, or a cubemap's faces; the first is NULL if missing */
-    const char *stamp;    /* differs whenever the files do */
-} gim_input;
-
-/* In drawing order. */
-typedef enum { GIM_PASS_SOUND, GIM_PASS_BUFFER, GIM_PASS_CUBE, GIM_PASS_IMAGE } gim_pass_kind;
+    int width, height;
+    double scale;
+} gim_pass_size;
 
 typedef enum {
     GIM_MESH_TRIANGLE,
@@ -60,7 +35,6 @@ typedef enum {
     GIM_MESH_LINES,
     GIM_MESH_COUNT,
 } gim_mesh_kind;
-#define GIM_MESH_NAMES "triangle cube sphere plane lines"
 
 typedef struct {
     gim_mesh_kind kind;
@@ -70,30 +44,58 @@ typedef struct {
 struct gim_pass {
     gim_pass_kind kind;
     const char *name;
-    int index; /* in the project */
+    int index;      /* in the project */
+    char **defines; /* the project's, then its own; each "NAME" or "NAME=VALUE" */
+    gim_pass_size size;
+    gim_pixel_format format;
     gim_unit *fragment;
-    gim_unit *vertex; /* NULL for a full-screen pass */
-    GArray *meshes;   /* gim_mesh_draw */
-    gim_input inputs[GIM_INPUTS];
+    gim_unit *vertex;  /* NULL for a full-screen pass */
+    GArray *meshes;    /* gim_mesh_draw */
+    GPtrArray *inputs; /* gim_input */
 };
 
 typedef struct {
     gim_store *store;
     const char *path;
+    const char *format; /* the name of the one that read it; NULL if the file could not be read */
     char **include_dirs, **defines;
     const char *media_dir;
     bool stand_ins;
     int shader_count;                /* in a JSON file; 0 for GLSL */
     const char *title, *author, *id; /* likewise; otherwise NULL */
-    GPtrArray *notes;  /* strings for the user, about directives that have no effect */
-    GPtrArray *passes; /* gim_pass; the Image pass is last */
+    GPtrArray *passes;               /* gim_pass; the Image pass is last */
+    gim_settings *camera;            /* as the shader states it */
+    GHashTable *hints;               /* a uniform's name to its gim_parameter_hints */
+    gim_diagnostics *notes;
 } gim_project;
 
-gim_project *gim_project_new(void);
-/* On failure the store still lists the files that were looked at. */
-bool gim_project_load(gim_project *project, const gim_shader_desc *desc, gim_error *err);
-void gim_project_free(gim_project *project);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_project, gim_project_free)
+/* A project with no pass, for a format to fill. `provider` may be NULL. */
+gim_project *gim_project_new(const gim_shader_desc *desc, const gim_provider *provider);
+gim_project *gim_project_ref(gim_project *project);
+void gim_project_unref(gim_project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_project, gim_project_unref)
+
+/* Zero is the default for all but the first three fields. */
+typedef struct {
+    gim_pass_kind kind;
+    const char *name;
+    const gim_source *source;
+    const gim_source *common;   /* read before `source` */
+    const char *const *defines; /* NULL-terminated */
+    gim_pass_size size;
+    gim_pixel_format format;
+} gim_pass_desc;
+
+/* Preprocesses the source as a new pass. Passes of one kind are drawn in the order of `index`,
+ * which starts as the order in which they were added. */
+gim_pass *gim_project_add_pass(gim_project *project, const gim_pass_desc *desc, gim_error *err);
+bool gim_project_add_vertex_stage(gim_project *project, gim_pass *pass, const gim_source *source,
+                                  gim_error *err);
+/* Puts the passes in drawing order, once all have been added. */
+void gim_project_sort_passes(gim_project *project);
+
+/* override.c: applies one "[PASS:]N=PATH" or "[PASS:]SAMPLER=PATH". */
+bool gim_project_override_input(gim_project *project, const char *assignment, gim_error *err);
 
 static inline gim_pass *gim_project_image(const gim_project *project) {
     return project->passes->pdata[project->passes->len - 1];
@@ -104,14 +106,11 @@ const gim_pass *gim_project_pass_of_kind(const gim_project *project, gim_pass_ki
 /* By name, in any letter case; NULL and "Image" always mean the Image pass. */
 const gim_pass *gim_project_find_pass(const gim_project *project, const char *name, gim_error *err);
 
-static inline bool gim_input_is_cube(const gim_input *input) {
-    return input->kind == GIM_INPUT_CUBEMAP || (input->pass && input->pass->kind == GIM_PASS_CUBE);
+/* The pass's size in pixels, in a frame of the given size. */
+void gim_pass_pixels(const gim_pass *pass, int frame_width, int frame_height, int *width,
+                     int *height);
+
+/* The file that the pass is written in, as opposed to a common one. */
+static inline const gim_source *gim_pass_source(const gim_pass *pass) {
+    return pass->fragment->roots->pdata[pass->fragment->roots->len - 1];
 }
-
-/* If `directive` is "#pragma gimbal TOPIC ...", the words after the topic; otherwise NULL. The
- * topic may be in any letter case, and words may be quoted. The project has checked the quoting
- * when it loaded. */
-char **gim_pragma_words(const gim_directive *directive, const char *topic);
-
-/* Whether it is a camera pragma or #iFirstPersonControls. */
-bool gim_directive_states_camera(const gim_directive *directive);

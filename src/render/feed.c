@@ -4,7 +4,7 @@
 #include "project/media_files.h"
 
 static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
-    const char *name = gim_media_base_name(input->name);
+    const char *name = gim_media_base_name(input->source);
     bool cube = input->kind == GIM_INPUT_CUBEMAP, flip = input->sampling.flip, has_floats = false;
     g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func((GDestroyNotify)gim_image_free);
     for (int face = 0; face < (cube ? 6 : 1); face++) {
@@ -36,7 +36,7 @@ static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
 static bool load_volume(gim_feed *feed, const gim_input *input, gim_error *err) {
     g_autoptr(gim_image) volume = input->paths[0]
                                       ? gim_volume_read(input->paths[0], err)
-                                      : gim_stand_in_volume(gim_media_base_name(input->name));
+                                      : gim_stand_in_volume(gim_media_base_name(input->source));
     if (volume)
         gim_texture_upload(&feed->texture, GL_TEXTURE_3D, 0, volume, false);
     return volume;
@@ -62,11 +62,11 @@ static bool load(gim_feed *feed, const gim_input *input, gim_error *err) {
 }
 
 gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, int channel, gim_error *err) {
-    int keyboard_rows = channel == GIM_KEYBOARD_CHANNEL ? GIM_KEY_ROWS : GIM_KEY_RELEASED;
+    int keyboard_rows = channel == GIM_KEYBOARD_CHANNEL ? 4 : 3;
     bool flips = input->sampling.flip && input->kind != GIM_INPUT_AUDIO;
     g_autofree char *key = g_strdup_printf("%d %d %d %s", input->kind, flips, keyboard_rows,
                                            input->paths[0] ? input->stamp
-                                           : input->name   ? input->name
+                                           : input->source ? input->source
                                                            : "");
     gim_feed *feed = g_hash_table_lookup(gpu->media, key);
     if (feed) {
@@ -105,10 +105,10 @@ static void upload_rows(gim_feed *feed, void *rows, int width, int height) {
 }
 
 static void update_keyboard(gim_feed *feed, const gim_playback *playback) {
-    if (feed->texture.id && memcmp(feed->keys, playback->keys, sizeof feed->keys) == 0)
+    if (feed->texture.id && memcmp(&feed->keys, &playback->keys, sizeof feed->keys) == 0)
         return;
-    memcpy(feed->keys, playback->keys, sizeof feed->keys);
-    upload_rows(feed, feed->keys, GIM_KEYS, feed->keyboard_rows);
+    memcpy(&feed->keys, &playback->keys, sizeof feed->keys);
+    upload_rows(feed, &feed->keys, GIM_KEY_COUNT, feed->keyboard_rows);
 }
 
 static void update_audio(gim_feed *feed, const gim_playback *playback,

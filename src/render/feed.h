@@ -30,7 +30,7 @@ typedef struct {
     gim_video *video;
     int64_t video_frame;
     int keyboard_rows;
-    uint8_t keys[GIM_KEY_ROWS][GIM_KEYS];
+    gim_keyboard keys;
 } gim_feed;
 
 /* An input whose file is missing gets a stand-in. */

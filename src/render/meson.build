@@ -3,7 +3,6 @@ engine_sources += files(
   'feed.c',
   'gpu.c',
   'mesh.c',
-  'parameters.c',
   'program.c',
   'quirks.c',
   'records.c',

@@ -10,12 +10,11 @@ gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass) 
 static void note_readers(gim_scene *scene, gim_stage *stage) {
     unsigned wraps = 0;
     GIM_EACH_POINTER (gim_pass, reader, scene->project->passes)
-        for (const gim_input *input = reader->inputs; input < reader->inputs + GIM_INPUTS;
-             input++) {
+        GIM_EACH_POINTER (gim_input, input, reader->inputs) {
             if (input->kind != GIM_INPUT_PASS || input->pass != stage->pass)
                 continue;
             stage->is_read = true;
-            stage->needs_mipmaps |= input->sampling.min_filter >= GIM_FIRST_MIPMAP_FILTER;
+            stage->needs_mipmaps |= gim_filter_needs_mipmaps(input->sampling.min_filter);
             wraps |= 1U << input->sampling.wrap;
         }
     const gim_source *source = stage->pass->fragment->roots->pdata[0];
@@ -37,9 +36,9 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
                          (int)project->passes->len,
                          g_ptr_array_new_with_free_func(g_free),
                          g_ptr_array_new(),
+                         gim_parameters_new(),
                          false};
-    GIM_EACH_POINTER (char, note, project->notes)
-        g_ptr_array_add(scene->notes, g_strdup(note));
+    gim_notes_append(scene->notes, project->notes);
     for (int i = 0; i < scene->count; i++)
         scene->stages[i] =
             (gim_stage){scene, project->passes->pdata[i], .drawn_from = GIM_ARRAY(double)};
@@ -57,6 +56,9 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
                                !stage->pass->vertex && stage->build.program->translation->discards;
         g_ptr_array_add(scene->translations, stage->build.program->translation);
     }
+    for (int i = scene->count - 1; i >= 0; i--)
+        gim_collect_parameters(project, scene->stages[i].build.assembly,
+                               scene->translations->pdata[i], scene->parameters);
     return g_steal_pointer(&scene);
 }
 
@@ -73,6 +75,7 @@ void gim_scene_free(gim_scene *scene) {
     }
     g_ptr_array_unref(scene->notes);
     g_ptr_array_unref(scene->translations);
+    gim_parameters_free(scene->parameters);
     g_free(scene->stages);
     g_free(scene);
 }
@@ -85,13 +88,35 @@ bool gim_scene_has_state(const gim_scene *scene) {
             !stage->pass->vertex)
             return true;
         for (int channel = 0; channel < GIM_CHANNELS; channel++) {
-            const gim_input *input = &stage->pass->inputs[channel];
+            const gim_input *input = gim_pass_input(stage->pass, channel);
             if (input->kind == GIM_INPUT_PASS && input->pass->index >= stage->pass->index &&
                 gim_stage_reads(stage, channel))
                 return true;
         }
     }
     return false;
+}
+
+void gim_notes_append(GPtrArray *notes, const gim_diagnostics *diagnostics) {
+    for (size_t i = 0; gim_diagnostics_at(diagnostics, i); i++) {
+        const gim_diagnostic *note = gim_diagnostics_at(diagnostics, i);
+        g_ptr_array_add(notes, note->range.line ? g_strdup_printf("%s:%d: %s", note->range.path,
+                                                                  note->range.line, note->message)
+                                                : g_strdup(note->message));
+    }
+}
+
+void gim_scene_note_unset(gim_scene *scene, const gim_playback *playback) {
+    g_autoptr(gim_diagnostics) notes = gim_diagnostics_new();
+    gim_parameters_note_unset(scene->parameters, playback, notes);
+    gim_notes_append(scene->notes, notes);
+}
+
+static bool is_animated(const gim_playback *playback, const char *name) {
+    const gim_host_uniform *uniform = gim_host_uniform_find(name);
+    unsigned flags = uniform ? uniform->flags : 0;
+    return (flags & GIM_HOST_ANIMATED) ||
+           ((flags & GIM_HOST_CAMERA) && gim_camera_is_animated(&playback->camera));
 }
 
 bool gim_scene_is_animated(const gim_scene *scene, const gim_playback *playback) {
@@ -102,8 +127,7 @@ bool gim_scene_is_animated(const gim_scene *scene, const gim_playback *playback)
         bool reads_position =
             gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));
         GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
-            if (gim_program_uses(program, uniform) &&
-                gim_playback_uniform_is_animated(playback, uniform->name))
+            if (gim_program_uses(program, uniform) && is_animated(playback, uniform->name))
                 return true;
         for (int channel = 0; channel < GIM_CHANNELS; channel++) {
             const gim_feed *feed = stage->feeds[channel];

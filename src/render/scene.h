@@ -1,10 +1,17 @@
 /* A project's passes on the GPU, and the loop that draws a frame of them. */
 #pragma once
 
+#include "compile/build.h"
 #include "render/draw.h"
 #include "render/feed.h"
 
-enum { GIM_CUBE_SIZE = 1024, GIM_SOUND_BLOCK_SIDE = 512 };
+enum { GIM_INPUTS = GIM_CHANNELS + 1 };
+
+static inline const gim_input *gim_pass_input(const gim_pass *pass, int channel) {
+    static const gim_input NONE;
+    const gim_input *input = gim_inputs_channel(pass->inputs, channel);
+    return input ? input : &NONE;
+}
 
 typedef struct gim_scene gim_scene;
 
@@ -56,8 +63,13 @@ struct gim_scene {
     int count;
     GPtrArray *notes; /* strings for the user: stand-ins, and settings the site would share */
     GPtrArray *translations; /* by pass; borrowed from the programs */
+    gim_parameters *parameters;
     bool timed;
 };
+
+/* Appends each diagnostic as a line of text. */
+void gim_notes_append(GPtrArray *notes, const gim_diagnostics *diagnostics);
+void gim_scene_note_unset(gim_scene *scene, const gim_playback *playback);
 
 /* Borrows the project. Compiles every pass and loads its media. */
 gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_scene_desc *desc,

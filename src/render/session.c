@@ -2,52 +2,28 @@
 
 #include <uv.h>
 
+#include "compile/build.h"
+#include "formats/format.h"
 #include "playback/options.h"
-#include "render/parameters.h"
 #include "render/sound.h"
 #include "render/tuning.h"
 
 /* The pixels in a job that repays a second compile and a trial: about nine frames at 1280x720. */
 static const double PIXELS_WORTH_TUNING = 8e6;
 
-static bool apply_camera_pragma(gim_playback *playback, char **words, gim_error *err) {
-    g_auto(GStrv) pairs = gim_options_pair(words, err);
-    for (char **pair = pairs; pair && *pair; pair += 2) {
-        const gim_option *option = gim_option_find(*pair);
-        if (!option || option->scope != GIM_OPTION_CAMERA)
-            return gim_fail(err, GIM_CODE_DIRECTIVE, "--%s is not a camera option", *pair);
-        if (!gim_option_apply(playback, pair[0], pair[1], err))
-            return false;
-    }
-    return pairs;
-}
-
-bool gim_apply_shader_camera(const gim_project *project, gim_playback *playback, gim_error *err) {
-    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives) {
-        g_auto(GStrv) words = gim_pragma_words(directive, "camera");
-        playback->camera.flies |= gim_equal(directive->name, "iFirstPersonControls");
-        if (words && !apply_camera_pragma(playback, words, err)) {
-            if (err)
-                err->status = GIM_ERR_SHADER;
-            gim_error_locate(err, &directive->at);
-            return false;
-        }
-    }
-    playback->camera.home = playback->camera.now;
-    return true;
-}
-
 gim_session *gim_session_new(void) {
     gim_session *session = g_new(gim_session, 1);
-    *session = (gim_session){gim_project_new(), gim_playback_new(), .drawn = -1};
+    *session = (gim_session){.playback = gim_playback_new(), .drawn = -1};
     return session;
 }
 
 bool gim_session_load(gim_session *session, const gim_shader_desc *shader,
                       const char *const *options, gim_error *err) {
-    return gim_project_load(session->project, shader, err) &&
-           gim_apply_shader_camera(session->project, session->playback, err) &&
-           gim_options_apply(session->playback, options, err);
+    session->project = gim_project_new(shader, NULL);
+    if (!gim_project_load(session->project, shader, err))
+        return false;
+    gim_playback_reset_camera(session->playback, session->project->camera, NULL);
+    return gim_options_apply(session->playback, options, err);
 }
 
 typedef struct {
@@ -98,9 +74,9 @@ bool gim_session_start(gim_session *session, gim_gpu *gpu, int device, const gim
     for (guint i = 0; i < session->project->passes->len; i++)
         gim_build_clear(&begun[i]);
     if (started)
-        gim_parameters_note_unset(session->scene->translations, session->playback,
-                                  session->scene->notes);
-    return started && gim_parameters_check(session->scene->translations, session->playback, err);
+        gim_scene_note_unset(session->scene, session->playback);
+    return started &&
+           gim_parameters_check_playback(session->scene->parameters, session->playback, err);
 }
 
 void gim_session_free(gim_session *session) {
@@ -110,7 +86,7 @@ void gim_session_free(gim_session *session) {
     if (session->owns_gpu)
         gim_gpu_free(session->gpu);
     gim_playback_free(session->playback);
-    gim_project_free(session->project);
+    gim_project_unref(session->project);
     g_free(session);
 }
 

@@ -40,6 +40,3 @@ gim_stage *gim_session_draw_pass(gim_session *session, const char *pass, bool sk
 
 /* The stage of a named pass; NULL names the Image pass. */
 gim_stage *gim_session_stage(const gim_session *session, const char *pass, gim_error *err);
-
-/* Applies the camera that the project's Image pass states. */
-bool gim_apply_shader_camera(const gim_project *project, gim_playback *playback, gim_error *err);

@@ -1,5 +1,5 @@
 /* What one pass is built from and fed with. */
-#include "render/parameters.h"
+#include "compile/build.h"
 #include "render/scene.h"
 
 static bool samples(const gim_program *program, int channel) {
@@ -14,7 +14,7 @@ bool gim_stage_reads(const gim_stage *stage, int channel) {
 }
 
 static bool accept_missing(gim_stage *stage, int channel, gim_error *err) {
-    const gim_input *input = &stage->pass->inputs[channel];
+    const gim_input *input = gim_pass_input(stage->pass, channel);
     gim_scene *scene = stage->scene;
     bool is_device = input->kind > GIM_INPUT_KEYBOARD;
     if (input->paths[0] || input->kind == GIM_INPUT_KEYBOARD ||
@@ -22,12 +22,12 @@ static bool accept_missing(gim_stage *stage, int channel, gim_error *err) {
         return true;
     g_autofree char *what = g_strdup_printf(
         "iChannel%d of %s needs %s%s%s", channel, stage->pass->name, is_device ? "a " : "'",
-        !is_device                        ? input->name
+        !is_device                        ? input->source
         : input->kind == GIM_INPUT_WEBCAM ? "webcam"
                                           : "microphone",
-        is_device                    ? ""
-        : strstr(input->name, "://") ? "', and nothing is downloaded"
-                                     : "', which is missing");
+        is_device                      ? ""
+        : strstr(input->source, "://") ? "', and nothing is downloaded"
+                                       : "', which is missing");
     if (scene->project->stand_ins)
         g_ptr_array_add(scene->notes, g_strdup_printf("%s; using a stand-in", what));
     return scene->project->stand_ins ||
@@ -79,7 +79,7 @@ static bool check_sampler(gim_stage *stage, const gim_build *build, const gim_un
                                         [GIM_SAMPLER_3D] = "a sampler3D",
                                         [GIM_SAMPLER_CUBE] = "a samplerCube",
                                         [GIM_SAMPLER_OTHER] = "a sampler of another type"};
-    const gim_input *input = &stage->pass->inputs[uniform->channel];
+    const gim_input *input = gim_pass_input(stage->pass, uniform->channel);
     if (!kinds[uniform->channel])
         kinds[uniform->channel] = input->kind ? sampler_for(input) : uniform->sampler;
     if (kinds[uniform->channel] != uniform->sampler) {
@@ -112,7 +112,7 @@ static bool open_inputs(gim_stage *stage, const gim_program *program, gim_error 
         gim_program_uses(program, gim_program_uniform(program, "iChannelResolution")) ||
         gim_program_uses(program, gim_program_uniform(program, "iChannelTime"));
     for (int channel = 0; channel < GIM_INPUTS; channel++) {
-        const gim_input *input = &stage->pass->inputs[channel];
+        const gim_input *input = gim_pass_input(stage->pass, channel);
         bool is_soundtrack = input->kind == GIM_INPUT_AUDIO && input->paths[0];
         if (!input->kind || stage->samplers[channel] ||
             !(describes || is_soundtrack || samples(program, channel)))
@@ -146,9 +146,9 @@ void gim_build_clear(gim_build *build) {
 
 bool gim_stage_select_inputs(gim_stage *stage, const gim_playback *playback, gim_error *err) {
     for (int channel = 0; channel < GIM_INPUTS; channel++) {
-        const gim_input *input = &stage->pass->inputs[channel];
+        const gim_input *input = gim_pass_input(stage->pass, channel);
         gim_feed *feed = stage->feeds[channel];
-        bool mipmaps = effective_sampling(input).min_filter >= GIM_FIRST_MIPMAP_FILTER;
+        bool mipmaps = gim_filter_needs_mipmaps(effective_sampling(input).min_filter);
         if (feed && !gim_feed_update(feed, playback, stage->scene->desc.microphone, mipmaps, err))
             return false;
         if (input->kind == GIM_INPUT_PASS)
@@ -160,41 +160,25 @@ bool gim_stage_select_inputs(gim_stage *stage, const gim_playback *playback, gim
 }
 
 void gim_stage_size(const gim_stage *stage, const gim_playback *playback, int *width, int *height) {
-    gim_pass_kind kind = stage->pass->kind;
-    int side = kind == GIM_PASS_CUBE    ? GIM_CUBE_SIZE
-               : kind == GIM_PASS_SOUND ? GIM_SOUND_BLOCK_SIDE
-                                        : 0;
-    *width = side ? side : playback->width;
-    *height = side ? side : playback->height;
+    gim_pass_pixels(stage->pass, playback->width, playback->height, width, height);
 }
 
-enum { MOST_HOST_VALUES = 3 * GIM_CHANNELS };
-
-/* Returns the count, or 0 if the host does not feed this name. */
-static int host_values(const gim_stage *stage, const gim_playback *playback, const char *name,
-                       double *values) {
-    bool wants_sizes = gim_equal(name, "iChannelResolution");
-    if (wants_sizes || gim_equal(name, "iChannelTime")) {
-        for (int channel = 0; channel < GIM_CHANNELS; channel++) {
-            gim_input_kind kind = stage->pass->inputs[channel].kind;
-            const gim_texture *texture = stage->bound[channel];
-            /* The site leaves these two at zero. */
-            if (kind == GIM_INPUT_CUBEMAP ||
-                (kind == GIM_INPUT_KEYBOARD && stage->pass->kind == GIM_PASS_CUBE))
-                texture = NULL;
-            if (wants_sizes && texture)
-                memcpy(values + (size_t)3 * channel,
-                       (double[]){texture->width, texture->height, texture->depth},
-                       3 * sizeof(double));
-            else if (!wants_sizes && stage->feeds[channel])
-                values[channel] = stage->feeds[channel]->position;
-        }
-        return MOST_HOST_VALUES;
+static gim_frame_inputs describe_frame(const gim_stage *stage, const gim_playback *playback) {
+    gim_frame_inputs frame = {.playback = playback, .pass = stage->pass};
+    for (int channel = 0; channel < GIM_CHANNELS; channel++) {
+        gim_input_kind kind = gim_pass_input(stage->pass, channel)->kind;
+        const gim_texture *texture = stage->bound[channel];
+        /* Shadertoy leaves these two at zero. */
+        if (kind == GIM_INPUT_CUBEMAP ||
+            (kind == GIM_INPUT_KEYBOARD && stage->pass->kind == GIM_PASS_CUBE))
+            texture = NULL;
+        if (texture)
+            memcpy(frame.channel_sizes[channel],
+                   (double[]){texture->width, texture->height, texture->depth}, 3 * sizeof(double));
+        if (stage->feeds[channel])
+            frame.channel_times[channel] = stage->feeds[channel]->position;
     }
-    int count = gim_playback_uniform(playback, name, values);
-    if (stage->pass->kind == GIM_PASS_CUBE && gim_one_of(name, "iResolution u_resolution"))
-        values[0] = values[1] = GIM_CUBE_SIZE;
-    return count;
+    return frame;
 }
 
 /* A sampler of any type then reads nothing that another pass left on the active unit. */
@@ -227,14 +211,14 @@ bool gim_stage_feed(gim_stage *stage, gim_program *program, const gim_playback *
         gim_error_prefix(err, stage->pass->name);
         return false;
     }
+    gim_frame_inputs frame = describe_frame(stage, playback);
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms) {
         if (uniform->sampler || gim_uniform_is_private(uniform) ||
             !gim_program_uses(program, uniform))
             continue;
         int count = gim_type_components(uniform->type);
-        g_autofree double *values = g_new0(double, MAX(count, MOST_HOST_VALUES));
-        if (!host_values(stage, playback, uniform->name, values))
-            gim_parameter_value(playback, uniform, values);
+        g_autofree double *values = gim_uniform_new_values(uniform);
+        gim_uniform_compute(uniform, &frame, values);
         gim_program_write(program, uniform, values);
         if (summary)
             g_array_append_vals(summary, values, count);

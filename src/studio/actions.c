@@ -23,26 +23,26 @@ static void change_speed(gim_studio *s, int doublings) {
 }
 
 static void go_to_view(gim_studio *s, int view) {
-    gim_studio_send(s, (gim_event){GIM_EVENT_GO, .code = view});
+    gim_studio_send(s, (gim_event){.kind = GIM_EVENT_GO, .view = view});
 }
 
 static void toggle_projection(gim_studio *s, int unused) {
-    gim_studio_set(s, "projection",
-                   s->playback->camera.now.view.orthographic ? "perspective" : "orthographic");
+    gim_studio_send(s, (gim_event){.kind = GIM_EVENT_PROJECTION,
+                                   .is_orthographic = !s->playback->camera.now.view.orthographic});
 }
 
 static void toggle_flying(gim_studio *s, int unused) {
-    gim_studio_set(s, "camera", s->playback->camera.flies ? "orbit" : "fly");
+    gim_studio_send(s, (gim_event){.kind = GIM_EVENT_CAMERA, .flies = !s->playback->camera.flies});
 }
 
 static void toggle_turntable(gim_studio *s, int unused) {
-    gim_studio_send(s,
-                    (gim_event){GIM_EVENT_SPIN,
-                                .x = s->playback->camera.now.turntable != 0 ? 0 : TURNTABLE_RATE});
+    gim_studio_send(s, (gim_event){GIM_EVENT_SPIN, .amount = s->playback->camera.now.turntable != 0
+                                                                 ? 0
+                                                                 : TURNTABLE_RATE});
 }
 
 static void print_view(gim_studio *s, int unused) {
-    g_autofree char *options = gim_options_describe(s->playback);
+    g_autofree char *options = gim_playback_describe(s->playback);
     glfwSetClipboardString(s->window, options);
     gim_studio_tell(s, "view", "%s", options);
 }

@@ -38,8 +38,7 @@ void gim_clock_rewind(gim_studio *s) {
         return;
     s->clock.time = 0;
     s->clock.interrupted = s->needs_frame = true;
-    s->playback->frame = -1;
-    s->playback->next_event = 0;
+    gim_playback_rewind(s->playback);
 }
 
 static void read_date(gim_playback *playback) {
@@ -91,7 +90,7 @@ static void follow_wall_clock(gim_studio *s, double now) {
         read_date(p);
     double seconds =
         s->recording.encoder ? 1 / p->fps : now - MAX(s->last_frame, s->camera_started);
-    gim_playback_move_camera(p, MIN(seconds, LONGEST_CAMERA_STEP));
+    gim_playback_begin_frame(p, MIN(seconds, LONGEST_CAMERA_STEP));
 }
 
 void gim_clock_tick(gim_studio *s) {
@@ -102,7 +101,7 @@ void gim_clock_tick(gim_studio *s) {
     if (p->frame < 0)
         gim_scene_rewind(s->scene);
     if (gim_clock_is_scripted(s))
-        gim_playback_begin_frame(p, p->frame + 1);
+        gim_playback_seek(p, p->frame + 1);
     else
         follow_wall_clock(s, now);
     count_frame(s, now);

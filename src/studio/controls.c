@@ -1,55 +1,28 @@
 /* Sliders, colour pickers and checkboxes for parameters, from the lines that declare them. */
+#include "compile/build.h"
 #include "imgui_bridge.h"
 #include "playback/options.h"
-#include "render/parameters.h"
 #include "studio/state.h"
 
 enum { MOST_ROWS = 16 };
 
 typedef struct {
-    const gim_uniform *uniform;
+    const gim_parameter *uniform;
     double low, high, step; /* zero where not stated */
     bool is_color;
 } control;
 
-/* The numbers that `pattern`'s groups catch in `line`. */
-static void catch_numbers(const char *line, const char *pattern, double *first, double *second) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    double *numbers[] = {first, second};
-    for (int i = 0, found = g_regex_match(regex, line, 0, &match); found && i < 2 && numbers[i];
-         i++) {
-        g_autofree char *text = g_match_info_fetch(match, i + 1);
-        gim_number_read(text, -1e30, 1e30, numbers[i], NULL);
-    }
-}
-
-#define NUMBER "([-+]?[.\\d]+(?:e[-+]?\\d+)?)"
-
-static control describe(const gim_uniform *uniform, const gim_token *declaration) {
-    g_autofree char *line = gim_token_line_text(declaration);
-    control c = {uniform};
-    catch_numbers(line, "(?://.*\\brange\\s+|\\bin\\s*\\{\\s*)" NUMBER "[\\s,]+" NUMBER, &c.low,
-                  &c.high);
-    catch_numbers(line, "\\bstep\\s+" NUMBER, &c.step, NULL);
-    c.is_color = uniform->type.scalar == GIM_FLOAT && uniform->type.rows >= 3 &&
-                 uniform->type.columns == 1 && c.low >= c.high &&
-                 g_regex_match_simple("colou?r", line, G_REGEX_CASELESS, 0);
-    return c;
-}
-
 GArray *gim_controls_find(const gim_scene *scene) {
     GArray *controls = GIM_ARRAY(control);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int i = scene->count - 1; i >= 0; i--) {
-        const gim_build *build = &scene->stages[i].build;
-        GIM_EACH (gim_uniform, uniform, build->program->translation->uniforms) {
-            if (!uniform->referenced || !gim_is_parameter(uniform) ||
-                !g_hash_table_add(seen, uniform->name))
-                continue;
-            control found = describe(uniform, gim_assembly_uniform(build->assembly, uniform->name));
+    for (size_t i = 0; gim_parameters_at(scene->parameters, i); i++) {
+        const gim_parameter *p = gim_parameters_at(scene->parameters, i);
+        control found = {.uniform = p,
+                         .low = p->min,
+                         .high = p->max,
+                         .step = p->step,
+                         .is_color = p->hint == GIM_HINT_COLOR};
+        if (p->is_used)
             g_array_append_val(controls, found);
-        }
     }
     return controls;
 }
@@ -99,18 +72,17 @@ static bool draw_row(const gim_studio *s, const control *c, const char *label, d
     return true;
 }
 
-static void set_parameter(gim_studio *s, const gim_uniform *uniform, const double *values) {
-    g_autoptr(GString) assignment = g_string_new(uniform->name);
-    gim_numbers_append(g_string_append_c(assignment, '='), uniform->type.scalar, values,
-                       gim_type_components(uniform->type));
-    gim_studio_set(s, "set", assignment->str);
+static void set_parameter(gim_studio *s, const gim_parameter *p, const double *values) {
+    gim_studio_send(
+        s, (gim_event){.kind = GIM_EVENT_SET,
+                       .parameter = {.name = p->name, .values = values, .count = p->count}});
 }
 
 static void draw_control(gim_studio *s, const control *c) {
-    const gim_uniform *uniform = c->uniform;
+    const gim_parameter *uniform = c->uniform;
     int count = gim_type_components(uniform->type), rows = count / uniform->type.rows;
     g_autofree double *values = g_new(double, count);
-    gim_parameter_value(s->playback, uniform, values);
+    gim_parameter_read(s->playback, uniform->name, uniform->type, uniform->defaults, values);
     for (int row = 0; row < MIN(rows, MOST_ROWS); row++) {
         g_autofree char *label = rows > 1 ? g_strdup_printf("%s[%d]", uniform->name, row)
                                           : g_strconcat(uniform->name, "##parameter", NULL);
@@ -120,21 +92,16 @@ static void draw_control(gim_studio *s, const control *c) {
 }
 
 static void reset(gim_studio *s) {
-    g_autoptr(gim_playback) untouched = gim_playback_new();
-    GIM_EACH (control, c, s->controls) {
-        g_autofree double *values = g_new(double, gim_type_components(c->uniform->type));
-        gim_parameter_value(untouched, c->uniform, values);
-        /* As an event, so that a recording has it. */
-        set_parameter(s, c->uniform, values);
-    }
-    g_hash_table_remove_all(s->playback->parameters);
+    GIM_EACH (control, c, s->controls)
+        gim_studio_send(
+            s, (gim_event){.kind = GIM_EVENT_RESET_PARAMETER, .parameter.name = c->uniform->name});
 }
 
 void gim_controls_draw(gim_studio *s) {
     GIM_EACH (control, c, s->controls)
         draw_control(s, c);
     if (gim_ui_button("Copy as --set")) {
-        g_autofree char *options = gim_options_describe_parameters(s->playback);
+        g_autofree char *options = gim_playback_describe_parameters(s->playback);
         glfwSetClipboardString(s->window, options);
         gim_studio_tell(s, *options ? "parameters" : "note", "%s",
                         *options ? options : "every parameter is at its default");

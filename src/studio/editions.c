@@ -1,6 +1,6 @@
 /* Moving the window from one edition of the shader to the next. */
+#include "compile/build.h"
 #include "playback/options.h"
-#include "render/parameters.h"
 #include "render/session.h"
 #include "studio/state.h"
 
@@ -15,30 +15,20 @@ void gim_studio_leave_scene(gim_studio *s) {
     glFinish();
 }
 
-static char *camera_statement(const gim_project *project) {
-    GString *statement = g_string_new(NULL);
-    GIM_EACH (gim_directive, directive, gim_project_image(project)->fragment->directives)
-        if (gim_directive_states_camera(directive))
-            g_string_append_printf(statement, "%s %s\n", directive->name, directive->argument);
-    return g_string_free(statement, false);
-}
-
 /* The camera stays where the user left it, unless the shader's own statement of it has changed. */
 static bool settle_camera(gim_studio *s, const gim_edition *edition, gim_error *err) {
-    g_autofree char *statement = camera_statement(edition->scene->project);
-    if (!edition->is_other_file && g_strcmp0(statement, s->camera_statement) == 0)
+    const gim_settings *statement = edition->scene->project->camera;
+    if (!edition->is_other_file && s->camera_statement &&
+        gim_settings_equal(statement, s->camera_statement))
         return true;
-    g_autoptr(gim_playback) fresh = gim_playback_new();
+    g_autoptr(gim_settings) options = gim_settings_create();
     bool is_first = !s->camera_statement && !edition->is_other_file;
-    if (!gim_apply_shader_camera(edition->scene->project, fresh, err) ||
-        !gim_options_apply(fresh, is_first ? s->desc.options : NULL, err))
-        return false;
-    gim_camera old = s->playback->camera;
-    s->playback->camera = fresh->camera;
-    fresh->camera = old;
-    memcpy(s->playback->model, fresh->model, sizeof fresh->model);
-    g_free(s->camera_statement);
-    s->camera_statement = g_steal_pointer(&statement);
+    for (const char *const *pair = s->desc.options; is_first && pair && *pair; pair += 2)
+        if (!gim_settings_parse(options, pair[0], pair[1], err))
+            return false;
+    gim_playback_reset_camera(s->playback, statement, options);
+    gim_settings_free(s->camera_statement);
+    s->camera_statement = gim_settings_copy(statement);
     return true;
 }
 
@@ -66,37 +56,15 @@ static void connect_devices(gim_studio *s, bool is_new_file) {
                         "this shader reads the keyboard, so hold Ctrl for gimbal's own keys");
 }
 
-static bool have_same_default(const gim_uniform *a, const gim_uniform *b) {
-    int count = gim_type_components(a->type);
-    if (count != gim_type_components(b->type))
-        return false;
-    g_autoptr(gim_playback) untouched = gim_playback_new();
-    g_autofree double *first = g_new(double, count), *second = g_new(double, count);
-    gim_parameter_value(untouched, a, first);
-    gim_parameter_value(untouched, b, second);
-    return memcmp(first, second, count * sizeof(double)) == 0;
-}
-
-/* Whether the scene has this parameter, and in no pass with this default. */
-static bool has_other_default(const gim_scene *scene, const gim_uniform *parameter) {
-    bool found = false;
-    GIM_EACH_POINTER (gim_translation, translation, scene->translations)
-        GIM_EACH (gim_uniform, uniform, translation->uniforms) {
-            if (!gim_equal(uniform->name, parameter->name))
-                continue;
-            if (have_same_default(uniform, parameter))
-                return false;
-            found = true;
-        }
-    return found;
-}
-
 /* A parameter stays where the user left it, unless its default has been edited. */
 static void settle_parameters(gim_studio *s, const gim_scene *old) {
-    GIM_EACH_POINTER (gim_translation, translation, s->scene->translations)
-        GIM_EACH (gim_uniform, uniform, translation->uniforms)
-            if (gim_is_parameter(uniform) && has_other_default(old, uniform))
-                g_hash_table_remove(s->playback->parameters, uniform->name);
+    for (size_t i = 0; gim_parameters_at(s->scene->parameters, i); i++) {
+        const gim_parameter *now = gim_parameters_at(s->scene->parameters, i);
+        const gim_parameter *before = gim_parameters_find(old->parameters, now->name);
+        if (before && (before->count != now->count ||
+                       memcmp(before->defaults, now->defaults, now->count * sizeof(double)) != 0))
+            g_hash_table_remove(s->playback->parameters, now->name);
+    }
 }
 
 static void enter_scene(gim_studio *s, gim_scene *scene) {
@@ -167,7 +135,7 @@ bool gim_studio_take_edition(gim_studio *s, json_t **report, gim_error *err) {
     bool is_good = edition->scene;
     if (is_good) {
         if (!s->scene && !edition->is_other_file &&
-            !gim_parameters_check(edition->scene->translations, s->playback, err)) {
+            !gim_parameters_check_playback(edition->scene->parameters, s->playback, err)) {
             if (!s->error.status)
                 return false;
             gim_studio_tell(s, "warning", "%s", err->message);

@@ -21,23 +21,20 @@ void gim_studio_send(gim_studio *s, gim_event event) {
     gim_playback *p = s->playback;
     bool is_hover = event.kind == GIM_EVENT_MOVE && !p->buttons;
     bool is_key = event.kind == GIM_EVENT_KEY_DOWN || event.kind == GIM_EVENT_KEY_UP;
-    event.frame = p->frame + 1;
-    if (s->recorded_events)
-        gim_event_write(&event, s->recorded_events);
+    g_autofree char *value = s->recorded_events ? gim_event_value(&event) : NULL;
+    if (value)
+        g_string_append_printf(s->recorded_events, "%d %s %s\n", p->frame + 1,
+                               gim_event_name(event.kind), value);
     if (!gim_playback_camera_is_moving(p))
         s->camera_started = gim_now();
-    gim_playback_handle(p, &event);
+    gim_playback_send(p, &event);
     bool matters = is_hover ? follows_hover(s) : !is_key || s->reads_keyboard;
-    if ((is_key || event.kind == GIM_EVENT_OPTION) && holds_state(s))
+    if ((is_key || gim_option_find(gim_event_name(event.kind))) && holds_state(s))
         s->needs_image |= matters && !gim_clock_is_scripted(s);
     else
         s->needs_frame |= matters;
     if (event.kind == GIM_EVENT_WHEEL || (event.kind == GIM_EVENT_MOVE && !is_hover))
         s->last_handled = gim_now();
-}
-
-void gim_studio_set(gim_studio *s, const char *option, const char *value) {
-    gim_studio_send(s, (gim_event){GIM_EVENT_OPTION, .option = option, .value = value});
 }
 
 static gim_studio *studio_of(GLFWwindow *window) {
@@ -49,7 +46,10 @@ static gim_studio *studio_of(GLFWwindow *window) {
 static gim_event pointer_event(const gim_studio *s, gim_event_kind kind) {
     int size[2];
     glfwGetWindowSize(s->window, &size[0], &size[1]);
-    return gim_playback_pointer_event(s->playback, kind, s->cursor, size);
+    const gim_playback *p = s->playback;
+    return (gim_event){.kind = kind,
+                       .pointer = {.x = s->cursor[0] * p->width / MAX(size[0], 1),
+                                   .y = p->height - s->cursor[1] * p->height / MAX(size[1], 1)}};
 }
 
 static bool is_over_overlay(const gim_studio *s) {
@@ -74,12 +74,13 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
     if (button > GLFW_MOUSE_BUTTON_MIDDLE)
         return;
     if (action == GLFW_RELEASE && s->held_as[button]) {
-        gim_studio_send(s, (gim_event){GIM_EVENT_RELEASE, .code = s->held_as[button] - 1});
+        gim_studio_send(s,
+                        (gim_event){GIM_EVENT_RELEASE, .pointer.button = s->held_as[button] - 1});
         s->held_as[button] = 0;
     } else if (action == GLFW_PRESS && !is_over_overlay(s)) {
         gim_event press = pointer_event(s, GIM_EVENT_PRESS);
-        press.code = modifiers & GLFW_MOD_SHIFT ? GIM_BUTTON_MIDDLE : button;
-        s->held_as[button] = press.code + 1;
+        press.pointer.button = modifiers & GLFW_MOD_SHIFT ? GIM_BUTTON_MIDDLE : button;
+        s->held_as[button] = press.pointer.button + 1;
         gim_studio_send(s, press);
     }
 }
@@ -87,7 +88,7 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 static void on_scroll(GLFWwindow *window, double x, double y) {
     gim_studio *s = studio_of(window);
     if (!is_over_overlay(s))
-        gim_studio_send(s, (gim_event){GIM_EVENT_WHEEL, .x = y});
+        gim_studio_send(s, (gim_event){GIM_EVENT_WHEEL, .amount = y});
 }
 
 /* The browser's code for a key, or 0. */
@@ -138,8 +139,8 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     bool with_control = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
     int code = browser_code(key);
     if (action == GLFW_RELEASE) {
-        if (code && s->playback->keys[GIM_KEY_HELD][code])
-            gim_studio_send(s, (gim_event){GIM_EVENT_KEY_UP, .code = code});
+        if (code && s->playback->keys.held[code])
+            gim_studio_send(s, (gim_event){GIM_EVENT_KEY_UP, .key = code});
         return;
     }
     if (gim_ui_is_typing() || (action == GLFW_REPEAT && key != GLFW_KEY_PERIOD))
@@ -147,7 +148,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     if (with_control && key == GLFW_KEY_Q)
         s->quitting = true;
     else if (!((with_control || !s->reads_keyboard) && gim_studio_act(s, key)) && code)
-        gim_studio_send(s, (gim_event){GIM_EVENT_KEY_DOWN, .code = code});
+        gim_studio_send(s, (gim_event){GIM_EVENT_KEY_DOWN, .key = code});
 }
 
 void gim_input_follow_size(gim_studio *s) {

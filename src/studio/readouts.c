@@ -83,7 +83,7 @@ static void draw_pixel(const gim_studio *s, float width, float height) {
 static void draw_gizmo(const gim_studio *s, float width, float height) {
     static const unsigned COLORS[] = {0xFF5555, 0x55DD55, 0x6699FF};
     double view[16];
-    gim_playback_uniform(s->playback, "iView", view);
+    gim_host_uniform_value("iView", &(gim_frame_inputs){.playback = s->playback}, view);
     float length = 36 * s->scale, x = width - 1.7F * length, y = height - 1.7F * length;
     for (size_t axis = 0; axis < 3; axis++) {
         float dx = (float)view[4 * axis] * length, dy = (float)-view[4 * axis + 1] * length;
@@ -97,11 +97,11 @@ static void draw_gizmo(const gim_studio *s, float width, float height) {
 void gim_readouts_draw_camera(const gim_studio *s) {
     static const char *const MATRICES[] = {"iView", "iProjection"};
     double m[16];
-    gim_playback_uniform(s->playback, "iEye", m);
+    gim_host_uniform_value("iEye", &(gim_frame_inputs){.playback = s->playback}, m);
     gim_ui_text(GIM_DIM_INK, "iEye");
     gim_overlay_line(GIM_INK, "%7.3f %7.3f %7.3f", m[0], m[1], m[2]);
     for (int i = 0; i < GIM_COUNT(MATRICES); i++) {
-        gim_playback_uniform(s->playback, MATRICES[i], m);
+        gim_host_uniform_value(MATRICES[i], &(gim_frame_inputs){.playback = s->playback}, m);
         gim_ui_text(GIM_DIM_INK, MATRICES[i]);
         for (int row = 0; row < 4; row++)
             gim_overlay_line(GIM_INK, "%7.3f %7.3f %7.3f %7.3f", m[row], m[4 + row], m[8 + row],

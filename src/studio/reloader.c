@@ -1,8 +1,9 @@
 #include "studio/reloader.h"
+#include "formats/format.h"
 
+#include "compile/build.h"
 #include "playback/options.h"
 #include "render/glfw_surface.h"
-#include "render/parameters.h"
 #include "render/tuning.h"
 #include "studio/trial.h"
 #include "studio/watcher.h"
@@ -38,22 +39,23 @@ struct gim_reloader {
     uv_cond_t accepted;
     gim_edition edition;
     bool has_news, stopping;
-    char *requested_path, *options;
+    char *requested_path;
+    gim_playback *playback;
 };
 
 static void clear_bench(bench *b) {
     g_clear_pointer(&b->scene, gim_scene_free);
-    g_clear_pointer(&b->project, gim_project_free);
+    g_clear_pointer(&b->project, gim_project_unref);
 }
 
 static gim_playback *present_inputs(gim_reloader *r) {
-    g_auto(GStrv) words = NULL;
     uv_mutex_lock(&r->lock);
-    g_shell_parse_argv(r->options, NULL, &words, NULL);
+    gim_playback *playback = gim_playback_copy(r->playback);
     uv_mutex_unlock(&r->lock);
-    g_auto(GStrv) pairs = words ? gim_options_pair(words, NULL) : NULL;
-    gim_playback *playback = gim_playback_new();
-    gim_options_apply(playback, (const char *const *)pairs, NULL);
+    g_clear_pointer(&playback->script, gim_script_unref);
+    if (playback->frame >= 0)
+        playback->start_time = playback->time;
+    playback->frame = -1;
     return playback;
 }
 
@@ -69,7 +71,7 @@ static gim_scene *build(gim_reloader *r, gim_project **project, bool tunes, gim_
     if (scene && !gim_trial_run(scene, playback, trusts_loops, &r->is_timing, err))
         g_clear_pointer(&scene, gim_scene_free);
     if (scene) {
-        gim_parameters_note_unset(scene->translations, playback, scene->notes);
+        gim_scene_note_unset(scene, playback);
         clear_bench(&r->benches[r->spare]);
         r->benches[r->spare] = (bench){g_steal_pointer(project), scene};
         r->spare = !r->spare;
@@ -96,19 +98,20 @@ static bool looks_half_saved(const gim_project *project, bool loaded) {
     return !loaded;
 }
 
-static bool load(const gim_reloader *r, gim_project *project, gim_error *err) {
+static bool load(const gim_reloader *r, gim_project **project, gim_error *err) {
     gim_shader_desc shader = r->desc.shader;
     shader.path = r->path;
-    return gim_project_load(project, &shader, err);
+    *project = gim_project_new(&shader, NULL);
+    return gim_project_load(*project, &shader, err);
 }
 
 /* Each scene owns its project, so the files are read again. If they have changed, the watcher is
  * about to say so. */
 static void on_tuning(uv_timer_t *timer) {
     gim_reloader *r = timer->data;
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = NULL;
     gim_error ignored = {0};
-    if (!load(r, project, &ignored) ||
+    if (!load(r, &project, &ignored) ||
         !gim_equal(g_checksum_get_string(project->store->fingerprint), r->fingerprint))
         return;
     gim_edition edition = {.scene = build(r, &project, true, &ignored), .is_tuned = true};
@@ -128,10 +131,10 @@ static void on_grace(uv_timer_t *timer);
 static void reload(gim_reloader *r, bool patient) {
     gim_edition edition = {
         .path = r->path, .is_other_file = r->is_other_file, .noticed = gim_now()};
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = NULL;
     gim_error problem = {0};
-    bool loaded = load(r, project, &problem);
-    gim_watcher_set(r->watcher, project->store->looked_at, &edition.error);
+    bool loaded = load(r, &project, &problem);
+    gim_watcher_set(r->watcher, project->store->dependencies, &edition.error);
     uv_timer_stop(&r->grace);
     const char *fingerprint = g_checksum_get_string(project->store->fingerprint);
     if (g_strcmp0(fingerprint, r->fingerprint) == 0)
@@ -196,7 +199,7 @@ gim_reloader *gim_reloader_new(const gim_reloader_desc *desc) {
     gim_reloader *r = g_new0(gim_reloader, 1);
     r->desc = *desc;
     r->path = g_strdup(desc->shader.path);
-    r->options = g_strdup(desc->options);
+    r->playback = gim_playback_copy(desc->playback);
     uv_mutex_init(&r->lock);
     uv_cond_init(&r->accepted);
     uv_loop_init(&r->loop);
@@ -231,7 +234,7 @@ void gim_reloader_free(gim_reloader *r) {
     g_free(r->path);
     g_free(r->fingerprint);
     g_free(r->requested_path);
-    g_free(r->options);
+    gim_playback_free(r->playback);
     g_free(r);
 }
 
@@ -261,8 +264,11 @@ void gim_reloader_open(gim_reloader *r, const char *path) {
     uv_async_send(&r->summons);
 }
 
-void gim_reloader_describe(gim_reloader *r, const char *options) {
-    replace_text(r, &r->options, options);
+void gim_reloader_describe(gim_reloader *r, const gim_playback *playback) {
+    uv_mutex_lock(&r->lock);
+    gim_playback_free(r->playback);
+    r->playback = gim_playback_copy(playback);
+    uv_mutex_unlock(&r->lock);
 }
 
 bool gim_reloader_is_timing(gim_reloader *r) {

@@ -14,8 +14,8 @@ typedef struct {
     gim_scene_desc scene;
     gim_gpu *gpus[2]; /* borrowed; they share textures, and neither may be current */
     bool allow_cut_loops;
-    const char *options; /* as gim_reloader_describe takes */
-    void (*wake)(void);  /* called from the thread when there is news */
+    const gim_playback *playback; /* copied */
+    void (*wake)(void);           /* called from the thread when there is news */
 } gim_reloader_desc;
 
 typedef struct {
@@ -40,7 +40,7 @@ const gim_edition *gim_reloader_news(gim_reloader *reloader);
 void gim_reloader_accept(gim_reloader *reloader);
 
 void gim_reloader_open(gim_reloader *reloader, const char *path);
-/* Tells it the present inputs, as gim_options_describe gives them, for trying new editions with. */
-void gim_reloader_describe(gim_reloader *reloader, const char *options);
+/* Tells it the present inputs, for trying new editions with. */
+void gim_reloader_describe(gim_reloader *reloader, const gim_playback *playback);
 /* True for the moments in which it times draws of its own. */
 bool gim_reloader_is_timing(gim_reloader *reloader);

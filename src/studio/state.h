@@ -49,7 +49,8 @@ struct gim_studio {
 
     gim_scene *scene; /* NULL until a save is good */
     gim_build counters[GIM_MAX_PASSES];
-    char *path, *camera_statement;
+    char *path;
+    gim_settings *camera_statement;
     gim_error error; /* on show, unless GIM_OK */
     gim_playback *playback;
     gim_clock clock;
@@ -112,7 +113,6 @@ void gim_input_attach(gim_studio *studio);
 void gim_input_follow_size(gim_studio *studio);
 /* Input for the playback, recorded if events are. */
 void gim_studio_send(gim_studio *studio, gim_event event);
-void gim_studio_set(gim_studio *studio, const char *option, const char *value);
 
 /* actions.c */
 typedef struct {

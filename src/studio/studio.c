@@ -15,7 +15,6 @@ static gim_gpu *open_context(int width, int height, GLFWwindow *share, gim_error
 }
 
 static void start_reloader(gim_studio *s) {
-    g_autofree char *options = gim_options_describe(s->playback);
     gim_reloader_desc desc = {
         .shader = s->desc.shader,
         .scene = {.optimize = !s->desc.shader.no_optimize,
@@ -24,7 +23,7 @@ static void start_reloader(gim_studio *s) {
                   .microphone = s->desc.mute ? NULL : gim_speaker_microphone(s->speaker)},
         .gpus = {s->gpus[0], s->gpus[1]},
         .allow_cut_loops = s->desc.allow_cut_loops,
-        .options = options,
+        .playback = s->playback,
         .wake = glfwPostEmptyEvent,
     };
     desc.shader.stand_ins = true;
@@ -99,7 +98,7 @@ void gim_studio_free(gim_studio *s) {
         g_string_free(s->recorded_events, true);
     g_ptr_array_unref(s->messages);
     g_free(s->start_options);
-    g_free(s->camera_statement);
+    gim_settings_free(s->camera_statement);
     g_free(s->path);
     g_free(s);
 }
@@ -160,8 +159,7 @@ static void draw(gim_studio *s, bool is_new_frame) {
         s->full_image_seconds = seconds * (s->coarseness + 1) * (s->coarseness + 1);
     if (is_new_frame) {
         gim_capture_frame(s);
-        g_autofree char *options = gim_options_describe(s->playback);
-        gim_reloader_describe(s->reloader, options);
+        gim_reloader_describe(s->reloader, s->playback);
         s->frames_drawn++;
     }
 }
@@ -198,8 +196,6 @@ static double work(gim_studio *s, double period, bool is_urgent) {
         gim_inspector_update(s, draws);
         glFinish();
     }
-    if (is_new_frame)
-        gim_playback_end_frame(s->playback);
     s->presents_owed = MAX(s->presents_owed - 1, gim_ui_is_active());
     double drawn = gim_now();
     gim_present(s);

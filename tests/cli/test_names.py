@@ -8,15 +8,17 @@ KEYWORDS = """bool const discard do else false float for if in inout int layout 
 struct true uint uniform void while highp break continue""".split()
 TYPES = r"[biu]?vec\d|mat\d(x\d)?|[iu]?sampler[23C]\w*|gl_\w+|GL_\w+"
 # The host feeds these when they are declared as uniforms.
-FED = r"iChannel(Time|Resolution)|i(Resolution|Time|TimeDelta|Frame|FrameRate|Mouse|Date|SampleRate|GlobalTime|Mesh|\w+Offset)|u_\w+"
+FED = r"iChannel(Time|Resolution)|i(Resolution|Time|TimeDelta|Frame|FrameRate|Mouse|Date|SampleRate|GlobalTime|Mesh|\w+Offset)|u_\w+|i(Eye|View|ViewMatrix|Projection|Model)"
 
 
 HOST_GLSL = "".join(path.read_text() for path in sorted((ROOT / "shaders/host").rglob("*.glsl")))
+HOST_UNIFORMS = (ROOT / "src/project/host_uniforms.c").read_text()
 PRIVATE_UNIFORMS = sorted(set(re.findall(r"uniform \w+ (gim_\w+)", HOST_GLSL)))
 
 
 def host_names():
     words = set(re.findall(r"(?<![\w.#])[A-Za-z_]\w*", re.sub(r"//.*", "", HOST_GLSL)))
+    words |= set(re.findall(r'\.name = "(\w+)"', HOST_UNIFORMS)) | {"iChannel0", "iChannel9"}
     words |= {"gim_entry", "gim_chosen", "gim_argument0", "gim_zero_marker", "gim_own_color", "u0"}
     return sorted(w for w in words - {*KEYWORDS, "main", "defined"} if not re.fullmatch(TYPES, w))
 

@@ -1,10 +1,12 @@
 /* Shadertoy JSON, and the files that an import would write. */
 #include "exchange/import.h"
+#include "formats/format.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = input_text(data, size);
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project =
+        gim_project_new(&(gim_shader_desc){.path = "nowhere/a.json"}, NULL);
     gim_error error = {0};
     if (!gim_project_load(project, &(gim_shader_desc){.path = "nowhere/a.json", .source = text},
                           &error)) {

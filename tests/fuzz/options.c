@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     gim_playback_seek(playback, gim_playback_first_frame(playback));
     assert_camera_is_finite(playback);
-    g_free(gim_options_describe(playback));
+    g_free(gim_playback_describe(playback));
 
     gim_destination destination;
     const char *output = gim_argument(&arguments, "output");

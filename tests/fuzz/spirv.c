@@ -6,6 +6,7 @@
 #include <spirv-tools/libspirv.h>
 
 #include "compile/translation.h"
+#include "formats/format.h"
 #include "inspect/test_program.h"
 #include "target.h"
 
@@ -35,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1, 2}},
     };
     g_autofree char *text = input_text(data, size);
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = gim_project_new(&(gim_shader_desc){0}, NULL);
     if (!gim_project_load(project, &(gim_shader_desc){.source = text}, NULL))
         return 0;
     int translated = 0;

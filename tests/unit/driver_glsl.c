@@ -4,6 +4,7 @@
 #include "unit.h"
 
 #include "compile/translation.h"
+#include "formats/format.h"
 #include "glslang_bridge.h"
 
 static const char *examples;
@@ -50,7 +51,7 @@ static void check_pass(const char *name, const gim_pass *pass, coverage *seen) {
 }
 
 static void check_shader(const char *name, gim_shader_desc desc, coverage *seen) {
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = gim_project_new(&desc, NULL);
     assert_true(gim_project_load(project, &desc, NULL));
     GIM_EACH_POINTER (gim_pass, pass, project->passes)
         check_pass(name, pass, seen);

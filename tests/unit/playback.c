@@ -3,17 +3,30 @@
 
 #include "playback/playback.h"
 
-static void window_units_become_pixels_on_a_dense_screen(void **state) {
+static void a_click_is_seen_by_exactly_one_frame(void **state) {
     g_autoptr(gim_playback) playback = gim_playback_new();
-    playback->width = 800;
-    playback->height = 600;
-    gim_event press = gim_playback_pointer_event(playback, GIM_EVENT_PRESS, (double[]){200, 150},
-                                                 (int[]){400, 300});
-    gim_playback_handle(playback, &press);
-    double mouse[16];
-    gim_playback_uniform(playback, "iMouse", mouse);
-    assert_near(mouse[0], 400, 0);
-    assert_near(mouse[1], 300, 0);
+    gim_playback_seek(playback, 0);
+    gim_playback_send(playback, &(gim_event){.kind = GIM_EVENT_PRESS, .pointer = {.x = 4, .y = 3}});
+    gim_playback_send(playback, &(gim_event){.kind = GIM_EVENT_KEY_DOWN, .key = 'A'});
+    gim_playback_seek(playback, 1);
+    assert_near(playback->mouse[3], 3, 0);
+    assert_int_equal(playback->keys.pressed['A'], 255);
+    gim_playback_seek(playback, 2);
+    assert_near(playback->mouse[3], -3, 0);
+    assert_int_equal(playback->keys.pressed['A'], 0);
+    assert_int_equal(playback->keys.held['A'], 255);
+}
+
+static void a_copy_shares_nothing_that_changes(void **state) {
+    g_autoptr(gim_playback) playback = gim_playback_new();
+    g_autoptr(gim_playback) copy = gim_playback_copy(playback);
+    g_autoptr(gim_settings) settings = gim_settings_create();
+    assert_true(gim_settings_parse(settings, "set", "k=1", NULL));
+    assert_true(gim_settings_parse(settings, "keyframe", "0,1,2,3", NULL));
+    gim_playback_configure(playback, settings);
+    assert_int_equal(g_hash_table_size(playback->parameters), 1);
+    assert_int_equal(g_hash_table_size(copy->parameters), 0);
+    assert_int_equal(copy->camera.keyframes->len, 0);
 }
 
 static gim_view random_view(GRand *random) {
@@ -67,7 +80,8 @@ static void a_blend_never_jumps_even_over_a_pole(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(window_units_become_pixels_on_a_dense_screen),
+        cmocka_unit_test(a_click_is_seen_by_exactly_one_frame),
+        cmocka_unit_test(a_copy_shares_nothing_that_changes),
         cmocka_unit_test(the_view_is_cglms_look_at),
         cmocka_unit_test(a_blend_never_jumps_even_over_a_pole),
     };

@@ -3,6 +3,7 @@
 
 #include <glib/gstdio.h>
 
+#include "formats/format.h"
 #include "render/records.h"
 
 enum { FRAME_SIDE = 16, PRINTS = 700 };
@@ -10,7 +11,7 @@ enum { FRAME_SIDE = 16, PRINTS = 700 };
 /* Reads at most `max` records from the pixel. */
 static GArray *read_source(gim_gpu *gpu, const char *source, int x, int y, int max,
                            bool *cut_short) {
-    g_autoptr(gim_project) project = gim_project_new();
+    g_autoptr(gim_project) project = gim_project_new(&(gim_shader_desc){0}, NULL);
     assert_true(gim_project_load(project, &(gim_shader_desc){.source = source}, NULL));
     const gim_pass *pass = gim_project_image(project);
     gim_variant variant = {.instrument = &GIM_INSTRUMENT_RECORDS, .target = gpu->quirks.target};

@@ -5,9 +5,10 @@
 
 #include "compile/spirv/flow.h"
 #include "compile/translation.h"
+#include "formats/format.h"
 
 static gim_project *load(const char *source) {
-    gim_project *project = gim_project_new();
+    gim_project *project = gim_project_new(&(gim_shader_desc){0}, NULL);
     assert_true(gim_project_load(project, &(gim_shader_desc){.source = source}, NULL));
     return project;
 }

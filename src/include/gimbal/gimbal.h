@@ -6,7 +6,7 @@
 #ifndef GIMBAL_H
 #define GIMBAL_H
 
-#include "types.h"
+#include "events.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +27,43 @@ typedef struct {
     bool stand_ins;                  /* generate media that is missing */
     bool no_optimize;                /* skip the speed passes */
 } gim_shader_desc;
+
+/* Supplies source files in place of the disk, as an editor does for its unsaved buffers. */
+typedef struct {
+    /* `path` is absolute, with links resolved. Returns the text, which is copied at once, or NULL
+     * to have the disk read. */
+    const char *(*read)(void *self, const char *path);
+    void *self;
+} gim_provider;
+
+typedef enum { GIM_PASS_SOUND, GIM_PASS_BUFFER, GIM_PASS_CUBE, GIM_PASS_IMAGE } gim_pass_kind;
+
+typedef enum { GIM_HINT_NONE, GIM_HINT_COLOR } gim_hint;
+
+/* A uniform that the host does not feed by itself. A struct has one for each member. */
+typedef struct {
+    const char *name;
+    gim_type type;
+    size_t count;           /* of components */
+    const double *defaults; /* zeros if the source gives none */
+    bool has_default;
+    double min, max, step; /* zero where the source states none */
+    gim_hint hint;
+    bool is_used;
+    gim_range range; /* of its name in its declaration */
+} gim_parameter;
+
+/* A uniform that the host feeds. */
+typedef struct {
+    const char *name;
+    gim_type type;     /* an array has an element for each channel, and here a length of 4 */
+    const char *hosts; /* whose name it is */
+    const char *meaning;
+    bool needs_declaration; /* otherwise the host declares it */
+} gim_host_uniform_info;
+
+/* NULL past the last. */
+GIM_API const gim_host_uniform_info *gim_host_uniform_at(size_t index);
 
 /* `device` counts from 0 in the order of `gimbal info`; -1 takes the best one. */
 GIM_API gim_context *gim_context_create(int device, gim_error *err);

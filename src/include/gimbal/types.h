@@ -120,6 +120,8 @@ typedef struct {
 GIM_API const char *gim_version(void);
 /* Releases a string that the library has handed over. */
 GIM_API void gim_free(void *memory);
+/* Releases a report or a list that the library has handed over, with all that it points to. */
+GIM_API void gim_result_free(void *result);
 
 /* A stable name for programs to match, such as "no-entry". */
 GIM_API const char *gim_code_name(gim_code code);

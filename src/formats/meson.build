@@ -1,0 +1,10 @@
+# A file for each host's conventions. They are tried in this order, and the last takes any file.
+formats = ['shadertoy', 'glsl']
+
+engine_sources += files('channel_directives.c', 'directives.c', 'format.c', 'shadertoy_json.c')
+format_list = ''
+foreach name : formats
+  engine_sources += files(name + '.c')
+  format_list += 'GIM_FORMAT(@0@)'.format(name)
+endforeach
+engine_args += '-DGIM_FORMAT_LIST=' + format_list

@@ -1,0 +1,316 @@
+#include "project/host_uniforms.h"
+
+static int store(double *values, const double *from, int count) {
+    memcpy(values, from, count * sizeof *from);
+    return count;
+}
+
+static int store_scalar(double *values, double value) {
+    return store(values, &value, 1);
+}
+
+/* Adding zero turns a negative zero into a plain one. */
+static int store_floats(double *values, const float *from, int count) {
+    for (int i = 0; i < count; i++)
+        values[i] = from[i] + 0.0;
+    return count;
+}
+
+/* A Sound pass has no picture of its own, so it is told the frame's size. */
+static int resolution(const gim_frame_inputs *frame, double *values) {
+    int width = frame->playback->width, height = frame->playback->height;
+    if (frame->pass->kind != GIM_PASS_SOUND)
+        gim_pass_pixels(frame->pass, width, height, &width, &height);
+    return store(values, (double[]){width, height, 1}, 3);
+}
+
+static int seconds(const gim_frame_inputs *frame, double *values) {
+    return store_scalar(values, frame->playback->time);
+}
+
+static int time_delta(const gim_frame_inputs *frame, double *values) {
+    return store_scalar(values, frame->playback->time_delta);
+}
+
+static int frame_number(const gim_frame_inputs *frame, double *values) {
+    return store_scalar(values, frame->playback->frame);
+}
+
+static int frame_rate(const gim_frame_inputs *frame, double *values) {
+    return store_scalar(values, frame->playback->frame_rate);
+}
+
+static int mouse(const gim_frame_inputs *frame, double *values) {
+    return store(values, frame->playback->mouse, 4);
+}
+
+static int pointer(const gim_frame_inputs *frame, double *values) {
+    return store(values, frame->playback->pointer, 2);
+}
+
+static int date(const gim_frame_inputs *frame, double *values) {
+    const double *start = frame->playback->date;
+    return store(values, (double[]){start[0], start[1], start[2], start[3] + frame->playback->time},
+                 4);
+}
+
+static int sample_rate(const gim_frame_inputs *frame, double *values) {
+    return store_scalar(values, GIM_AUDIO_RATE);
+}
+
+static int channel_times(const gim_frame_inputs *frame, double *values) {
+    return store(values, frame->channel_times, GIM_CHANNELS);
+}
+
+static int channel_sizes(const gim_frame_inputs *frame, double *values) {
+    memcpy(values, frame->channel_sizes, sizeof frame->channel_sizes);
+    return 3 * GIM_CHANNELS;
+}
+
+static int sample_offset(const gim_frame_inputs *frame, double *values) {
+    return frame->pass->kind == GIM_PASS_SOUND ? store_scalar(values, frame->first_sample) : 0;
+}
+
+static int time_offset(const gim_frame_inputs *frame, double *values) {
+    return frame->pass->kind == GIM_PASS_SOUND
+               ? store_scalar(values, frame->first_sample / GIM_AUDIO_RATE)
+               : 0;
+}
+
+static gim_view view_of(const gim_frame_inputs *frame) {
+    return gim_camera_view(&frame->playback->camera, frame->playback->time);
+}
+
+static int eye(const gim_frame_inputs *frame, double *values) {
+    gim_view view = view_of(frame);
+    vec3 position;
+    gim_view_eye(&view, position);
+    return store_floats(values, position, 3);
+}
+
+static int camera_from_world(const gim_frame_inputs *frame, double *values) {
+    gim_view view = view_of(frame);
+    mat4 matrix;
+    gim_view_matrix(&view, matrix);
+    return store_floats(values, (float *)matrix, 16);
+}
+
+static int world_from_camera(const gim_frame_inputs *frame, double *values) {
+    gim_view view = view_of(frame);
+    mat4 matrix;
+    gim_view_matrix(&view, matrix);
+    glm_inv_tr(matrix);
+    return store_floats(values, (float *)matrix, 16);
+}
+
+static int clip_from_camera(const gim_frame_inputs *frame, double *values) {
+    gim_view view = view_of(frame);
+    mat4 matrix;
+    gim_view_projection(&view, (float)frame->playback->width / (float)frame->playback->height,
+                        matrix);
+    return store_floats(values, (float *)matrix, 16);
+}
+
+static int world_from_model(const gim_frame_inputs *frame, double *values) {
+    const gim_transform *model = &frame->playback->model;
+    vec3 angles;
+    for (int i = 0; i < 3; i++)
+        angles[i] = glm_rad((float)model->rotation[i]);
+    mat4 matrix;
+    glm_euler_yxz(angles, matrix);
+    glm_scale_uni(matrix, (float)model->scale);
+    gim_vec3_from_doubles(model->position, matrix[3]);
+    return store_floats(values, (float *)matrix, 16);
+}
+
+#define INT                                                                                        \
+    { .scalar = GIM_INT, .rows = 1, .columns = 1 }
+#define VEC(size)                                                                                  \
+    { .scalar = GIM_FLOAT, .rows = size, .columns = 1 }
+#define FLOAT VEC(1)
+#define MAT4                                                                                       \
+    { .scalar = GIM_FLOAT, .rows = 4, .columns = 4 }
+#define PER_CHANNEL(size)                                                                          \
+    { .scalar = GIM_FLOAT, .rows = size, .columns = 1, .length = GIM_SHADERTOY_CHANNELS }
+
+/* Shadertoy declares these in every pass that draws a picture. */
+#define PICTURE_FLAGS (GIM_HOST_SHADERTOY | GIM_HOST_NOT_IN_ITS_SOUND)
+
+const gim_host_uniform GIM_HOST_UNIFORMS[] = {
+    {.info = {.name = "iResolution",
+              .type = VEC(3),
+              .hosts = "Shadertoy",
+              .meaning = "The pass's width and height in pixels, and 1"},
+     .flags = PICTURE_FLAGS,
+     .compute = resolution},
+    {.info = {.name = "iTime",
+              .type = FLOAT,
+              .hosts = "Shadertoy",
+              .meaning = "Seconds since the start"},
+     .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
+     .compute = seconds},
+    {.info = {.name = "iTimeDelta",
+              .type = FLOAT,
+              .hosts = "Shadertoy",
+              .meaning = "Seconds since the last frame"},
+     .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
+     .compute = time_delta},
+    {.info = {.name = "iFrame",
+              .type = INT,
+              .hosts = "Shadertoy",
+              .meaning = "The frame's number, from 0"},
+     .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
+     .compute = frame_number},
+    {.info =
+         {.name = "iFrameRate", .type = FLOAT, .hosts = "Shadertoy", .meaning = "Frames a second"},
+     .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
+     .compute = frame_rate},
+    {.info = {.name = "iMouse",
+              .type = VEC(4),
+              .hosts = "Shadertoy",
+              .meaning = "The last dragged pixel, then the clicked one; z is negative with no "
+                         "button down, and w after the click"},
+     .flags = PICTURE_FLAGS,
+     .compute = mouse},
+    {.info = {.name = "iDate",
+              .type = VEC(4),
+              .hosts = "Shadertoy",
+              .meaning = "Year, month from 0, day, and seconds since midnight"},
+     .flags = GIM_HOST_SHADERTOY | GIM_HOST_ANIMATED,
+     .compute = date},
+    {.info = {.name = "iSampleRate",
+              .type = FLOAT,
+              .hosts = "Shadertoy",
+              .meaning = "Samples of sound a second: 44100"},
+     .flags = GIM_HOST_SHADERTOY,
+     .compute = sample_rate},
+    {.info = {.name = "iChannelTime",
+              .type = PER_CHANNEL(1),
+              .hosts = "Shadertoy",
+              .meaning = "Seconds into each channel's audio or video"},
+     .flags = GIM_HOST_SHADERTOY | GIM_HOST_CHANNELS | GIM_HOST_CHANNEL_TIME,
+     .compute = channel_times},
+    {.info = {.name = "iChannelResolution",
+              .type = PER_CHANNEL(3),
+              .hosts = "Shadertoy",
+              .meaning = "Each channel's size in pixels"},
+     .flags = GIM_HOST_SHADERTOY | GIM_HOST_CHANNELS,
+     .compute = channel_sizes},
+    {.info = {.name = "iTimeOffset",
+              .type = FLOAT,
+              .hosts = "Shadertoy",
+              .meaning = "In a Sound pass, when the block starts"},
+     .flags = GIM_HOST_SHADERTOY | GIM_HOST_SOUND_ONLY,
+     .compute = time_offset},
+    {.info = {.name = "iSampleOffset",
+              .type = INT,
+              .hosts = "Shadertoy",
+              .meaning = "In a Sound pass, the block's first sample"},
+     .flags = GIM_HOST_SHADERTOY | GIM_HOST_SOUND_ONLY,
+     .compute = sample_offset},
+    {.info = {.name = "iGlobalTime",
+              .type = FLOAT,
+              .hosts = "Shadertoy, formerly",
+              .meaning = "As iTime"},
+     .flags = GIM_HOST_ANIMATED,
+     .compute = seconds,
+     .on_shadertoy = "iTime"},
+    {.info = {.name = "u_time", .type = FLOAT, .hosts = "glslViewer", .meaning = "As iTime"},
+     .flags = GIM_HOST_ANIMATED,
+     .compute = seconds,
+     .on_shadertoy = "iTime"},
+    {.info = {.name = "u_delta",
+              .type = FLOAT,
+              .hosts = "glslViewer",
+              .meaning = "As iTimeDelta",
+              .needs_declaration = true},
+     .flags = GIM_HOST_ANIMATED,
+     .compute = time_delta,
+     .on_shadertoy = "iTimeDelta"},
+    {.info = {.name = "u_frame",
+              .type = INT,
+              .hosts = "glslViewer",
+              .meaning = "As iFrame",
+              .needs_declaration = true},
+     .flags = GIM_HOST_ANIMATED,
+     .compute = frame_number,
+     .on_shadertoy = "iFrame"},
+    {.info = {.name = "u_date",
+              .type = VEC(4),
+              .hosts = "glslViewer",
+              .meaning = "As iDate",
+              .needs_declaration = true},
+     .flags = GIM_HOST_ANIMATED,
+     .compute = date,
+     .on_shadertoy = "iDate"},
+    {.info = {.name = "u_resolution",
+              .type = VEC(2),
+              .hosts = "glslViewer",
+              .meaning = "As iResolution.xy"},
+     .compute = resolution,
+     .on_shadertoy = "iResolution.xy"},
+    {.info = {.name = "u_mouse",
+              .type = VEC(2),
+              .hosts = "glslViewer",
+              .meaning = "The pointer in pixels, also with no button down"},
+     .flags = GIM_HOST_HOVER,
+     .compute = pointer,
+     .on_shadertoy = "iMouse.xy"},
+    {.info = {.name = "iEye",
+              .type = VEC(3),
+              .hosts = "gimbal",
+              .meaning = "The camera's position",
+              .needs_declaration = true},
+     .flags = GIM_HOST_CAMERA | GIM_HOST_IN_LIBRARY,
+     .compute = eye},
+    {.info = {.name = "iView",
+              .type = MAT4,
+              .hosts = "gimbal",
+              .meaning = "From the world to the camera",
+              .needs_declaration = true},
+     .flags = GIM_HOST_CAMERA | GIM_HOST_IN_LIBRARY,
+     .compute = camera_from_world},
+    {.info = {.name = "iProjection",
+              .type = MAT4,
+              .hosts = "gimbal",
+              .meaning = "From the camera to clip space",
+              .needs_declaration = true},
+     .flags = GIM_HOST_CAMERA | GIM_HOST_IN_LIBRARY | GIM_HOST_PROJECTION,
+     .compute = clip_from_camera},
+    {.info = {.name = "iModel",
+              .type = MAT4,
+              .hosts = "gimbal",
+              .meaning = "From the model to the world",
+              .needs_declaration = true},
+     .flags = GIM_HOST_IN_LIBRARY,
+     .compute = world_from_model},
+    {.info = {.name = "iViewMatrix",
+              .type = MAT4,
+              .hosts = "Shader Toy for VS Code",
+              .meaning = "From the camera to the world, despite its name",
+              .needs_declaration = true},
+     .flags = GIM_HOST_CAMERA,
+     .compute = world_from_camera},
+    {.info = {.name = "iMesh",
+              .type = INT,
+              .hosts = "gimbal",
+              .meaning = "In a vertex stage, the number of the mesh being drawn"},
+     .flags = GIM_HOST_VERTEX_ONLY},
+    {.info.name = NULL},
+};
+
+const gim_host_uniform *gim_host_uniform_find(const char *name) {
+    for (const gim_host_uniform *uniform = GIM_HOST_UNIFORMS; uniform->info.name; uniform++)
+        if (gim_equal(uniform->info.name, name))
+            return uniform;
+    return NULL;
+}
+
+bool gim_host_uniform_value(const char *name, const gim_frame_inputs *frame, double *values) {
+    const gim_host_uniform *uniform = gim_host_uniform_find(name);
+    return uniform && uniform->compute && uniform->compute(frame, values) > 0;
+}
+
+const gim_host_uniform_info *gim_host_uniform_at(size_t index) {
+    return index + 1 < G_N_ELEMENTS(GIM_HOST_UNIFORMS) ? &GIM_HOST_UNIFORMS[index].info : NULL;
+}

@@ -1,0 +1,50 @@
+/* The uniforms that the host feeds. This one table gives their declarations, their values, their
+ * listing, their bundling and their page in the manual. */
+#pragma once
+
+#include "playback/playback.h"
+#include "project/project.h"
+
+/* All that the values are computed from, for one pass in one frame. */
+typedef struct {
+    const gim_playback *playback;
+    const gim_pass *pass;
+    double channel_sizes[GIM_CHANNELS][3];
+    double channel_times[GIM_CHANNELS];
+    double first_sample; /* of the block that a Sound pass is drawing */
+} gim_frame_inputs;
+
+enum { GIM_MAX_HOST_VALUES = 3 * GIM_CHANNELS };
+
+typedef enum {
+    GIM_HOST_ANIMATED = 1 << 0,         /* it changes as time passes */
+    GIM_HOST_CAMERA = 1 << 1,           /* it changes when the camera does */
+    GIM_HOST_HOVER = 1 << 2,            /* it follows the pointer while no button is down */
+    GIM_HOST_CHANNELS = 1 << 3,         /* it describes the inputs, so they must be loaded */
+    GIM_HOST_CHANNEL_TIME = 1 << 4,     /* it changes as audio or video plays */
+    GIM_HOST_SOUND_ONLY = 1 << 5,       /* only a Sound pass has it */
+    GIM_HOST_VERTEX_ONLY = 1 << 6,      /* only a vertex stage has it */
+    GIM_HOST_IN_LIBRARY = 1 << 7,       /* <gimbal/host.glsl> declares it */
+    GIM_HOST_SHADERTOY = 1 << 8,        /* shadertoy.com declares it */
+    GIM_HOST_NOT_IN_ITS_SOUND = 1 << 9, /* shadertoy.com's Sound pass lacks it */
+    GIM_HOST_PROJECTION = 1 << 10,      /* a matrix whose first element follows the aspect ratio */
+} gim_host_flag;
+
+typedef struct {
+    gim_host_uniform_info info;
+    unsigned flags; /* gim_host_flag */
+    /* Stores the components and returns how many, or 0 if the pass has no such value. NULL for one
+     * that is set draw by draw. */
+    int (*compute)(const gim_frame_inputs *frame, double *values);
+    /* For another host's name, the same value in Shadertoy's terms. */
+    const char *on_shadertoy;
+} gim_host_uniform;
+
+/* Ends with a NULL name. */
+extern const gim_host_uniform GIM_HOST_UNIFORMS[];
+
+/* NULL if the host does not feed that name. */
+const gim_host_uniform *gim_host_uniform_find(const char *name);
+
+/* Stores up to GIM_MAX_HOST_VALUES components. Says whether the host has a value of that name. */
+bool gim_host_uniform_value(const char *name, const gim_frame_inputs *frame, double *values);

@@ -1,0 +1,70 @@
+#include "project/project.h"
+
+gim_input gim_input_for_channel(int channel) {
+    static const char *const NAMES[GIM_CHANNELS] = {
+        "iChannel0", "iChannel1", "iChannel2", "iChannel3", "iChannel4",
+        "iChannel5", "iChannel6", "iChannel7", "iChannel8", "iChannel9"};
+    return (gim_input){.sampler = channel == GIM_KEYBOARD_CHANNEL ? "gim_keyboard" : NAMES[channel],
+                       .channel = channel};
+}
+
+gim_input gim_input_for_sampler(const char *name) {
+    int channel = gim_channel_of_name(name);
+    if (channel != GIM_NO_CHANNEL)
+        return gim_input_for_channel(channel);
+    return (gim_input){.sampler = name, .channel = GIM_NO_CHANNEL};
+}
+
+int gim_channel_of_name(const char *name) {
+    static const char *const STEMS[] = {"iChannel", "u_tex"};
+    for (int i = 0; i < GIM_COUNT(STEMS); i++) {
+        size_t length = strlen(STEMS[i]);
+        if (strncmp(name, STEMS[i], length) == 0 && g_ascii_isdigit(name[length]) &&
+            !name[length + 1])
+            return name[length] - '0';
+    }
+    return GIM_NO_CHANNEL;
+}
+
+gim_input *gim_inputs_channel(const GPtrArray *inputs, int channel) {
+    GIM_EACH_POINTER (gim_input, input, inputs)
+        if (channel != GIM_NO_CHANNEL && input->channel == channel)
+            return input;
+    return NULL;
+}
+
+gim_input *gim_inputs_find(const GPtrArray *inputs, const char *sampler, int channel) {
+    /* A sampler named iChannel0 may have been bound to another channel, and then reads that. */
+    GIM_EACH_POINTER (gim_input, input, inputs)
+        if (input->channel == GIM_NO_CHANNEL && gim_equal(input->sampler, sampler))
+            return input;
+    return gim_inputs_channel(inputs, channel);
+}
+
+gim_input *gim_inputs_put(GPtrArray *inputs, const gim_input *input) {
+    gim_input *kept = gim_inputs_find(inputs, input->sampler, input->channel);
+    if (!kept) {
+        kept = g_new(gim_input, 1);
+        g_ptr_array_add(inputs, kept);
+    }
+    *kept = *input;
+    return kept;
+}
+
+gim_sampling gim_default_sampling(bool is_cube) {
+    return (gim_sampling){
+        .min_filter = GIM_LINEAR, .mag_filter = GIM_LINEAR, .wrap = GIM_REPEAT, .flip = !is_cube};
+}
+
+bool gim_input_is_cube(const gim_input *input) {
+    return input->kind == GIM_INPUT_CUBEMAP || (input->pass && input->pass->kind == GIM_PASS_CUBE);
+}
+
+bool gim_input_is_file(gim_input_kind kind) {
+    return kind == GIM_INPUT_IMAGE || kind == GIM_INPUT_CUBEMAP || kind == GIM_INPUT_VOLUME ||
+           kind == GIM_INPUT_AUDIO || kind == GIM_INPUT_VIDEO;
+}
+
+bool gim_input_is_replaceable(const gim_input *input) {
+    return !input || (input->kind != GIM_INPUT_PASS && input->kind != GIM_INPUT_KEYBOARD);
+}
