@@ -29,18 +29,20 @@ add_project_arguments(
 subdir('third_party')
 subdir('src')
 
-program_deps = [gimbal_dep, popt_dep, glfw_dep, imgui_dep, portaudio_dep]
-program_parts = static_library('program', program_sources, dependencies: program_deps)
-program_dep = declare_dependency(link_with: program_parts, dependencies: program_deps)
-gimbal = executable('gimbal', 'src/cli/main.c', dependencies: program_dep, install: true)
+gimbal = executable(
+  'gimbal', app_main,
+  implicit_include_directories: false,
+  dependencies: app_dep,
+  install: true,
+)
 
 libgimbal = shared_library(
   'gimbal',
   link_whole: engine,
   dependencies: engine_deps,
   link_args: cc.get_supported_link_arguments(
-    '-Wl,--version-script=' + meson.current_source_dir() / 'src/api/exports.map'),
-  link_depends: 'src/api/exports.map',
+    '-Wl,--version-script=' + meson.current_source_dir() / 'src/session/exports.map'),
+  link_depends: 'src/session/exports.map',
   version: meson.project_version(),
   install: true,
 )

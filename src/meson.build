@@ -8,12 +8,13 @@ subdir('project')
 subdir('formats')
 subdir('compile')
 subdir('render')
+subdir('session')
 subdir('inspect')
 subdir('export')
+subdir('testing')
 subdir('exchange')
-subdir('api')
 
-window_sources = files('render/glfw_surface.c')
+window_sources = files('base/glfw_surface.c')
 engine_deps = [
   glib_dep, uv_dep, jansson_dep, cglm_dep, glad_dep, glslang_dep, spirv_cross_dep, spng_dep,
   jpeg_dep, webp_dep, tiff_dep, exif_dep, stb_image_dep, tinyexr_dep, kissfft_dep,
@@ -44,40 +45,4 @@ engine = static_library(
 gimbal_dep = declare_dependency(
   link_with: engine, include_directories: engine_includes, dependencies: engine_deps)
 
-program_sources = window_sources + files(
-  'studio/actions.c',
-  'studio/capture.c',
-  'studio/clock.c',
-  'studio/controls.c',
-  'studio/editions.c',
-  'studio/input.c',
-  'studio/inspector.c',
-  'studio/messages.c',
-  'studio/overlay.c',
-  'studio/present.c',
-  'studio/readouts.c',
-  'studio/reloader.c',
-  'studio/speaker.c',
-  'studio/studio.c',
-  'studio/trial.c',
-  'studio/watcher.c',
-  'cli/arguments.c',
-  'cli/bench.c',
-  'cli/bundle.c',
-  'cli/check.c',
-  'cli/commands.c',
-  'cli/driver_cache.c',
-  'cli/driver_settings.c',
-  'cli/eval.c',
-  'cli/import.c',
-  'cli/info.c',
-  'cli/new.c',
-  'cli/print.c',
-  'cli/probe.c',
-  'cli/render.c',
-  'cli/run.c',
-  'cli/test.c',
-  'cli/test_report.c',
-  'cli/uniforms.c',
-  'cli/watchdog.c',
-)
+subdir('app')

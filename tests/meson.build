@@ -23,6 +23,11 @@ foreach name : ['quirks', 'records', 'driver_glsl']
        env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
+foreach name : ['clock', 'pacing', 'watcher', 'window_input']
+  unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [app_dep, cmocka_dep])
+  test(name, unit, env: test_env, suite: 'unit', timeout: 120)
+endforeach
+
 test('library', gimbal, args: ['test', '--tap', meson.current_source_dir() / 'glsl'],
      protocol: 'tap', env: test_env, suite: 'glsl', timeout: 300)
 

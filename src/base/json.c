@@ -74,16 +74,3 @@ json_t *gim_json_text(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
 }
-
-json_t *gim_error_json(const gim_error *error, const char *severity) {
-    json_t *object = json_object();
-    json_object_set_new(object, "severity", json_string(severity));
-    json_object_set_new(object, "message", json_string(error->message));
-    if (error->line) {
-        json_object_set_new(object, "file", json_string(error->path));
-        json_object_set_new(object, "line", json_integer(error->line));
-        json_object_set_new(object, "column", json_integer(error->column));
-        json_object_set_new(object, "source", json_string(error->source_line));
-    }
-    return object;
-}

@@ -265,32 +265,6 @@ char *gim_value_text(gim_type type, const double *data) {
     return g_string_free(text, false);
 }
 
-static json_t *scalar_json(gim_scalar scalar, double number) {
-    char buffer[NUMBER_TEXT_SIZE];
-    if (scalar == GIM_BOOL)
-        return json_boolean(number != 0);
-    if (scalar != GIM_FLOAT)
-        return json_integer((json_int_t)number);
-    const char *text = format_float(buffer, number);
-    return isfinite(number) ? json_real(g_ascii_strtod(text, NULL)) : json_string(text);
-}
-
-json_t *gim_value_json(gim_type type, const double *data) {
-    gim_type part = type;
-    if (type.length)
-        part.length = 0;
-    else if (type.columns > 1)
-        part.columns = 1;
-    else if (type.rows > 1)
-        part.rows = 1;
-    else
-        return scalar_json(type.scalar, *data);
-    json_t *parts = json_array();
-    for (int i = 0; i < gim_type_components(type); i += gim_type_components(part))
-        json_array_append_new(parts, gim_value_json(part, data + i));
-    return parts;
-}
-
 float gim_half_value(uint32_t half) {
     enum { FRACTION_BITS = 10, EXPONENT_BIAS = 15, MAX_EXPONENT = 31, SIGN_BIT = 15 };
     const int implicit_one = 1 << FRACTION_BITS;

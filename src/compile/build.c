@@ -20,6 +20,13 @@ bool gim_uniform_is_parameter(const gim_uniform *uniform) {
     return !uniform->sampler && !uniform->is_host && !gim_host_uniform_find(uniform->name);
 }
 
+bool gim_uniform_asks_for(const gim_uniform *uniform, const gim_input *input) {
+    if (!uniform->sampler)
+        return false;
+    return input->channel == GIM_NO_CHANNEL ? gim_equal(uniform->name, input->sampler)
+                                            : uniform->channel == input->channel;
+}
+
 static const double *defaults_of(const gim_uniform *uniform) {
     return uniform->initial ? (double *)(void *)uniform->initial->data : NULL;
 }

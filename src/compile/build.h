@@ -19,6 +19,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_translated_pass, gim_translated_pass_clear)
 
 bool gim_uniform_is_parameter(const gim_uniform *uniform);
 
+/* Whether it is a sampler that has the input's name or channel. */
+bool gim_uniform_asks_for(const gim_uniform *uniform, const gim_input *input);
+
 /* Stores what the uniform is fed, whether by the host or as a parameter. `values` needs room for
  * its components, and for GIM_MAX_HOST_VALUES. */
 void gim_uniform_compute(const gim_uniform *uniform, const gim_frame_inputs *frame, double *values);

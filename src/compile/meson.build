@@ -54,5 +54,6 @@ engine_sources += files(
   'spirv/ssa.c',
   'spirv/trips.c',
   'spirv/zero.c',
+  'test_program.c',
   'translation.c',
 )

@@ -11,6 +11,7 @@ typedef enum {
     GIM_SAMPLER_3D,
     GIM_SAMPLER_CUBE,
     GIM_SAMPLER_OTHER, /* one that no input suits */
+    GIM_SAMPLER_KIND_COUNT,
 } gim_sampler_kind;
 
 /* A sampler, or a scalar, vector or matrix, or an array of those. A struct has one for each member.

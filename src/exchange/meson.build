@@ -1,7 +1,8 @@
 engine_sources += files(
   'bundle.c',
-  'examples.c',
-  'file_set.c',
   'bundle_source.c',
+  'examples.c',
+  'exchange.c',
+  'file_set.c',
   'import.c',
 )

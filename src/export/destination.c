@@ -83,6 +83,14 @@ bool gim_destination_parse(gim_destination *destination, const char *path, gim_e
     return true;
 }
 
+void gim_destination_set_shape(gim_destination *destination, int width, int height, double fps) {
+    destination->image.width = width;
+    destination->image.height = height;
+    destination->video.width = width;
+    destination->video.height = height;
+    destination->video.fps = fps;
+}
+
 char *gim_destination_path(const gim_destination *destination, int frame) {
     const char *path = destination->path;
     number_field field;

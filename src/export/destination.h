@@ -5,14 +5,6 @@
 #include "media/image_write.h"
 #include "media/video_write.h"
 
-typedef enum {
-    GIM_TO_STILL,
-    GIM_TO_SEQUENCE,
-    GIM_TO_STREAM,
-    GIM_TO_VIDEO,
-    GIM_TO_WAV
-} gim_destination_kind;
-
 typedef struct {
     const char *path; /* borrowed */
     gim_destination_kind kind;
@@ -25,6 +17,8 @@ typedef struct {
 
 /* Sets the kind and the formats. A picture's name that holds %d or %05d is a sequence. */
 bool gim_destination_parse(gim_destination *destination, const char *path, gim_error *err);
+
+void gim_destination_set_shape(gim_destination *destination, int width, int height, double fps);
 
 /* The file for one frame. */
 char *gim_destination_path(const gim_destination *destination, int frame);

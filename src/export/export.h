@@ -1,27 +1,17 @@
-/* Frames to files. Drawing, read-back and encoding overlap, in bounded memory. */
+/* The inside of an export. */
 #pragma once
 
 #include "export/destination.h"
-#include "export/sampler.h"
-#include "render/session.h"
+#include "render/accumulator.h"
+#include "session/session.h"
 
-typedef struct {
-    gim_destination destination; /* its sizes and rate are filled in by the export */
-    int frames;                  /* from the playback's first */
-    const char *const *options;  /* the playback options that the session was loaded with */
-    const char *pass;            /* NULL for the picture */
-    int face;
-    gim_sampling_desc sampling;
-    bool cost;         /* the heat map of loop turns */
-    bool resume;       /* leave frames that this job has already written */
-    int shard, shards; /* with `shards` above 0, only every such frame */
-    void (*progress)(void *self, double done, int total);
-    void *self;
-} gim_export_desc;
+struct gim_export {
+    gim_shader *shader;
+    gim_export_desc desc; /* with `frames` at least 1 */
+    gim_destination destination;
+    gim_accumulation accumulation;
+    const gim_pass *pass;
+};
 
-/* Call this first, on a session that is loaded and not yet started. Fills in the job's fingerprint.
- * Fails if any of the files may not be written, or if there is another job's frame to resume. */
-bool gim_export_prepare(const gim_session *session, gim_export_desc *desc, gim_error *err);
-
-/* The session's scene must keep floats if the image format takes them. */
-bool gim_export(gim_session *session, const gim_export_desc *desc, gim_error *err);
+/* frames.c: draws and encodes the pictures, to a destination that may have gained a sound track. */
+bool gim_export_frames(const gim_export *job, gim_destination destination, gim_error *err);

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "media/image_label.h"
-#include "playback/options.h"
 #include "project/media_files.h"
 
 G_GNUC_PRINTF(2, 3) static void add(GChecksum *digest, const char *format, ...) {
@@ -31,6 +30,11 @@ static void add_input(GChecksum *digest, const gim_input *input, GPtrArray *seen
     add(digest, "input %s %d %d %d %d %d %d %s", input->sampler, input->kind, sampling->min_filter,
         sampling->mag_filter, sampling->wrap, sampling->flip, input->pass ? input->pass->index : -1,
         input->source ? gim_media_base_name(input->source) : "");
+    if (input->image) {
+        add(digest, "pixels %d %d", input->image->width, input->image->is_float);
+        g_checksum_update(digest, input->image->data,
+                          (gssize)(gim_image_row_size(input->image) * input->image->height));
+    }
     for (int face = 0; face < GIM_COUNT(input->paths) && input->paths[face]; face++) {
         guint number = seen->len;
         if (!g_ptr_array_find_with_equal_func(seen, input->paths[face], g_str_equal, &number)) {
@@ -48,10 +52,13 @@ static void add_unit(GChecksum *digest, const gim_unit *unit) {
         g_checksum_update(digest, (const guchar *)token->text, (gssize)strlen(token->text) + 1);
 }
 
-static void add_project(GChecksum *digest, const gim_project *project) {
+static void add_project(GChecksum *digest, const gim_project *project, const GPtrArray *textures) {
     g_autoptr(GPtrArray) media = g_ptr_array_new();
+    GIM_EACH_POINTER (gim_input, texture, textures)
+        add_input(digest, texture, media);
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
-        add(digest, "pass %d", pass->kind);
+        add(digest, "pass %d %d %d %d %a", pass->kind, pass->format, pass->size.width,
+            pass->size.height, pass->size.scale);
         add_unit(digest, pass->fragment);
         if (pass->vertex)
             add_unit(digest, pass->vertex);
@@ -60,46 +67,46 @@ static void add_project(GChecksum *digest, const gim_project *project) {
         GIM_EACH_POINTER (gim_input, input, pass->inputs)
             add_input(digest, input, media);
     }
-    GIM_EACH (gim_event, event, project->camera->events) {
-        g_autofree char *value = gim_event_value(event);
-        add(digest, "camera %s %s", gim_event_name(event->kind), value);
-    }
 }
 
-static void add_playback(GChecksum *digest, const gim_playback *playback,
-                         const char *const *options) {
-    add(digest, "%dx%d at %a", playback->width, playback->height, playback->fps);
+static void add_event(GChecksum *digest, gim_event event) {
+    g_autofree char *value = gim_event_value(&event);
+    add(digest, "%s %s", gim_event_name(event.kind), value);
+}
+
+static void add_playback(GChecksum *digest, const gim_playback *playback) {
     /* Where a job starts matters only if that is between two frames, which shifts all of them. */
     double start = gim_playback_first_time(playback);
     if (fabs(start - gim_playback_first_frame(playback) / playback->fps) > 1e-9)
         add(digest, "start %a", start);
     if (playback->script)
         add_contents(digest, playback->script->path);
-    g_autofree char *parameters = gim_playback_describe_parameters(playback);
-    add(digest, "%s", parameters);
-    /* The others count as they were spelt, in the order in which they are applied. */
-    for (size_t i = 0; gim_option_at(i); i++) {
-        const gim_option *option = gim_option_at(i);
-        if (gim_one_of(option->name, "size fps frame time events set"))
-            continue;
-        for (const char *const *pair = options; pair && *pair; pair += 2)
-            if (gim_equal(pair[0], option->name))
-                add(digest, "--%s %s", pair[0], pair[1]);
-    }
+
+    /* The view at time 0 has the size, mouse, camera, model and parameters. */
+    g_autoptr(gim_playback) origin = gim_playback_copy(playback);
+    origin->time = 0;
+    g_autofree char *view = gim_playback_describe(origin);
+    add(digest, "%s at %a", view, playback->fps);
+    const double *date = playback->date;
+    add(digest, "date %a %a %a %a", date[0], date[1], date[2], date[3]);
+    add(digest, "motion %a %d", playback->camera.now.turntable, playback->camera.flies);
+    GIM_EACH (gim_keyframe, keyframe, playback->camera.keyframes)
+        add_event(digest, (gim_event){.kind = GIM_EVENT_KEYFRAME, .keyframe = *keyframe});
+    const float *target = playback->camera.now.view.target;
+    add(digest, "target %a %a %a", target[0], target[1], target[2]);
 }
 
-char *gim_job_fingerprint(const gim_session *session, const gim_export_desc *desc) {
+char *gim_job_fingerprint(const gim_export *job) {
     /* This guards against mistakes and not forgery, and media can be large, so speed decides. */
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
     add(digest, "%s", GIM_VERSION);
-    add_project(digest, session->project);
-    add_playback(digest, session->playback, desc->options);
-    const gim_pass *pass = gim_project_find_pass(session->project, desc->pass, NULL);
-    add(digest, "draw %d %d %d", pass ? pass->index : -1, desc->face, desc->cost);
-    const gim_sampling_desc *sampling = &desc->sampling;
-    add(digest, "sample %d %d %a", MAX(sampling->supersample, 1), MAX(sampling->motion_blur, 1),
-        sampling->shutter);
-    const gim_image_desc *image = &desc->destination.image;
+    add_project(digest, job->shader->project, job->shader->textures);
+    add_playback(digest, job->shader->playback);
+    add(digest, "draw %d %d %d", job->pass->index, job->desc.face, job->desc.cost);
+    const gim_accumulation *accumulation = &job->accumulation;
+    add(digest, "sample %d %d %a", accumulation->supersample, accumulation->motion_blur,
+        accumulation->shutter);
+    const gim_image_desc *image = &job->destination.image;
     add(digest, "encode %d %d %d", image->alpha, image->deep, image->quality);
     return g_strdup(g_checksum_get_string(digest));
 }

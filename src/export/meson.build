@@ -1,10 +1,10 @@
 engine_sources += files(
+  'capture.c',
   'destination.c',
   'encoder.c',
   'export.c',
+  'frames.c',
   'job.c',
   'overwrite.c',
-  'readback.c',
-  'sampler.c',
   'soundtrack.c',
 )

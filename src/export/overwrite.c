@@ -2,52 +2,41 @@
 
 #include "base/file.h"
 #include "media/signatures.h"
-#include "playback/options.h"
+#include "playback/script.h"
 
-struct gim_inputs {
+struct gim_read_files {
     GHashTable *paths;      /* resolved; these match files that are missing or have been replaced */
     GHashTable *identities; /* these match hard links, and names in another letter case */
 };
 
-gim_inputs *gim_inputs_new(void) {
-    gim_inputs *inputs = g_new(gim_inputs, 1);
-    inputs->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    inputs->identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return inputs;
+gim_read_files *gim_read_files_new(void) {
+    gim_read_files *read_files = g_new(gim_read_files, 1);
+    read_files->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    read_files->identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return read_files;
 }
 
-void gim_inputs_free(gim_inputs *inputs) {
-    if (!inputs)
+void gim_read_files_free(gim_read_files *read_files) {
+    if (!read_files)
         return;
-    g_hash_table_unref(inputs->paths);
-    g_hash_table_unref(inputs->identities);
-    g_free(inputs);
+    g_hash_table_unref(read_files->paths);
+    g_hash_table_unref(read_files->identities);
+    g_free(read_files);
 }
 
-void gim_inputs_add(gim_inputs *inputs, const char *path) {
-    g_hash_table_add(inputs->paths, gim_file_resolve(path));
+void gim_read_files_add(gim_read_files *read_files, const char *path) {
+    g_hash_table_add(read_files->paths, gim_file_resolve(path));
     char *identity = gim_file_identity(path);
     if (identity)
-        g_hash_table_add(inputs->identities, identity);
+        g_hash_table_add(read_files->identities, identity);
 }
 
-void gim_inputs_add_project(gim_inputs *inputs, const gim_project *project) {
-    GIM_EACH_POINTER (char, path, project->store->dependencies)
-        gim_inputs_add(inputs, path);
-}
-
-void gim_inputs_add_events(gim_inputs *inputs, const char *const *options) {
-    for (const char *const *pair = options; pair && *pair; pair += 2)
-        if (gim_equal(pair[0], "events"))
-            gim_inputs_add(inputs, pair[1]);
-}
-
-bool gim_inputs_contain(const gim_inputs *inputs, const char *path) {
+bool gim_read_files_contain(const gim_read_files *read_files, const char *path) {
     g_autofree char *resolved = gim_file_resolve(path);
-    if (g_hash_table_contains(inputs->paths, resolved))
+    if (g_hash_table_contains(read_files->paths, resolved))
         return true;
     g_autofree char *identity = gim_file_identity(path);
-    return identity && g_hash_table_contains(inputs->identities, identity);
+    return identity && g_hash_table_contains(read_files->identities, identity);
 }
 
 static bool text_matches(const char *path, const char *pattern) {
@@ -126,11 +115,11 @@ static bool check_contents(const char *path, gim_file_kind kind, gim_error *err)
     return refuse(path, reason, err);
 }
 
-static bool check_name(const char *path, gim_file_kind kind, const gim_inputs *inputs,
+static bool check_name(const char *path, gim_file_kind kind, const gim_read_files *read_files,
                        gim_error *err) {
     if (!*path)
         return gim_fail(err, GIM_CODE_ARGUMENT, "the name of a file to write is empty");
-    if (inputs && gim_inputs_contain(inputs, path))
+    if (read_files && gim_read_files_contain(read_files, path))
         return refuse(path, "is one of this command's inputs", err);
     if (kind != GIM_FILE_SHADER && gim_has_extension(path, GIM_GLSL_EXTENSIONS)) {
         g_autofree char *reason = g_strconcat("names a shader and not ", KINDS[kind].name, NULL);
@@ -152,7 +141,7 @@ static bool check_replaceable(const char *path, gim_file_kind kind, gim_error *e
     return gim_file_check_writable(path, err);
 }
 
-bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs *inputs,
+bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_read_files *read_files,
                          gim_error *err) {
     bool is_taken = gim_path_is_taken(path);
     if (kind == GIM_FILE_NEW) {
@@ -161,16 +150,16 @@ bool gim_overwrite_check(const char *path, gim_file_kind kind, const gim_inputs 
                             "'%s' already exists, so nothing was written", path);
         return true;
     }
-    if (!check_name(path, kind, inputs, err))
+    if (!check_name(path, kind, read_files, err))
         return false;
     if (!is_taken)
         return true;
     return check_replaceable(path, kind, err);
 }
 
-bool gim_overwrite_rehearse(const char *path, gim_file_kind kind, const gim_inputs *inputs,
+bool gim_overwrite_rehearse(const char *path, gim_file_kind kind, const gim_read_files *read_files,
                             gim_error *err) {
-    if (!gim_overwrite_check(path, kind, inputs, err))
+    if (!gim_overwrite_check(path, kind, read_files, err))
         return false;
     /* Opening a pipe and closing it again would end its reader. */
     if (gim_file_is_special(path))

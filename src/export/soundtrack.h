@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/file.h"
-#include "render/session.h"
+#include "session/session.h"
 
 /* The sound of `frames` frames, from the playback's first. Flushes `output`, but does not commit.
  */
-bool gim_soundtrack_write(gim_session *session, int frames, gim_output *output, gim_error *err);
+bool gim_soundtrack_write(gim_shader *shader, int frames, gim_output *output, gim_error *err);

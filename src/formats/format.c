@@ -42,9 +42,11 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
     return true;
 }
 
-bool gim_project_load(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
-    bool loaded = load(project, desc, err);
+bool gim_project_load(const gim_shader_desc *desc, const gim_provider *provider,
+                      gim_project **project, gim_error *err) {
+    *project = gim_project_new(desc, provider);
+    bool loaded = load(*project, desc, err);
     /* The provider was only borrowed. */
-    project->store->provider = (gim_provider){0};
+    (*project)->store->provider = (gim_provider){0};
     return loaded;
 }

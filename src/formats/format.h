@@ -13,6 +13,7 @@ typedef struct {
                  gim_error *err);
 } gim_format;
 
-/* Fills a new project from the files that `desc` names. On failure its store still lists the files
- * that were looked at. */
-bool gim_project_load(gim_project *project, const gim_shader_desc *desc, gim_error *err);
+/* Reads the files that `desc` names. `provider` may be NULL. `*project` is set even on failure,
+ * when it lists the files that were looked at. */
+bool gim_project_load(const gim_shader_desc *desc, const gim_provider *provider,
+                      gim_project **project, gim_error *err);

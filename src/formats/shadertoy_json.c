@@ -107,8 +107,7 @@ json_t *gim_shadertoy_pick(const json_t *shaders, const char *pick, gim_error *e
             return shader;
     }
     if (pick && !gim_integer_read(pick, 1, count, &number, NULL))
-        return gim_fail_null(
-            err, GIM_CODE_UNKNOWN_SHADER,
-            "none of the %d shaders is '%s'; `gimbal import FILE --list` shows them", count, pick);
+        return gim_fail_null(err, GIM_CODE_UNKNOWN_SHADER, "none of the %d shaders is '%s'", count,
+                             pick);
     return json_array_get(shaders, number - 1);
 }

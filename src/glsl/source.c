@@ -85,6 +85,16 @@ char *gim_store_read_text(gim_store *store, const char *path, size_t limit, gim_
     return text;
 }
 
+static const char *read_from_store(void *self, const char *path) {
+    const gim_store *store = self;
+    const gim_source *source = g_hash_table_lookup(store->by_path, path);
+    return source ? source->text : NULL;
+}
+
+void gim_store_share_files(gim_store *store, const gim_store *other) {
+    store->provider = (gim_provider){.read = read_from_store, .self = (void *)other};
+}
+
 static GArray *find_line_starts(const char *text) {
     GArray *starts = g_array_append_vals(GIM_ARRAY(int), &(int){0}, 1);
     for (const char *end = strchr(text, '\n'); end; end = strchr(end + 1, '\n')) {

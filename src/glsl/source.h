@@ -67,6 +67,8 @@ const char *gim_store_stamp(gim_store *store, const char *path);
 
 const gim_source *gim_store_add(gim_store *store, gim_source_kind kind, const char *path,
                                 const char *text, gim_error *err);
+/* Has `store` take the files that `other` has read from there, and not read them again. */
+void gim_store_share_files(gim_store *store, const gim_store *other);
 /* The text of a file, which becomes a dependency. Release it with g_free. */
 char *gim_store_read_text(gim_store *store, const char *path, size_t limit, gim_error *err);
 /* A file is read once, under whichever name reaches it first. */

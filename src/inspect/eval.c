@@ -1,63 +1,115 @@
-#include "inspect/eval.h"
+/* Evaluating a GLSL expression on the GPU. */
+#include "render/records.h"
+#include "session/session.h"
 
-#include "inspect/probe.h"
+/* The library costs time to compile, so it is included only if the expression names a part of it.
+ */
+static bool names_library(const char *text) {
+    g_autoptr(GString) pattern = g_string_new("\\bgim_");
+    for (const gim_host_uniform *uniform = GIM_HOST_UNIFORMS; uniform->info.name; uniform++)
+        if (uniform->flags & GIM_HOST_IN_LIBRARY)
+            g_string_append_printf(pattern, "|\\b%s\\b", uniform->info.name);
+    return g_regex_match_simple(pattern->str, text, 0, 0);
+}
 
-gim_expression *gim_expression_new(const gim_project *project, const char *text, gim_error *err) {
-    g_autoptr(gim_expression) expression = g_new0(gim_expression, 1);
-    gim_store *store = expression->store = gim_store_new();
+/* The expression sees the Image pass's functions and macros. The unit borrows from `store`. */
+static gim_unit *preprocess(gim_store *store, const gim_project *project, const char *text,
+                            gim_error *err) {
+    const gim_pass *image = gim_project_image(project);
+    gim_store_share_files(store, project->store);
     gim_preprocess_desc desc = {
         .include_dirs = (const char *const *)project->include_dirs,
-        .defines = (const char *const *)project->defines,
-        .expression = gim_store_add(store, GIM_SOURCE_JSON, "<expression>", text, err),
-    };
+        .defines = (const char *const *)image->defines,
+        .expression = gim_store_add(store, GIM_SOURCE_JSON, "<expression>", text, err)};
     if (!desc.expression)
         return NULL;
-    /* The library costs time to compile, and declares the camera's uniforms. */
-    if (g_regex_match_simple("\\b(gim_|i(Eye|Model|View|Projection)\\b)", desc.expression->text, 0,
-                             0))
+    if (names_library(desc.expression->text))
         desc.roots[0] = gim_store_add(store, GIM_SOURCE_LIBRARY, "<library>",
                                       "#include <gimbal/all.glsl>", NULL);
-    const GPtrArray *roots = gim_project_image(project)->fragment->roots;
-    for (guint i = 0; i < roots->len; i++)
-        desc.roots[1 + i] = roots->pdata[i];
-    expression->unit = gim_preprocess(store, &desc, err);
-    expression->variant = (gim_variant){&GIM_INSTRUMENT_RECORDS, .unit = expression->unit};
-    return expression->unit ? g_steal_pointer(&expression) : NULL;
+    for (guint i = 0; i < image->fragment->roots->len; i++)
+        desc.roots[1 + i] = image->fragment->roots->pdata[i];
+    return gim_preprocess(store, &desc, err);
 }
 
-void gim_expression_free(gim_expression *expression) {
-    if (!expression)
-        return;
-    gim_unit_free(expression->unit);
-    gim_store_free(expression->store);
-    g_free(expression);
-}
-
-/* A frame that is drawn stays as it is. The expression may have opened more of its inputs. */
-static bool bring_to_frame(gim_session *session, bool is_drawn, gim_error *err) {
-    if (!is_drawn)
-        return gim_session_draw(session, gim_playback_first_frame(session->playback), true, err);
-    gim_stage *stage = gim_scene_image(session->scene);
-    return stage->is_read || gim_stage_select_inputs(stage, session->playback, err);
-}
-
-bool gim_expression_evaluate(const gim_expression *expression, gim_session *session, bool is_drawn,
-                             gim_value *value, gim_error *err) {
-    gim_stage *stage = gim_scene_image(session->scene);
-    g_auto(gim_build) build = {0};
-    if (!gim_stage_build(stage, &expression->variant, &build, err) ||
-        !bring_to_frame(session, is_drawn, err) ||
-        !gim_stage_feed(stage, build.program, session->playback, NULL, err))
+/* The value is the last record, since the expression is the argument of a print. */
+static bool read_value(gim_shader *shader, gim_program *program, const gim_playback *playback,
+                       gim_value *value, gim_error *err) {
+    gim_gpu_pass *image = gim_scene_image(shader->scene);
+    if (!gim_gpu_pass_use(image, program, playback, err))
         return false;
-    bool cut_short;
-    gim_region pixel = gim_region_pixel(gim_region_of_stage(stage, session->playback, 0), 0, 0);
+    bool is_cut_short;
+    gim_region pixel = gim_region_pixel(gim_gpu_pass_frame(image, playback, 0), 0, 0);
     g_autoptr(GArray) records =
-        gim_records_read(build.program, stage->pass, pixel, GIM_MAX_RECORDS, &cut_short);
-    if (!gim_gpu_check(session->gpu, session->allow_cut_loops, err))
+        gim_records_read(program, image->pass, pixel, GIM_MAX_RECORDS, &is_cut_short);
+    if (!gim_session_check_gpu(shader, err))
         return false;
-    if (!records->len || cut_short)
+    if (!records->len || is_cut_short)
         return gim_fail(err, GIM_CODE_NO_VALUE,
                         "the expression has no value: it discards the fragment");
     *value = g_array_index(records, gim_record, records->len - 1).value;
     return true;
+}
+
+static bool evaluate_in_drawn_frame(gim_shader *shader, const gim_variant *variant,
+                                    gim_value *value, gim_error *err) {
+    gim_gpu_pass *image = gim_session_drawn_pass(shader, gim_shader_pass_count(shader) - 1, err);
+    g_auto(gim_build) build = {0};
+    return image && gim_gpu_pass_build(image, variant, NULL, &build, err) &&
+           read_value(shader, build.program, shader->drawn, value, err);
+}
+
+/* Whether any pass reads the Image pass, which must then be drawn as itself. */
+static bool image_is_read(const gim_project *project) {
+    GIM_EACH_POINTER (gim_pass, pass, project->passes)
+        GIM_EACH_POINTER (gim_input, input, pass->inputs)
+            if (input->pass == gim_project_image(project))
+                return true;
+    return false;
+}
+
+static bool reads_passes(const gim_gpu_pass *gpu_pass) {
+    GIM_EACH_POINTER (gim_binding, binding, gpu_pass->bindings)
+        if (binding->input.pass && binding->sampler)
+            return true;
+    return false;
+}
+
+/* `shader` is not compiled, and is the caller's to throw away. */
+static bool evaluate_in_set_frame(gim_shader *shader, const gim_variant *variant, gim_value *value,
+                                  gim_error *err) {
+    int frame = gim_playback_first_frame(shader->playback);
+    gim_frame_desc desc = {.skip_image = true};
+    if (image_is_read(shader->project) && gim_session_has_entry(shader))
+        return gim_session_compile(shader, NULL, err) &&
+               gim_session_draw_at(shader, frame, &desc, err) &&
+               evaluate_in_drawn_frame(shader, variant, value, err);
+
+    if (!gim_session_compile(shader, variant, err))
+        return false;
+    gim_gpu_pass *image = gim_scene_image(shader->scene);
+    if (!reads_passes(image))
+        gim_playback_seek(shader->playback, frame);
+    else if (!gim_session_draw_at(shader, frame, &desc, err))
+        return false;
+    return read_value(shader, image->build.program, shader->playback, value, err);
+}
+
+bool gim_shader_eval(gim_shader *shader, const char *expression, gim_value *value, gim_error *err) {
+    if (!gim_shader_is_loaded(shader, err))
+        return false;
+    g_autoptr(gim_store) store = gim_store_new();
+    g_autoptr(gim_unit) unit = preprocess(store, shader->project, expression, err);
+    if (!unit)
+        return false;
+    gim_variant variant = {.instrument = &GIM_INSTRUMENT_RECORDS, .unit = unit};
+    if (shader->is_current)
+        return evaluate_in_drawn_frame(shader, &variant, value, err);
+
+    /* A clone goes to the frame that is set, so the shader's own playback and buffers stay. */
+    g_autoptr(gim_shader) clone = gim_shader_clone(shader, shader->context, shader->playback);
+    clone->tolerates_parameters = shader->tolerates_parameters;
+    bool evaluated = evaluate_in_set_frame(clone, &variant, value, err);
+    if (evaluated && !shader->scene)
+        gim_diagnostics_append(shader->diagnostics, clone->diagnostics);
+    return evaluated;
 }

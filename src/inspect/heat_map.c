@@ -23,7 +23,7 @@ static void fill(gim_image *image, const int origin[2], int scale, const int box
                 memcpy((uint8_t *)gim_image_row(image, y) + (size_t)4 * x, rgba, 4);
 }
 
-static void draw_legend(gim_image *image, uint32_t most) {
+static void draw_legend(gim_image *image, uint32_t max_count) {
     enum { WIDTH = 128, HEIGHT = 24, MARGIN = 4 };
     int scale = 1 + image->width / 700, origin[2] = {MARGIN * scale, (HEIGHT + MARGIN) * scale};
     fill(image, origin, scale, (int[]){0, 0, WIDTH + 2 * MARGIN, HEIGHT},
@@ -34,7 +34,7 @@ static void draw_legend(gim_image *image, uint32_t most) {
         fill(image, origin, scale, (int[]){MARGIN + x, MARGIN, MARGIN + x + 1, 11}, color);
     }
     char high[16], caption[] = "0      loop turns";
-    g_snprintf(high, sizeof high, "%u", most);
+    g_snprintf(high, sizeof high, "%u", max_count);
     struct {
         float x, y, z;
         uint32_t color;
@@ -49,14 +49,14 @@ static void draw_legend(gim_image *image, uint32_t most) {
             (uint8_t[]){255, 255, 255, 255});
 }
 
-gim_image *gim_heat_map(const gim_texel *texels, int width, int height) {
+gim_image *gim_heat_map(const uint32_t *counts, int width, int height) {
     size_t count = (size_t)width * height;
-    uint32_t most = 0;
+    uint32_t max_count = 0;
     for (size_t i = 0; i < count; i++)
-        most = MAX(most, texels[i].words[0]);
+        max_count = MAX(max_count, counts[i]);
     gim_image *image = gim_image_new(width, height, 1, 4, false);
     for (size_t i = 0; i < count; i++)
-        heat((double)texels[i].words[0] / MAX(most, 1), (uint8_t *)image->data + 4 * i);
-    draw_legend(image, most);
+        heat((double)counts[i] / MAX(max_count, 1), (uint8_t *)image->data + 4 * i);
+    draw_legend(image, max_count);
     return image;
 }

@@ -1,7 +1,7 @@
-/* Loop turns as a picture. */
+/* Counts of loop iterations as a picture. */
 #pragma once
 
-#include "inspect/records.h"
+#include "media/image.h"
 
-/* From each texel's first word: RGBA bytes, bottom row first, with a legend. */
-gim_image *gim_heat_map(const gim_texel *texels, int width, int height);
+/* RGBA bytes with a legend. Both the counts and the picture have the bottom row first. */
+gim_image *gim_heat_map(const uint32_t *counts, int width, int height);

@@ -1,63 +1,89 @@
 /* Finds where non-finite values and undefined calls come from. One traced program names the
- * operations, and a second records their operands. The encoding is in host/trace.glsl. */
-#include "inspect/probe.h"
+ * operations, and a second records their operands. */
+#include "inspect/area.h"
+#include "inspect/prints.h"
 
-enum { INFINITY_BITS = 0x7f800000, NAN_BITS = 0x7fc00000, MOST_OF_A_KIND = GIM_MAX_WATCHED / 2 };
+/* The words that GIM_INSTRUMENT_TRACE writes. */
+enum { WORST_BITS = 0, FIRST_OVERFLOW = 1, FIRST_UNDEFINED = 2 };
+/* Half of the operations that can be watched are for origins, and half for undefined calls. */
+enum { MAX_OF_A_KIND = GIM_MAX_WATCHED / 2, MAX_OPERAND_RECORDS = 2000 };
 
-typedef enum { MAKES_NAN, MAKES_INFINITY, UNDEFINED } problem;
+typedef enum { MAKES_NAN, MAKES_INFINITY, IS_UNDEFINED } problem;
 
 typedef struct {
     problem problem;
     int operation; /* 0 when no traced operation is to blame */
     int pixels, x, y;
-} finding;
+} culprit;
 
 typedef struct {
-    gim_stage *stage;
+    gim_gpu_pass *gpu_pass;
     const gim_playback *playback;
     gim_region region;
-    gim_build traced, watching;
-    GArray *findings;
-    int counts[2]; /* pixels, by problem */
+    const gim_build *traced;
+    GArray *culprits;
+    gim_nan_report *report;
 } search;
 
-static void note(search *s, problem kind, uint32_t operation, int index) {
-    if (operation > s->traced.program->translation->operations->len)
+static void blame(search *s, problem kind, uint32_t operation, int pixel) {
+    if (operation > s->traced->program->translation->operations->len)
         operation = 0;
-    int of_kind = 0;
-    GIM_EACH (finding, known, s->findings) {
-        of_kind += (known->problem == UNDEFINED) == (kind == UNDEFINED);
+    int of_its_kind = 0;
+    GIM_EACH (culprit, known, s->culprits) {
         if (known->problem == kind && known->operation == (int)operation) {
             known->pixels++;
             return;
         }
+        of_its_kind += (known->problem == IS_UNDEFINED) == (kind == IS_UNDEFINED);
     }
-    finding added = {kind, (int)operation, 1, s->region.x + index % s->region.width,
-                     s->region.y + index / s->region.width};
-    if (of_kind < MOST_OF_A_KIND)
-        g_array_append_val(s->findings, added);
+    culprit added = {.problem = kind,
+                     .operation = (int)operation,
+                     .pixels = 1,
+                     .x = s->region.x + pixel % s->region.width,
+                     .y = s->region.y + pixel / s->region.width};
+    if (of_its_kind < MAX_OF_A_KIND)
+        g_array_append_val(s->culprits, added);
 }
 
-/* Returns the lowest-numbered undefined call after `after`, or 0. */
-static uint32_t survey(search *s, uint32_t after) {
-    GIM_SET(s->traced.program, "gim_undefined_after", after);
-    g_autofree gim_texel *texels =
-        gim_instrument_draw(s->traced.program, s->stage->pass, s->region);
-    int count = s->region.width * s->region.height;
-    uint32_t lowest = 0;
+static void blame_non_finite(search *s, const gim_texel *texels, int count) {
     for (int i = 0; i < count; i++) {
         const uint32_t *words = texels[i].words;
-        if (!after && words[0] >= INFINITY_BITS) {
-            problem kind = words[0] > INFINITY_BITS ? MAKES_NAN : MAKES_INFINITY;
-            s->counts[kind]++;
-            note(s, kind, kind == MAKES_NAN ? words[0] - NAN_BITS : words[1], i);
+        if (words[WORST_BITS] > GIM_INFINITY_BITS) {
+            s->report->nan_pixels++;
+            blame(s, MAKES_NAN, words[WORST_BITS] - GIM_NAN_BITS, i);
+        } else if (words[WORST_BITS] == GIM_INFINITY_BITS) {
+            s->report->infinite_pixels++;
+            blame(s, MAKES_INFINITY, words[FIRST_OVERFLOW], i);
         }
-        lowest = words[2] && (!lowest || words[2] < lowest) ? words[2] : lowest;
+    }
+}
+
+/* Blames the lowest-numbered undefined call that any pixel reports, and returns its number or 0. */
+static uint32_t blame_undefined(search *s, const gim_texel *texels, int count) {
+    uint32_t lowest = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t call = texels[i].words[FIRST_UNDEFINED];
+        if (call && (!lowest || call < lowest))
+            lowest = call;
     }
     for (int i = 0; lowest && i < count; i++)
-        if (texels[i].words[2] == lowest)
-            note(s, UNDEFINED, lowest, i);
+        if (texels[i].words[FIRST_UNDEFINED] == lowest)
+            blame(s, IS_UNDEFINED, lowest, i);
     return lowest;
+}
+
+/* A pixel has room to name one undefined call, so each draw finds the next. */
+static void find_culprits(search *s) {
+    int count = s->region.width * s->region.height;
+    uint32_t last_undefined = 0;
+    for (int draw = 0; draw == 0 || (last_undefined && draw < MAX_OF_A_KIND); draw++) {
+        GIM_SET(s->traced->program, "gim_undefined_after", last_undefined);
+        g_autofree gim_texel *texels =
+            gim_instrument_draw(s->traced->program, s->gpu_pass->pass, s->region);
+        if (draw == 0)
+            blame_non_finite(s, texels, count);
+        last_undefined = blame_undefined(s, texels, count);
+    }
 }
 
 static bool holds_nan(const gim_value *value) {
@@ -67,102 +93,137 @@ static bool holds_nan(const gim_value *value) {
     return false;
 }
 
-/* Adds the operands and result of the operation's first offence at the example pixel. */
-static void add_operands(const search *s, const finding *found, json_t *entry) {
-    bool cut_short;
+/* Gives the finding the operands and result of the operation's first offence at its pixel. */
+static void read_operands(const search *s, gim_program *watching, const culprit *found,
+                          gim_finding *finding) {
+    bool is_cut_short;
+    gim_region pixel = gim_region_pixel(s->region, found->x, found->y);
     g_autoptr(GArray) records =
-        gim_records_read(s->watching.program, s->stage->pass,
-                         gim_region_pixel(s->region, found->x, found->y), 2000, &cut_short);
-    json_t *operands = json_object_get(entry, "operands");
+        gim_records_read(watching, s->gpu_pass->pass, pixel, MAX_OPERAND_RECORDS, &is_cut_short);
+    g_autoptr(GArray) operands = GIM_ARRAY(gim_value);
     GIM_EACH (gim_record, record, records) {
-        if (record->role < GIM_ROLE_OPERAND || record->site != found->operation)
+        if (record->site != found->operation)
             continue;
-        if (record->role == GIM_ROLE_OPERAND) {
-            json_array_append_new(operands, gim_value_describe(json_object(), &record->value));
-        } else if (found->problem != MAKES_NAN || holds_nan(&record->value)) {
-            json_object_set_new(entry, "result", gim_value_describe(json_object(), &record->value));
+        if (record->role == GIM_ROLE_OPERAND)
+            g_array_append_val(operands, record->value);
+        if (record->role != GIM_ROLE_RESULT)
+            continue;
+        if (found->problem != MAKES_NAN || holds_nan(&record->value)) {
+            gim_arena *arena = gim_result_arena(s->report);
+            finding->result = gim_arena_copy(arena, &record->value, sizeof record->value);
+            finding->operands =
+                gim_arena_take_array(arena, g_steal_pointer(&operands), &finding->operand_count);
             return;
-        } else {
-            json_array_clear(operands);
         }
+        g_array_set_size(operands, 0);
     }
-    json_array_clear(operands);
 }
 
-static const char *text_of(const json_t *value) {
-    return json_string_value(json_object_get(value, "text"));
+static void append_operands(GString *text, const gim_finding *finding, const char *separator) {
+    for (size_t i = 0; i < finding->operand_count; i++) {
+        const gim_value *operand = &finding->operands[i];
+        g_autofree char *value = gim_value_text(gim_value_type(operand), operand->data);
+        g_string_append_printf(text, "%s%s", i ? separator : "", value);
+    }
 }
 
-static char *explain(const finding *found, const char *name, const json_t *entry) {
-    static const char *const VERDICTS[] = {"makes NaN", "makes infinity",
-                                           "is undefined, so GPUs differ"};
-    const json_t *operands = json_object_get(entry, "operands");
-    size_t count = json_array_size(operands);
-    bool is_operator = !g_ascii_isalpha(*name);
-    GString *text = g_string_new(is_operator && count == 2 ? "" : name);
-    g_string_append(text, is_operator ? "" : "(");
-    for (size_t i = 0; i < count; i++) {
-        if (i)
-            g_string_append_printf(text, is_operator ? " %s " : "%s ", is_operator ? name : ",");
-        g_string_append(text, text_of(json_array_get(operands, i)));
+static char *explain(problem kind, const gim_finding *finding) {
+    static const char *const VERDICTS[] = {[MAKES_NAN] = "makes NaN",
+                                           [MAKES_INFINITY] = "makes infinity",
+                                           [IS_UNDEFINED] = "is undefined, so GPUs differ"};
+    const char *name = finding->operation;
+    GString *text = g_string_new(NULL);
+    if (g_ascii_isalpha(*name)) {
+        g_string_append_printf(text, "%s(", name);
+        append_operands(text, finding, ", ");
+        g_string_append_c(text, ')');
+    } else {
+        g_autofree char *spaced = g_strdup_printf(" %s ", name);
+        g_string_append(text, finding->operand_count == 2 ? "" : name);
+        append_operands(text, finding, spaced);
     }
-    g_string_append_printf(text, "%s %s", is_operator ? "" : ")",
-                           g_str_has_prefix(name, "tex")
+    bool is_texture_read = g_str_has_prefix(name, "tex");
+    g_string_append_printf(text, " %s",
+                           is_texture_read
                                ? "reads a value that is not finite; probe the pass that wrote it"
-                               : VERDICTS[found->problem]);
+                               : VERDICTS[kind]);
     return g_string_free(text, false);
 }
 
-static json_t *describe(const search *s, const finding *found) {
-    const GArray *operations = s->traced.program->translation->operations;
-    const gim_operation *operation =
-        found->operation ? &g_array_index(operations, gim_operation, found->operation - 1) : NULL;
-    json_t *entry = operation ? gim_site_json(s->traced.assembly, operation->token) : json_object();
-    json_object_update_new(
-        entry, json_pack("{ss?sis[ii]s[]}", "operation", operation ? operation->name : NULL,
-                         "pixels", found->pixels, "pixel", found->x, found->y, "operands"));
-    if (operation)
-        add_operands(s, found, entry);
-    g_autofree char *message =
-        operation
-            ? explain(found, operation->name, entry)
-            : g_strdup("a constant that is not finite, such as 0.0 / 0.0, reaches the colour");
-    json_object_set_new(entry, "message", json_string(message));
-    return entry;
+static gim_finding describe(const search *s, gim_program *watching, const culprit *found) {
+    bool is_undefined = found->problem == IS_UNDEFINED;
+    gim_finding finding = {
+        .diagnostic = {.severity = is_undefined ? GIM_SEVERITY_WARNING : GIM_SEVERITY_ERROR,
+                       .code = is_undefined ? GIM_CODE_UNDEFINED : GIM_CODE_NON_FINITE,
+                       .message =
+                           "a constant that is not finite, such as 0.0 / 0.0, reaches the colour",
+                       .range = {.path = "", .source_line = ""}},
+        .pixels = found->pixels,
+        .x = found->x,
+        .y = found->y};
+    if (!found->operation)
+        return finding;
+    gim_arena *arena = gim_result_arena(s->report);
+    const gim_operation *operation = &g_array_index(s->traced->program->translation->operations,
+                                                    gim_operation, found->operation - 1);
+    finding.operation = gim_arena_text(arena, operation->name);
+    finding.diagnostic.range = gim_call_range(s->traced->assembly, operation->token, arena);
+    read_operands(s, watching, found, &finding);
+    finding.diagnostic.message = gim_arena_take(arena, explain(found->problem, &finding));
+    return finding;
 }
 
-static json_t *run(search *s, gim_error *err) {
-    gim_variant variant = {&GIM_INSTRUMENT_TRACE, .guard = s->stage->scene->desc.guard};
-    if (!gim_probe_prepare(s->stage, &s->traced, &variant, s->playback, err))
-        return NULL;
-    uint32_t after = survey(s, 0);
-    for (int i = 1; after && i < MOST_OF_A_KIND; i++)
-        after = survey(s, after);
-
+static bool describe_culprits(search *s, gim_error *err) {
+    gim_variant variant = {.instrument = &GIM_INSTRUMENT_RECORDS};
     int watched = 0;
-    variant.instrument = &GIM_INSTRUMENT_RECORDS;
-    GIM_EACH (finding, found, s->findings)
+    GIM_EACH (culprit, found, s->culprits)
         if (found->operation)
             variant.watched[watched++] = found->operation;
-    if (watched && !gim_probe_prepare(s->stage, &s->watching, &variant, s->playback, err))
-        return NULL;
-    json_t *report = json_pack("{sisis[]s[]}", "nan", s->counts[MAKES_NAN], "inf",
-                               s->counts[MAKES_INFINITY], "origins", "undefined");
-    GIM_EACH (finding, found, s->findings)
-        json_array_append_new(
-            json_object_get(report, found->problem == UNDEFINED ? "undefined" : "origins"),
-            describe(s, found));
-    return report;
+    g_auto(gim_build) watching = {0};
+    if (watched && !gim_gpu_pass_build(s->gpu_pass, &variant, NULL, &watching, err))
+        return false;
+    if (watched && !gim_gpu_pass_use(s->gpu_pass, watching.program, s->playback, err))
+        return false;
+    GArray *findings = GIM_ARRAY(gim_finding);
+    GIM_EACH (culprit, found, s->culprits) {
+        gim_finding finding = describe(s, watching.program, found);
+        g_array_append_val(findings, finding);
+    }
+    s->report->findings =
+        gim_arena_take_array(gim_result_arena(s->report), findings, &s->report->finding_count);
+    return true;
 }
 
-json_t *gim_probe_non_finite(gim_stage *stage, const gim_playback *playback, gim_region region,
-                             gim_error *err) {
-    if (!gim_image_check_size("the frame", region.width, region.height, err))
+gim_nan_report *gim_shader_find_nan(gim_shader *shader, const gim_area *area, gim_error *err) {
+    g_autoptr(GArray) culprits = GIM_ARRAY(culprit);
+    search s = {.playback = shader->drawn, .culprits = culprits};
+    s.gpu_pass = gim_area_resolve(shader, area, &s.region, err);
+    if (!s.gpu_pass || !gim_image_check_size("the frame", s.region.width, s.region.height, err))
         return NULL;
-    g_autoptr(GArray) findings = GIM_ARRAY(finding);
-    search s = {stage, playback, region, .findings = findings};
-    json_t *report = run(&s, err);
-    gim_build_clear(&s.traced);
-    gim_build_clear(&s.watching);
-    return report;
+    s.traced = gim_gpu_pass_use_instrument(s.gpu_pass, &GIM_INSTRUMENT_TRACE, s.playback, err);
+    if (!s.traced)
+        return NULL;
+    s.report = gim_result_new(sizeof *s.report);
+    find_culprits(&s);
+    if (describe_culprits(&s, err) && gim_session_check_gpu(shader, err))
+        return s.report;
+    gim_result_free(s.report);
+    return NULL;
+}
+
+bool gim_shader_has_non_finite(gim_shader *shader, int pass) {
+    gim_gpu_pass *gpu_pass = gim_session_drawn_pass(shader, pass, NULL);
+    if (!gpu_pass)
+        return false;
+    /* Floats that are already there will do, even if they were drawn coarsely. */
+    const gim_texture *result = gim_gpu_pass_result(gpu_pass);
+    bool has_floats = result->id && result->format != GL_RGBA8 && !gpu_pass->is_stale;
+    g_autoptr(gim_image) image = has_floats
+                                     ? gim_texture_download(shader->scene->gpu, result, 0, true)
+                                     : gim_gpu_pass_download(gpu_pass, shader->drawn, true, NULL);
+    size_t count = image ? (size_t)4 * image->width * image->height : 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(((float *)image->data)[i]))
+            return true;
+    return false;
 }

@@ -97,21 +97,16 @@ bool gim_playback_camera_is_moving(const gim_playback *playback) {
     return playback->camera.remaining > 0 || flight_direction(playback, direction);
 }
 
-static void move_camera(gim_playback *playback, double seconds) {
+void gim_playback_move_camera(gim_playback *playback, double seconds) {
     vec3 direction;
     playback->camera.remaining = fmax(playback->camera.remaining - seconds, 0);
     if (flight_direction(playback, direction))
         gim_camera_fly(&playback->camera, playback->time, direction, seconds);
 }
 
-static void end_frame(gim_playback *playback) {
+void gim_playback_end_frame(gim_playback *playback) {
     forget_seen_presses(playback);
     playback->has_unseen_input = false;
-}
-
-void gim_playback_begin_frame(gim_playback *playback, double camera_seconds) {
-    end_frame(playback);
-    move_camera(playback, camera_seconds);
 }
 
 /* A start that was given as a time need not fall on a frame, and then shifts all later frames. */
@@ -133,7 +128,7 @@ static int next_event_frame(const gim_playback *playback) {
 }
 
 static void begin_fixed_frame(gim_playback *playback, int frame) {
-    end_frame(playback);
+    gim_playback_end_frame(playback);
     set_clock(playback, frame);
     while (next_event_frame(playback) <= frame) {
         const GArray *lines = playback->script->lines;
@@ -141,7 +136,7 @@ static void begin_fixed_frame(gim_playback *playback, int frame) {
                            &g_array_index(lines, gim_script_line, playback->next_line).event);
         playback->next_line++;
     }
-    move_camera(playback, playback->time_delta);
+    gim_playback_move_camera(playback, playback->time_delta);
 }
 
 static void restore_parameter(gim_playback *playback, const char *name) {

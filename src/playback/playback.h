@@ -3,6 +3,7 @@
  * here, since their events have been checked. */
 #pragma once
 
+#include "gimbal/shader.h"
 #include "playback/camera.h"
 #include "playback/settings.h"
 
@@ -13,8 +14,6 @@ typedef struct {
     uint8_t toggled[GIM_KEY_COUNT];
     uint8_t released[GIM_KEY_COUNT]; /* in this frame */
 } gim_keyboard;
-
-typedef struct gim_playback gim_playback;
 
 struct gim_playback {
     int width, height;
@@ -43,7 +42,6 @@ struct gim_playback {
 };
 
 gim_playback *gim_playback_new(void);
-gim_playback *gim_playback_copy(const gim_playback *playback);
 void gim_playback_free(gim_playback *playback);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_playback, gim_playback_free)
 
@@ -73,9 +71,10 @@ void gim_playback_seek(gim_playback *playback, int frame);
 /* Goes back to before frame 0. A script's pointer, keys, camera and parameters start again. */
 void gim_playback_rewind(gim_playback *playback);
 
-/* For a caller that sets the clock itself: ends the last frame's clicks and key presses, and lets
- * the camera move for that long. */
-void gim_playback_begin_frame(gim_playback *playback, double camera_seconds);
+/* Two parts of a seek, for a caller that sets the clock itself. The first ends the clicks and key
+ * presses that a frame has seen. */
+void gim_playback_end_frame(gim_playback *playback);
+void gim_playback_move_camera(gim_playback *playback, double seconds);
 bool gim_playback_camera_is_moving(const gim_playback *playback);
 
 /* describe.c: the options that reproduce the present frame's inputs, or only its parameters. */

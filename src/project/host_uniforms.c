@@ -314,3 +314,11 @@ bool gim_host_uniform_value(const char *name, const gim_frame_inputs *frame, dou
 const gim_host_uniform_info *gim_host_uniform_at(size_t index) {
     return index + 1 < G_N_ELEMENTS(GIM_HOST_UNIFORMS) ? &GIM_HOST_UNIFORMS[index].info : NULL;
 }
+
+void gim_camera_uniforms(const gim_playback *playback, double position[3], double view[16],
+                         double projection[16]) {
+    gim_frame_inputs frame = {.playback = playback};
+    eye(&frame, position);
+    camera_from_world(&frame, view);
+    clip_from_camera(&frame, projection);
+}

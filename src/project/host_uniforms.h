@@ -48,3 +48,7 @@ const gim_host_uniform *gim_host_uniform_find(const char *name);
 
 /* Stores up to GIM_MAX_HOST_VALUES components. Says whether the host has a value of that name. */
 bool gim_host_uniform_value(const char *name, const gim_frame_inputs *frame, double *values);
+
+/* The values of iEye, iView and iProjection. */
+void gim_camera_uniforms(const gim_playback *playback, double position[3], double view[16],
+                         double projection[16]);

@@ -184,7 +184,7 @@ void gim_parameters_note_unset(const gim_parameters *parameters, const gim_playb
         g_string_append_printf(names, " and %d more", count - MAX_NAMES_IN_MESSAGE);
     if (count)
         gim_diagnostics_note(notes, GIM_CODE_UNSET_PARAMETER,
-                             "zero is used for %s, with no default and no --set", names->str);
+                             "zero is used for %s, with no default", names->str);
 }
 
 void gim_parameter_read(const gim_playback *playback, const char *name, gim_type type,

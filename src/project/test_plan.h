@@ -45,5 +45,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_test_plan, gim_test_plan_free)
 static inline const gim_test *gim_test_at(const gim_test_plan *plan, guint index) {
     return &g_array_index(plan->tests, gim_test, index);
 }
-
-bool gim_is_test_file(const char *path);

@@ -17,15 +17,6 @@ typedef struct {
     bool keeps_discarded; /* a discarded pixel keeps what the target held, and is not zeroed */
 } gim_region;
 
-static inline gim_region gim_region_whole(gim_texture *target, int face) {
-    return (gim_region){.frame_width = target->width,
-                        .frame_height = target->height,
-                        .width = target->width,
-                        .height = target->height,
-                        .target = target,
-                        .face = face};
-}
-
 /* The program must be current, with its other uniforms set and its inputs bound. */
 void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region);
 

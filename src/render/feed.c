@@ -3,32 +3,49 @@
 #include "media/stock.h"
 #include "project/media_files.h"
 
-static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
-    const char *name = gim_media_base_name(input->source);
-    bool cube = input->kind == GIM_INPUT_CUBEMAP, flip = input->sampling.flip, has_floats = false;
-    g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func((GDestroyNotify)gim_image_free);
-    for (int face = 0; face < (cube ? 6 : 1); face++) {
-        /* Flipping a cubemap also exchanges its top and bottom. */
-        const char *path = input->paths[flip && face / 2 == 1 ? face ^ 1 : face];
-        gim_image *image = path ? gim_image_read_full_depth(path, err) : gim_stand_in_image(name);
+/* Flipping a cubemap also exchanges its top and bottom. */
+static const char *face_path(const gim_input *input, int face) {
+    enum { TOP = 2, BOTTOM = 3 };
+    if (input->sampling.flip && (face == TOP || face == BOTTOM))
+        return input->paths[TOP + BOTTOM - face];
+    return input->paths[face];
+}
+
+/* Appends one gim_image, or a cubemap's six. */
+static bool read_faces(const gim_input *input, GPtrArray *faces, gim_error *err) {
+    bool is_cube = input->kind == GIM_INPUT_CUBEMAP;
+    for (int face = 0; face < (is_cube ? GIM_CUBE_FACES : 1); face++) {
+        const char *path = face_path(input, face);
+        gim_image *image = path ? gim_image_read_full_depth(path, err)
+                                : gim_stand_in_image(gim_media_base_name(input->source));
         if (!image)
             return false;
         g_ptr_array_add(faces, image);
         const gim_image *first = faces->pdata[0];
-        if (cube && (image->width != image->height || image->width != first->width))
+        if (is_cube && (image->width != image->height || image->width != first->width))
             return gim_fail(err, GIM_CODE_BAD_FILE,
                             "'%s' is %dx%d, but a cubemap's faces are squares of one size", path,
                             image->width, image->height);
-        has_floats |= image->is_float;
     }
+    return true;
+}
+
+static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
+    g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func((GDestroyNotify)gim_image_free);
+    if (!read_faces(input, faces, err))
+        return false;
+    /* GL reads a cubemap as black unless its faces have one format. */
+    bool has_floats = false;
+    GIM_EACH_POINTER (gim_image, image, faces)
+        has_floats |= image->is_float;
+    GLenum kind = input->kind == GIM_INPUT_CUBEMAP ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+    bool is_red_only = gim_stock_is_red_only(gim_media_base_name(input->source));
     for (int face = 0; face < (int)faces->len; face++) {
         gim_image *image = faces->pdata[face];
-        /* GL reads a cubemap as black unless its faces have one format. */
         gim_image_convert(image, has_floats);
-        if (flip)
+        if (input->sampling.flip)
             gim_image_flip(image);
-        gim_texture_upload(&feed->texture, cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, face, image,
-                           gim_stock_is_red_only(name));
+        gim_texture_upload(&feed->texture, kind, face, image, is_red_only);
     }
     return true;
 }
@@ -42,43 +59,58 @@ static bool load_volume(gim_feed *feed, const gim_input *input, gim_error *err) 
     return volume;
 }
 
+/* With no file it is silence. */
+static bool load_audio(gim_feed *feed, const gim_input *input, gim_error *err) {
+    feed->analyser = gim_analyser_new();
+    if (!input->paths[0])
+        return true;
+    feed->track = gim_audio_read(input->paths[0], err);
+    return feed->track;
+}
+
+/* With no file it is a still stand-in. */
+static bool load_video(gim_feed *feed, const gim_input *input, gim_error *err) {
+    if (!input->paths[0])
+        return load_still(feed, input, err);
+    feed->video =
+        gim_video_open(input->paths[0], input->kind == GIM_INPUT_WEBCAM, input->sampling.flip, err);
+    return feed->video;
+}
+
 static bool load(gim_feed *feed, const gim_input *input, gim_error *err) {
-    const char *path = input->paths[0];
     switch (input->kind) {
     case GIM_INPUT_KEYBOARD: return true;
+    case GIM_INPUT_MEMORY:
+        gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0, input->image, false);
+        return true;
     case GIM_INPUT_VOLUME: return load_volume(feed, input, err);
     case GIM_INPUT_AUDIO:
-    case GIM_INPUT_MICROPHONE:
-        feed->analyser = gim_analyser_new();
-        return !path || (feed->track = gim_audio_read(path, err));
+    case GIM_INPUT_MICROPHONE: return load_audio(feed, input, err);
     case GIM_INPUT_VIDEO:
-    case GIM_INPUT_WEBCAM:
-        if (path)
-            return (feed->video = gim_video_open(path, input->kind == GIM_INPUT_WEBCAM,
-                                                 input->sampling.flip, err));
-        return load_still(feed, input, err);
+    case GIM_INPUT_WEBCAM: return load_video(feed, input, err);
     default: return load_still(feed, input, err);
     }
 }
 
-gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, int channel, gim_error *err) {
-    int keyboard_rows = channel == GIM_KEYBOARD_CHANNEL ? 4 : 3;
+gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, gim_error *err) {
+    /* Shadertoy's keyboard lacks the last row, of keys just released, which #iKeyboard has. */
+    int keyboard_rows =
+        (int)(sizeof(gim_keyboard) / GIM_KEY_COUNT) - (input->channel != GIM_KEYBOARD_CHANNEL);
     bool flips = input->sampling.flip && input->kind != GIM_INPUT_AUDIO;
-    g_autofree char *key = g_strdup_printf("%d %d %d %s", input->kind, flips, keyboard_rows,
-                                           input->paths[0] ? input->stamp
-                                           : input->source ? input->source
-                                                           : "");
+    const char *contents = input->paths[0] || input->image ? input->stamp : input->source;
+    g_autofree char *key =
+        g_strdup_printf("%d %d %d %s", input->kind, flips, keyboard_rows, contents);
     gim_feed *feed = g_hash_table_lookup(gpu->media, key);
     if (feed) {
         feed->references++;
         return feed;
     }
     feed = g_new(gim_feed, 1);
-    *feed = (gim_feed){gpu,
-                       1,
-                       g_steal_pointer(&key),
-                       input->kind,
-                       .analysed_frame = -2,
+    *feed = (gim_feed){.gpu = gpu,
+                       .references = 1,
+                       .key = g_steal_pointer(&key),
+                       .kind = input->kind,
+                       .analysed_frame = INT_MIN,
                        .video_frame = -1,
                        .keyboard_rows = keyboard_rows};
     g_hash_table_insert(gpu->media, feed->key, feed);
@@ -100,8 +132,10 @@ void gim_feed_unref(gim_feed *feed) {
 }
 
 static void upload_rows(gim_feed *feed, void *rows, int width, int height) {
-    gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0,
-                       &(gim_image){width, height, 1, 1, false, rows}, true);
+    gim_texture_upload(
+        &feed->texture, GL_TEXTURE_2D, 0,
+        &(gim_image){.width = width, .height = height, .depth = 1, .channels = 1, .data = rows},
+        true);
 }
 
 static void update_keyboard(gim_feed *feed, const gim_playback *playback) {
@@ -111,20 +145,31 @@ static void update_keyboard(gim_feed *feed, const gim_playback *playback) {
     upload_rows(feed, &feed->keys, GIM_KEY_COUNT, feed->keyboard_rows);
 }
 
+G_STATIC_ASSERT((int)GIM_MICROPHONE_SAMPLES == (int)GIM_ANALYSER_WINDOW);
+
+static bool is_analysed(const gim_feed *feed, const gim_playback *playback, bool is_live) {
+    if (!feed->texture.id)
+        return false;
+    if (feed->track)
+        return playback->frame == feed->analysed_frame && playback->time == feed->analysed_time;
+    return !is_live || playback->frame == feed->analysed_frame;
+}
+
 static void update_audio(gim_feed *feed, const gim_playback *playback,
                          const gim_microphone *microphone) {
-    bool is_live = feed->kind == GIM_INPUT_MICROPHONE && microphone;
-    if (feed->texture.id &&
-        (playback->frame == feed->analysed_frame || !(feed->track || is_live)) &&
-        (playback->time == feed->analysed_time || !feed->track))
+    bool is_live = feed->kind == GIM_INPUT_MICROPHONE && microphone->listen;
+    if (is_analysed(feed, playback, is_live))
         return;
-    /* After a jump, the reads that the smoothing remembers are made up. */
+    /* The spectrum is smoothed over earlier frames, so after a jump those are analysed first. */
     bool follows = playback->frame == feed->analysed_frame + 1 &&
                    fabs(playback->time - playback->time_delta - feed->analysed_time) < 1e-6;
-    for (int back = follows || !feed->track ? 0 : GIM_ANALYSER_MEMORY - 1; back >= 0; back--) {
+    int earlier_frames = follows || !feed->track ? 0 : GIM_ANALYSER_MEMORY - 1;
+    for (int back = earlier_frames; back >= 0; back--) {
         gim_sample window[GIM_ANALYSER_WINDOW];
         int64_t end = gim_sample_at(playback->time - back * playback->time_delta);
-        if (!is_live || !microphone->listen(microphone->self, window, GIM_ANALYSER_WINDOW))
+        if (is_live)
+            microphone->listen(microphone->self, (int16_t *)window);
+        else
             gim_audio_copy(feed->track, end - GIM_ANALYSER_WINDOW, window, GIM_ANALYSER_WINDOW);
         gim_analyser_push(feed->analyser, window);
     }
@@ -148,7 +193,7 @@ static bool update_video(gim_feed *feed, const gim_playback *playback, gim_error
 
 bool gim_feed_update(gim_feed *feed, const gim_playback *playback, const gim_microphone *microphone,
                      bool mipmaps, gim_error *err) {
-    if (feed->kind == GIM_INPUT_AUDIO || feed->kind == GIM_INPUT_VIDEO)
+    if (gim_feed_has_position(feed))
         feed->position = feed->track
                              ? fmod(playback->time, (double)feed->track->len / GIM_AUDIO_RATE)
                              : playback->time;

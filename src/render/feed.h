@@ -7,12 +7,6 @@
 #include "project/project.h"
 #include "render/texture.h"
 
-/* Gives the latest sound from a microphone. */
-typedef struct {
-    void *self;
-    bool (*listen)(void *self, gim_sample *window, int count);
-} gim_microphone;
-
 /* Inputs with the same files share one, within a context. */
 typedef struct {
     gim_gpu *gpu;
@@ -34,12 +28,16 @@ typedef struct {
 } gim_feed;
 
 /* An input whose file is missing gets a stand-in. */
-gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, int channel, gim_error *err);
+gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, gim_error *err);
 void gim_feed_unref(gim_feed *feed);
 
-/* Brings the texture to the playback's present frame. `microphone` may be NULL. */
+/* Brings the texture to the playback's present frame. */
 bool gim_feed_update(gim_feed *feed, const gim_playback *playback, const gim_microphone *microphone,
                      bool mipmaps, gim_error *err);
+
+static inline bool gim_feed_has_position(const gim_feed *feed) {
+    return feed->kind == GIM_INPUT_AUDIO || feed->kind == GIM_INPUT_VIDEO;
+}
 
 /* Whether it changes as time passes. */
 static inline bool gim_feed_is_animated(const gim_feed *feed) {

@@ -1,7 +1,5 @@
 #include "render/gpu.h"
 
-void (*gim_gpu_driver_hook)(bool compiles_loops_slowly);
-
 /* The loaded functions serve every context, and another thread may be calling them. So they are
  * loaded again only for another kind of surface. */
 static bool load_functions(GLADloadfunc load) {
@@ -67,8 +65,6 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     if (gpu->quirks.counts_cut_loops)
         set_up_cut_counter(gpu);
-    if (gim_gpu_driver_hook)
-        gim_gpu_driver_hook(gpu->quirks.compiles_loops_slowly);
     return gpu;
 }
 
@@ -82,8 +78,7 @@ static gim_gpu *open_device(int device, gim_error *err) {
 gim_gpu *gim_gpu_headless(int device, gim_error *err) {
     int count = gim_headless_device_count();
     if (count > 0 && device >= count)
-        return gim_fail_null(err, GIM_CODE_UNKNOWN_DEVICE,
-                             "there is no device %d; `gimbal info` lists them", device);
+        return gim_fail_null(err, GIM_CODE_UNKNOWN_DEVICE, "there is no device %d", device);
     if (device >= 0)
         return open_device(device, err);
     /* Where there is no device, the attempt to open the first says why. */
@@ -107,6 +102,13 @@ void gim_gpu_free(gim_gpu *gpu) {
     if (gpu->surface.destroy)
         gpu->surface.destroy(gpu->surface.self);
     g_free(gpu);
+}
+
+void gim_gpu_release(gim_gpu *gpu) {
+    if (!gim_gpu_bind(gpu))
+        return;
+    glFinish();
+    gpu->surface.release(gpu->surface.self);
 }
 
 bool gim_gpu_take_cut(gim_gpu *gpu) {

@@ -5,15 +5,8 @@
 #include <glad/gl.h>
 
 #include "base/base.h"
+#include "gimbal/context.h"
 #include "render/quirks.h"
-
-/* Whatever owns the context: EGL, or a window. */
-typedef struct {
-    void *self;
-    bool (*bind)(void *self);
-    void (*destroy)(void *self); /* may be NULL */
-    GLADloadfunc load;
-} gim_surface;
 
 typedef struct gim_scratch gim_scratch;
 
@@ -31,10 +24,6 @@ typedef struct {
     void (*free_scratch)(gim_scratch *scratch);
 } gim_gpu;
 
-/* If set, it is called for each new context with the driver's quirk of that name, so that the
- * program can change the driver's process-wide settings. Set it before any context is made. */
-extern void (*gim_gpu_driver_hook)(bool compiles_loops_slowly);
-
 /* Takes the surface, also on failure, and leaves its context current. */
 gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err);
 /* `device` counts from 0, hardware first; -1 takes the first that works. */
@@ -45,6 +34,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_gpu, gim_gpu_free)
 static inline bool gim_gpu_bind(gim_gpu *gpu) {
     return gpu->surface.bind(gpu->surface.self);
 }
+
+/* Waits for the current context's draws. */
+static inline void gim_gpu_finish(void) {
+    glFinish();
+}
+
+/* Waits for its draws, and leaves no context current. */
+void gim_gpu_release(gim_gpu *gpu);
 
 /* Whether the driver has cut a loop short since the last call. Waits for the draws. */
 bool gim_gpu_take_cut(gim_gpu *gpu);

@@ -67,10 +67,15 @@ static bool bind_context(void *self) {
     return eglMakeCurrent(surface->display, EGL_NO_SURFACE, EGL_NO_SURFACE, surface->context);
 }
 
+static void release_context(void *self) {
+    const egl_surface *surface = self;
+    eglMakeCurrent(surface->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
+
 /* The display stays initialised, since other contexts in the process may be using it. */
 static void destroy_context(void *self) {
     egl_surface *surface = self;
-    eglMakeCurrent(surface->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    release_context(surface);
     eglDestroyContext(surface->display, surface->context);
     g_free(surface);
 }
@@ -116,6 +121,7 @@ bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {
                         eglGetError());
     *surface = (gim_surface){.self = g_memdup2(&made, sizeof made),
                              .bind = bind_context,
+                             .release = release_context,
                              .destroy = destroy_context,
                              .load = load_function};
     return true;

@@ -1,5 +1,6 @@
 /* Where there is no EGL, a hidden window provides the context. Nothing is drawn in the window. */
-#include "render/glfw_surface.h"
+#include "base/glfw_surface.h"
+#include "render/gpu.h"
 
 int gim_headless_device_count(void) {
     return 1;

@@ -1,75 +1,32 @@
 /* A project's passes on the GPU, and the loop that draws a frame of them. */
 #pragma once
 
-#include "compile/build.h"
-#include "render/draw.h"
-#include "render/feed.h"
+#include "render/gpu_pass.h"
 
-enum { GIM_INPUTS = GIM_CHANNELS + 1 };
-
-static inline const gim_input *gim_pass_input(const gim_pass *pass, int channel) {
-    static const gim_input NONE;
-    const gim_input *input = gim_inputs_channel(pass->inputs, channel);
-    return input ? input : &NONE;
-}
-
-typedef struct gim_scene gim_scene;
-
-/* One variant of a pass, compiled. */
+/* The scene borrows the pointers. */
 typedef struct {
-    gim_assembly *assembly;
-    gim_program *program;
-    gim_translation *translation; /* made before there was a context; the program takes it */
-} gim_build;
-
-typedef enum {
-    GIM_UNTUNED,  /* the speed passes were not tried, or had nothing to offer */
-    GIM_TUNED,    /* it draws with the program that they made */
-    GIM_REJECTED, /* that program did not pass its trial */
-} gim_tuning_result;
-
-typedef struct {
-    gim_scene *scene;
-    const gim_pass *pass;
-    gim_build build;
-    gim_tuning_result tuning_result;
-    gim_feed *feeds[GIM_INPUTS];
-    GLuint samplers[GIM_INPUTS];
-    const gim_texture *bound[GIM_INPUTS]; /* what each channel read in this frame */
-    gim_texture targets[2];
-    int latest;
-    bool is_read, needs_mipmaps;
-    bool keeps_picture; /* an Image pass whose discarded pixels show the frame before */
-    GArray *drawn_from; /* double: the uniforms and input versions of its last draw */
-    double seconds;     /* that its last draw took, if the scene is timed */
-} gim_stage;
-
-typedef struct {
-    bool optimize; /* its owner may call gim_scene_tune */
-    bool guard;
-    bool float_image; /* keep the Image pass's floats */
-    /* Builds the Image pass so, for the caller to draw. Read only while the scene is made. */
+    bool guards_loops; /* its programs end loops that the driver would let run for ever */
+    gim_microphone microphone;
+    gim_diagnostics *notes;
+    const GPtrArray *textures; /* gim_input from memory, over the project's own */
+    /* If not NULL, the Image pass is built so, and the caller draws it. Used only by the call. */
     const gim_variant *image_variant;
-    /* By pass, or NULL: builds with no program yet. The scene takes them. */
-    gim_build *begun;
-    const gim_microphone *microphone;
+    gim_translated_pass *ready; /* by pass, or NULL; the scene takes those that suit its driver */
 } gim_scene_desc;
 
 struct gim_scene {
     gim_gpu *gpu;
     const gim_project *project;
-    gim_scene_desc desc;
-    gim_stage *stages; /* by pass */
+    gim_gpu_pass *passes; /* as in the project */
     int count;
-    GPtrArray *notes; /* strings for the user: stand-ins, and settings the site would share */
-    GPtrArray *translations; /* by pass; borrowed from the programs */
-    gim_parameters *parameters;
-    bool timed;
+    bool guards_loops;
+    bool draws_image; /* false if the Image pass was built as another variant */
+    gim_microphone microphone;
+    gim_diagnostics *notes;
 };
 
-/* Appends each diagnostic as a line of text. */
-void gim_notes_append(GPtrArray *notes, const gim_diagnostics *diagnostics);
-void gim_scene_note_unset(gim_scene *scene, const gim_playback *playback);
+#define GIM_EACH_PASS(name, scene)                                                                 \
+    for (gim_gpu_pass *name = (scene)->passes; name < (scene)->passes + (scene)->count; name++)
 
 /* Borrows the project. Compiles every pass and loads its media. */
 gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_scene_desc *desc,
@@ -77,62 +34,44 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
 void gim_scene_free(gim_scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_scene, gim_scene_free)
 
-/* The variant that a scene builds for a pass. */
+/* The variant that a scene builds for a pass, and any variant as a driver needs it. */
 gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass);
+gim_variant gim_variant_for_driver(const gim_variant *variant, const gim_quirks *quirks,
+                                   bool guards_loops);
 
-static inline gim_stage *gim_scene_image(const gim_scene *scene) {
-    return &scene->stages[scene->count - 1];
+static inline gim_gpu_pass *gim_scene_image(const gim_scene *scene) {
+    return &scene->passes[scene->count - 1];
 }
 
-static inline gim_texture *gim_stage_result(gim_stage *stage) {
-    return &stage->targets[stage->latest];
-}
-
-/* Whether what the pass drew matters in a later frame, so that it must be drawn whole in each. */
-static inline bool gim_stage_has_history(const gim_stage *stage) {
-    return stage->is_read || stage->keeps_picture;
-}
+/* Feeds pixels from memory, which are borrowed, to every sampler that they are meant for. Fails,
+ * changing nothing, if there is none or one is of another type. */
+bool gim_scene_put_texture(gim_scene *scene, const gim_input *input, gim_error *err);
 
 /* Whether a frame depends on the frames before it. */
 bool gim_scene_has_state(const gim_scene *scene);
 /* Whether the picture can change with no input. */
 bool gim_scene_is_animated(const gim_scene *scene, const gim_playback *playback);
-/* Whether the pass's own program reads that input. */
-bool gim_stage_reads(const gim_stage *stage, int channel);
+/* Whether an input of that kind is loaded. */
+bool gim_scene_has_feed(const gim_scene *scene, gim_input_kind kind);
 
+/* frame.c */
+
+/* Draws a region in place of gim_draw. The pass's program is current, with its inputs. */
 typedef struct {
-    bool skip_image; /* only bind its inputs, unless it has a history */
-    bool only_image; /* draw the last frame's Image pass again, unless it has a history */
-    int coarseness;  /* of the Image pass, unless it has a history */
-    /* Draws in place of gim_draw. The program is current and fed. */
-    bool (*draw)(void *self, gim_stage *stage, const gim_region *region, gim_error *err);
+    bool (*draw)(void *self, gim_gpu_pass *gpu_pass, const gim_region *region, gim_error *err);
     void *self;
-} gim_frame_desc;
+} gim_drawer;
 
-/* Draws the playback's present frame. A pass whose inputs have not changed is left as it is. */
+/* Fails, before anything is drawn, if a pass of that frame would not fit in a texture. */
+bool gim_scene_check_frame(const gim_scene *scene, const gim_playback *playback,
+                           const gim_frame_desc *desc, gim_error *err);
+bool gim_scene_check_size(const gim_gpu_pass *gpu_pass, int width, int height, gim_error *err);
+/* Draws the playback's present frame. `drawer` may be NULL. */
 bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
-                    gim_error *err);
+                    const gim_drawer *drawer, gim_error *err);
 /* Zeroes every buffer. */
 void gim_scene_rewind(gim_scene *scene);
-/* Takes over the buffers of the passes that have the same names in `old`. */
-void gim_scene_inherit(gim_scene *scene, gim_scene *old);
-/* Takes over everything that `old` has drawn. The two must be scenes of the same files. */
-bool gim_scene_succeed(gim_scene *scene, gim_scene *old, const gim_playback *playback,
-                       gim_error *err);
-
-/* stage.c */
-
-/* Compiles another variant of the stage's pass, and loads any more media that it needs. */
-bool gim_stage_build(gim_stage *stage, const gim_variant *variant, gim_build *build,
-                     gim_error *err);
-void gim_build_clear(gim_build *build);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_build, gim_build_clear)
-
-/* Chooses and updates what each channel reads. The scene does this at the pass's turn. */
-bool gim_stage_select_inputs(gim_stage *stage, const gim_playback *playback, gim_error *err);
-/* Makes `program` current, with this frame's uniforms and inputs. Appends them to `summary`, an
- * array of double, unless that is NULL. */
-bool gim_stage_feed(gim_stage *stage, gim_program *program, const gim_playback *playback,
-                    GArray *summary, gim_error *err);
-/* The size of the pass's own frame. */
-void gim_stage_size(const gim_stage *stage, const gim_playback *playback, int *width, int *height);
+/* Takes over the state of the passes that have the same names in `old`. */
+void gim_scene_inherit_state(gim_scene *scene, gim_scene *old);
+/* Takes over everything that `old` has drawn. The two must be scenes of one project. */
+void gim_scene_inherit_all(gim_scene *scene, gim_scene *old);

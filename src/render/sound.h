@@ -3,17 +3,14 @@
 
 #include "render/scene.h"
 
-enum { GIM_SOUND_BLOCK = GIM_SOUND_BLOCK_SIDE * GIM_SOUND_BLOCK_SIDE };
-
 bool gim_scene_has_sound(const gim_scene *scene);
+/* The Sound pass that is played, or NULL. */
+gim_gpu_pass *gim_scene_sound_pass(const gim_scene *scene);
 
 /* Block number `block` of the mix, as GIM_SOUND_BLOCK samples. */
-bool gim_scene_sound(gim_scene *scene, const gim_playback *playback, int block, gim_sample *out,
-                     gim_error *err);
+bool gim_scene_mix_sound(gim_scene *scene, const gim_playback *playback, int block, gim_sample *out,
+                         gim_error *err);
 
-/* Makes the Sound pass ready to draw that block, as `*region`. */
-bool gim_stage_prepare_sound(gim_stage *stage, const gim_playback *playback, int block,
-                             gim_region *region, gim_error *err);
-/* Draws that block of the Sound pass into the stage's result, as floats. */
-bool gim_stage_draw_sound(gim_stage *stage, const gim_playback *playback, int block,
-                          gim_error *err);
+/* Draws that block into the Sound pass's result, as floats. `drawer` may be NULL. */
+bool gim_draw_sound(gim_gpu_pass *sound, const gim_playback *playback, int block,
+                    const gim_drawer *drawer, gim_error *err);

@@ -15,60 +15,83 @@ static const struct {
 };
 
 static void make_noise(gim_texture *texture, gim_sampler_kind sampler) {
-    GLenum kind = sampler == GIM_SAMPLER_CUBE ? GL_TEXTURE_CUBE_MAP
-                  : sampler == GIM_SAMPLER_3D ? GL_TEXTURE_3D
-                                              : GL_TEXTURE_2D;
+    GLenum kind = GL_TEXTURE_2D;
+    if (sampler == GIM_SAMPLER_CUBE)
+        kind = GL_TEXTURE_CUBE_MAP;
+    else if (sampler == GIM_SAMPLER_3D)
+        kind = GL_TEXTURE_3D;
     int depth = kind == GL_TEXTURE_3D ? NOISE_SIDE : 1;
     g_autoptr(gim_image) noise = gim_image_new(NOISE_SIDE, NOISE_SIDE, depth, 4, false);
     g_autoptr(GRand) random = g_rand_new_with_seed(NOISE_SEED);
     for (size_t i = 0; i < gim_image_row_size(noise) * NOISE_SIDE * depth; i++)
         ((uint8_t *)noise->data)[i] = (uint8_t)g_rand_int(random);
-    for (int face = 0; face < (kind == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++)
+    for (int face = 0; face < (kind == GL_TEXTURE_CUBE_MAP ? GIM_CUBE_FACES : 1); face++)
         gim_texture_upload(texture, kind, face, noise, false);
     glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
 }
 
-/* The floats that the program draws at each moment, one frame above another; NULL on failure. Every
- * channel holds noise, and every parameter its default. */
-static gim_image *draw_trial(const gim_stage *real, gim_program *program) {
-    gim_gpu *gpu = program->gpu;
-    gim_stage stage = {.scene = real->scene, .pass = real->pass};
-    gim_texture noise[GIM_INPUTS] = {0}, target = {0};
-    GIM_EACH (gim_uniform, uniform, program->translation->uniforms)
-        if (uniform->sampler && uniform->referenced && !stage.bound[uniform->channel]) {
-            make_noise(&noise[uniform->channel], uniform->sampler);
-            stage.bound[uniform->channel] = &noise[uniform->channel];
-        }
-    gim_texture_shape(gpu, &target, GL_TEXTURE_2D, GL_RGBA32F, TRIAL_WIDTH,
-                      TRIAL_HEIGHT * GIM_COUNT(MOMENTS), false);
+/* Puts noise behind every sampler of the current program. `noise` has a texture for each kind. */
+static void bind_noise(const gim_program *program, gim_texture *noise, gim_frame_inputs *frame) {
+    GIM_EACH (gim_uniform, uniform, program->translation->uniforms) {
+        int unit = gim_program_unit(program, uniform);
+        if (unit < 0)
+            continue;
+        gim_texture *texture = &noise[uniform->sampler];
+        if (!texture->id)
+            make_noise(texture, uniform->sampler);
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(texture->kind, texture->id);
+        glBindSampler(unit, 0);
+        if (uniform->channel != GIM_KEYBOARD_CHANNEL)
+            memcpy(frame->channel_sizes[uniform->channel],
+                   (double[]){texture->width, texture->height, texture->depth}, 3 * sizeof(double));
+    }
+}
+
+static bool draw_moments(const gim_gpu_pass *gpu_pass, gim_program *program, gim_texture *noise,
+                         gim_texture *target) {
     g_autoptr(gim_playback) playback = gim_playback_new();
     playback->width = TRIAL_WIDTH;
     playback->height = TRIAL_HEIGHT;
-    bool drawn = true;
-    for (int i = 0; drawn && i < GIM_COUNT(MOMENTS); i++) {
+    gim_frame_inputs frame = {.playback = playback, .pass = gpu_pass->pass};
+    if (!gim_program_use(program, NULL))
+        return false;
+    bind_noise(program, noise, &frame);
+    for (int i = 0; i < GIM_COUNT(MOMENTS); i++) {
         gim_playback_seek(playback, MOMENTS[i].frame);
         memcpy(playback->mouse, MOMENTS[i].mouse, sizeof playback->mouse);
-        gim_region region = {.width = TRIAL_WIDTH,
-                             .height = TRIAL_HEIGHT,
-                             .target = &target,
-                             .target_y = i * TRIAL_HEIGHT};
-        gim_stage_size(&stage, playback, &region.frame_width, &region.frame_height);
-        drawn = gim_stage_feed(&stage, program, playback, NULL, NULL);
-        if (drawn)
-            gim_draw(program, stage.pass, &region);
-        drawn = drawn && gim_gpu_check(gpu, false, NULL);
+        gim_region region = gim_gpu_pass_frame(gpu_pass, playback, 0);
+        region.width = TRIAL_WIDTH;
+        region.height = TRIAL_HEIGHT;
+        region.target = target;
+        region.target_y = i * TRIAL_HEIGHT;
+        gim_write_uniforms(program, &frame, NULL);
+        gim_draw(program, gpu_pass->pass, &region);
+        if (!gim_gpu_check(program->gpu, false, NULL))
+            return false;
     }
-    gim_image *floats = drawn ? gim_texture_download(gpu, &target, 0, true) : NULL;
+    return true;
+}
+
+/* The floats that the program draws at each moment, one frame above another; NULL on failure. Every
+ * parameter has its default. */
+static gim_image *draw_trial(const gim_gpu_pass *gpu_pass, gim_program *program) {
+    gim_texture noise[GIM_SAMPLER_KIND_COUNT] = {0};
+    gim_texture target = {0};
+    gim_texture_shape(program->gpu, &target, GL_TEXTURE_2D, GL_RGBA32F, TRIAL_WIDTH,
+                      TRIAL_HEIGHT * GIM_COUNT(MOMENTS), false);
+    bool drawn = draw_moments(gpu_pass, program, noise, &target);
+    gim_image *floats = drawn ? gim_texture_download(program->gpu, &target, 0, true) : NULL;
     gim_texture_clear(&target);
-    for (int i = 0; i < GIM_INPUTS; i++)
+    for (int i = 0; i < GIM_COUNT(noise); i++)
         gim_texture_clear(&noise[i]);
     return floats;
 }
 
-static bool passes_trial(const gim_stage *stage, gim_program *faster) {
-    g_autoptr(gim_image) expected = draw_trial(stage, stage->build.program);
-    g_autoptr(gim_image) actual = expected ? draw_trial(stage, faster) : NULL;
+static bool passes_trial(const gim_gpu_pass *gpu_pass, gim_program *faster) {
+    g_autoptr(gim_image) expected = draw_trial(gpu_pass, gpu_pass->build.program);
+    g_autoptr(gim_image) actual = expected ? draw_trial(gpu_pass, faster) : NULL;
     if (!actual)
         return false;
     size_t size = gim_image_row_size(actual) * actual->height, pixel_size = 4 * sizeof(float);
@@ -77,46 +100,56 @@ static bool passes_trial(const gim_stage *stage, gim_program *faster) {
     return !is_blank && memcmp(expected->data, actual->data, size) == 0;
 }
 
-static bool is_trusted(const gim_stage *stage, gim_program *faster) {
+static bool is_trusted(const gim_gpu_pass *gpu_pass, gim_program *faster) {
     const gim_gpu *gpu = faster->gpu;
-    g_autofree char *subject = g_strdup_printf("trial %s %d %s %s", faster->key, stage->pass->kind,
-                                               gpu->renderer, gpu->version);
+    g_autofree char *subject = g_strdup_printf("trial %s %d %s %s", faster->key,
+                                               gpu_pass->pass->kind, gpu->renderer, gpu->version);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, subject, -1);
     g_autoptr(json_t) verdict = gim_cache_load(key);
     if (!verdict) {
-        verdict = json_boolean(passes_trial(stage, faster));
+        verdict = json_boolean(passes_trial(gpu_pass, faster));
         gim_cache_save(key, verdict);
     }
     return json_is_true(verdict);
 }
 
-bool gim_stage_tune(gim_stage *stage, gim_tuning tuning) {
-    const gim_translation *plain = stage->build.program->translation;
+static bool may_tune(const gim_gpu_pass *gpu_pass, gim_tuning tuning) {
+    const gim_translation *plain = gim_gpu_pass_translation(gpu_pass);
+    bool is_picture =
+        gpu_pass->pass->kind != GIM_PASS_SOUND && !gpu_pass->build.program->instrument;
     /* The trial's inputs could make a loop endless that ends with the user's own. */
-    bool may_hang = plain->may_run_long && !stage->scene->gpu->quirks.cuts_loops;
-    if (!gim_tuning_is_on(tuning) || !plain->has_loops || may_hang)
+    bool may_hang = plain->may_run_long && !gpu_pass->scene->gpu->quirks.cuts_loops;
+    return gim_tuning_is_on(tuning) && is_picture && !gpu_pass->pass->vertex && plain->has_loops &&
+           !may_hang;
+}
+
+bool gim_gpu_pass_tune(gim_gpu_pass *gpu_pass, gim_tuning tuning) {
+    if (!may_tune(gpu_pass, tuning))
         return false;
-    gim_variant variant = stage->build.assembly->variant;
-    variant.tuning = tuning;
     g_auto(gim_build) build = {0};
-    if (!gim_stage_build(stage, &variant, &build, NULL) || !build.program->translation->tuned)
+    if (!gim_gpu_pass_build(gpu_pass, &(gim_variant){.tuning = tuning}, NULL, &build, NULL) ||
+        !build.program->translation->tuned)
         return false;
-    stage->tuning_result = is_trusted(stage, build.program) ? GIM_TUNED : GIM_REJECTED;
-    if (stage->tuning_result == GIM_REJECTED)
+    gpu_pass->tuning_result =
+        is_trusted(gpu_pass, build.program) ? GIM_TUNING_USED : GIM_TUNING_REJECTED;
+    if (gpu_pass->tuning_result == GIM_TUNING_REJECTED)
         return false;
-    gim_build replaced = stage->build;
-    stage->build = build;
-    build = replaced;
-    stage->scene->translations->pdata[stage->pass->index] = stage->build.program->translation;
+    gim_build plain = gpu_pass->build;
+    gpu_pass->build = build;
+    build = plain;
     return true;
 }
 
 bool gim_scene_tune(gim_scene *scene) {
     bool changed = false;
-    for (gim_stage *stage = scene->stages; stage < scene->stages + scene->count; stage++) {
-        bool is_instrument = stage->build.assembly->variant.instrument != NULL;
-        if (stage->pass->kind != GIM_PASS_SOUND && !stage->pass->vertex && !is_instrument)
-            changed |= gim_stage_tune(stage, scene->gpu->quirks.tuning);
-    }
+    GIM_EACH_PASS(gpu_pass, scene)
+    changed |= gim_gpu_pass_tune(gpu_pass, scene->gpu->quirks.tuning);
     return changed;
+}
+
+bool gim_scene_may_tune(const gim_scene *scene) {
+    GIM_EACH_PASS(gpu_pass, scene)
+    if (may_tune(gpu_pass, scene->gpu->quirks.tuning))
+        return true;
+    return false;
 }

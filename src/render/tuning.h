@@ -7,8 +7,10 @@
 
 #include "render/scene.h"
 
-/* Says whether the stage's program changed. On any failure the plain program stays. The verdict of
- * a trial is kept in the cache. */
-bool gim_stage_tune(gim_stage *stage, gim_tuning tuning);
+/* Says whether the pass's program changed. On any failure the plain program stays. The verdict of a
+ * trial is kept in the cache. */
+bool gim_gpu_pass_tune(gim_gpu_pass *gpu_pass, gim_tuning tuning);
 /* The same for each pass that draws pictures, with the driver's own tuning. */
 bool gim_scene_tune(gim_scene *scene);
+/* Whether that has anything to try. */
+bool gim_scene_may_tune(const gim_scene *scene);

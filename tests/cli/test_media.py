@@ -192,7 +192,7 @@ def test_a_playlist_in_disguise_is_not_followed():
 def test_missing_media_is_an_error_unless_stand_ins_are_accepted(kind, name, sample):
     path = reading(kind, name, img(f"o = texture(iChannel0, {sample});"))
     errors = fails(2, "--stand-ins", "render", path, "-o", "a.png")
-    assert name in errors and "--channel 0=" in errors
+    assert name in errors and "--channel N=PATH" in errors
     assert frames(path, 8, 8, "--stand-ins").any()
 
 

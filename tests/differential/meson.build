@@ -1,4 +1,4 @@
-differential_runner = executable('differential-runner', 'runner.c', dependencies: program_dep)
+differential_runner = executable('differential-runner', 'runner.c', dependencies: [app_dep, gimbal_dep])
 
 test('differential', pytest,
      args: ['-q', '-p', 'no:cacheprovider', files('test_differential.py')],

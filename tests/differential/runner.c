@@ -68,7 +68,8 @@ static bool open_driver(bare_driver *driver, gim_error *err) {
     driver->gpu = gim_gpu_headless(-1, err);
     if (!driver->gpu)
         return false;
-    gim_driver_settings_apply(driver->gpu->quirks.compiles_loops_slowly);
+    gim_device_info info = {.compiles_loops_slowly = driver->gpu->quirks.compiles_loops_slowly};
+    gim_driver_opened(NULL, &info);
     driver->vertex_shader = glCreateShader(GL_VERTEX_SHADER);
     glShaderSource(driver->vertex_shader, 1, (const char *[]){VERTEX_SHADER}, NULL);
     glCompileShader(driver->vertex_shader);

@@ -5,11 +5,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = input_text(data, size);
-    g_autoptr(gim_project) project =
-        gim_project_new(&(gim_shader_desc){.path = "nowhere/a.json"}, NULL);
+    g_autoptr(gim_project) project = NULL;
     gim_error error = {0};
-    if (!gim_project_load(project, &(gim_shader_desc){.path = "nowhere/a.json", .source = text},
-                          &error)) {
+    if (!gim_project_load(&(gim_shader_desc){.path = "nowhere/a.json", .source = text}, NULL,
+                          &project, &error)) {
         g_assert(error.status && *error.message);
         return 0;
     }

@@ -1,9 +1,9 @@
 replays = {}
 foreach name : ['source', 'json', 'events', 'options', 'volume', 'spirv']
   if get_option('fuzzers')
-    executable('fuzz-' + name, name + '.c', dependencies: program_dep, link_args: '-fsanitize=fuzzer')
+    executable('fuzz-' + name, name + '.c', dependencies: [app_dep, gimbal_dep], link_args: '-fsanitize=fuzzer')
   else
-    replay = executable('replay-' + name, name + '.c', 'replay.c', dependencies: program_dep)
+    replay = executable('replay-' + name, name + '.c', 'replay.c', dependencies: [app_dep, gimbal_dep])
     replays += {name: replay}
     test(name, replay, args: meson.current_source_dir() / 'inputs' / name, env: test_env, suite: 'fuzz', timeout: 120)
   endif

@@ -5,9 +5,9 @@
 #define kDefaultMaxIdBound test_max_id_bound
 #include <spirv-tools/libspirv.h>
 
+#include "compile/test_program.h"
 #include "compile/translation.h"
 #include "formats/format.h"
-#include "inspect/test_program.h"
 #include "target.h"
 
 static void validate(const char *pass, const GArray *words) {
@@ -36,8 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1, 2}},
     };
     g_autofree char *text = input_text(data, size);
-    g_autoptr(gim_project) project = gim_project_new(&(gim_shader_desc){0}, NULL);
-    if (!gim_project_load(project, &(gim_shader_desc){.source = text}, NULL))
+    g_autoptr(gim_project) project = NULL;
+    if (!gim_project_load(&(gim_shader_desc){.source = text}, NULL, &project, NULL))
         return 0;
     int translated = 0;
     while (translated < GIM_COUNT(VARIANTS) && translates(project, VARIANTS[translated]))

@@ -51,8 +51,8 @@ static void check_pass(const char *name, const gim_pass *pass, coverage *seen) {
 }
 
 static void check_shader(const char *name, gim_shader_desc desc, coverage *seen) {
-    g_autoptr(gim_project) project = gim_project_new(&desc, NULL);
-    assert_true(gim_project_load(project, &desc, NULL));
+    g_autoptr(gim_project) project = NULL;
+    assert_true(gim_project_load(&desc, NULL, &project, NULL));
     GIM_EACH_POINTER (gim_pass, pass, project->passes)
         check_pass(name, pass, seen);
 }

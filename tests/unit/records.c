@@ -11,8 +11,8 @@ enum { FRAME_SIDE = 16, PRINTS = 700 };
 /* Reads at most `max` records from the pixel. */
 static GArray *read_source(gim_gpu *gpu, const char *source, int x, int y, int max,
                            bool *cut_short) {
-    g_autoptr(gim_project) project = gim_project_new(&(gim_shader_desc){0}, NULL);
-    assert_true(gim_project_load(project, &(gim_shader_desc){.source = source}, NULL));
+    g_autoptr(gim_project) project = NULL;
+    assert_true(gim_project_load(&(gim_shader_desc){.source = source}, NULL, &project, NULL));
     const gim_pass *pass = gim_project_image(project);
     gim_variant variant = {.instrument = &GIM_INSTRUMENT_RECORDS, .target = gpu->quirks.target};
     g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, NULL);

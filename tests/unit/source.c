@@ -8,8 +8,8 @@
 #include "formats/format.h"
 
 static gim_project *load(const char *source) {
-    gim_project *project = gim_project_new(&(gim_shader_desc){0}, NULL);
-    assert_true(gim_project_load(project, &(gim_shader_desc){.source = source}, NULL));
+    gim_project *project = NULL;
+    assert_true(gim_project_load(&(gim_shader_desc){.source = source}, NULL, &project, NULL));
     return project;
 }
 

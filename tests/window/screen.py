@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
+from lettering import find_text
 from PIL import ImageGrab
 from support import GIMBAL, ROOT, near, wait_for
 
@@ -67,6 +68,9 @@ class Window:
     def attach(self):
         self.xdotool("mousemove", 1399, 899)
         self.first = self.next("reload")
+        self.focus()
+
+    def focus(self):
         self.id = self.xdotool(
             "search", "--sync", "--onlyvisible", "--pid", self.process.pid
         ).split()[0]
@@ -102,8 +106,25 @@ class Window:
     def key(self, *keys):
         self.xdotool("key", *keys)
 
+    def resize(self, width, height):
+        self.xdotool("windowsize", "--sync", self.id, width, height)
+        self.size = (width, height)
+
+    def reads(self, text):
+        """Waits for the overlay to say this, and returns where."""
+        return wait_for(lambda: find_text(self.grab(), text), f"the text '{text}'")
+
     def click(self, x, y):
-        self.xdotool("mousemove", x, y, "sleep", 0.1, "mousedown", 1, "sleep", 0.1, "mouseup", 1)
+        """Wait for its effect before the next, since the overlay sees one click in a frame."""
+        self.xdotool("mousemove", x, y, "click", 1)
+
+    def press(self, label):
+        self.click(*self.reads(label).middle)
+
+    def slide_to_end(self, label):
+        """A slider ends just before its label."""
+        box = self.reads(label)
+        self.click(box.left - box.height // 2, box.middle[1])
 
     def drag(self, start, end, button=1):
         self.xdotool("mousemove", *start, "mousedown", button, "mousemove", *end, "mouseup", button)

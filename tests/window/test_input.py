@@ -1,5 +1,6 @@
 """Pointer, keys, size and sound in the real window."""
 import itertools
+import json
 import os
 import shlex
 import struct
@@ -9,8 +10,9 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pytest
 import Xlib.display
-from screen import BLUE, GREEN, RED, numbers
+from screen import BLUE, GREEN, RED, Window, numbers
 from support import COUNTER, GIMBAL, frames, img, near, picture, shader, wait_for, write
 from Xlib import X
 from Xlib.protocol import event
@@ -44,8 +46,7 @@ def test_a_resize_keeps_a_buffers_corner(window):
             '#iChannel0 "b.glsl"\n' + img("o = texelFetch(iChannel0, ivec2(p), 0); o.z = 1. - o.y;")
         )
     )
-    view.xdotool("windowsize", "--sync", view.id, 300, 200)
-    view.size = (300, 200)
+    view.resize(300, 200)
     view.shows(BLUE)
     assert (view.grab()[50:, :200] == GREEN).all() and (view.grab()[:50] == BLUE).all()
 
@@ -70,50 +71,88 @@ def test_the_printed_view_reproduces_the_picture(window):
     view = window(shader(RAYS), "--turntable", 33)
     view.drag((100, 100), (77, 61))
     view.key("g")
-    view.xdotool("keydown", "w", "sleep", 0.2, "keyup", "w", "key", "o", "space")
+    view.xdotool("keydown", "w")
+    wait_for(lambda: view.view()["--target"] != "0,0,0", "the flight")
+    view.xdotool("keyup", "w", "key", "o", "space")
     options = view.view()
-    assert options["--target"] != "0,0,0" and options["--projection"] == "orthographic"
+    assert options["--projection"] == "orthographic"
     view.key("p")
     saved = picture(view.next("screenshot")["message"])
     assert np.array_equal(frames("s.glsl", 200, 150, *itertools.chain(*options.items()))[0], saved)
 
 
-def test_recorded_events_replay_exactly(window):
-    write(
-        "counter.glsl",
-        COUNTER.replace("+ 1.", "+ vec4(iMouse.xy, iEye.x, 0)").replace(
-            "void", "uniform vec3 iEye; void"
-        ),
-    )
-    view = window(
-        shader('#iChannel0 "counter.glsl"\n' + img("o = fract(texture(iChannel0, p) / 97.);")),
-        "--record-events=e.txt",
-        "--orbit=70,5,2",
-    )
-    view.xdotool(
-        "mousemove",
-        20,
-        20,
-        "mousedown",
-        1,
-        "sleep",
-        0.1,
-        "mousemove",
-        90,
-        70,
-        "sleep",
-        0.1,
-        "mouseup",
-        1,
-        "click",
-        5,
-    )
-    view.key("3", "space", "p")
+def history():
+    """A shader whose picture depends on the pointer, camera and `gain` of every frame so far."""
+    sums = COUNTER.replace("+ 1.", "+ vec4(iMouse.xy + 1., iEye.x + gain * 7. + iTime, 0)")
+    uniforms = "uniform vec3 iEye;\nuniform float gain = 0.; // range 0 1 step 0.5\n"
+    write("sums.glsl", sums.replace("void", uniforms + "void"))
+    return shader('#iChannel0 "sums.glsl"\n' + img("o = fract(texture(iChannel0, p) / 97.);"))
+
+
+def assert_replays(view, size):
+    """Closes a paused window that records e.txt. A replay must end with the same picture."""
+    view.key("p")
     saved = picture(view.next("screenshot")["message"])
     view.close()
-    *options, _, count = shlex.split(Path("e.txt").read_text().splitlines()[0])[3:]
-    replayed = frames("s.glsl", 200, 150, *options, "--events=e.txt", "--frame", int(count) - 1)
-    assert saved.any() and np.array_equal(replayed[0], saved)
+    options = shlex.split(Path("e.txt").read_text().splitlines()[0].removeprefix("# Replay with"))
+    assert options[:2] == ["--size", "{}x{}".format(*size)]
+    replayed = frames("s.glsl", *size, *options[2:], "--events=e.txt")
+    assert saved.any() and np.array_equal(replayed[-1], saved)
+
+
+def wait_for_a_frame(view):
+    before = view.view()["--time"]
+    wait_for(lambda: view.view()["--time"] != before, "a frame")
+
+
+@pytest.mark.parametrize(
+    "start", [["--orbit=70,5,2", "--set=gain=1"], ["--time=0.51"], ["--events=earlier.txt"]]
+)
+def test_recorded_events_replay_exactly(window, start):
+    write("earlier.txt", "1 set gain=0.5\n2 wheel 3")
+    view = window(history(), "--record-events=e.txt", *start)
+    for gesture in (
+        ["mousemove", 20, 20, "mousedown", 1],
+        ["mousemove", 90, 70],
+        ["mouseup", 1, "click", 5],
+        ["key", "3", "t", "o"],
+    ):
+        wait_for_a_frame(view)
+        view.xdotool(*gesture)
+    wait_for_a_frame(view)
+    view.key("space")
+    assert_replays(view, (200, 150))
+
+
+def test_recorded_controls_replay_exactly(window):
+    view = window(history(), "--record-events=e.txt", "--paused", size=(800, 300))
+    view.slide_to_end("gain")
+    wait_for(lambda: "--set" in view.view(), "the slider")
+    view.key("period")
+    wait_for(lambda: view.view()["--time"] != "0", "the step")
+    view.press("Reset")
+    wait_for(lambda: "--set" not in view.view(), "the reset")
+    before = view.view()["--time"]
+    view.key("period")
+    wait_for(lambda: view.view()["--time"] != before, "the step")
+    assert_replays(view, (800, 300))
+
+
+def test_a_recording_of_events_replays_after_a_resize(window):
+    view = window(history(), "--record-events=e.txt")
+    view.resize(400, 450)
+    view.drag((100, 300), (300, 150))
+    wait_for(lambda: view.view()["--mouse"] == "150,100,-50,-50", "the drag, in the frame's pixels")
+    view.key("space")
+    assert_replays(view, (200, 150))
+
+
+def test_a_recording_of_events_scales_the_picture_to_the_window(window):
+    source = img("o = p.x < 100. ? vec4(1, 0, 0, 1) : vec4(0, 1, 0, 1);")
+    view = window(shader(source), "--record-events=e.txt", "--no-overlay")
+    view.resize(300, 100)
+    row = [RED] * 150 + [GREEN] * 150
+    wait_for(lambda: (view.grab() == row).all(), "the scaled picture")
 
 
 def test_a_shader_that_reads_the_keyboard_gets_all_of_it(window):
@@ -131,39 +170,51 @@ def test_a_shader_that_reads_the_keyboard_gets_all_of_it(window):
     assert view.view("ctrl+c") and view.color() == GREEN
 
 
-def test_a_picture_that_cannot_change_is_not_drawn(window):
-    for source, options in [(img("o = iMouse / 255.;"), []), (RAYS, ["--paused"])]:
-        view = window(shader(source), "--stats", *options)
-        view.click(40, 40)
+@pytest.mark.parametrize("source, options", [(img("o = iMouse / 255.;"), []), (RAYS, ["--paused"])])
+def test_a_picture_that_cannot_change_is_not_drawn(window, source, options):
+    view = window(shader(source), *options, size=(480, 270))
+    view.xdotool("mousemove", 400, 200, "key", "k")
 
-        def rests():
-            before = view.cpu_ticks()
-            time.sleep(0.6)
-            return view.cpu_ticks() == before
+    def rests():
+        before = view.cpu_ticks()
+        time.sleep(1)
+        return view.cpu_ticks() - before < os.sysconf("SC_CLK_TCK") / 20
 
-        wait_for(rests, "the window to rest")
-        view.close()
+    wait_for(rests, "the window to use under a twentieth of a core")
+    view.reads("still")
+    view.reads("frame 0")
 
 
-HEAVY = img(
-    "float x = iTime; for (int i = 0; i < 400; i++) x = sin(x + p.x);"
-    " o = vec4(fract(p.x / 2.) < .5, abs(p.x - iMouse.x) < 40., x * 1e-9 + iResolution.x / 640., 1);"
-)
+def stripes(iterations):
+    """Red in every other column, green near the pointer, and blue at the window's size."""
+    return img(
+        f"vec4 x = vec4(iTime); for (int i = 0; i < {iterations}; i++) x = sin(x.yzwx + p.xyyx);"
+        " o = vec4(fract(p.x / 2.) < .5, abs(p.x - iMouse.x) < 40., iResolution.x / 640., 1);"
+        " o += x * 1e-9;"
+    )
+
+
+def is_drawn_coarsely(view):
+    while not view.events.empty():
+        view.events.get()
+    return [view.next("rate") for _ in range(2)][-1]["coarseness"] > 1
 
 
 def test_a_heavy_shader_is_coarse_only_while_dragged(window):
-    view = window(
-        shader(HEAVY),
-        "--no-overlay",
-        size=(640, 360),
-        env={"LP_NUM_THREADS": "1", "LIBGL_ALWAYS_SOFTWARE": "1"},
-    )
+    view = window(shader(stripes(1)), "--no-overlay", "--stats", size=(640, 360))
 
     def is_sharp():
         return (np.abs(np.diff(view.grab()[9, :, 0])) == 255).all()
 
-    wait_for(is_sharp, "the first frame")
-    view.xdotool("mousemove", 400, 99, "mousedown", 1, "mousemove", 480, 99)
+    # How much is heavy depends on the machine. The window's own limit is a million iterations.
+    view.xdotool("mousemove", 400, 99, "mousedown", 1)
+    for iterations in (30, 120, 500, 2000, 8000, 32000, 125000, 500000, 990000):
+        shader(stripes(iterations))
+        view.next("reload")
+        view.next("rate")
+        view.xdotool("mousemove", 400, 99, "mousemove", 480, 99)
+        if is_drawn_coarsely(view):
+            break
     wait_for(
         lambda: not is_sharp() and view.color()[1:] == [255, 255],
         "a coarse frame that follows the pointer",
@@ -210,17 +261,24 @@ def drop(display, target_id, path):
             property=request.property,
         )
     )
-    server.sync()
-    return server
+    # The window answers once it has the path, and the source must still be there to hear it.
+    while server.next_event().type != X.ClientMessage:
+        pass
+    server.close()
 
 
 def test_a_dropped_file_opens_and_is_watched(window, display):
     view = window(shader(img("o.x = 1.;")))
-    server = drop(display, view.id, write("my other.glsl", img("o.y = 1.;")))
+    drop(display, view.id, write("my other.glsl", img("o.y = 1.;")))
     view.shows(GREEN)
-    server.close()
     write("my other.glsl", img("o.z = 1.;"))
     view.shows(BLUE)
+
+
+def test_a_recording_of_events_keeps_to_one_shader(window, display):
+    view = window(shader(img("o.x = 1.;")), "--record-events=e.txt")
+    drop(display, view.id, write("other.glsl", img("o.y = 1.;")))
+    assert "while events are recorded" in view.next("warning")["message"]
 
 
 SOUND = "vec2 mainSound(int n, float t) { return vec2(.25, -.5); }\n" + img("o.y = 1.;")
@@ -260,12 +318,39 @@ def test_the_picture_runs_without_devices_or_media(window):
     assert "silence" in notes and "'lost.png', which is missing; using a stand-in" in notes
 
 
-def test_a_misspelt_parameter_is_reported(display):
-    result = subprocess.run(
-        [GIMBAL, shader("uniform float k;\n" + img("o += k;")), "--set", "kk=1"],
+def run_to_end(display, *args):
+    return subprocess.run(
+        [GIMBAL, *args],
         text=True,
         timeout=60,
         env={**os.environ, "DISPLAY": display},
         capture_output=True,
     )
+
+
+def test_a_misspelt_parameter_is_reported(display):
+    result = run_to_end(display, shader("uniform float k;\n" + img("o += k;")), "--set", "kk=1")
     assert result.returncode == 2 and "no parameter 'kk'; the shader has: k" in result.stderr
+
+
+def test_a_frame_limit_closes_the_window_and_reports_are_text_or_json(display):
+    arguments = (shader(img("o += 1.;")), "--size=64x64", "--frames=3")
+    result = run_to_end(display, *arguments)
+    assert result.returncode == 0 and result.stdout.startswith("s.glsl: loaded in ")
+    report = json.loads(run_to_end(display, *arguments, "--json").stdout)
+    assert report.pop("milliseconds") > 0
+    assert report == {"event": "reload", "file": "s.glsl", "ok": True}
+
+
+def test_the_window_can_be_closed_during_a_compile(display):
+    """The test holds for any speed of compiler, though only a slow one is left behind."""
+    loop = "for (float t = 0.; t < iTime; t++) o = sin(o * p.x + {}.);"
+    path = shader(img("".join(loop.format(n) for n in range(3000))))
+    view = Window(display, path, "--record-events=e.txt")
+    try:
+        view.focus()
+        view.key("ctrl+q")
+        assert view.process.wait(60) == 0
+    finally:
+        view.process.kill()
+    assert Path("e.txt").read_text().startswith("# Replay with")

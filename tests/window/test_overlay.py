@@ -2,8 +2,10 @@
 from pathlib import Path
 
 import numpy as np
-from screen import BLUE, GREEN, RED
-from support import ffmpeg, img, near, picture, shader, streams, wait_for, write
+import pytest
+from lettering import find_text
+from screen import BLUE, GREEN, RED, numbers
+from support import COUNTER, ffmpeg, frames, img, near, picture, shader, streams, wait_for, write
 
 LARGE = (800, 450)
 
@@ -17,7 +19,7 @@ def test_the_overlay_is_small_and_hides_with_one_key(window):
     view = window(shader(img("o.y = 1.;")), size=LARGE)
     wait_for(lambda: 0 < covered(view).mean() < 0.05, "the bar")
     view.key("h")
-    wait_for(lambda: covered(view).mean() > 0.3, "the help")
+    view.reads("Step one frame")
     view.key("Tab")
     wait_for(lambda: not covered(view).any(), "the bare picture")
 
@@ -25,38 +27,39 @@ def test_the_overlay_is_small_and_hides_with_one_key(window):
 def test_errors_show_over_the_last_picture_and_clear(window):
     view = window(shader(img("o.y = 1.;")), size=LARGE)
     shader(img("o = nope;"))
-    wait_for(lambda: covered(view)[-60:].mean() > 0.5 and view.color() == GREEN, "the error")
+    view.reads("s.glsl:1")
+    view.reads("o = nope;")
+    assert view.color() == GREEN
     shader(img("o.z = 1.;"))
     wait_for(lambda: not covered(view, BLUE)[60:].any(), "the error to clear")
 
 
-def test_controls_set_parameters_and_clicks_do_not_leak(window):
-    view = window(
-        shader(
-            "uniform float k = 0.; // range 0 1 step 0.5\nuniform bool on = false;\n"
-            + img("o = vec4(k, on, iMouse.x, 1);")
-        ),
-        size=LARGE,
-    )
-    wait_for(lambda: covered(view, [0, 0, 0])[100, 20], "the controls")
-    view.click(180, 75)
+def controls(gain=0.0):
+    return f"uniform float gain = {gain}; // range 0 1 step 0.5\nuniform bool enabled = false;\n"
+
+
+def test_controls_set_and_reset_parameters_and_clicks_do_not_leak(window):
+    view = window(shader(controls() + img("o = vec4(gain, enabled, iMouse.x, 1);")), size=LARGE)
+    view.slide_to_end("gain")
     view.shows(RED)
-    view.click(25, 100)
+    view.press("enabled")
     view.shows([255, 255, 0])
-    view.click(60, 125)
-    assert view.next("parameters")["message"] == "--set k=1 --set on=1"
-    assert view.view()["--mouse"] == "0,0,0,0"
+    view.press("Copy as --set")
+    assert view.next("parameters")["message"] == "--set enabled=1 --set gain=1"
+    view.press("Reset")
+    view.shows([0, 0, 0])
+    options = view.view()
+    assert options["--mouse"] == "0,0,0,0" and "--set" not in options
 
 
 def test_an_edited_default_wins_over_its_slider(window):
-    def source(k, blue):
-        controls = f"uniform float k = {k}; // range 0 1 step 0.5\nuniform bool on = false;\n"
-        return shader(controls + img(f"o = vec4(k, on, {blue}, 1);"))
+    def source(gain, blue):
+        return shader(controls(gain) + img(f"o = vec4(gain, enabled, {blue}, 1);"))
 
     view = window(source(0.0, 0), size=LARGE)
-    wait_for(lambda: covered(view, [0, 0, 0])[100, 20], "the controls")
-    view.click(180, 75)
-    view.click(25, 100)
+    view.slide_to_end("gain")
+    view.shows(RED)
+    view.press("enabled")
     view.shows([255, 255, 0])
     source(0.0, 1)
     view.shows([255, 255, 255])
@@ -64,23 +67,91 @@ def test_an_edited_default_wins_over_its_slider(window):
     view.shows([51, 255, 255])
 
 
-def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
+def simulation(green):
+    """Blue counts the frames in tens. It reads the keyboard, so gimbal's keys need Ctrl."""
     write(
         "b.glsl",
         '#iChannel0 "self"\n#iChannel1 "keyboard"\n'
-        + img("o = texture(iChannel0, p) + .2 + texture(iChannel1, vec2(0)).x;"),
+        + img("o = texelFetch(iChannel0, ivec2(0), 0) + 10. + texture(iChannel1, vec2(0)).x;"),
     )
+    return shader(
+        '#iChannel0 "b.glsl"\nuniform vec3 iEye;\nuniform vec2 u_mouse;\n'
+        + controls()
+        + img(f"o = vec4(gain, {green}, texelFetch(iChannel0, ivec2(0), 0).x / 255., 1);")
+    )
+
+
+def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
+    view = window(simulation("iTime > 20."), "--paused", size=LARGE)
+    view.shows([0, 0, 10])
+    view.key("a", "space", "ctrl+i", "ctrl+h", "ctrl+h", "ctrl+n", "ctrl+bracketright")
+    view.slide_to_end("gain")
+    view.shows([255, 0, 10])
+    view.press("Reset")
+    view.shows([0, 0, 10])
+    view.press("Time")
+    view.slide_to_end("time")
+    view.shows([0, 255, 10])
+    view.press("Step")
+    view.shows([0, 255, 20])
+
+
+def test_the_camera_moves_without_stepping_a_paused_simulation(window):
+    view = window(simulation("length(iEye.xz) / 10."), "--paused", "--orbit=0,0,4", size=LARGE)
+    view.shows([0, 102, 10])
+    view.xdotool("mousemove", 600, 300, "click", 4)
+    view.shows([0, 92, 10])
+    view.key("ctrl+5")
+    view.shows([0, 0, 10])
+    view.press("Camera")
+    view.press("Home")
+    view.shows([0, 102, 10])
+    view.key("ctrl+t", "ctrl+o", "ctrl+g")
+    view.xdotool("keydown", "s")
+    view.shows([0, 255, 10])
+    view.xdotool("keyup", "s")
+    assert numbers(view.view("ctrl+c")["--time"]) == [0]
+
+
+def test_of_all_else_only_painting_steps_a_paused_simulation(window):
+    view = window(simulation("u_mouse.x > 50."), "--paused", "--no-overlay")
+    view.xdotool("mousemove", 10, 10)
+    view.shows([0, 0, 10])
+    view.xdotool("mousemove", 90, 10)
+    view.shows([0, 255, 10])
+    view.resize(400, 200)
+    view.shows([0, 255, 10])
+    simulation(".2")
+    view.shows([0, 51, 10])
+    view.xdotool("mousedown", 1)
+    view.shows([0, 51, 20])
+    view.xdotool("mouseup", 1)
+    view.shows([0, 51, 30])
+
+
+@pytest.mark.parametrize("start", ["--time=6.81", "--frame=300"])
+def test_a_simulation_catches_up_to_the_frame_that_render_gives(window, start):
+    write("b.glsl", COUNTER.replace("+ 1.", "+ vec4(1, iTime, iTimeDelta * p.x, 0)"))
     path = shader(
-        '#iChannel0 "b.glsl"\nuniform float k = 0.; // range 0 1 step 0.5\nuniform bool on = false;\n'
-        + img("o = vec4(k, on, texture(iChannel0, p).x, 1);")
+        '#iChannel0 "b.glsl"\n'
+        + img("o = fract((texelFetch(iChannel0, ivec2(p), 0) + float(iFrame)) / 97.);")
     )
-    view = window(path, "--paused", size=LARGE)
-    view.shows([0, 0, 51])
-    view.xdotool("keydown", "ctrl", "sleep", 0.1, "keyup", "ctrl")
-    view.click(180, 75)
-    view.shows([255, 0, 51])
-    view.key("ctrl+period")
-    view.shows([255, 0, 102])
+    view = window(path, "--paused", "--no-overlay", start, size=(64, 48))
+    rendered = frames(path, 64, 48, start)[0]
+    wait_for(lambda: np.array_equal(view.grab(), rendered), "the frame that render gives")
+
+
+def test_catching_up_can_be_given_up_by_a_rewind_or_by_quitting(window):
+    arguments = (shader(COUNTER.replace("+ 1.", "+ .2")), "--paused", "--frame=999999999")
+    view = window(*arguments, size=(400, 300))
+    view.reads("Catching up")
+    view.key("r")
+    view.shows([51] * 3)
+    view.close()
+
+    view = window(*arguments)
+    view.key("ctrl+q")
+    assert view.process.wait(60) == 0
 
 
 def test_the_frame_count_starts_at_the_starting_time(window):
@@ -103,18 +174,20 @@ def test_pause_step_speed_and_rewind(window):
 
 
 def test_nan_is_marked_and_traced_to_its_line(window):
-    view = window(shader(img("o.y = 1.;\no.x = sqrt(100. - p.x);")))
+    view = window(shader(img("o.y = 1.;\no.x = sqrt(100. - p.x);")), size=(400, 300))
     view.key("n")
     assert view.next("nan")["origins"][0]["line"] == 2
     view.shows([255, 0, 255])
+    view.reads("s.glsl:2")
+    view.reads("makes NaN")
 
 
-def test_buffers_cost_and_the_pixel_inspector(window):
+def test_thumbnails_buffers_cost_and_axes(window):
     write("b.glsl", img("o.z = 1.;"))
     view = window(
         shader(
             '#iChannel0 "b.glsl"\n'
-            + img("for (int i = 0; i < 9; i++) o.y += texture(iChannel0, p).z; gim_print(p);")
+            + img("for (int i = 0; i < 9; i++) o.y += texture(iChannel0, p).z;")
         ),
         size=LARGE,
     )
@@ -122,12 +195,25 @@ def test_buffers_cost_and_the_pixel_inspector(window):
     wait_for(lambda: view.grab()[60, -20].tolist() == BLUE, "the thumbnail")
     view.key("u", "b")
     view.shows(BLUE)
+    view.reads("Showing b")
     view.key("b", "m")
     view.shows([252, 252, 190])
-    view.key("m", "i", "x")
+    view.key("m", "x")
+    wait_for(lambda: view.color() == GREEN and covered(view)[-110:, -110:].any(), "the axes")
+
+
+def test_the_inspector_gives_the_pixel_its_value_and_its_prints(window):
+    write("b.glsl", img("o = vec4(p.yx, 7, 8);"))
+    source = img("o = vec4(-2.5, 1, p.x, 0) * texture(iChannel0, p).w / 8.;\ngim_print(p);")
+    view = window(shader('#iChannel0 "b.glsl"\n' + source), size=(640, 360))
+    view.key("i")
     view.xdotool("mousemove", 300, 200)
-    wait_for(lambda: covered(view)[220:270, 320:500].mean() > 0.9, "the pixel's values and print")
-    assert covered(view)[-110:, -110:].any()
+    view.reads("300,159")
+    view.reads("vec4(-2.5, 1.0, 300.5, 0.0)")
+    view.reads("line 3: p = vec2(300.5, 159.5)")
+    assert not find_text(view.grab(), "300,158")
+    view.key("b")
+    view.reads("vec4(159.5, 300.5, 7.0, 8.0)")
 
 
 def test_captures_have_no_overlay_and_overwrite_nothing(window):
@@ -137,7 +223,9 @@ def test_captures_have_no_overlay_and_overwrite_nothing(window):
     view.key("h", "p")
     assert view.next("screenshot")["message"] == "s-002.png"
     assert picture("s-002.png").shape == (450, 800, 3) and (picture("s-002.png") == GREEN).all()
-    view.xdotool("key", "v", "sleep", 0.5, "key", "v")
+    view.key("h", "v")
+    view.reads("Recording")
+    view.key("v")
     assert (
         view.next("recording")["message"] == "s-002.mp4"
         and int(streams("s-002.mp4")[0]["nb_read_frames"]) > 0

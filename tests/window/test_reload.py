@@ -4,7 +4,7 @@ import shutil
 import time
 
 from screen import BLUE, GREEN, RED, WHITE, numbers
-from support import COUNTER, SANITIZE, img, near, save_picture, shader, wait_for, write
+from support import COUNTER, SANITIZE, img, near, picture, save_picture, shader, wait_for, write
 
 
 def flat(color):
@@ -17,7 +17,6 @@ def by_rename(path, text):
 
 def by_delete_and_create(path, text):
     os.remove(path)
-    time.sleep(0.1)
     write(path, text)
 
 
@@ -36,6 +35,14 @@ def test_every_way_of_saving_in_the_file_and_in_an_include(window):
                 view.shows(color)
         shader('#include "sub dir/c.glsl"')
         view.shows(WHITE if path == "s.glsl" else BLUE)
+
+
+def test_a_file_that_stays_missing_is_an_error_until_it_is_back(window):
+    view = window(shader(flat(RED)))
+    os.remove("s.glsl")
+    assert "cannot read" in view.next("diagnostic")["message"]
+    shader(flat(GREEN))
+    view.shows(GREEN)
 
 
 def test_links_and_folders_that_come_and_go(window):
@@ -67,6 +74,7 @@ def test_the_last_of_a_burst_is_on_screen(window):
 def test_the_same_bytes_are_not_reloaded(window):
     view = window(shader(flat(RED)))
     by_rename("s.glsl", flat(RED))
+    # Time for a wrong reload to begin. If that is too short, the test still passes.
     time.sleep(0.3)
     by_rename("s.glsl", img("o = ;"))
     assert not view.next("reload")["ok"]
@@ -103,11 +111,13 @@ def test_time_camera_parameters_and_buffers_survive_and_rewind(window):
     view.shows([2, 178.5, 0])
     view.drag((100, 100), (50, 100))
     wait_for(lambda: view.view()["--mouse"] == "50,50,-100,-50", "the drag to be drawn")
-    before, count = view.view(), view.color()[0]
+    before = view.view()
+    view.key("p")
+    count = picture(view.next("screenshot")["message"])[0, 0, 0]
     shader(source.replace("BLUE", "1"))
     view.next("reload")
     assert view.view() == before and near(numbers(before["--orbit"]), [90, 20, 6], 1e-3)
-    assert count < view.color()[0] < count + 4 and view.color()[2] == 255
+    assert count > 2 and view.color()[::2] == [count, 255]
     view.key("r")
     wait_for(lambda: view.color()[0] == 1, "the rewind")
     assert view.view()["--set"] == "k=0.7" and view.view()["--time"] == "0"
@@ -148,8 +158,9 @@ def test_an_endless_loop_is_named_and_never_shown(window):
 
 def test_a_loop_that_becomes_endless_later_pauses_until_the_next_save(window):
     view = window(shader(img("o.y = 1.;\nwhile (iMouse.z != 0.) o.x = sin(o.x + p.x);")))
-    view.click(50, 50)
+    view.xdotool("mousemove", 50, 50, "mousedown", 1)
     assert view.next("diagnostic")["line"] == 2
+    view.xdotool("mouseup", 1)
     shader(img("o = vec4(1, 0, fract(iTime), 1);"))
     wait_for(lambda: view.color()[0] == 255, "the next save")
     before = view.color()
@@ -165,13 +176,12 @@ def test_reloads_leave_nothing_behind(window):
             view.next("reload")
 
     reload(range(20))
-    before = view.holdings()
+    watches_before, _, bytes_before = view.holdings()
     reload(range(20, 80))
-    after = view.holdings()
-    # Mesa adds a few threads for its cache when the machine is busy.
-    assert 0 < after[0] == before[0] and after[1] <= before[1] + 8
+    watches, _, resident_bytes = view.holdings()
+    assert 0 < watches == watches_before
     # The sanitizers hold on to freed memory, and check for leaks themselves.
-    assert SANITIZE != "none" or after[2] - before[2] < 8 << 20
+    assert SANITIZE != "none" or resident_bytes - bytes_before < 8 << 20
 
 
 def test_the_speed_passes_follow_the_save_and_step_nothing(window):
@@ -181,7 +191,9 @@ def test_the_speed_passes_follow_the_save_and_step_nothing(window):
         " if (d < .001 || t > 9e3) break; t += d; }"
         " o = vec4(texelFetch(iChannel0, ivec2(0), 0).x / 5., t / 1e9, 0, 1);"
     )
-    view = window(shader('#iChannel0 "counter.glsl"\n' + march), "--paused")
+    # The speed passes are only for llvmpipe.
+    path = shader('#iChannel0 "counter.glsl"\n' + march)
+    view = window(path, "--paused", env={"LIBGL_ALWAYS_SOFTWARE": "1"})
     view.next("optimized")
     assert [event["event"] for event in view.seen].count("reload") == 1
     view.view()

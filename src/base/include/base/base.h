@@ -60,6 +60,9 @@ static inline bool gim_one_of(const char *word, const char *words) {
  * case, without dots, and separated by spaces. */
 bool gim_has_extension(const char *path, const char *extensions);
 
+/* The extensions of the GLSL files that gimbal writes. */
+#define GIM_GLSL_EXTENSIONS "glsl frag fs fsh"
+
 /* The file's name without folder and extension. */
 char *gim_path_stem(const char *path);
 

@@ -7,9 +7,6 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-/* The severity, place and message of a diagnostic. */
-json_t *gim_error_json(const gim_error *error, const char *severity);
-
 /* Parses whatever a browser would. What a C string or a double cannot hold is replaced: a lone
  * surrogate by U+FFFD, NUL by its symbol U+2400, and a number out of range by null. Every number
  * is a real. */

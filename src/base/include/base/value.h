@@ -1,7 +1,7 @@
 /* GLSL types, and numbers to and from text. Nothing here depends on the locale. */
 #pragma once
 
-#include "base/json.h"
+#include "base/base.h"
 
 static inline int gim_type_components(gim_type type) {
     return type.rows * type.columns * MAX(type.length, 1);
@@ -54,8 +54,6 @@ void gim_scalar_append(GString *text, gim_scalar scalar, double number);
 void gim_numbers_append(GString *text, gim_scalar scalar, const double *numbers, int count);
 /* "vec3(1, 2, 3)"; a lone float is "1.5". Valid GLSL for finite values. */
 char *gim_value_text(gim_type type, const double *data);
-/* Vectors are arrays, matrices arrays of columns, and non-finite numbers strings. */
-json_t *gim_value_json(gim_type type, const double *data);
 
 /* The value of the 16-bit float that has these bits. */
 float gim_half_value(uint32_t half);

@@ -1,3 +1,0 @@
-engine_sources += files(
-  'gimbal.c',
-)

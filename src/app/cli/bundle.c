@@ -1,0 +1,65 @@
+#include "base/file.h"
+#include "cli/commands.h"
+
+/* Bundling does not mend the dialect, so what Shadertoy would still reject is pointed out. */
+static void warn_unportable(const char *path, const char *text) {
+    gim_shader *bundle =
+        gim_shader_open(NULL, &(gim_shader_desc){.path = path, .source = text}, NULL);
+    gim_shader_check_portability(bundle);
+    for (size_t i = 0; gim_shader_diagnostic(bundle, i); i++) {
+        gim_diagnostic diagnostic = *gim_shader_diagnostic(bundle, i);
+        diagnostic.severity = GIM_SEVERITY_WARNING;
+        if (diagnostic.code == GIM_CODE_UNPORTABLE)
+            gim_print_diagnostic(&diagnostic);
+    }
+    gim_shader_destroy(&bundle);
+}
+
+static bool check_output(const gim_shader *shader, const char *path, gim_error *err) {
+    if (gim_equal(path, "-"))
+        return true;
+    if (gim_has_extension(path, "json"))
+        return gim_shader_check_output(shader, path, GIM_FILE_SHADERTOY, err);
+    if (gim_has_extension(path, GIM_GLSL_EXTENSIONS))
+        return gim_shader_check_output(shader, path, GIM_FILE_SHADER, err);
+    return gim_fail(err, GIM_CODE_ARGUMENT,
+                    "bundle writes GLSL or Shadertoy JSON, so '%s' must end in .glsl or .json, "
+                    "or be -",
+                    path);
+}
+
+static bool write_output(const gim_arguments *arguments, const char *text, gim_error *err) {
+    const char *path = arguments->output;
+    if (gim_equal(path, "-")) {
+        g_autofree char *safe = gim_printable(text, true);
+        fputs(safe, stdout);
+        return true;
+    }
+    if (!gim_file_write(path, text, strlen(text), true, err))
+        return false;
+    gim_cli_report_written(arguments, path, NULL);
+    return true;
+}
+
+bool gim_command_bundle(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {
+    const char *path = arguments->output;
+    if (!path)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "bundle needs -o OUT.glsl, -o OUT.json or -o -");
+    gim_shader_desc desc = gim_cli_shader(arguments, gim_operand(arguments, 0));
+    g_auto(gim_cli_session) session = {0};
+    if (!gim_cli_load(&session, arguments, &desc, err))
+        return false;
+    if (!check_output(session.shader, path, err))
+        return false;
+    char *text = gim_shader_bundle(session.shader, gim_has_extension(path, "json"), err);
+    if (!text)
+        return false;
+    warn_unportable(path, text);
+    if (gim_shader_camera(session.shader).is_animated)
+        gim_print_line(
+            stderr,
+            "gimbal: note: the host camera's motion is not bundled; it is fixed as at --time");
+    bool written = write_output(arguments, text, err);
+    gim_free(text);
+    return written;
+}

@@ -1,0 +1,125 @@
+#include "cli/commands.h"
+
+#include "base/embedded.h"
+#include "cli/documents.h"
+#include "cli/driver_settings.h"
+
+gim_exit_status gim_exit_status_of(gim_code code) {
+    switch (gim_code_status(code)) {
+    case GIM_OK: return GIM_EXIT_SUCCESS;
+    case GIM_ERR_SHADER:
+    case GIM_ERR_LOOP_LIMIT: return GIM_EXIT_FAILED;
+    case GIM_ERR_GL:
+    case GIM_ERR_HELPER: return GIM_EXIT_UNAVAILABLE;
+    default: return GIM_EXIT_BAD_INPUT;
+    }
+}
+
+void gim_cli_raise_status(gim_exit_status *status, gim_code code) {
+    *status = MAX(*status, gim_exit_status_of(code));
+}
+
+gim_shader_desc gim_cli_shader(const gim_arguments *arguments, const char *path) {
+    return (gim_shader_desc){
+        .path = path,
+        .include_dirs = (const char *const *)arguments->include->pdata,
+        .defines = (const char *const *)arguments->define->pdata,
+        .channels = (const char *const *)arguments->channel->pdata,
+        .media_dir = arguments->media,
+        .pick = arguments->pick,
+        .stand_ins = arguments->stand_ins,
+        .no_optimize = arguments->no_optimize,
+    };
+}
+
+gim_shader_desc gim_cli_shader_or_template(const gim_arguments *arguments, const char *path) {
+    gim_shader_desc desc = gim_cli_shader(arguments, path);
+    if (!path) {
+        desc.path = "template";
+        desc.source = gim_embedded_text("examples/template.glsl");
+    }
+    return desc;
+}
+
+bool gim_cli_frames(const gim_arguments *arguments, double fps, int *frames, gim_error *err) {
+    if (arguments->frames.is_given)
+        *frames = arguments->frames.value;
+    if (!arguments->duration.is_given)
+        return true;
+    double seconds = arguments->duration.value;
+    double max_seconds = GIM_MAX_FRAME / fps;
+    if (seconds > max_seconds)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "--duration: %.10g is outside the limit of %.10g",
+                        seconds, max_seconds);
+    *frames = MAX((int)lround(seconds * fps), 1);
+    return true;
+}
+
+gim_context *gim_cli_context(const gim_arguments *arguments, gim_error *err) {
+    gim_context_desc desc = {.has_device = arguments->device.is_given,
+                             .device = arguments->device.value,
+                             .is_deferred = true,
+                             .opened = gim_driver_opened};
+    return gim_context_open(&desc, err);
+}
+
+bool gim_cli_load(gim_cli_session *session, const gim_arguments *arguments,
+                  const gim_shader_desc *desc, gim_error *err) {
+    session->context = gim_cli_context(arguments, err);
+    if (!session->context)
+        return false;
+    gim_shader_options options = {.settings = arguments->settings,
+                                  .allow_cut_loops = arguments->allow_cut_loops};
+    session->shader = gim_shader_open(session->context, desc, &options);
+    if (!gim_shader_is_loaded(session->shader, err))
+        return false;
+    int count = gim_shader_files(session->shader)->shader_count;
+    if (count > 1 && !desc->pick)
+        gim_print_line(
+            stderr, "gimbal: note: taking the first of %d shaders; --pick chooses another", count);
+    return true;
+}
+
+bool gim_cli_compile(gim_shader *shader, gim_error *err) {
+    if (!gim_shader_compile(shader, err))
+        return false;
+    gim_cli_print_notes(shader);
+    return true;
+}
+
+bool gim_cli_open(gim_cli_session *session, const gim_arguments *arguments, gim_error *err) {
+    gim_shader_desc desc = gim_cli_shader(arguments, gim_operand(arguments, 0));
+    if (!gim_cli_load(session, arguments, &desc, err))
+        return false;
+    return gim_cli_compile(session->shader, err);
+}
+
+void gim_cli_session_clear(gim_cli_session *session) {
+    gim_shader_destroy(&session->shader);
+    gim_context_destroy(&session->context);
+}
+
+void gim_cli_print_notes(const gim_shader *shader) {
+    for (size_t i = 0; gim_shader_diagnostic(shader, i); i++) {
+        const gim_diagnostic *diagnostic = gim_shader_diagnostic(shader, i);
+        if (diagnostic->severity != GIM_SEVERITY_ERROR)
+            gim_print_diagnostic(diagnostic);
+    }
+}
+
+const char *gim_cli_pass_name(const gim_shader *shader, int pass) {
+    gim_pass_info info = gim_shader_pass(shader, pass);
+    return info.kind == GIM_PASS_IMAGE ? "Image" : info.name;
+}
+
+void gim_cli_report_written(const gim_arguments *arguments, const char *path,
+                            const char *introduction) {
+    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "./_-";
+    if (arguments->json) {
+        gim_document_written(path);
+    } else if (introduction) {
+        g_autofree char *quoted = g_shell_quote(path);
+        bool is_plain = strspn(path, PLAIN) == strlen(path);
+        gim_print_line(stdout, "%s: gimbal run %s", introduction, is_plain ? path : quoted);
+    }
+}

@@ -1,0 +1,198 @@
+#include "cli/options.h"
+
+#include <stdio.h>
+
+enum {
+    HEADLESS = GIM_COMMAND_RENDER | GIM_COMMAND_UNIFORMS | GIM_COMMAND_PROBE | GIM_COMMAND_EVAL |
+               GIM_COMMAND_TEST | GIM_COMMAND_BENCH,
+    PLAYING = HEADLESS | GIM_COMMAND_RUN | GIM_COMMAND_BUNDLE,
+    LOADING = PLAYING | GIM_COMMAND_CHECK,
+    EVERY_COMMAND = LOADING | GIM_COMMAND_IMPORT | GIM_COMMAND_INFO | GIM_COMMAND_NEW,
+};
+
+/* clang-format off */
+
+/* Each of these names a field of gim_arguments, and compiles only if the field has that type. */
+#define FIELD(kind, c_type, member) \
+    {.type = (kind), \
+     .offset = _Generic((gim_arguments){0}.member, c_type: offsetof(gim_arguments, member))}
+#define FLAG(member) FIELD(GIM_ARGUMENT_FLAG, bool, member)
+#define STRING(member) FIELD(GIM_ARGUMENT_STRING, const char *, member)
+#define LIST(member) FIELD(GIM_ARGUMENT_LIST, GPtrArray *, member)
+#define INTEGER(member) FIELD(GIM_ARGUMENT_INTEGER, gim_integer_argument, member)
+#define NUMBER(member) FIELD(GIM_ARGUMENT_NUMBER, gim_number_argument, member)
+#define SHARD(member) FIELD(GIM_ARGUMENT_SHARD, gim_shard_argument, member)
+#define PIXEL(member) FIELD(GIM_ARGUMENT_PIXEL, gim_pixel_argument, member)
+
+static const gim_cli_option OPTIONS[] = {
+    {.name = "output", .letter = 'o', .form = "PATH", .field = STRING(output),
+     .commands = GIM_COMMAND_RENDER | GIM_COMMAND_BUNDLE | GIM_COMMAND_IMPORT,
+     .help = "Where to write"},
+    {.name = "from", .form = "EXAMPLE", .field = STRING(from), .default_value = "template",
+     .commands = GIM_COMMAND_NEW, .help = "Start from this example"},
+    {.name = "list", .field = FLAG(list), .commands = GIM_COMMAND_NEW | GIM_COMMAND_IMPORT,
+     .help = "List what there is to choose from"},
+    {.name = "frames", .form = "N", .field = INTEGER(frames), .min = 1, .max = GIM_MAX_FRAME,
+     .commands = GIM_COMMAND_RUN | GIM_COMMAND_RENDER | GIM_COMMAND_UNIFORMS | GIM_COMMAND_BENCH,
+     .help = "How many frames"},
+    {.name = "duration", .form = "T", .field = NUMBER(duration), .min = 1e-9, .max = 1e12,
+     .commands = GIM_COMMAND_RUN | GIM_COMMAND_RENDER | GIM_COMMAND_UNIFORMS | GIM_COMMAND_BENCH,
+     .help = "How many frames, in seconds"},
+    {.name = "pass", .form = "NAME", .field = STRING(pass),
+     .commands = GIM_COMMAND_RENDER | GIM_COMMAND_UNIFORMS | GIM_COMMAND_PROBE,
+     .help = "A buffer or other pass (Image)"},
+    {.name = "face", .form = "N", .field = INTEGER(face), .min = 0, .max = 5,
+     .commands = GIM_COMMAND_RENDER | GIM_COMMAND_PROBE,
+     .help = "Of a cube pass: 0 to 5 are +X, -X, +Y, -Y, +Z, -Z"},
+    {.name = "alpha", .field = FLAG(alpha), .commands = GIM_COMMAND_RENDER,
+     .help = "Keep the shader's alpha"},
+    {.name = "depth", .form = "BITS", .field = INTEGER(depth), .min = 8, .max = 16,
+     .default_value = "8", .commands = GIM_COMMAND_RENDER, .help = "8 or 16 bits a channel in PNG"},
+    {.name = "quality", .form = "Q", .field = INTEGER(quality), .min = 1, .max = GIM_MAX_QUALITY,
+     .default_value = "92", .commands = GIM_COMMAND_RENDER, .help = "Of JPEG, 1 to 100"},
+    {.name = "crf", .form = "N", .field = INTEGER(crf), .min = 0, .max = GIM_MAX_CRF,
+     .commands = GIM_COMMAND_RENDER, .help = "Of MP4 (18) and WebM (24); lower is better"},
+    {.name = "gop", .form = "N", .field = INTEGER(gop), .min = 1, .max = GIM_MAX_KEYFRAME_INTERVAL,
+     .commands = GIM_COMMAND_RENDER, .help = "Frames from one keyframe to the next"},
+    {.name = "supersample", .form = "N", .field = INTEGER(supersample), .min = 1,
+     .max = GIM_MAX_SUPERSAMPLE, .commands = GIM_COMMAND_RENDER,
+     .help = "Average N by N samples a pixel"},
+    {.name = "motion-blur", .form = "N", .field = INTEGER(motion_blur), .min = 1,
+     .max = GIM_MAX_MOTION_BLUR, .commands = GIM_COMMAND_RENDER,
+     .help = "Average N moments a frame"},
+    {.name = "shutter", .form = "PART", .field = NUMBER(shutter), .min = 0, .max = 1,
+     .default_value = "0.5", .commands = GIM_COMMAND_RENDER,
+     .help = "Of a frame's time that the blur spans"},
+    {.name = "cost", .field = FLAG(cost), .commands = GIM_COMMAND_RENDER,
+     .help = "Draw loop turns a pixel as a heat map"},
+    {.name = "resume", .field = FLAG(resume), .commands = GIM_COMMAND_RENDER,
+     .help = "Skip frames that the same job has written"},
+    {.name = "shard", .form = "I/N", .field = SHARD(shard), .commands = GIM_COMMAND_RENDER,
+     .help = "Write only every Nth frame, from the Ith"},
+    {.name = "portable", .field = FLAG(portable), .commands = GIM_COMMAND_CHECK,
+     .help = "Also report what shadertoy.com would reject"},
+    {.name = "expect", .form = "NAME=V[,V...]", .field = LIST(expect),
+     .commands = GIM_COMMAND_UNIFORMS, .help = "Fail unless a uniform has this value"},
+    {.name = "pixel", .form = "X,Y", .field = PIXEL(pixel), .commands = GIM_COMMAND_PROBE,
+     .help = "From the bottom left"},
+    {.name = "nan", .field = FLAG(nan), .commands = GIM_COMMAND_PROBE,
+     .help = "Find where NaN, infinity and undefined calls come from"},
+    {.name = "filter", .form = "TEXT", .field = STRING(filter), .commands = GIM_COMMAND_TEST,
+     .help = "Only tests whose names hold this, or match * and ?"},
+    {.name = "cases", .form = "N", .field = INTEGER(cases), .min = 1, .max = GIM_MAX_CASES,
+     .default_value = "4096", .commands = GIM_COMMAND_TEST,
+     .help = "Inputs for each property test"},
+    {.name = "seed", .form = "N", .field = INTEGER(seed), .min = 0, .max = G_MAXINT,
+     .default_value = "1", .commands = GIM_COMMAND_TEST, .help = "Of those inputs"},
+    {.name = "case", .form = "N", .field = INTEGER(only_case), .min = 0, .max = GIM_MAX_CASES,
+     .commands = GIM_COMMAND_TEST, .help = "Only this input"},
+    {.name = "update", .field = FLAG(update), .commands = GIM_COMMAND_TEST,
+     .help = "Write golden images that are missing or differ"},
+    {.name = "watch", .field = FLAG(watch), .commands = GIM_COMMAND_TEST,
+     .help = "Run again after each save"},
+    {.name = "tap", .field = FLAG(tap), .commands = GIM_COMMAND_TEST, .help = "Print TAP"},
+    {.name = "junit", .form = "FILE", .field = STRING(junit), .commands = GIM_COMMAND_TEST,
+     .help = "Also write JUnit XML"},
+    {.name = "record-events", .form = "FILE", .field = STRING(record_events),
+     .commands = GIM_COMMAND_RUN, .help = "Write the input as an events file"},
+    {.name = "paused", .field = FLAG(paused), .commands = GIM_COMMAND_RUN, .help = "Start paused"},
+    {.name = "no-overlay", .field = FLAG(no_overlay), .commands = GIM_COMMAND_RUN,
+     .help = "Start with the overlay hidden"},
+    {.name = "stats", .field = FLAG(stats), .commands = GIM_COMMAND_RUN,
+     .help = "Report the frame rate twice a second"},
+    {.name = "mute", .field = FLAG(mute), .commands = GIM_COMMAND_RUN,
+     .help = "Open no sound device, in or out"},
+    {.name = "include", .letter = 'I', .form = "DIR", .field = LIST(include), .commands = LOADING,
+     .help = "Look here for includes"},
+    {.name = "define", .letter = 'D', .form = "NAME[=V]", .field = LIST(define),
+     .commands = LOADING, .help = "Define a macro"},
+    {.name = "pick", .form = "SHADER", .field = STRING(pick),
+     .commands = LOADING | GIM_COMMAND_IMPORT,
+     .help = "One of a JSON file's shaders, by id, name or number"},
+    {.name = "channel", .form = "[PASS:]N=PATH", .field = LIST(channel), .commands = LOADING,
+     .help = "Feed a channel from this file; or give SAMPLER=PATH"},
+    {.name = "media", .form = "DIR", .field = STRING(media),
+     .commands = LOADING | GIM_COMMAND_IMPORT, .help = "Where Shadertoy's stock media is"},
+    {.name = "stand-ins", .field = FLAG(stand_ins), .commands = LOADING,
+     .help = "Accept generated media for what is missing"},
+    {.name = "no-optimize", .field = FLAG(no_optimize), .commands = LOADING,
+     .help = "Skip the speed passes"},
+    {.name = "allow-cut-loops", .field = FLAG(allow_cut_loops),
+     .commands = GIM_COMMAND_RUN | GIM_COMMAND_RENDER | GIM_COMMAND_BENCH,
+     .help = "Accept a picture whose loops the driver cut short"},
+    {.name = "device", .form = "N", .field = INTEGER(device), .min = 0, .max = 1000,
+     .commands = HEADLESS | GIM_COMMAND_INFO, .help = "As numbered by `gimbal info`"},
+    {.name = "timeout", .form = "SECONDS", .field = NUMBER(timeout), .min = 0, .max = 1e9,
+     .commands = HEADLESS | GIM_COMMAND_RUN | GIM_COMMAND_CHECK,
+     .help = "Give up after this long (for each test, 60)"},
+    {.name = "json", .field = FLAG(json), .commands = EVERY_COMMAND, .help = "Print JSON"},
+    {.name = "help", .letter = 'h', .field = FLAG(help), .commands = EVERY_COMMAND,
+     .help = "Show this help"},
+};
+/* clang-format on */
+
+GArray *gim_cli_options(const gim_command *command) {
+    GArray *options = GIM_ARRAY(gim_cli_option);
+    for (int i = 0; i < GIM_COUNT(OPTIONS); i++)
+        if (OPTIONS[i].commands & command->flag)
+            g_array_append_vals(options, &OPTIONS[i], 1);
+    if (!(command->flag & PLAYING))
+        return options;
+    for (size_t i = 0; gim_option_at(i); i++) {
+        const gim_option *playback = gim_option_at(i);
+        gim_cli_option option = {.name = playback->name,
+                                 .form = playback->form,
+                                 .help = playback->help,
+                                 .field.type = GIM_ARGUMENT_PLAYBACK,
+                                 .commands = PLAYING};
+        g_array_append_val(options, option);
+    }
+    return options;
+}
+
+/* "  -o, --output=PATH" */
+static char *spell(const gim_cli_option *option) {
+    GString *text = g_string_new("      ");
+    if (option->letter)
+        g_string_printf(text, "  -%c, ", option->letter);
+    g_string_append_printf(text, "--%s", option->name);
+    if (option->form)
+        g_string_append_printf(text, "=%s", option->form);
+    return g_string_free(text, false);
+}
+
+/* The cursor is at column `indent`, where each further line starts too. */
+static void print_wrapped(const char *text, int indent) {
+    enum { LINE_WIDTH = 78 };
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    int column = indent + printf("%s", words[0]);
+    for (char **word = words + 1; *word; word++) {
+        if (column + 1 + (int)strlen(*word) <= LINE_WIDTH) {
+            column += printf(" %s", *word);
+        } else {
+            putchar('\n');
+            column = printf("%*s%s", indent, "", *word);
+        }
+    }
+    putchar('\n');
+}
+
+void gim_print_help(const gim_command *command) {
+    enum { GAP = 5 };
+    g_autoptr(GArray) options = gim_cli_options(command);
+    int indent = 0;
+    GIM_EACH (gim_cli_option, option, options) {
+        g_autofree char *spelling = spell(option);
+        indent = MAX(indent, (int)strlen(spelling) + GAP);
+    }
+    printf("Usage: gimbal %s %s [OPTIONS]\n%s.\n\n", command->name, command->operands,
+           command->summary);
+    GIM_EACH (gim_cli_option, option, options) {
+        g_autofree char *spelling = spell(option);
+        g_autoptr(GString) help = g_string_new(option->help);
+        if (option->default_value)
+            g_string_append_printf(help, " (%s)", option->default_value);
+        printf("%-*s", indent, spelling);
+        print_wrapped(help->str, indent);
+    }
+}

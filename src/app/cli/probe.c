@@ -1,0 +1,116 @@
+#include "cli/commands.h"
+#include "cli/documents.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_probe, gim_result_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_nan_report, gim_result_free)
+
+/* The --pixel of the --pass, or all of it. */
+static bool choose_area(const gim_arguments *arguments, const gim_shader *shader, gim_area *area,
+                        gim_error *err) {
+    int pass = gim_shader_find_pass(shader, arguments->pass, err);
+    if (pass < 0)
+        return false;
+    gim_pass_info info = gim_shader_pass(shader, pass);
+    *area = (gim_area){
+        .pass = pass, .face = arguments->face.value, .width = info.width, .height = info.height};
+    const gim_pixel_argument *pixel = &arguments->pixel;
+    if (!pixel->text)
+        return true;
+    if (pixel->x < 0 || pixel->y < 0 || pixel->x >= info.width || pixel->y >= info.height)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "--pixel: %s is outside the %dx%d frame",
+                        pixel->text, info.width, info.height);
+    area->x = (int)pixel->x;
+    area->y = (int)pixel->y;
+    area->width = 1;
+    area->height = 1;
+    return true;
+}
+
+/* A probe draws its own part of the Image pass, which may be far smaller than the frame. */
+static bool draw(gim_shader *shader, int pass, gim_error *err) {
+    gim_frame_desc desc = {.skip_image = true,
+                           .every_pass = gim_shader_pass(shader, pass).kind == GIM_PASS_SOUND};
+    if (!gim_shader_seek(shader, gim_shader_playback(shader).first_frame, err))
+        return false;
+    return gim_shader_draw_frame(shader, &desc, err);
+}
+
+static void print_pixel(const gim_probe_summary *summary) {
+    const gim_probe *pixel = summary->pixel;
+    g_autoptr(GString) prints = g_string_new(NULL);
+    for (size_t i = 0; i < pixel->print_count; i++)
+        gim_append_print(prints, &pixel->prints[i]);
+    fputs(prints->str, stdout);
+    if (pixel->has_more_prints)
+        printf("(later prints are over the limit of %d records)\n", GIM_MAX_RECORDS);
+    g_autofree char *color = gim_format_value(&pixel->color);
+    gim_print_line(stdout, "%s, frame %d, pixel %d,%d: %s%s", summary->pass, summary->frame,
+                   pixel->x, pixel->y, color,
+                   pixel->is_finite ? "" : "  (not finite; --nan finds the cause)");
+}
+
+static void print_findings(const gim_nan_report *report, gim_severity severity) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < report->finding_count; i++) {
+        const gim_finding *finding = &report->findings[i];
+        gim_diagnostic diagnostic = finding->diagnostic;
+        if (diagnostic.severity != severity)
+            continue;
+        g_autofree char *message =
+            g_strdup_printf("%s (%d pixel%s, first %d,%d)", diagnostic.message, finding->pixels,
+                            finding->pixels == 1 ? "" : "s", finding->x, finding->y);
+        diagnostic.message = message;
+        gim_append_diagnostic(text, &diagnostic);
+    }
+    fputs(text->str, stdout);
+}
+
+static void print_summary(const gim_probe_summary *summary, const gim_area *area) {
+    if (summary->pixel)
+        print_pixel(summary);
+    if (!summary->nan)
+        return;
+    print_findings(summary->nan, GIM_SEVERITY_ERROR);
+    print_findings(summary->nan, GIM_SEVERITY_WARNING);
+    printf("%d NaN and %d infinite of %d pixels\n", summary->nan->nan_pixels,
+           summary->nan->infinite_pixels, area->width * area->height);
+}
+
+bool gim_command_probe(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {
+    if (!arguments->pixel.text && !arguments->nan)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "probe needs --pixel X,Y or --nan");
+    g_auto(gim_cli_session) session = {0};
+    if (!gim_cli_open(&session, arguments, err))
+        return false;
+    gim_shader *shader = session.shader;
+    gim_area area;
+    if (!choose_area(arguments, shader, &area, err))
+        return false;
+    if (!draw(shader, area.pass, err))
+        return false;
+
+    g_autoptr(gim_probe) pixel = NULL;
+    if (arguments->pixel.text) {
+        pixel = gim_shader_probe(shader, &area, GIM_MAX_RECORDS, err);
+        if (!pixel)
+            return false;
+    }
+    g_autoptr(gim_nan_report) nan = NULL;
+    if (arguments->nan) {
+        nan = gim_shader_find_nan(shader, &area, err);
+        if (!nan)
+            return false;
+        if (nan->nan_pixels || nan->infinite_pixels)
+            *status = GIM_EXIT_FAILED;
+    }
+
+    gim_probe_summary summary = {.pass = gim_cli_pass_name(shader, area.pass),
+                                 .frame = gim_shader_playback(shader).frame,
+                                 .pixel = pixel,
+                                 .nan = nan};
+    if (arguments->json)
+        gim_document_probe(&summary);
+    else
+        print_summary(&summary, &area);
+    return true;
+}

@@ -1,0 +1,90 @@
+#include "cli/run_report.h"
+
+#include "cli/documents.h"
+#include "cli/json.h"
+#include "cli/print.h"
+
+static const char *const EVENT_NAMES[] = {
+    [GIM_REPORT_RELOAD] = "reload",
+    [GIM_REPORT_ERROR] = "diagnostic",
+    [GIM_REPORT_WARNING] = "warning",
+    [GIM_REPORT_NOTE] = "note",
+    [GIM_REPORT_VIEW] = "view",
+    [GIM_REPORT_PARAMETERS] = "parameters",
+    [GIM_REPORT_SCREENSHOT] = "screenshot",
+    [GIM_REPORT_RECORDING] = "recording",
+    [GIM_REPORT_OPTIMIZED] = "optimized",
+    [GIM_REPORT_NAN] = "nan",
+    [GIM_REPORT_RATE] = "rate",
+};
+
+static void print_as_json(const gim_report *report) {
+    json_t *event = json_object();
+    json_object_set_new(event, "event", json_string(EVENT_NAMES[report->kind]));
+    switch (report->kind) {
+    case GIM_REPORT_RELOAD:
+        json_object_set_new(event, "file", gim_json_text(report->reload.path));
+        json_object_set_new(event, "ok", json_boolean(report->reload.is_good));
+        json_object_set_new(event, "milliseconds", json_real(1000 * report->reload.seconds));
+        break;
+    case GIM_REPORT_ERROR: {
+        gim_diagnostic diagnostic = gim_error_diagnostic(report->error, GIM_SEVERITY_ERROR);
+        json_object_update_new(event, gim_json_diagnostic(&diagnostic));
+        break;
+    }
+    case GIM_REPORT_WARNING:
+    case GIM_REPORT_NOTE:
+    case GIM_REPORT_VIEW:
+    case GIM_REPORT_PARAMETERS:
+    case GIM_REPORT_SCREENSHOT:
+    case GIM_REPORT_RECORDING:
+        json_object_set_new(event, "message", gim_json_text(report->text));
+        break;
+    case GIM_REPORT_OPTIMIZED: break;
+    case GIM_REPORT_NAN: gim_document_add_nan(event, report->nan); break;
+    case GIM_REPORT_RATE:
+        json_object_set_new(event, "fps", json_real(report->rate.fps));
+        json_object_set_new(event, "frame", json_integer(report->rate.frame));
+        json_object_set_new(event, "time", json_real(report->rate.time));
+        json_object_set_new(event, "coarseness", json_integer(report->rate.pixel_size));
+        break;
+    }
+    gim_json_print(event);
+}
+
+static void print_as_text(const gim_report *report) {
+    switch (report->kind) {
+    case GIM_REPORT_RELOAD:
+        if (report->reload.is_good)
+            gim_print_line(stdout, "%s: loaded in %.0f ms", report->reload.path,
+                           1000 * report->reload.seconds);
+        break;
+    case GIM_REPORT_WARNING: gim_print_line(stderr, "gimbal: warning: %s", report->text); break;
+    case GIM_REPORT_NOTE: gim_print_line(stderr, "gimbal: note: %s", report->text); break;
+    case GIM_REPORT_VIEW:
+    case GIM_REPORT_PARAMETERS: gim_print_line(stdout, "%s", report->text); break;
+    case GIM_REPORT_SCREENSHOT:
+    case GIM_REPORT_RECORDING: gim_print_line(stdout, "saved %s", report->text); break;
+    case GIM_REPORT_RATE: gim_print_line(stdout, "%.1f frames a second", report->rate.fps); break;
+    case GIM_REPORT_ERROR:
+    case GIM_REPORT_OPTIMIZED:
+    case GIM_REPORT_NAN: break;
+    }
+}
+
+static void print_report(void *self, const gim_report *report) {
+    const gim_arguments *arguments = self;
+    if (report->kind == GIM_REPORT_RATE && !arguments->stats)
+        return;
+    if (arguments->json)
+        print_as_json(report);
+    else
+        print_as_text(report);
+    /* Editors read errors from standard error, with or without --json. */
+    if (report->kind == GIM_REPORT_ERROR)
+        gim_print_error(report->error, GIM_SEVERITY_ERROR);
+}
+
+gim_reporter gim_run_reporter(const gim_arguments *arguments) {
+    return (gim_reporter){.report = print_report, .self = (void *)arguments};
+}

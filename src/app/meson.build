@@ -1,0 +1,42 @@
+# The program is a client of the public API. Its include path holds no header of the engine.
+app_sources = window_sources + files(
+  'advice.c',
+  'watcher.c',
+  'cli/arguments.c',
+  'cli/bench.c',
+  'cli/bundle.c',
+  'cli/check.c',
+  'cli/commands.c',
+  'cli/documents.c',
+  'cli/driver_settings.c',
+  'cli/eval.c',
+  'cli/import.c',
+  'cli/info.c',
+  'cli/json.c',
+  'cli/new.c',
+  'cli/options.c',
+  'cli/print.c',
+  'cli/probe.c',
+  'cli/render.c',
+  'cli/run.c',
+  'cli/run_report.c',
+  'cli/test.c',
+  'cli/test_document.c',
+  'cli/test_files.c',
+  'cli/test_report.c',
+  'cli/uniforms.c',
+  'cli/watchdog.c',
+)
+subdir('studio')
+
+app_includes = include_directories('.', '../include', '../base/include')
+app_deps = [glib_dep, uv_dep, jansson_dep, math_dep, glfw_dep, imgui_dep, portaudio_dep]
+app = static_library(
+  'app', app_sources,
+  include_directories: app_includes,
+  implicit_include_directories: false,
+  dependencies: app_deps,
+  link_with: engine,
+)
+app_dep = declare_dependency(link_with: app, include_directories: app_includes, dependencies: app_deps)
+app_main = files('cli/main.c')

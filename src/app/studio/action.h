@@ -1,0 +1,50 @@
+/* All that the user can ask of the window. Keys, the pointer and the panels each yield these. */
+#pragma once
+
+#include "studio/viewer.h"
+
+/* Each comment names the member of gim_action that the kind uses. */
+typedef enum {
+    GIM_ACTION_NONE,
+    GIM_ACTION_SEND, /* event: input for the shader */
+
+    GIM_ACTION_TOGGLE_PAUSE,
+    GIM_ACTION_STEP,
+    GIM_ACTION_REWIND,
+    GIM_ACTION_SEEK,        /* amount, in seconds */
+    GIM_ACTION_SET_SPEED,   /* amount */
+    GIM_ACTION_SCALE_SPEED, /* amount */
+    GIM_ACTION_SET_LOOP,    /* amount, in seconds */
+
+    GIM_ACTION_GO, /* view */
+    GIM_ACTION_TOGGLE_PROJECTION,
+    GIM_ACTION_TOGGLE_TURNTABLE,
+    GIM_ACTION_TOGGLE_FLYING,
+    GIM_ACTION_COPY_VIEW,
+    GIM_ACTION_COPY_PARAMETERS,
+    GIM_ACTION_RESET_PARAMETERS,
+
+    GIM_ACTION_TOGGLE_LAYER, /* layer */
+    GIM_ACTION_SHOW_PASS,    /* pass */
+    GIM_ACTION_SHOW_NEXT_PASS,
+
+    GIM_ACTION_SCREENSHOT,
+    GIM_ACTION_TOGGLE_RECORDING,
+    GIM_ACTION_TOGGLE_FULL_SCREEN,
+    GIM_ACTION_BACK_OUT, /* of the help, or else of full screen */
+    GIM_ACTION_OPEN,     /* path */
+    GIM_ACTION_QUIT,
+} gim_action_kind;
+
+/* Its pointers belong to whatever yielded it. */
+typedef struct {
+    gim_action_kind kind;
+    union {
+        gim_event event;
+        double amount;
+        gim_named_view view;
+        gim_layer layer;
+        int pass;
+        const char *path;
+    };
+} gim_action;

@@ -1,0 +1,55 @@
+#include "studio/capture.h"
+
+#include "base/file.h"
+
+/* The first free name of the form scene-001.png. */
+static char *choose_name(const gim_shader *shader, const char *extension) {
+    g_autofree char *stem = gim_path_stem(gim_shader_files(shader)->path);
+    for (int number = 1;; number++) {
+        g_autofree char *name = g_strdup_printf("%s-%03d.%s", stem, number, extension);
+        if (!gim_path_is_taken(name))
+            return g_steal_pointer(&name);
+    }
+}
+
+void gim_capture_screenshot(const gim_capture *capture, gim_shader *shader) {
+    g_autofree char *path = choose_name(shader, "png");
+    gim_error problem;
+    if (gim_shader_save_png(shader, path, &problem))
+        gim_messages_tell(capture->messages, GIM_REPORT_SCREENSHOT, path);
+    else
+        gim_messages_warn(capture->messages, &problem);
+}
+
+void gim_capture_start_recording(gim_capture *capture, const gim_shader *shader) {
+    g_autofree char *path = choose_name(shader, "mp4");
+    gim_error problem;
+    capture->recorder = gim_recorder_start(shader, path, &problem);
+    if (capture->recorder)
+        capture->video_path = g_steal_pointer(&path);
+    else
+        gim_messages_warn(capture->messages, &problem);
+}
+
+void gim_capture_add_frame(gim_capture *capture, gim_shader *shader) {
+    if (!capture->recorder)
+        return;
+    /* If the encoder is at fault, finishing fails too, and says why. */
+    if (gim_recorder_add(capture->recorder, shader, NULL))
+        capture->frames++;
+    else
+        gim_capture_stop_recording(capture);
+}
+
+void gim_capture_stop_recording(gim_capture *capture) {
+    if (capture->frames > 0) {
+        gim_error problem;
+        if (gim_recorder_finish(capture->recorder, &problem))
+            gim_messages_tell(capture->messages, GIM_REPORT_RECORDING, capture->video_path);
+        else
+            gim_messages_warn(capture->messages, &problem);
+    }
+    gim_recorder_destroy(&capture->recorder);
+    g_clear_pointer(&capture->video_path, g_free);
+    capture->frames = 0;
+}

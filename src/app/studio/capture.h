@@ -1,0 +1,24 @@
+/* Screenshots and videos. Both read the Image pass, so the overlay is never in them. They are named
+ * after the shader's file, and go in the working folder. */
+#pragma once
+
+#include "studio/messages.h"
+
+/* Zero but for `messages` to begin with. Others may read `frames`. */
+typedef struct {
+    gim_messages *messages; /* is told of each result */
+    gim_recorder *recorder; /* NULL when not recording */
+    char *video_path;
+    int frames;
+} gim_capture;
+
+void gim_capture_screenshot(const gim_capture *capture, gim_shader *shader);
+
+static inline bool gim_capture_is_recording(const gim_capture *capture) {
+    return capture->recorder != NULL;
+}
+
+void gim_capture_start_recording(gim_capture *capture, const gim_shader *shader);
+/* These two do nothing when not recording. A frame of another size ends the recording. */
+void gim_capture_add_frame(gim_capture *capture, gim_shader *shader);
+void gim_capture_stop_recording(gim_capture *capture);

@@ -1,0 +1,199 @@
+/* In a label, what follows "###" is a name that lets a widget keep its state when its text changes.
+ */
+#include "studio/control_panel.h"
+
+enum {
+    /* In a smaller window the bar would hide too much of the picture. */
+    MIN_WIDTH_FOR_BAR = 480,
+    MIN_HEIGHT_FOR_BAR = 270,
+    NOTE_WIDTH = 280,
+    RECORDING_INK = 0xFF6060,
+};
+/* The time slider grows by this much whenever the time nears its end. */
+static const double TIME_SLIDER_SECONDS = 30;
+
+void gim_control_panel_clear(gim_control_panel *panel) {
+    gim_parameter_panel_clear(&panel->parameters);
+}
+
+static gim_action plain(gim_action_kind kind) {
+    return (gim_action){.kind = kind};
+}
+
+static gim_action toggle(gim_layer layer) {
+    return (gim_action){.kind = GIM_ACTION_TOGGLE_LAYER, .layer = layer};
+}
+
+static gim_action go_to(gim_named_view view) {
+    return (gim_action){.kind = GIM_ACTION_GO, .view = view};
+}
+
+static void button_beside(gim_canvas *canvas, const char *label, gim_action action) {
+    gim_ui_same_line(0);
+    gim_widget_button(canvas, label, action);
+}
+
+static void layer_checkbox(const gim_control_panel *panel, gim_canvas *canvas, const char *label,
+                           gim_layer layer) {
+    gim_widget_checkbox(canvas, label, panel->viewer->shows[layer], toggle(layer));
+}
+
+static void draw_bar(const gim_control_panel *panel, gim_canvas *canvas) {
+    const gim_shader *shader = panel->player->shader;
+    const gim_clock *clock = &panel->player->clock;
+    gim_widget_button(canvas, clock->is_paused ? "Play ###pause" : "Pause###pause",
+                      plain(GIM_ACTION_TOGGLE_PAUSE));
+    gim_ui_same_line(0);
+    gim_widget_text(GIM_INK, "%6.2fs", clock->last.time);
+    gim_ui_same_line(0);
+    if (clock->is_paused || !gim_shader_get_traits(shader).is_animated)
+        gim_ui_text(GIM_DIM_INK, "  still");
+    else
+        gim_widget_text(GIM_DIM_INK, "%3.0f fps", clock->rate);
+    bool is_open = panel->viewer->shows[GIM_LAYER_CONTROLS];
+    button_beside(canvas, is_open ? "Less###more" : "More###more", toggle(GIM_LAYER_CONTROLS));
+    button_beside(canvas, "?", toggle(GIM_LAYER_HELP));
+}
+
+static void draw_status(const gim_control_panel *panel) {
+    const gim_shader *shader = panel->player->shader;
+    if (panel->player->is_catching_up) {
+        gim_playback_info playback = gim_shader_playback(shader);
+        gim_widget_text(GIM_ACCENT_INK, "Catching up, frame %d of %d", playback.frame,
+                        playback.first_frame);
+    }
+    if (gim_capture_is_recording(panel->capture))
+        gim_widget_text(RECORDING_INK, "Recording, %d frames", panel->capture->frames);
+    if (panel->viewer->has_chosen_pass) {
+        gim_pass_info pass = gim_shader_pass(shader, gim_viewer_pass(panel->viewer, shader));
+        gim_widget_text(GIM_ACCENT_INK, "Showing %s", pass.name);
+    }
+    guint notes = panel->messages->notes->len;
+    if (notes > 0)
+        gim_widget_text(GIM_ACCENT_INK, "%u note%s under Inspect", notes, notes == 1 ? "" : "s");
+}
+
+static void draw_time(gim_control_panel *panel, gim_canvas *canvas) {
+    const gim_shader *shader = panel->player->shader;
+    const gim_clock *clock = &panel->player->clock;
+    gim_playback_info playback = gim_shader_playback(shader);
+    gim_widget_button(canvas, "Step", plain(GIM_ACTION_STEP));
+    button_beside(canvas, "Rewind", plain(GIM_ACTION_REWIND));
+    gim_ui_same_line(0);
+    gim_widget_text(GIM_DIM_INK, "frame %d", playback.frame);
+
+    /* The range must hold still while the slider is being dragged. */
+    if (!gim_ui_is_active()) {
+        double end = TIME_SLIDER_SECONDS * ceil((playback.time + 1) / TIME_SLIDER_SECONDS);
+        panel->time_slider_end = clock->loop > 0 ? clock->loop : end;
+    }
+    gim_widget_slider(canvas, (gim_slider){.label = "time",
+                                           .format = "%.2f s",
+                                           .value = playback.time,
+                                           .max = panel->time_slider_end,
+                                           .action = GIM_ACTION_SEEK});
+    gim_widget_slider(canvas, (gim_slider){.label = "speed",
+                                           .format = "%.2fx",
+                                           .value = clock->speed,
+                                           .min = 0.05,
+                                           .max = 4,
+                                           .action = GIM_ACTION_SET_SPEED});
+    gim_widget_slider(canvas, (gim_slider){.label = "loop",
+                                           .format = clock->loop > 0 ? "%.1f s" : "off",
+                                           .value = clock->loop,
+                                           .max = 60,
+                                           .action = GIM_ACTION_SET_LOOP});
+
+    for (int i = 0; i < gim_shader_pass_count(shader); i++) {
+        gim_pass_info pass = gim_shader_pass(shader, i);
+        if (pass.kind != GIM_PASS_SOUND)
+            gim_widget_text(GIM_DIM_INK, "%-18.18s %7.2f ms", pass.name, 1000 * pass.seconds);
+    }
+}
+
+static void draw_matrix(const char *name, const double columns[16]) {
+    gim_ui_text(GIM_DIM_INK, name);
+    for (int row = 0; row < 4; row++)
+        gim_widget_text(GIM_INK, "%7.3f %7.3f %7.3f %7.3f", columns[row], columns[4 + row],
+                        columns[8 + row], columns[12 + row]);
+}
+
+static void draw_camera(const gim_control_panel *panel, gim_canvas *canvas) {
+    gim_camera_info camera = gim_shader_camera(panel->player->shader);
+    gim_widget_button(canvas, "Home", go_to(GIM_VIEW_HOME));
+    button_beside(canvas, "Front", go_to(GIM_VIEW_FRONT));
+    button_beside(canvas, "Right", go_to(GIM_VIEW_RIGHT));
+    button_beside(canvas, "Top", go_to(GIM_VIEW_TOP));
+    button_beside(canvas, "Copy", plain(GIM_ACTION_COPY_VIEW));
+    gim_widget_checkbox(canvas, "Orthographic", camera.is_orthographic,
+                        plain(GIM_ACTION_TOGGLE_PROJECTION));
+    gim_widget_checkbox(canvas, "Turntable", camera.turntable != 0,
+                        plain(GIM_ACTION_TOGGLE_TURNTABLE));
+    gim_widget_checkbox(canvas, "Fly", camera.flies, plain(GIM_ACTION_TOGGLE_FLYING));
+    layer_checkbox(panel, canvas, "Axes", GIM_LAYER_AXES);
+
+    gim_ui_text(GIM_DIM_INK, "iEye");
+    gim_widget_text(GIM_INK, "%7.3f %7.3f %7.3f", camera.eye[0], camera.eye[1], camera.eye[2]);
+    draw_matrix("iView", camera.view);
+    draw_matrix("iProjection", camera.projection);
+}
+
+static void draw_pass_choices(const gim_control_panel *panel, gim_canvas *canvas) {
+    const gim_shader *shader = panel->player->shader;
+    int on_show = gim_viewer_pass(panel->viewer, shader);
+    for (int i = 0; i < gim_shader_pass_count(shader); i++) {
+        g_autofree char *label = g_strdup_printf("%s##%d", gim_shader_pass(shader, i).name, i);
+        if (gim_ui_choice(label, i == on_show))
+            canvas->action = (gim_action){.kind = GIM_ACTION_SHOW_PASS, .pass = i};
+    }
+}
+
+static void draw_inspect(const gim_control_panel *panel, gim_canvas *canvas) {
+    layer_checkbox(panel, canvas, "Pixel under the pointer", GIM_LAYER_PIXEL);
+    layer_checkbox(panel, canvas, "Mark NaN and infinity", GIM_LAYER_NAN_MARKS);
+    layer_checkbox(panel, canvas, "Map of loop turns", GIM_LAYER_COST_MAP);
+    if (gim_shader_pass_count(panel->player->shader) > 1) {
+        layer_checkbox(panel, canvas, "Thumbnails", GIM_LAYER_THUMBNAILS);
+        draw_pass_choices(panel, canvas);
+    }
+    GIM_EACH_POINTER (char, note, panel->messages->notes)
+        gim_ui_wrapped_text(GIM_ACCENT_INK, note, NOTE_WIDTH * canvas->scale);
+}
+
+static void draw_sections(gim_control_panel *panel, gim_canvas *canvas) {
+    const gim_shader *shader = panel->player->shader;
+    bool has_parameters = gim_parameter_panel_has_controls(shader);
+    if (has_parameters && gim_ui_section("Parameters", true))
+        gim_parameter_panel_draw(&panel->parameters, canvas, shader);
+    if (gim_ui_section("Time", !has_parameters))
+        draw_time(panel, canvas);
+    if (gim_ui_section("Camera", false))
+        draw_camera(panel, canvas);
+    if (gim_ui_section("Inspect", false))
+        draw_inspect(panel, canvas);
+
+    bool is_recording = gim_capture_is_recording(panel->capture);
+    gim_widget_button(canvas, "Screenshot", plain(GIM_ACTION_SCREENSHOT));
+    button_beside(canvas, is_recording ? "Stop###record" : "Record###record",
+                  plain(GIM_ACTION_TOGGLE_RECORDING));
+    button_beside(canvas, "Full screen", plain(GIM_ACTION_TOGGLE_FULL_SCREEN));
+}
+
+void gim_control_panel_draw(gim_control_panel *panel, gim_canvas *canvas) {
+    bool is_open = panel->viewer->shows[GIM_LAYER_CONTROLS];
+    bool has_room = canvas->width >= MIN_WIDTH_FOR_BAR && canvas->height >= MIN_HEIGHT_FOR_BAR;
+    if (!is_open && !has_room && !panel->player->is_catching_up)
+        return;
+
+    float margin = GIM_PANEL_MARGIN * canvas->scale;
+    gim_ui_begin_panel("bar", &(gim_ui_panel){.x = margin,
+                                              .y = margin,
+                                              .max_width = canvas->width,
+                                              .max_height = canvas->height - 2 * margin,
+                                              .background = GIM_PANEL_COLOR});
+    draw_bar(panel, canvas);
+    draw_status(panel);
+    if (is_open && gim_player_has_shader(panel->player))
+        draw_sections(panel, canvas);
+    gim_ui_end_panel();
+}

@@ -1,0 +1,20 @@
+/* The bar, and the controls that open from it. */
+#pragma once
+
+#include "studio/capture.h"
+#include "studio/parameter_panel.h"
+#include "studio/player.h"
+
+/* The owner fills in what it shows, which is the first four fields. */
+typedef struct {
+    const gim_player *player;
+    const gim_viewer *viewer;
+    const gim_capture *capture;
+    const gim_messages *messages;
+
+    gim_parameter_panel parameters;
+    double time_slider_end;
+} gim_control_panel;
+
+void gim_control_panel_clear(gim_control_panel *panel);
+void gim_control_panel_draw(gim_control_panel *panel, gim_canvas *canvas);

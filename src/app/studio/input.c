@@ -1,0 +1,154 @@
+#include "studio/input.h"
+
+#include "imgui_bridge.h"
+#include "studio/keys.h"
+
+/* Every callback starts with this. */
+static gim_window_input *begin_event(GLFWwindow *handle) {
+    gim_window_input *input = glfwGetWindowUserPointer(handle);
+    input->has_activity = true;
+    return input;
+}
+
+static void act(const gim_window_input *input, const gim_action *action) {
+    input->listener.act(input->listener.self, action);
+}
+
+static void send_event(const gim_window_input *input, gim_event event) {
+    act(input, &(gim_action){.kind = GIM_ACTION_SEND, .event = event});
+}
+
+static void send_pointer(const gim_window_input *input, gim_event_kind kind, gim_button button) {
+    gim_playback_info frame = gim_shader_playback(input->player->shader);
+    gim_point at = gim_window_to_picture(input->window, input->cursor, frame.width, frame.height);
+    send_event(input,
+               (gim_event){.kind = kind, .pointer = {.x = at.x, .y = at.y, .button = button}});
+}
+
+static bool is_over_overlay(const gim_window_input *input) {
+    return input->viewer->shows[GIM_LAYER_OVERLAY] &&
+           gim_ui_covers((float)input->cursor.x, (float)input->cursor.y);
+}
+
+static void on_cursor(GLFWwindow *handle, double x, double y) {
+    gim_window_input *input = begin_event(handle);
+    input->cursor = (gim_point){.x = x, .y = y};
+    input->is_over_picture = !is_over_overlay(input) && !gim_ui_is_active();
+    if (input->is_over_picture || gim_shader_playback(input->player->shader).has_button_down)
+        send_pointer(input, GIM_EVENT_MOVE, GIM_BUTTON_LEFT);
+}
+
+static void on_enter(GLFWwindow *handle, int has_entered) {
+    gim_window_input *input = begin_event(handle);
+    if (!has_entered)
+        input->is_over_picture = false;
+}
+
+static bool find_button(int glfw_button, gim_button *button) {
+    switch (glfw_button) {
+    case GLFW_MOUSE_BUTTON_LEFT: *button = GIM_BUTTON_LEFT; return true;
+    case GLFW_MOUSE_BUTTON_RIGHT: *button = GIM_BUTTON_RIGHT; return true;
+    case GLFW_MOUSE_BUTTON_MIDDLE: *button = GIM_BUTTON_MIDDLE; return true;
+    default: return false;
+    }
+}
+
+static void on_button(GLFWwindow *handle, int glfw_button, int change, int modifiers) {
+    gim_window_input *input = begin_event(handle);
+    gim_button button;
+    if (!find_button(glfw_button, &button))
+        return;
+    gim_held_button *held = &input->buttons[glfw_button];
+    if (change == GLFW_RELEASE && held->is_down) {
+        held->is_down = false;
+        send_pointer(input, GIM_EVENT_RELEASE, held->sent_as);
+    } else if (change == GLFW_PRESS && !is_over_overlay(input)) {
+        held->is_down = true;
+        held->sent_as = modifiers & GLFW_MOD_SHIFT ? GIM_BUTTON_MIDDLE : button;
+        send_pointer(input, GIM_EVENT_PRESS, held->sent_as);
+    }
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y) {
+    gim_window_input *input = begin_event(handle);
+    if (!is_over_overlay(input))
+        send_event(input, (gim_event){.kind = GIM_EVENT_WHEEL, .amount = y});
+}
+
+/* The binding that applies to the key with these modifiers, or NULL if the key is the shader's. */
+static const gim_key_binding *find_binding(const gim_window_input *input, int key, int modifiers) {
+    const gim_key_binding *binding = gim_key_binding_find(key);
+    bool has_control = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
+    if (!binding || has_control)
+        return binding;
+    if (binding->needs_control || gim_shader_get_traits(input->player->shader).reads_keyboard)
+        return NULL;
+    return binding;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int change, int modifiers) {
+    gim_window_input *input = begin_event(handle);
+    int code = gim_key_browser_code(key);
+    if (change == GLFW_RELEASE) {
+        if (code && gim_shader_key_is_down(input->player->shader, code))
+            send_event(input, (gim_event){.kind = GIM_EVENT_KEY_UP, .key = code});
+        return;
+    }
+    if (gim_ui_is_typing())
+        return;
+
+    const gim_key_binding *binding = find_binding(input, key, modifiers);
+    if (binding && (change == GLFW_PRESS || binding->repeats))
+        act(input, &binding->action);
+    else if (!binding && code && change == GLFW_PRESS)
+        send_event(input, (gim_event){.kind = GIM_EVENT_KEY_DOWN, .key = code});
+}
+
+static void on_resize(GLFWwindow *handle, int width, int height) {
+    gim_window_input *input = begin_event(handle);
+    gim_window_measure(input->window);
+    input->listener.resized(input->listener.self);
+}
+
+static void on_scale(GLFWwindow *handle, float x, float y) {
+    gim_window_measure(begin_event(handle)->window);
+}
+
+static void on_refresh(GLFWwindow *handle) {
+    begin_event(handle);
+}
+
+static void on_iconify(GLFWwindow *handle, int is_iconified) {
+    gim_window_input *input = begin_event(handle);
+    input->listener.minimized(input->listener.self);
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    gim_window_input *input = begin_event(handle);
+    if (count > 0)
+        act(input, &(gim_action){.kind = GIM_ACTION_OPEN, .path = paths[0]});
+}
+
+void gim_window_input_attach(gim_window_input *input) {
+    GLFWwindow *handle = input->window->handle;
+    glfwSetWindowUserPointer(handle, input);
+    glfwGetCursorPos(handle, &input->cursor.x, &input->cursor.y);
+    glfwSetCursorPosCallback(handle, on_cursor);
+    glfwSetCursorEnterCallback(handle, on_enter);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetScrollCallback(handle, on_scroll);
+    glfwSetKeyCallback(handle, on_key);
+    /* Between screens of different densities, either size can change without the other. */
+    glfwSetFramebufferSizeCallback(handle, on_resize);
+    glfwSetWindowSizeCallback(handle, on_resize);
+    glfwSetWindowContentScaleCallback(handle, on_scale);
+    glfwSetWindowRefreshCallback(handle, on_refresh);
+    glfwSetWindowIconifyCallback(handle, on_iconify);
+    glfwSetDropCallback(handle, on_drop);
+}
+
+bool gim_window_input_take_activity(gim_window_input *input) {
+    bool has_activity = input->has_activity;
+    input->has_activity = false;
+    return has_activity;
+}

@@ -1,0 +1,38 @@
+/* Turns the window's events into actions. What the overlay or one of gimbal's keys takes never
+ * reaches the shader. */
+#pragma once
+
+#include "studio/action.h"
+#include "studio/player.h"
+
+/* The functions are called while the window's events are handled. */
+typedef struct {
+    void (*act)(void *self, const gim_action *action);
+    void (*resized)(void *self);
+    void (*minimized)(void *self); /* or restored */
+    void *self;
+} gim_input_listener;
+
+typedef struct {
+    bool is_down;
+    gim_button sent_as; /* Shift makes any button the middle one */
+} gim_held_button;
+
+/* The owner fills in the first four fields. Others may read the next two. */
+typedef struct {
+    gim_window *window;
+    const gim_player *player;
+    const gim_viewer *viewer;
+    gim_input_listener listener;
+
+    gim_point cursor; /* in window units */
+    bool is_over_picture;
+
+    gim_held_button buttons[GLFW_MOUSE_BUTTON_LAST + 1];
+    bool has_activity;
+} gim_window_input;
+
+/* Sets the window's callbacks, so `input` must then stay where it is. */
+void gim_window_input_attach(gim_window_input *input);
+/* Whether there has been any event since the last call. The overlay may have to answer it. */
+bool gim_window_input_take_activity(gim_window_input *input);

@@ -1,0 +1,15 @@
+/* Sliders, colour pickers and checkboxes for the parameters that a shader uses. */
+#pragma once
+
+#include "studio/widgets.h"
+
+/* Zero to begin with. */
+typedef struct {
+    double *edited_values; /* which the last action points to */
+} gim_parameter_panel;
+
+void gim_parameter_panel_clear(gim_parameter_panel *panel);
+
+bool gim_parameter_panel_has_controls(const gim_shader *shader);
+void gim_parameter_panel_draw(gim_parameter_panel *panel, gim_canvas *canvas,
+                              const gim_shader *shader);

@@ -1,0 +1,22 @@
+/* Carries out actions. */
+#pragma once
+
+#include "studio/action.h"
+#include "studio/capture.h"
+#include "studio/player.h"
+#include "studio/reloader.h"
+
+/* What an action can change. */
+typedef struct {
+    gim_player *player;
+    gim_pacing *pacing;
+    gim_viewer *viewer;
+    gim_capture *capture;
+    gim_messages *messages;
+    gim_window *window;
+    gim_reloader *reloader;
+} gim_action_targets;
+
+/* It may change the current context and call the window's callbacks, so it must not be called
+ * inside the overlay's frame. */
+void gim_action_perform(const gim_action *action, const gim_action_targets *targets);

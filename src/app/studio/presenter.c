@@ -1,0 +1,102 @@
+#include "studio/presenter.h"
+
+#include "studio/readouts.h"
+
+enum { FONT_SIZE = 15 };
+
+/* With none of these, ImGui's own small font is used. */
+static const char *const FONT_PATHS[] = {
+    "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf",
+    "/usr/share/fonts/TTF/DejaVuSansMono.ttf",
+    "/usr/share/fonts/dejavu-sans-mono-fonts/DejaVuSansMono.ttf",
+    "/System/Library/Fonts/Monaco.ttf",
+};
+
+struct gim_presenter {
+    gim_presenter_desc desc;
+    gim_control_panel controls;
+    float scale, density; /* that the font was made for */
+};
+
+static const char *find_font(void) {
+    for (int i = 0; i < GIM_COUNT(FONT_PATHS); i++)
+        if (g_file_test(FONT_PATHS[i], G_FILE_TEST_IS_REGULAR))
+            return FONT_PATHS[i];
+    return NULL;
+}
+
+/* macOS meets a dense screen with more pixels to a window unit, and X11 leaves it to us. */
+static void follow_scale(gim_presenter *presenter) {
+    const gim_window *window = presenter->desc.window;
+    float density = (float)window->pixel_width / (float)window->width;
+    float scale = MAX(window->content_scale / density, 1);
+    /* Sizes are rounded, so a fractional density wavers as the window is resized. */
+    if (fabsf(density - presenter->density) < 0.02F && fabsf(scale - presenter->scale) < 0.02F)
+        return;
+    presenter->density = density;
+    presenter->scale = scale;
+    gim_ui_set_font(find_font(), FONT_SIZE, scale, density);
+}
+
+gim_presenter *gim_presenter_create(const gim_presenter_desc *desc, gim_error *err) {
+    if (!gim_context_bind(desc->window->screen, err))
+        return NULL;
+    glfwSwapInterval(1);
+    gim_ui_start(desc->window->handle);
+
+    gim_presenter *presenter = g_new(gim_presenter, 1);
+    *presenter = (gim_presenter){.desc = *desc,
+                                 .controls = {.player = desc->player,
+                                              .viewer = desc->viewer,
+                                              .capture = desc->capture,
+                                              .messages = desc->messages}};
+    return presenter;
+}
+
+void gim_presenter_destroy(gim_presenter **presenter) {
+    if (!*presenter)
+        return;
+    /* ImGui would delete its objects by number in whatever context was current. */
+    if (gim_context_bind((*presenter)->desc.window->screen, NULL))
+        gim_ui_stop();
+    gim_control_panel_clear(&(*presenter)->controls);
+    g_clear_pointer(presenter, g_free);
+}
+
+static void draw_overlay(gim_presenter *presenter, gim_canvas *canvas) {
+    const gim_presenter_desc *shown = &presenter->desc;
+    const gim_shader *shader = shown->player->shader;
+    gim_control_panel_draw(&presenter->controls, canvas);
+    gim_readout_messages(canvas, shown->messages, shown->inspector->nan);
+    if (shown->viewer->shows[GIM_LAYER_AXES]) {
+        gim_camera_info camera = gim_shader_camera(shader);
+        gim_readout_axes(canvas, &camera);
+    }
+    if (shown->inspector->pixel)
+        gim_readout_pixel(canvas, shown->inspector->pixel, shown->input->cursor);
+    if (shown->viewer->shows[GIM_LAYER_HELP])
+        gim_readout_help(canvas, gim_shader_get_traits(shader).reads_keyboard);
+}
+
+bool gim_presenter_present(gim_presenter *presenter, gim_action *action, gim_error *err) {
+    const gim_window *window = presenter->desc.window;
+    const gim_viewer *viewer = presenter->desc.viewer;
+    const gim_player *player = presenter->desc.player;
+    const gim_shader *shader = gim_player_has_shader(player) ? player->shader : NULL;
+    /* This leaves the window's context current, which all that follows needs. */
+    if (!gim_viewer_draw_picture(viewer, window, shader, err))
+        return false;
+
+    follow_scale(presenter);
+    gim_canvas canvas = {
+        .width = (float)window->width, .height = (float)window->height, .scale = presenter->scale};
+    gim_ui_begin_frame();
+    if (!gim_viewer_draw_thumbnails(viewer, window, shader, err))
+        return false;
+    if (viewer->shows[GIM_LAYER_OVERLAY])
+        draw_overlay(presenter, &canvas);
+    gim_ui_end_frame();
+    glfwSwapBuffers(window->handle);
+    *action = canvas.action;
+    return true;
+}

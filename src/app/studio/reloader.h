@@ -1,0 +1,59 @@
+/* Watches a shader's files, and compiles each save on a thread of its own.
+ *
+ * llvmpipe makes machine code at a program's first draw, separately in each context. So there are
+ * two contexts that alternate: a save is compiled and first drawn in the one that is not in use,
+ * and the main thread then takes that context over.
+ *
+ * A save is shown with its plain programs. If no other follows soon, the speed passes are tried.
+ *
+ * The functions here are for the main thread. */
+#pragma once
+
+#include "base/base.h"
+#include "gimbal/gimbal.h"
+
+enum { GIM_CONTEXT_SLOTS = 2 };
+
+/* The reloader borrows the pointers. */
+typedef struct {
+    gim_shader_desc shader;
+    gim_microphone microphone;
+    bool allow_cut_loops;
+    gim_context *contexts[GIM_CONTEXT_SLOTS]; /* they share textures, and none may be current */
+    void (*wake)(void);                       /* called from the thread when a reload is ready */
+} gim_reloader_desc;
+
+typedef struct {
+    /* Compiled and warmed up, or NULL if the save was bad. The reloader owns it, and keeps it until
+     * another has been adopted. */
+    gim_shader *shader;
+    gim_inheritance inheritance;
+    gim_error error;       /* why there is no shader */
+    gim_error watch_error; /* why later saves may go unnoticed, unless its status is GIM_OK */
+    const char *path;
+    double noticed_at; /* by gim_now */
+} gim_reload;
+
+typedef struct gim_reloader gim_reloader;
+
+/* Starts on the first load. It takes `playback`, as gim_reloader_set_playback does. */
+gim_reloader *gim_reloader_create(const gim_reloader_desc *desc, gim_playback *playback,
+                                  gim_error *err);
+/* Has the thread end. A compile cannot be interrupted, so this fails if the thread is still busy
+ * after `seconds`. The reloader and all that it borrows must then never be released. */
+bool gim_reloader_stop(gim_reloader *reloader, double seconds);
+/* Only once it has stopped. Destroys the shaders too. */
+void gim_reloader_destroy(gim_reloader **reloader);
+
+/* The reload that is ready, or NULL. It stays valid, and the thread waits, until it is answered. */
+const gim_reload *gim_reloader_peek(gim_reloader *reloader);
+/* If the reload's shader `is_adopted`, the one before it and its context go back to the thread.
+ * Otherwise the reload's own do. That context must not be current. */
+void gim_reloader_answer(gim_reloader *reloader, bool is_adopted);
+
+/* Changes to another file. */
+void gim_reloader_open(gim_reloader *reloader, const char *path);
+/* Takes a copy of the present inputs, with which to try each save. */
+void gim_reloader_set_playback(gim_reloader *reloader, gim_playback *playback);
+/* True for the moments in which the thread times draws of its own. */
+bool gim_reloader_is_timing(const gim_reloader *reloader);

@@ -1,0 +1,43 @@
+/* What the window tells the program that opened it. */
+#pragma once
+
+#include "gimbal/gimbal.h"
+
+/* Each comment names the member of gim_report that the kind uses. */
+typedef enum {
+    GIM_REPORT_RELOAD,     /* reload: its result is on the screen */
+    GIM_REPORT_ERROR,      /* error */
+    GIM_REPORT_WARNING,    /* text */
+    GIM_REPORT_NOTE,       /* text */
+    GIM_REPORT_VIEW,       /* text: the options that reproduce the frame */
+    GIM_REPORT_PARAMETERS, /* text: the options that set the parameters */
+    GIM_REPORT_SCREENSHOT, /* text: the path */
+    GIM_REPORT_RECORDING,  /* text: the path */
+    GIM_REPORT_OPTIMIZED,  /* none: the speed passes have taken effect */
+    GIM_REPORT_NAN,        /* nan */
+    GIM_REPORT_RATE,       /* rate */
+} gim_report_kind;
+
+/* Its pointers are borrowed for the call. */
+typedef struct {
+    gim_report_kind kind;
+    union {
+        const char *text;
+        const gim_error *error;
+        const gim_nan_report *nan;
+        struct {
+            const char *path;
+            bool is_good;
+            double seconds; /* since the save was noticed */
+        } reload;
+        struct {
+            double fps, time;
+            int frame, pixel_size;
+        } rate;
+    };
+} gim_report;
+
+typedef struct {
+    void (*report)(void *self, const gim_report *report);
+    void *self;
+} gim_reporter;

@@ -1,0 +1,26 @@
+/* The live window. Main thread, except where stated. */
+#pragma once
+
+#include "studio/report.h"
+
+/* The studio borrows the pointers. */
+typedef struct {
+    gim_shader_desc shader;
+    const gim_settings *settings;
+    gim_context_desc context; /* for each of its contexts, which get their own surfaces */
+    int frames;               /* it closes after this many; 0 for never */
+    bool starts_paused, hides_overlay, is_muted, allow_cut_loops;
+    const char *events_path; /* where to write the input on closing, or NULL */
+    gim_reporter reporter;
+} gim_studio_desc;
+
+typedef struct gim_studio gim_studio;
+
+gim_studio *gim_studio_open(const gim_studio_desc *desc, gim_error *err);
+/* Returns once the window is closed and its recordings are written. */
+bool gim_studio_run(gim_studio *studio, gim_error *err);
+/* Any thread. */
+void gim_studio_quit(void *studio);
+/* Fails if a long compile is still running, since that cannot be interrupted. Nothing is released
+ * then, and the process must end without running its exit handlers. */
+bool gim_studio_close(gim_studio **studio);

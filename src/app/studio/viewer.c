@@ -1,0 +1,73 @@
+#include "studio/viewer.h"
+
+#include "studio/widgets.h"
+
+/* A thumbnail is at most this part of the window's height. */
+enum { MIN_THUMBNAIL_ROWS = 6 };
+static const float BACKGROUND[3] = {0.08F, 0.08F, 0.09F};
+
+void gim_viewer_toggle(gim_viewer *viewer, gim_layer layer) {
+    viewer->shows[layer] = !viewer->shows[layer];
+    bool is_in_overlay = layer != GIM_LAYER_NAN_MARKS && layer != GIM_LAYER_COST_MAP;
+    if (viewer->shows[layer] && is_in_overlay)
+        viewer->shows[GIM_LAYER_OVERLAY] = true;
+}
+
+static int image_pass(const gim_shader *shader) {
+    return gim_shader_pass_count(shader) - 1;
+}
+
+void gim_viewer_choose_pass(gim_viewer *viewer, const gim_shader *shader, int pass) {
+    viewer->has_chosen_pass = pass >= 0 && pass < image_pass(shader);
+    viewer->chosen_pass = pass;
+}
+
+void gim_viewer_choose_next_pass(gim_viewer *viewer, const gim_shader *shader) {
+    gim_viewer_choose_pass(viewer, shader, viewer->has_chosen_pass ? viewer->chosen_pass + 1 : 0);
+}
+
+int gim_viewer_pass(const gim_viewer *viewer, const gim_shader *shader) {
+    if (viewer->has_chosen_pass && gim_shader_pass(shader, viewer->chosen_pass).has_picture)
+        return viewer->chosen_pass;
+    return image_pass(shader);
+}
+
+bool gim_viewer_draw_picture(const gim_viewer *viewer, const gim_window *window,
+                             const gim_shader *shader, gim_error *err) {
+    if (!shader)
+        return gim_context_clear(window->screen, BACKGROUND, err);
+    gim_show_desc desc = {.pass = gim_viewer_pass(viewer, shader),
+                          .shows_cost = viewer->shows[GIM_LAYER_COST_MAP],
+                          .marks_non_finite = viewer->shows[GIM_LAYER_NAN_MARKS],
+                          .width = window->pixel_width,
+                          .height = window->pixel_height};
+    return gim_context_show(window->screen, shader, &desc, err);
+}
+
+bool gim_viewer_draw_thumbnails(const gim_viewer *viewer, const gim_window *window,
+                                const gim_shader *shader, gim_error *err) {
+    if (!shader || !viewer->shows[GIM_LAYER_OVERLAY] || !viewer->shows[GIM_LAYER_THUMBNAILS])
+        return true;
+    int height = window->pixel_height / MAX(gim_shader_pass_count(shader), MIN_THUMBNAIL_ROWS);
+    int gap = window->pixel_height / 100 + 1;
+    int top = window->pixel_height - gap;
+    float units_per_pixel = (float)window->width / (float)window->pixel_width;
+
+    for (int i = 0; i < image_pass(shader); i++) {
+        gim_pass_info pass = gim_shader_pass(shader, i);
+        if (!pass.has_picture)
+            continue;
+        int width = height * pass.width / pass.height;
+        gim_show_desc box = {.pass = i,
+                             .x = window->pixel_width - gap - width,
+                             .y = top - height,
+                             .width = width,
+                             .height = height};
+        if (!gim_context_show(window->screen, shader, &box, err))
+            return false;
+        gim_ui_label((float)(box.x + gap) * units_per_pixel,
+                     (float)(window->pixel_height - top) * units_per_pixel + 2, GIM_INK, pass.name);
+        top -= height + gap;
+    }
+    return true;
+}

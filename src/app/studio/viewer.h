@@ -1,0 +1,40 @@
+/* Which pass and which overlays are on show, and putting the pictures on the screen. */
+#pragma once
+
+#include "gimbal/live.h"
+#include "studio/window.h"
+
+typedef enum {
+    GIM_LAYER_OVERLAY, /* without it, only the next two can show */
+    GIM_LAYER_NAN_MARKS,
+    GIM_LAYER_COST_MAP,
+    GIM_LAYER_CONTROLS,
+    GIM_LAYER_HELP,
+    GIM_LAYER_PIXEL,
+    GIM_LAYER_AXES,
+    GIM_LAYER_THUMBNAILS,
+    GIM_LAYER_COUNT,
+} gim_layer;
+
+/* Zero shows the bare Image pass. */
+typedef struct {
+    bool shows[GIM_LAYER_COUNT];
+    bool has_chosen_pass;
+    int chosen_pass;
+} gim_viewer;
+
+/* Turning on a part of the overlay turns on the overlay too. */
+void gim_viewer_toggle(gim_viewer *viewer, gim_layer layer);
+
+/* The Image pass, or a number that is no pass's, undoes the choice. */
+void gim_viewer_choose_pass(gim_viewer *viewer, const gim_shader *shader, int pass);
+void gim_viewer_choose_next_pass(gim_viewer *viewer, const gim_shader *shader);
+/* The chosen pass if it has a picture, and otherwise the Image pass. */
+int gim_viewer_pass(const gim_viewer *viewer, const gim_shader *shader);
+
+/* Fills the window, whatever the size of the frame. `shader` is NULL if there is none. */
+bool gim_viewer_draw_picture(const gim_viewer *viewer, const gim_window *window,
+                             const gim_shader *shader, gim_error *err);
+/* Call it inside the overlay's frame, since it labels them. */
+bool gim_viewer_draw_thumbnails(const gim_viewer *viewer, const gim_window *window,
+                                const gim_shader *shader, gim_error *err);

@@ -1,0 +1,50 @@
+/* The window itself, and its OpenGL contexts. Main thread. */
+#pragma once
+
+#include "base/glfw_surface.h"
+
+typedef struct {
+    int x, y, width, height;
+} gim_window_place;
+
+/* Others may read all but the last field. On a dense screen a window unit is several pixels. */
+typedef struct {
+    GLFWwindow *handle;
+    gim_context *screen; /* owns the handle */
+    int width, height;   /* in window units */
+    int pixel_width, pixel_height;
+    float content_scale;       /* how much larger than usual the system wants text to be */
+    int refresh_rate;          /* 0 if it is not known */
+    gim_window_place windowed; /* where to go back to from full screen */
+} gim_window;
+
+/* Hidden until shown. `context` is for all but its surface. */
+bool gim_window_open(gim_window *window, int width, int height, gim_context_desc context,
+                     gim_error *err);
+/* GLFW stays started: stopping it unloads the driver, which a leak checker then blames. */
+void gim_window_close(gim_window *window);
+/* A context with nothing on screen, which shares textures with the window's. */
+gim_context *gim_window_open_shared_context(const gim_window *window, gim_context_desc context,
+                                            gim_error *err);
+
+/* Brings the sizes and the scale up to date. */
+void gim_window_measure(gim_window *window);
+bool gim_window_is_minimized(const gim_window *window);
+bool gim_window_is_full_screen(const gim_window *window);
+void gim_window_toggle_full_screen(gim_window *window);
+void gim_window_set_title(const gim_window *window, const char *shader_path);
+
+/* Handles the events that have come, waiting up to `seconds` for one. That may be infinite. */
+void gim_window_wait(double seconds);
+
+typedef struct {
+    double x, y;
+} gim_point;
+
+/* From window units, from the top left, to the pixels of a picture that fills the window, from its
+ * bottom left. */
+static inline gim_point gim_window_to_picture(const gim_window *window, gim_point point, int width,
+                                              int height) {
+    return (gim_point){.x = point.x * width / window->width,
+                       .y = height - point.y * height / window->height};
+}

@@ -1,0 +1,46 @@
+#include "base/glfw_surface.h"
+
+GLFWwindow *gim_glfw_window(int width, int height, GLFWwindow *share, gim_error *err) {
+    GLFWwindow *window = NULL;
+    if (glfwInit()) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
+        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+        glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, true);
+        glfwWindowHint(GLFW_VISIBLE, false);
+        glfwWindowHint(GLFW_DEPTH_BITS, 0);
+        glfwWindowHint(GLFW_STENCIL_BITS, 0);
+        glfwWindowHint(GLFW_ALPHA_BITS, 0);
+        glfwWindowHintString(GLFW_X11_CLASS_NAME, "gimbal");
+        window = glfwCreateWindow(width, height, "gimbal", NULL, share);
+    }
+    const char *reason = NULL;
+    if (!window) {
+        glfwGetError(&reason);
+        gim_error_set(err, GIM_CODE_NO_CONTEXT, "cannot open a window: %s",
+                      reason ? reason : "no reason given");
+    }
+    return window;
+}
+
+static bool bind_window(void *window) {
+    if (glfwGetCurrentContext() != window)
+        glfwMakeContextCurrent(window);
+    return glfwGetCurrentContext() == window;
+}
+
+static void release_window(void *window) {
+    glfwMakeContextCurrent(NULL);
+}
+
+static void destroy_window(void *window) {
+    glfwDestroyWindow(window);
+}
+
+gim_surface gim_glfw_surface(GLFWwindow *window) {
+    return (gim_surface){.self = window,
+                         .bind = bind_window,
+                         .release = release_window,
+                         .destroy = destroy_window,
+                         .load = glfwGetProcAddress};
+}

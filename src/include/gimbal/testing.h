@@ -1,0 +1,88 @@
+/* libgimbal: running *.test.glsl files. */
+#ifndef GIMBAL_TESTING_H
+#define GIMBAL_TESTING_H
+
+#include "inspect.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    gim_diagnostic diagnostic;
+    const char *expression;                         /* the assertion; NULL for any other failure */
+    const gim_value *actual, *expected, *tolerance; /* NULL where it has none */
+} gim_test_failure;
+
+/* An argument of a property test. */
+typedef struct {
+    const char *name;
+    gim_value value;
+} gim_test_input;
+
+typedef enum {
+    GIM_TEST_FUNCTION,
+    GIM_TEST_GOLDEN,
+    GIM_TEST_FILE, /* stands for a file whose tests could not be run */
+} gim_test_kind;
+
+typedef struct {
+    gim_test_kind kind;
+    const char *file, *name;
+    int line;
+    double seconds;
+    const gim_test_failure *failures; /* it passed if there are none */
+    size_t failure_count;
+    bool was_updated; /* its golden image was written */
+
+    /* Of a function: */
+    bool is_property; /* it has arguments */
+    int cases;
+    int64_t assertions;
+    int failed_cases;
+    int first_failed_case; /* which the failures, inputs and prints are from */
+    const gim_test_input *inputs;
+    size_t input_count;
+    const gim_print *prints;
+    size_t print_count;
+} gim_test_result;
+
+/* The run borrows the pointers. */
+typedef struct {
+    gim_shader_desc shader;       /* for every file; its path is not used */
+    const gim_settings *settings; /* under each test's own; may be NULL */
+    const char *filter;           /* a part of a test's name, or a pattern with * and ? */
+    int seed;
+    int cases; /* for each property test; 0 takes 4096 */
+    bool has_only_case;
+    int only_case;
+    bool update; /* write golden images that are missing or differ */
+
+    /* Called before each step that could hang, with a test's name or NULL. May be NULL. */
+    void (*starting)(void *self, const char *file, const char *name);
+    /* Takes the result, and releases it with gim_result_free. */
+    void (*finished)(void *self, gim_test_result *result);
+    void *self;
+} gim_test_desc;
+
+typedef struct gim_test_run gim_test_run;
+
+GIM_API bool gim_is_test_file(const char *path);
+
+/* Begins a run over `files`, which is NULL-terminated, by finding all that it will read. */
+GIM_API gim_test_run *gim_test_run_create(gim_context *context, const gim_test_desc *desc,
+                                          const char *const *files);
+GIM_API void gim_test_run_destroy(gim_test_run **run);
+/* NULL-terminated: each path that the tests read or look for. */
+GIM_API const char *const *gim_test_run_dependencies(const gim_test_run *run);
+/* As gim_shader_check_output, for a JUnit report. */
+GIM_API bool gim_test_run_check_report(const gim_test_run *run, const char *path, gim_error *err);
+/* Runs the files in turn. A test that fails, or a file that is not valid, is a result. False means
+ * that no more can run: there is no OpenGL, or an update may not write one of its golden images. */
+GIM_API bool gim_test_run_all(gim_test_run *run, gim_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

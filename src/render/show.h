@@ -1,0 +1,8 @@
+/* Drawing into a window. Both functions leave its default framebuffer bound. */
+#pragma once
+
+#include "render/gpu_pass.h"
+
+/* `screen` shares textures with the pass's context. */
+void gim_show_pass(gim_gpu *screen, gim_gpu_pass *gpu_pass, const gim_show_desc *desc);
+void gim_show_color(const float rgb[3]);

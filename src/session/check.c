@@ -1,0 +1,101 @@
+/* Compiling a shader as far as no driver is needed. */
+#include "compile/cache.h"
+#include "compile/portable.h"
+#include "compile/test_program.h"
+#include "session/session.h"
+
+static bool is_asked_for(const gim_project *project, const gim_translated_pass *passes,
+                         const gim_input *input) {
+    GIM_EACH_POINTER (gim_pass, pass, project->passes) {
+        if (!gim_inputs_find(pass->inputs, input->sampler, GIM_NO_CHANNEL))
+            continue;
+        GIM_EACH (gim_uniform, uniform, passes[pass->index].translation->uniforms)
+            if (gim_uniform_asks_for(uniform, input))
+                return true;
+    }
+    return false;
+}
+
+static bool check_named_inputs(const gim_project *project, const gim_translated_pass *passes,
+                               gim_error *err) {
+    GIM_EACH_POINTER (gim_pass, pass, project->passes)
+        GIM_EACH_POINTER (gim_input, input, pass->inputs)
+            if (input->channel == GIM_NO_CHANNEL && !is_asked_for(project, passes, input))
+                return gim_fail(err, GIM_CODE_UNKNOWN_NAME, "there is no sampler '%s' to read '%s'",
+                                input->sampler, input->source);
+    return true;
+}
+
+bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, gim_error *err) {
+    if (!check_named_inputs(shader->project, passes, err))
+        return false;
+    if (shader->parameters)
+        return true;
+    shader->parameters = gim_parameters_new();
+    for (int i = gim_shader_pass_count(shader) - 1; i >= 0; i--)
+        gim_collect_parameters(shader->project, passes[i].assembly, passes[i].translation,
+                               shader->parameters);
+    return true;
+}
+
+/* A file of tests has no mainImage, so all its tests together stand for its Image pass. */
+static bool translate(const gim_project *project, const gim_pass *pass,
+                      gim_translated_pass *translated, gim_error *err) {
+    if (pass->kind != GIM_PASS_IMAGE || !gim_is_test_file(project->path))
+        return gim_translate_pass(pass, &(gim_variant){.target = gim_target_strictest()},
+                                  translated, err);
+    g_autoptr(gim_test_plan) plan = gim_test_plan_new(project, err);
+    if (!plan)
+        return false;
+    g_autoptr(gim_test_program) tests = gim_test_program_new(plan, NULL, &GIM_INSTRUMENT_VERDICT);
+    tests->variant.target = gim_target_strictest();
+    return gim_translate_pass(pass, &tests->variant, translated, err);
+}
+
+bool gim_shader_check(gim_shader *shader, gim_error *err) {
+    if (!gim_shader_is_loaded(shader, err))
+        return false;
+    gim_translated_pass passes[GIM_MAX_PASSES] = {0};
+    gim_error problem;
+    bool is_valid = true;
+    GIM_EACH_POINTER (gim_pass, pass, shader->project->passes) {
+        if (translate(shader->project, pass, &passes[pass->index], &problem))
+            continue;
+        shader->has_failed_pass[pass->index] = true;
+        is_valid = gim_session_report(shader, &problem, is_valid ? err : NULL);
+    }
+    if (is_valid && !gim_session_reflect(shader, passes, &problem))
+        is_valid = gim_session_report(shader, &problem, err);
+    for (int i = 0; i < GIM_COUNT(passes); i++)
+        gim_translated_pass_clear(&passes[i]);
+    return is_valid;
+}
+
+bool gim_shader_check_portability(gim_shader *shader) {
+    if (!gim_shader_is_loaded(shader, NULL))
+        return false;
+    g_autoptr(GArray) findings = GIM_ARRAY(gim_error);
+    GIM_EACH_POINTER (gim_pass, pass, shader->project->passes)
+        if (!shader->has_failed_pass[pass->index])
+            gim_check_portable(pass, findings);
+    GIM_EACH (gim_error, finding, findings) {
+        finding->code = GIM_CODE_UNPORTABLE;
+        gim_diagnostics_add_error(shader->diagnostics, finding, GIM_SEVERITY_ERROR);
+    }
+    return !findings->len;
+}
+
+bool gim_shader_check_parameters(const gim_shader *shader, gim_error *err) {
+    if (!shader->parameters)
+        return gim_fail(err, GIM_CODE_ARGUMENT,
+                        "the parameters are not known until the shader is checked or compiled");
+    return gim_parameters_check_playback(shader->parameters, shader->playback, err);
+}
+
+void gim_compiler_warm_up(void) {
+    gim_translate_warm_up();
+}
+
+char *gim_compiler_cache_folder(void) {
+    return gim_cache_folder();
+}

@@ -1,0 +1,144 @@
+/* Moving a shader through time, and drawing it. */
+#include "render/loop_guard.h"
+#include "render/sound.h"
+#include "session/session.h"
+
+void gim_session_forget_frame(gim_shader *shader) {
+    g_clear_pointer(&shader->drawn, gim_playback_free);
+    shader->is_current = false;
+    shader->simulated = GIM_NO_FRAME;
+}
+
+bool gim_session_check_gpu(const gim_shader *shader, gim_error *err) {
+    return gim_gpu_check(shader->scene->gpu, shader->options.allow_cut_loops, err);
+}
+
+/* A frame draws no sound, so this is only for timing it. */
+static bool draw_sound_block(gim_shader *shader, gim_error *err) {
+    gim_gpu_pass *sound = gim_scene_sound_pass(shader->scene);
+    if (!sound)
+        return true;
+    double start = gim_now();
+    if (!gim_draw_sound(sound, shader->playback, 0, NULL, err))
+        return false;
+    gim_gpu_finish();
+    sound->seconds = gim_now() - start;
+    return true;
+}
+
+static bool draw_passes(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
+    if (shader->must_zero_buffers)
+        gim_scene_rewind(shader->scene);
+    shader->must_zero_buffers = false;
+    gim_drawer guarded = gim_guarded_drawer(shader->playback);
+    bool is_guarded = shader->options.guard_loops && !shader->options.allow_cut_loops;
+    if (!gim_scene_draw(shader->scene, shader->playback, desc, is_guarded ? &guarded : NULL, err))
+        return false;
+    if (desc->every_pass && !draw_sound_block(shader, err))
+        return false;
+    return desc->defer_check || gim_session_check_gpu(shader, err);
+}
+
+/* Draws the playback's present frame, with the context current. */
+static bool draw_present(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
+    if (!gim_scene_check_frame(shader->scene, shader->playback, desc, err))
+        return false;
+    if (!draw_passes(shader, desc, err)) {
+        gim_session_forget_frame(shader);
+        return false;
+    }
+    if (!desc->only_image) {
+        shader->simulated = shader->playback->frame;
+        shader->playback->has_unseen_input = false;
+    }
+    gim_playback_free(shader->drawn);
+    shader->drawn = gim_playback_copy(shader->playback);
+    shader->is_current = true;
+    return true;
+}
+
+/* `desc` is how the frame will be drawn, so that one too large is refused before anything changes.
+ */
+static bool seek(gim_shader *shader, int frame, const gim_frame_desc *desc, gim_error *err) {
+    if (frame < 0)
+        return gim_fail(err, GIM_CODE_ARGUMENT,
+                        "frames are numbered from 0, so there is no frame %d", frame);
+    if (!gim_scene_check_frame(shader->scene, shader->playback, desc, err))
+        return false;
+    int next = frame;
+    if (gim_scene_has_state(shader->scene)) {
+        next = frame > shader->simulated ? shader->simulated + 1 : 0;
+        if (next == 0) {
+            gim_session_forget_frame(shader);
+            shader->must_zero_buffers = true;
+        }
+    }
+    /* A caller that did not say how long its job is may turn out to have a long one. */
+    shader->frames_drawn += frame - next + 1;
+    gim_session_expect(shader, shader->frames_drawn);
+    for (; next < frame; next++) {
+        gim_playback_seek(shader->playback, next);
+        if (!draw_present(shader, &(gim_frame_desc){.skip_image = true}, err))
+            return false;
+    }
+    gim_playback_seek(shader->playback, frame);
+    shader->is_current = false;
+    return true;
+}
+
+bool gim_session_draw_at(gim_shader *shader, int frame, const gim_frame_desc *desc,
+                         gim_error *err) {
+    return gim_context_use(shader->context, err) && seek(shader, frame, desc, err) &&
+           draw_present(shader, desc, err);
+}
+
+bool gim_session_prepare_picture(gim_shader *shader, gim_error *err) {
+    if (!gim_shader_compile(shader, err))
+        return false;
+    return shader->scene->draws_image ||
+           gim_fail(err, GIM_CODE_NO_ENTRY, "'%s' does not define mainImage or main",
+                    shader->project->path);
+}
+
+bool gim_shader_seek(gim_shader *shader, int frame, gim_error *err) {
+    return gim_session_prepare_picture(shader, err) &&
+           seek(shader, frame, &(gim_frame_desc){.skip_image = true}, err);
+}
+
+bool gim_shader_draw_frame(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
+    gim_frame_desc wanted = desc ? *desc : (gim_frame_desc){.keep_floats = shader->prefers_floats};
+    if (wanted.pixel_size < 0 || wanted.pixel_size > GIM_MAX_FRAME_SIDE)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "%d is not a size of pixel", wanted.pixel_size);
+    if (!gim_session_prepare_picture(shader, err))
+        return false;
+    if (shader->playback->frame == GIM_NO_FRAME &&
+        !seek(shader, gim_playback_first_frame(shader->playback), &wanted, err))
+        return false;
+    return draw_present(shader, &wanted, err);
+}
+
+bool gim_shader_draw(gim_shader *shader, gim_error *err) {
+    gim_frame_desc desc = {.keep_floats = shader->prefers_floats};
+    return gim_session_prepare_picture(shader, err) &&
+           gim_session_draw_at(shader, gim_playback_first_frame(shader->playback), &desc, err);
+}
+
+bool gim_shader_finish(gim_shader *shader, gim_error *err) {
+    if (!shader->scene)
+        return true;
+    if (!gim_context_use(shader->context, err))
+        return false;
+    gim_gpu_finish();
+    return gim_session_check_gpu(shader, err);
+}
+
+gim_gpu_pass *gim_session_drawn_pass(gim_shader *shader, int pass, gim_error *err) {
+    if (!gim_shader_is_loaded(shader, err))
+        return NULL;
+    if (!shader->drawn)
+        return gim_fail_null(err, GIM_CODE_ARGUMENT,
+                             "there is no frame to look at; draw one first");
+    if (pass < 0 || pass >= shader->scene->count)
+        return gim_fail_null(err, GIM_CODE_UNKNOWN_NAME, "there is no pass %d", pass);
+    return gim_context_use(shader->context, err) ? &shader->scene->passes[pass] : NULL;
+}

@@ -1,0 +1,144 @@
+/* What an interactive program needs beyond drawing. */
+#include "render/loop_guard.h"
+#include "render/show.h"
+#include "session/session.h"
+
+void gim_shader_advance(gim_shader *shader, const gim_tick *tick) {
+    gim_playback *playback = shader->playback;
+    if (tick->frame != playback->frame)
+        gim_playback_end_frame(playback);
+    playback->frame = MAX(tick->frame, 0);
+    playback->time = tick->time;
+    playback->time_delta = tick->time_delta;
+    playback->frame_rate = tick->frame_rate;
+    if (!playback->date_is_fixed) {
+        memcpy(playback->date, tick->date, sizeof playback->date);
+        playback->date[3] -= tick->time;
+    }
+    gim_playback_move_camera(playback, tick->camera_seconds);
+    shader->is_current = false;
+}
+
+void gim_shader_step(gim_shader *shader) {
+    gim_playback_seek(shader->playback, MIN(shader->playback->frame, INT_MAX - 1) + 1);
+    shader->is_current = false;
+}
+
+void gim_shader_rewind(gim_shader *shader) {
+    gim_playback_rewind(shader->playback);
+    gim_session_forget_frame(shader);
+    shader->must_zero_buffers = true;
+}
+
+bool gim_shader_warm_up(gim_shader *shader, void (*timing)(void *self, bool is_timing), void *self,
+                        gim_error *err) {
+    if (!gim_shader_compile(shader, err))
+        return false;
+    gim_session_forget_frame(shader);
+    /* Tuning has drawn these programs, and the plain ones that they match have been tried. */
+    bool checks_loops =
+        shader->options.guard_loops && !shader->options.allow_cut_loops && !shader->is_tuned;
+    gim_warm_up_desc desc = {.checks_loops = checks_loops, .timing = timing, .self = self};
+    gim_error problem;
+    return gim_scene_warm_up(shader->scene, shader->playback, &desc, &problem) ||
+           gim_session_report(shader, &problem, err);
+}
+
+static bool have_same_default(const gim_parameter *a, const gim_parameter *b) {
+    return a->count == b->count && memcmp(a->defaults, b->defaults, a->count * sizeof(double)) == 0;
+}
+
+static void reset_edited_parameters(gim_shader *shader, const gim_shader *old) {
+    for (size_t i = 0; gim_shader_parameter(shader, i); i++) {
+        const gim_parameter *now = gim_shader_parameter(shader, i);
+        const gim_parameter *before = gim_parameters_find(old->parameters, now->name);
+        bool is_first_of_its_name = now == gim_parameters_find(shader->parameters, now->name);
+        if (before && is_first_of_its_name && !have_same_default(now, before))
+            g_hash_table_remove(shader->playback->parameters, now->name);
+    }
+}
+
+static void inherit_frame(gim_shader *shader, const gim_shader *old) {
+    shader->drawn = old->drawn ? gim_playback_copy(old->drawn) : NULL;
+    shader->simulated = old->simulated;
+    shader->must_zero_buffers = old->must_zero_buffers;
+}
+
+static void inherit_edit(gim_shader *shader, gim_shader *old) {
+    const gim_settings *camera = shader->project->camera;
+    if (!old->scene) {
+        gim_playback_reset_camera(shader->playback, camera, old->settings);
+        return;
+    }
+    if (!gim_settings_equal(camera, old->project->camera))
+        gim_playback_reset_camera(shader->playback, camera, NULL);
+    reset_edited_parameters(shader, old);
+    gim_scene_inherit_state(shader->scene, old->scene);
+    if (gim_scene_has_state(shader->scene))
+        inherit_frame(shader, old);
+}
+
+static void inherit_other(gim_shader *shader) {
+    gim_shader_rewind(shader);
+    g_hash_table_remove_all(shader->playback->parameters);
+    g_hash_table_remove_all(shader->playback->start_parameters);
+    gim_playback_reset_camera(shader->playback, shader->project->camera, NULL);
+}
+
+static bool check_inheritance(const gim_shader *shader, const gim_shader *old, gim_inheritance how,
+                              gim_error *err) {
+    if (!shader->scene || shader == old)
+        return gim_fail(err, GIM_CODE_ARGUMENT,
+                        "only a compiled shader can inherit, and only from another");
+    if (how == GIM_INHERIT_CLONE && (shader->project != old->project || !old->scene))
+        return gim_fail(err, GIM_CODE_ARGUMENT, "this shader is not a clone of a compiled one");
+    return true;
+}
+
+bool gim_shader_inherit(gim_shader *shader, gim_shader *old, gim_inheritance how, gim_error *err) {
+    if (!check_inheritance(shader, old, how, err))
+        return false;
+    /* One context sees another's textures only once its draws are done. */
+    if (old->scene) {
+        if (!gim_context_use(old->context, err))
+            return false;
+        gim_gpu_finish();
+    }
+    if (!gim_context_use(shader->context, err))
+        return false;
+
+    gim_session_forget_frame(shader);
+    gim_playback_free(shader->playback);
+    shader->playback = gim_playback_copy(old->playback);
+    switch (how) {
+    case GIM_INHERIT_EDIT: inherit_edit(shader, old); break;
+    case GIM_INHERIT_OTHER: inherit_other(shader); break;
+    case GIM_INHERIT_CLONE:
+        gim_scene_inherit_all(shader->scene, old->scene);
+        inherit_frame(shader, old);
+        shader->is_current = old->is_current;
+        break;
+    }
+    gim_session_forget_frame(old);
+    if (old->scene)
+        gim_scene_rewind(old->scene);
+    return true;
+}
+
+bool gim_context_show(gim_context *screen, const gim_shader *shader, const gim_show_desc *desc,
+                      gim_error *err) {
+    if (!shader->scene || desc->pass < 0 || desc->pass >= shader->scene->count)
+        return gim_fail(err, GIM_CODE_UNKNOWN_NAME, "there is no compiled pass %d to show",
+                        desc->pass);
+    gim_gpu *gpu = gim_context_use(screen, err);
+    if (gpu && desc->width > 0 && desc->height > 0)
+        gim_show_pass(gpu, &shader->scene->passes[desc->pass], desc);
+    return gpu;
+}
+
+bool gim_context_clear(gim_context *screen, const float rgb[3], gim_error *err) {
+    if (!gim_context_use(screen, err))
+        return false;
+    gim_show_color(rgb);
+    return true;
+}

@@ -1,0 +1,11 @@
+engine_sources += files(
+  'check.c',
+  'compile.c',
+  'context.c',
+  'draw.c',
+  'live.c',
+  'read.c',
+  'settings.c',
+  'shader.c',
+  'texture.c',
+)

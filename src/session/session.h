@@ -1,0 +1,83 @@
+/* The inside of the public API's two handles, for the engine's own use. */
+#pragma once
+
+#include "gimbal/gimbal.h"
+#include "render/scene.h"
+
+struct gim_context {
+    gim_context_desc desc;
+    gim_gpu *gpu; /* NULL while a deferred device is not open */
+    gim_device_info info;
+};
+
+/* Opens a deferred device if need be, and makes the context current. */
+gim_gpu *gim_context_use(gim_context *context, gim_error *err);
+
+enum { GIM_NO_FRAME = -1 };
+
+struct gim_shader {
+    /* These never change. */
+    gim_context *context; /* may be NULL */
+    gim_project *project;
+    gim_error load_error; /* GIM_OK if it loaded */
+    gim_files_info files;
+    gim_shader_options options; /* without its provider, settings and playback */
+    gim_settings *settings;     /* that it was opened with */
+    bool optimizes;
+    bool tolerates_parameters; /* its playback came from another shader */
+
+    gim_diagnostics *diagnostics;
+    gim_parameters *parameters; /* NULL until it has been checked or compiled */
+    bool has_failed_pass[GIM_MAX_PASSES];
+    GPtrArray *textures; /* gim_input from memory, each counted by reference */
+    gim_playback *playback;
+
+    gim_scene *scene;       /* NULL until it is compiled */
+    gim_playback *drawn;    /* as it was for the last frame drawn; NULL if there is none */
+    bool is_current;        /* nothing has been set since that frame */
+    int simulated;          /* the last frame that the buffers have been through, or GIM_NO_FRAME */
+    bool must_zero_buffers; /* before the next frame. Until then the old pictures can be shown. */
+    double frames_drawn;    /* in all, which decides when the speed passes are worth trying */
+    bool is_tuned;
+    bool prefers_floats; /* the picture was last read as floats, so the next is drawn that way */
+};
+
+void gim_shader_free(gim_shader *shader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_shader, gim_shader_free)
+
+/* Lists the problem among the diagnostics, and copies it to `err`. Returns false. */
+bool gim_session_report(gim_shader *shader, const gim_error *problem, gim_error *err);
+
+/* check.c: learns the parameters from the passes' translations, which are by pass and borrowed.
+ * Fails if an input is for a sampler that no pass has. */
+bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, gim_error *err);
+
+/* compile.c */
+
+/* As gim_shader_compile, and leaves the context current. If the shader is not yet compiled and
+ * `image_variant` is not NULL, the Image pass is built as that, and is never drawn by a frame. */
+bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, gim_error *err);
+/* Whether the Image pass has something to draw a picture with. */
+bool gim_session_has_entry(const gim_shader *shader);
+/* Says that the job is this many frames long. One that repays the speed passes gets them. */
+void gim_session_expect(gim_shader *shader, double frames);
+
+/* draw.c */
+
+/* Compiles, and fails for a file of helpers. */
+bool gim_session_prepare_picture(gim_shader *shader, gim_error *err);
+/* Seeks to the frame and draws it, even if the Image pass is a variant. */
+bool gim_session_draw_at(gim_shader *shader, int frame, const gim_frame_desc *desc, gim_error *err);
+/* Notes that there is no frame to read, and that the buffers must start again. */
+void gim_session_forget_frame(gim_shader *shader);
+/* The pass of that number, with the context current. Fails if no frame has been drawn. */
+gim_gpu_pass *gim_session_drawn_pass(gim_shader *shader, int pass, gim_error *err);
+/* Fails if the driver reported an error, or cut a loop short where that is not allowed. */
+bool gim_session_check_gpu(const gim_shader *shader, gim_error *err);
+
+/* settings.c: starts the playback again from the shader's camera and its opening settings. */
+void gim_session_reset_playback(gim_shader *shader);
+
+/* texture.c */
+GPtrArray *gim_textures_new(void);
+GPtrArray *gim_textures_copy(const GPtrArray *textures);

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'assertions.c',
+  'golden.c',
+  'test_run.c',
+)

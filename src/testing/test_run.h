@@ -1,0 +1,34 @@
+/* What the runners of test functions and of golden images share. */
+#pragma once
+
+#include "export/overwrite.h"
+#include "project/test_plan.h"
+#include "session/session.h"
+
+struct gim_test_run {
+    gim_context *context;
+    gim_test_desc desc;
+    char **files;
+    GPtrArray *dependencies;        /* paths; NULL-terminated */
+    gim_read_files *read_files;     /* all that any test of the run reads, golden images too */
+    gim_read_files *passed_goldens; /* those that a test has passed with, so no other may update */
+    gim_error refusal;              /* why an update may not be written; GIM_OK if it may */
+};
+
+/* Opens a shader with the run's options. */
+gim_shader *gim_test_open(const gim_test_run *run, const char *path);
+/* Applies the test's own options. */
+bool gim_test_configure(gim_shader *shader, const gim_test *test, gim_error *err);
+void gim_test_starting(const gim_test_run *run, const char *file, const char *name);
+
+void gim_test_add_failure(gim_test_result *result, gim_test_failure failure);
+/* Adds a failure that is placed at the test, unless `error` has a place or `test` is NULL. */
+void gim_test_fail(gim_test_result *result, const gim_test *test, gim_error *error);
+
+/* golden.c */
+bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *was_updated, gim_error *err);
+
+/* assertions.c. Runs each function that has a result in `results`, which is by test, and fills it
+ * in. */
+bool gim_test_functions(const gim_test_run *run, gim_shader *shader, const gim_test_plan *plan,
+                        gim_test_result **results, gim_error *err);

@@ -1,0 +1,94 @@
+"""Finds the overlay's text in a screenshot, by drawing it in the same font and comparing."""
+import functools
+import string
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+LINE_HEIGHT = 15
+OVERSAMPLING = 8
+LETTERS = string.ascii_letters + string.digits + string.punctuation
+MIN_LIKENESS = 0.8
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @property
+    def middle(self):
+        return self.left + self.width // 2, self.top + self.height // 2
+
+
+@functools.cache
+def font_and_scale():
+    """A large font, and how much larger it is than the overlay's."""
+    font = ImageFont.truetype("DejaVuSansMono.ttf", 256, layout_engine=ImageFont.Layout.BASIC)
+    return font, sum(font.getmetrics()) / LINE_HEIGHT
+
+
+def letter_width():
+    font, scale = font_and_scale()
+    return font.getlength("0") / scale
+
+
+@functools.cache
+def drawn(text, indent=0.0):
+    """The text's brightness from 0 to 1, starting `indent` pixels in."""
+    font, scale = font_and_scale()
+    width = int(indent + len(text) * letter_width()) + 1
+    large = Image.new("L", (round(width * scale), round(LINE_HEIGHT * scale)))
+    ImageDraw.Draw(large).text((indent * scale, 0), text, 255, font)
+    return np.asarray(large.resize((width, LINE_HEIGHT), Image.BOX)) / 255
+
+
+def likeness_everywhere(brightness, pattern):
+    """The normalized cross-correlation, for each place of the pattern's top left corner."""
+
+    def correlate(image, kernel):
+        spectrum = np.fft.rfft2(image) * np.conj(np.fft.rfft2(kernel, image.shape))
+        return np.fft.irfft2(spectrum, image.shape)
+
+    ones = np.ones_like(pattern)
+    centred = pattern - pattern.mean()
+    variation = correlate(brightness**2, ones) - correlate(brightness, ones) ** 2 / pattern.size
+    likeness = correlate(brightness, centred) / np.sqrt(np.maximum(variation, 0.01))
+    rows, columns = np.subtract(brightness.shape, pattern.shape) + 1
+    return likeness[:rows, :columns] / np.linalg.norm(centred)
+
+
+def read_letter(line, position):
+    """The letter that best matches the cell starting `position` pixels into the line."""
+    indent = round(position % 1 * OVERSAMPLING) / OVERSAMPLING
+
+    def likeness(letter):
+        pattern = drawn(letter, indent)[:, :8]
+        cell = line[:, int(position) :][:, :8]
+        return np.corrcoef(cell.ravel(), pattern[:, : cell.shape[1]].ravel())[0, 1]
+
+    return max(LETTERS, key=likeness)
+
+
+def is_spelt(line, indent, text):
+    """A line with one wrong digit is still very like the right one, so each letter is checked."""
+    return all(
+        letter == " " or read_letter(line, indent + index * letter_width()) == letter
+        for index, letter in enumerate(text)
+    )
+
+
+def find_text(screenshot, text):
+    """Where the text is, or None. It must be light on dark, and within one line."""
+    brightness = screenshot.mean(axis=2) / 255
+    candidates = []
+    for indent in (0, 0.25, 0.5, 0.75):
+        likeness = likeness_everywhere(brightness, drawn(text, indent))
+        for top, left in np.argwhere(likeness > MIN_LIKENESS).tolist():
+            candidates.append((likeness[top, left], top, left, indent))
+    for _, top, left, indent in sorted(candidates, reverse=True)[:8]:
+        if is_spelt(brightness[top : top + LINE_HEIGHT, left:], indent, text):
+            return Box(left, top, round(len(text) * letter_width()), LINE_HEIGHT)
+    return None
