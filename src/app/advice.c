@@ -11,6 +11,7 @@ static const struct {
     {.code = GIM_CODE_UNKNOWN_DEVICE, .text = "; `gimbal info` lists them"},
     {.code = GIM_CODE_UNSET_PARAMETER, .text = " and no --set"},
     {.code = GIM_CODE_GOLDEN_MISSING, .text = "; `gimbal test --update` writes it"},
+    {.code = GIM_CODE_FIXED_CAMERA, .text = "; it is fixed as at --time"},
 };
 
 char *gim_advised_message(const gim_diagnostic *diagnostic) {

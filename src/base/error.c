@@ -42,6 +42,7 @@ static const struct {
     [GIM_CODE_STAND_IN] = {.name = "stand-in", .status = GIM_OK},
     [GIM_CODE_UNSET_PARAMETER] = {.name = "unset-parameter", .status = GIM_OK},
     [GIM_CODE_UNFED_SAMPLER] = {.name = "unfed-sampler", .status = GIM_OK},
+    [GIM_CODE_FIXED_CAMERA] = {.name = "fixed-camera", .status = GIM_OK},
 };
 
 static bool is_known(gim_code code) {

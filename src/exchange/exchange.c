@@ -12,6 +12,9 @@ char *gim_shader_bundle(gim_shader *shader, bool as_json, gim_error *err) {
         return gim_fail_null(err, GIM_CODE_UNPORTABLE, "a texture from memory cannot be bundled");
     g_autoptr(gim_playback) playback = gim_playback_copy(shader->playback);
     gim_playback_seek(playback, gim_playback_first_frame(playback));
+    if (gim_camera_is_animated(&playback->camera))
+        gim_diagnostics_note(shader->diagnostics, GIM_CODE_FIXED_CAMERA,
+                             "the host camera's motion is not bundled");
     return gim_bundle(shader->project, playback, as_json, err);
 }
 

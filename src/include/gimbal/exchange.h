@@ -9,7 +9,8 @@ extern "C" {
 #endif
 
 /* The shader as shadertoy.com takes it: GLSL for one pass, or with `as_json` an export of any.
- * Parameters and the camera are fixed as at the frame that is set. Release it with gim_free. */
+ * Parameters and the camera are fixed as at the frame that is set, and a note says if the camera
+ * was moving. Release it with gim_free. */
 GIM_API char *gim_shader_bundle(gim_shader *shader, bool as_json, gim_error *err);
 
 /* Writes a shader from Shadertoy JSON as editable files in `folder`, starting at image.glsl. Writes

@@ -70,6 +70,7 @@ typedef enum {
     GIM_CODE_STAND_IN,        /* generated media replaces a missing file */
     GIM_CODE_UNSET_PARAMETER, /* a parameter has no default and was not set */
     GIM_CODE_UNFED_SAMPLER,   /* a sampler has no input */
+    GIM_CODE_FIXED_CAMERA,    /* a bundle leaves out the camera's motion */
 } gim_code;
 
 /* A plain value that owns no memory. The strings are UTF-8. Its size never changes. */
