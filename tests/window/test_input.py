@@ -1,4 +1,5 @@
 """Pointer, keys, size and sound in the real window."""
+import contextlib
 import itertools
 import json
 import os
@@ -302,6 +303,29 @@ def test_sound_plays_on_a_device(window):
     threading.Thread(target=listen, daemon=True).start()
     view = window(shader(SOUND), env={"ALSA_CONFIG_PATH": os.path.abspath(config)})
     wait_for(lambda: heard, "the Sound pass's samples")
+    view.close()
+    os.close(keep_open)
+
+
+def test_the_microphone_reaches_the_shader(window):
+    os.mkfifo("voice")
+    config = write(
+        "alsa.conf",
+        'pcm.default { type file; slave.pcm { type null } file "/dev/null" infile "voice" }',
+    )
+    keep_open = os.open("voice", os.O_RDONLY | os.O_NONBLOCK)
+    voice = os.open("voice", os.O_WRONLY)
+
+    def speak():
+        with contextlib.suppress(BrokenPipeError):
+            while True:
+                os.write(voice, struct.pack("<h", 16384) * 2048)
+        os.close(voice)
+
+    threading.Thread(target=speak, daemon=True).start()
+    source = '#iChannel0 "microphone"\n' + img("o.y = texture(iChannel0, vec2(.5, .75)).x;")
+    view = window(shader(source), env={"ALSA_CONFIG_PATH": os.path.abspath(config)})
+    view.shows([0, 192, 0])
     view.close()
     os.close(keep_open)
 

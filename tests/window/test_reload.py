@@ -4,7 +4,18 @@ import shutil
 import time
 
 from screen import BLUE, GREEN, RED, WHITE, numbers
-from support import COUNTER, SANITIZE, img, near, picture, save_picture, shader, wait_for, write
+from support import (
+    COUNTER,
+    SANITIZE,
+    cuts_loops,
+    img,
+    near,
+    picture,
+    save_picture,
+    shader,
+    wait_for,
+    write,
+)
 
 
 def flat(color):
@@ -154,6 +165,16 @@ def test_an_endless_loop_is_named_and_never_shown(window):
     assert (error["line"], view.color()) == (3, GREEN) and "does not end" in error["message"]
     shader(flat(RED))
     view.shows(RED)
+
+
+def test_a_loop_that_the_driver_cuts_is_refused_unless_allowed(window):
+    path = shader(img("for (int i = 0; i < 70000 + iFrame; i++) o.x += 1e-9; o.y = 1.;"))
+    view = window(path, "--paused", size=(16, 16))
+    assert view.first["ok"] == (not cuts_loops())
+    view.close()
+    view = window(path, "--paused", "--allow-cut-loops", size=(16, 16))
+    view.shows(GREEN)
+    assert "error" not in view.stderr()
 
 
 def test_a_loop_that_becomes_endless_later_pauses_until_the_next_save(window):
