@@ -12,7 +12,7 @@ test_env = environment({
   'ASAN_OPTIONS': 'exitcode=99:intercept_tls_get_addr=0',
 })
 
-foreach name : ['source', 'playback', 'encoder', 'api']
+foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   test(name, unit, env: test_env, suite: 'unit', timeout: 120)
 endforeach

@@ -1,5 +1,8 @@
 #include "base/base.h"
 
+/* Programs that were compiled against an earlier header provide this much room. */
+G_STATIC_ASSERT(sizeof(gim_error) == 2316);
+
 static const struct {
     const char *name;
     gim_status status;

@@ -32,7 +32,7 @@ void gim_put_matrix(const int site, const int role, const int rows, const int co
 }
 
 #define GIM_PRINTABLE(T) \
-    void gim_print(const int site, const T v) { gim_put(site, GIM_ROLE_PRINTED, v); }
+    T gim_print(const int site, const T v) { gim_put(site, GIM_ROLE_PRINTED, v); return v; }
 
 #define GIM_VECTOR(T, scalar, rows, bits)                         \
     void gim_put(const int site, const int role, const T v) {     \
