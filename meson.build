@@ -20,9 +20,8 @@ add_project_arguments(
   '-Wshadow',
   '-Wformat=2',
   '-Wno-format-nonliteral',
-  # Callbacks have fixed signatures, and structs are designed for their other fields to be zero.
+  # Callbacks have fixed signatures.
   '-Wno-unused-parameter',
-  '-Wno-missing-field-initializers',
   language: 'c',
 )
 

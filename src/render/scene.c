@@ -102,7 +102,7 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
     g_autoptr(gim_scene) scene = g_new(gim_scene, 1);
     *scene = (gim_scene){.gpu = gpu,
                          .project = project,
-                         .passes = g_new(gim_gpu_pass, project->passes->len),
+                         .passes = g_new0(gim_gpu_pass, project->passes->len),
                          .count = (int)project->passes->len,
                          .guards_loops = desc->guards_loops,
                          .draws_image = !desc->image_variant,

@@ -197,7 +197,7 @@ static bool explain_all(const runner *r, const bool *failed, gim_error *err) {
     if (!gim_gpu_pass_build(gim_scene_image(r->shader->scene), &source->variant, NULL, &build, err))
         return false;
     for (guint i = 0; i < r->plan->tests->len; i++)
-        if (failed[i])
+        if (r->results[i] && failed[i])
             explain(r, i, &build);
     return true;
 }
@@ -224,9 +224,9 @@ static bool run_batch(const runner *r, const bool *batch, gim_error *err) {
         return false;
     g_autofree bool *failed = g_new0(bool, r->plan->tests->len);
     for (guint i = 0; i < r->plan->tests->len; i++) {
-        if (!batch[i])
-            continue;
         gim_test_result *result = r->results[i];
+        if (!result || !batch[i])
+            continue;
         double start = gim_now();
         if (!judge(r, i, program, err)) {
             result->failed_cases = 0;

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 static int open_context(void **state) {
-    return !(*state = gim_context_create(-1, NULL));
+    *state = gim_context_create(-1, NULL);
+    return *state == NULL;
 }
 
 static int close_context(void **state) {

@@ -90,9 +90,10 @@ static void every_code_has_a_name_of_its_own(void **state) {
 }
 
 static void unsaved_files_are_checked_and_each_pass_reports(void **state) {
+    const char *image = "#iChannel0 \"unsaved-buffer.glsl\"\n#iKeyboard 1\n#include "
+                        "\"unsaved-lib.glsl\"\nvoid main() { twice(one); }";
     const char *files[] = {"unsaved-image.glsl",
-                           "#iChannel0 \"unsaved-buffer.glsl\"\n#iKeyboard 1\n#include "
-                           "\"unsaved-lib.glsl\"\nvoid main() { twice(one); }",
+                           image,
                            "unsaved-buffer.glsl",
                            "\xEF\xBB\xBFvoid main() {\r\nother; }",
                            "unsaved-lib.glsl",
@@ -129,13 +130,11 @@ static void a_shader_that_did_not_load_refuses_with_its_error(void **state) {
 }
 
 static void passes_are_listed_in_drawing_order_with_their_sizes(void **state) {
-    const char *files[] = {"image.glsl",
-                           "#pragma gimbal cubemap sky.glsl\n#iChannel0 \"trail.glsl\"\nvoid "
-                           "main() {} vec2 mainSound(float t) { return vec2(t); }",
-                           "sky.glsl",
-                           "void mainCubemap(out vec4 o, vec2 p, vec3 a, vec3 b) {}",
-                           "trail.glsl",
-                           "void main() {}",
+    const char *image = "#pragma gimbal cubemap sky.glsl\n#iChannel0 \"trail.glsl\"\nvoid "
+                        "main() {} vec2 mainSound(float t) { return vec2(t); }";
+    const char *files[] = {"image.glsl", image,
+                           "sky.glsl",   "void mainCubemap(out vec4 o, vec2 p, vec3 a, vec3 b) {}",
+                           "trail.glsl", "void main() {}",
                            NULL};
     gim_shader *shader = open_buffers(files);
     assert_true(gim_shader_set_size(shader, 30, 20, NULL));
