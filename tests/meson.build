@@ -43,6 +43,9 @@ foreach suite, names : {
   endforeach
 endforeach
 
+test('uniforms-page', find_program(meson.project_source_root() / 'scripts/uniforms.py'),
+     args: [gimbal, '--check'], env: test_env, suite: 'cli')
+
 executable('bench-api', 'bench/api.c', dependencies: gimbal_dep)
 executable('bench-passes', 'bench/passes.c', dependencies: gimbal_dep)
 

@@ -8,19 +8,19 @@ void gim_copy_text(char *to, size_t size, const char *text) {
     to[end - to] = '\0';
 }
 
-int gim_word_index(const char *word, const char *words) {
+bool gim_one_of(const char *word, const char *words) {
     size_t word_length = strlen(word);
-    for (int index = 0; *words; index++) {
+    while (*words) {
         size_t length = 0;
         while (words[length] && words[length] != ' ')
             length++;
         if (length == word_length && words[0] == word[0] && memcmp(words, word, length) == 0)
-            return index;
+            return true;
         words += length;
         if (*words == ' ')
             words++;
     }
-    return -1;
+    return false;
 }
 
 bool gim_has_extension(const char *path, const char *extensions) {

@@ -159,16 +159,6 @@ bool gim_integer_read(const char *text, int low, int high, int *integer, gim_err
     return true;
 }
 
-bool gim_choice_read(const char *text, const char *choices, int *index, gim_error *err) {
-    g_autofree char *wanted = g_ascii_strdown(text, -1);
-    g_autofree char *lower = g_ascii_strdown(choices, -1);
-    int found = gim_word_index(wanted, lower);
-    if (found < 0)
-        return gim_fail(err, GIM_CODE_ARGUMENT, "'%s' is not one of: %s", text, choices);
-    *index = found;
-    return true;
-}
-
 int gim_choice_find(const gim_choice *choices, const char *name, int otherwise) {
     for (const gim_choice *choice = choices; choice->name; choice++)
         if (gim_equal(choice->name, name))

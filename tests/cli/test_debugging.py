@@ -12,6 +12,7 @@ from support import (
     fails,
     frames,
     img,
+    picture,
     probe,
     run,
     shader,
@@ -227,3 +228,20 @@ def test_timeout_names_the_test_in_every_report():
     assert (test["name"], test["passed"]) == ("test_slow", False)
     (case,) = ElementTree.parse("a.xml").iter("testcase")
     assert case.get("name") == "test_slow" and "timed out" in case.find("failure").get("message")
+
+
+def test_the_cost_map_is_of_the_face_asked_for():
+    """The loop runs only where a ray points along -Z, which is face 5."""
+    write(
+        "cube.glsl",
+        "void mainCubemap(out vec4 o, vec2 p, vec3 eye, vec3 ray) {"
+        " for (int i = 0; i < (ray.z < -.9 ? 9 : 1); i++) o += sin(o + 1.); }",
+    )
+    path = shader('#pragma gimbal cubemap "cube.glsl"\n' + img(""))
+
+    def middle_and_corner_match(face):
+        run("render", path, "--pass=cube", "--cost", f"--face={face}", "-o", "cost.png")
+        heat = picture("cost.png")
+        return (heat[512, 512] == heat[0, -1]).all()
+
+    assert middle_and_corner_match(0) and not middle_and_corner_match(5)

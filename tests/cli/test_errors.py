@@ -159,3 +159,10 @@ def test_new_starts_from_each_example_and_never_overwrites():
     fails(2, "already exists", "new", shader("mine"))
     assert Path("s.glsl").read_text() == "mine"
     fails(2, "template", "new", "b.glsl", "--from", "nope")
+
+
+def test_a_json_diagnostic_has_a_code_and_a_range():
+    path = shader("\n" + img("o = absent;"))
+    error = document("render", path, "-o", "o.png", status=1)["error"]
+    assert (error["code"], error["line"], error["end_line"]) == ("semantic", 2, 2)
+    assert error["source"][error["column"] - 1 : error["end_column"] - 1] == "absent"

@@ -208,3 +208,11 @@ def test_stand_in_noise_has_the_right_statistics():
     assert all(abs(n.mean() - 127.5) < 2 and abs(n.std() - 73.9) < 3 for n in (white, blue))
     assert np.corrcoef(blue[1:].ravel(), blue[:-1].ravel())[0, 1] < -0.1
     assert sorted(texels("85a6d686.png", 8)[..., 0].ravel()) == list(range(0, 256, 4))
+
+
+def test_a_channel_option_can_name_its_sampler():
+    save_picture("red.png", [[[255, 0, 0]]])
+    save_picture("blue.png", [[[0, 0, 255]]])
+    path = shader("uniform sampler2D a, b;\n" + img("o = texture(a, p) - texture(b, p);"))
+    assert probe(path, "--channel", "b=red.png", "--channel", "a=blue.png") == [-1, 0, 1, 0]
+    fails(2, "absent", "probe", path, "--pixel=0,0", "--channel", "absent=red.png")

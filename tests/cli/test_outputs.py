@@ -221,6 +221,7 @@ def junit_failures():
         (["absent"], 2, "does not exist"),
         (["empty"], 1, "no *.test.glsl"),
         (["--device", 999], 3, "no device 999"),
+        (["--absent"], 2, "--absent"),
     ],
 )
 def test_a_run_that_stops_replaces_the_last_junit_report(args, status, cause):

@@ -189,3 +189,10 @@ def test_the_vertex_stage_is_instanced_and_depth_tested():
         + [[0, 255, 0]] * 2
         + [[0, 0, 0]] * 2
     )
+
+
+def test_an_event_resets_a_parameter_to_its_default():
+    path = shader("uniform float gain = .2;\n" + img("o = vec4(gain);"))
+    events = write("e.txt", "1 set gain=1\n2 reset gain\n")
+    drawn = frames(path, 1, 1, "--frames", 3, "--events", events)
+    assert drawn[:, 0, 0, 0].tolist() == [51, 255, 51]

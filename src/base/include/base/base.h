@@ -49,12 +49,8 @@ static inline bool gim_equal(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
-/* Where `word` stands among the space-separated `words`, from 0, or -1. */
-int gim_word_index(const char *word, const char *words);
-
-static inline bool gim_one_of(const char *word, const char *words) {
-    return gim_word_index(word, words) >= 0;
-}
+/* Whether `word` is among the space-separated `words`. */
+bool gim_one_of(const char *word, const char *words);
 
 /* Whether the extension of `path`, in any letter case, is one of `extensions`, which are in lower
  * case, without dots, and separated by spaces. */

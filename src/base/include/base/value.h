@@ -31,8 +31,6 @@ int gim_numbers_read(const char *text, double *numbers, int min_count, int max_c
 /* One number from `low` to `high` inclusive. */
 bool gim_number_read(const char *text, double low, double high, double *number, gim_error *err);
 bool gim_integer_read(const char *text, int low, int high, int *integer, gim_error *err);
-/* One of the space-separated `choices`, in any letter case. */
-bool gim_choice_read(const char *text, const char *choices, int *index, gim_error *err);
 
 /* A word that users may write, and the value of an enum that it stands for. A table of these ends
  * with a NULL name. */
