@@ -1,6 +1,26 @@
 import os
 
+import known_failures
 import pytest
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        entry = known_failures.find(item.path.name, item.name)
+        if entry and entry.is_run:
+            item.add_marker(pytest.mark.xfail(reason=entry.reason, strict=True))
+        elif entry:
+            item.add_marker(pytest.mark.skip(reason=f"{item.name} - {entry.reason}"))
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    """Only the list may excuse a test."""
+    report = (yield).get_result()
+    if report.skipped and not known_failures.find(item.path.name, item.name):
+        report.outcome = "failed"
+        report.longrepr = f"{item.name} was skipped, and is not in {known_failures.LIST.name}"
+        vars(report).pop("wasxfail", None)
 
 
 @pytest.fixture(autouse=True)

@@ -12,28 +12,32 @@ test_env = environment({
   'ASAN_OPTIONS': 'exitcode=99:intercept_tls_get_addr=0',
 })
 
+# Runs a cmocka program or the GLSL tests, and holds the results against known_failures.txt.
+judge = find_program('known_failures.py')
+
 foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
-  test(name, unit, env: test_env, suite: 'unit', timeout: 120)
+  test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
 foreach name : ['quirks', 'records', 'driver_glsl']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
-  test(name, unit, args: name == 'driver_glsl' ? [meson.project_source_root() / 'shaders/examples'] : [],
-       env: test_env, suite: 'unit', timeout: 120)
+  examples = name == 'driver_glsl' ? [meson.project_source_root() / 'shaders/examples'] : []
+  test(name, judge, args: [name + '.c', unit, examples], env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
 foreach name : ['clock', 'pacing', 'watcher', 'window_input']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [app_dep, cmocka_dep])
-  test(name, unit, env: test_env, suite: 'unit', timeout: 120)
+  test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
-test('library', gimbal, args: ['test', '--tap', meson.current_source_dir() / 'glsl'],
-     protocol: 'tap', env: test_env, suite: 'glsl', timeout: 300)
+test('library', judge, args: ['-', gimbal, 'test', '--tap', meson.current_source_dir() / 'glsl'],
+     env: test_env, suite: 'glsl', timeout: 300)
 
 foreach suite, names : {
   'cli': ['dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
-          'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives'],
+          'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
+          'known_failures'],
   'window': ['reload', 'input', 'overlay'],
 }
   foreach name : names

@@ -20,7 +20,8 @@ foreach name : ['library', 'mutations', 'outline']
     dependencies: parity_deps,
     link_with: parity,
   )
-  test('parity-' + name, program, env: test_env, suite: 'parity', timeout: 180)
+  test('parity-' + name, judge, args: ['test_' + name + '.c', program],
+       env: test_env, suite: 'parity', timeout: 180)
 endforeach
 
 test(
