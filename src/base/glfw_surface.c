@@ -1,5 +1,20 @@
 #include "base/glfw_surface.h"
 
+/* GLFW 3.4 added this hint. The library that we run with may be newer than its header. */
+#ifndef GLFW_WAYLAND_APP_ID
+#define GLFW_WAYLAND_APP_ID 0x00026001
+#endif
+
+/* The desktop groups windows, and matches its rules to them, by this name. */
+static void hint_app_id(void) {
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "gimbal");
+    int major = 0;
+    int minor = 0;
+    glfwGetVersion(&major, &minor, NULL);
+    if (major > 3 || minor >= 4)
+        glfwWindowHintString(GLFW_WAYLAND_APP_ID, "gimbal");
+}
+
 GLFWwindow *gim_glfw_window(int width, int height, GLFWwindow *share, gim_error *err) {
     GLFWwindow *window = NULL;
     if (glfwInit()) {
@@ -11,7 +26,7 @@ GLFWwindow *gim_glfw_window(int width, int height, GLFWwindow *share, gim_error 
         glfwWindowHint(GLFW_DEPTH_BITS, 0);
         glfwWindowHint(GLFW_STENCIL_BITS, 0);
         glfwWindowHint(GLFW_ALPHA_BITS, 0);
-        glfwWindowHintString(GLFW_X11_CLASS_NAME, "gimbal");
+        hint_app_id();
         window = glfwCreateWindow(width, height, "gimbal", NULL, share);
     }
     const char *reason = NULL;

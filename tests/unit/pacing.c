@@ -62,6 +62,20 @@ static void work_waits_for_the_period_and_for_the_other_thread(void **state) {
     assert_true(gim_pacing_wait(&pacing, workload, 10.2) > 0);
 }
 
+static void only_a_slow_frame_is_begun_before_the_last_is_shown(void **state) {
+    gim_pacing pacing = gim_pacing_make();
+    gim_workload workload = {.has_drawing = true, .unshown_frames = 1, .period = 0.1};
+    gim_pacing_note_draw(&pacing, 1, 0.05);
+    assert_true(isinf(gim_pacing_wait(&pacing, workload, 0)));
+    gim_pacing_note_draw(&pacing, 1, 0.2);
+    assert_near(gim_pacing_wait(&pacing, workload, 0), 0, 0);
+
+    workload.unshown_frames = 2;
+    assert_true(isinf(gim_pacing_wait(&pacing, workload, 0)));
+    workload.is_urgent = true;
+    assert_near(gim_pacing_wait(&pacing, workload, 0), 0, 0);
+}
+
 static void the_overlay_settles_and_then_the_window_sleeps(void **state) {
     gim_pacing pacing = gim_pacing_make();
     gim_workload idle = {.period = 0.1};
@@ -114,6 +128,7 @@ int main(void) {
         cmocka_unit_test(only_a_step_moves_a_paused_script),
         cmocka_unit_test(the_display_sets_the_period_unless_the_user_has),
         cmocka_unit_test(work_waits_for_the_period_and_for_the_other_thread),
+        cmocka_unit_test(only_a_slow_frame_is_begun_before_the_last_is_shown),
         cmocka_unit_test(the_overlay_settles_and_then_the_window_sleeps),
         cmocka_unit_test(the_pixel_size_suits_the_cost_of_a_frame),
         cmocka_unit_test(a_picture_stays_coarse_through_a_drag_and_then_sharpens),

@@ -181,7 +181,8 @@ static void draw_sections(gim_control_panel *panel, gim_canvas *canvas) {
 
 void gim_control_panel_draw(gim_control_panel *panel, gim_canvas *canvas) {
     bool is_open = panel->viewer->shows[GIM_LAYER_CONTROLS];
-    bool has_room = canvas->width >= MIN_WIDTH_FOR_BAR && canvas->height >= MIN_HEIGHT_FOR_BAR;
+    bool has_room = canvas->width >= MIN_WIDTH_FOR_BAR * canvas->scale &&
+                    canvas->height >= MIN_HEIGHT_FOR_BAR * canvas->scale;
     if (!is_open && !has_room && !panel->player->is_catching_up)
         return;
 

@@ -75,33 +75,63 @@ static void on_scroll(GLFWwindow *handle, double x, double y) {
         send_event(input, (gim_event){.kind = GIM_EVENT_WHEEL, .amount = y});
 }
 
-/* The binding that applies to the key with these modifiers, or NULL if the key is the shader's. */
-static const gim_key_binding *find_binding(const gim_window_input *input, int key, int modifiers) {
-    const gim_key_binding *binding = gim_key_binding_find(key);
+/* The binding that applies to the key at this place, or NULL if the key is the shader's. */
+static const gim_key_binding *find_binding(const gim_window_input *input, int place,
+                                           int modifiers) {
+    const gim_shader *shader = input->player->shader;
+    const gim_key_binding *binding = gim_key_binding_find(gim_layout_key(&input->layout, place));
     bool has_control = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
     if (!binding || has_control)
         return binding;
-    if (binding->needs_control || gim_shader_get_traits(input->player->shader).reads_keyboard)
+    if (binding->needs_control || gim_shader_get_traits(shader).reads_keyboard)
+        return NULL;
+    if (gim_shader_camera(shader).flies && gim_key_is_for_flying(place))
         return NULL;
     return binding;
 }
 
-static void on_key(GLFWwindow *handle, int key, int scancode, int change, int modifiers) {
+/* Flying goes by the keys' places, so that they lie under the hand in any layout. A key elsewhere
+ * that types one of their letters must then not fly too. */
+static int find_code(const gim_window_input *input, int place) {
+    int key = gim_layout_key(&input->layout, place);
+    bool bears_on_flying = gim_key_is_for_flying(place) || gim_key_is_for_flying(key);
+    if (bears_on_flying && gim_shader_camera(input->player->shader).flies)
+        return gim_key_browser_code(place);
+    return gim_key_browser_code(key);
+}
+
+static void press_key(gim_window_input *input, int place) {
+    int code = find_code(input, place);
+    input->held_codes[place] = code;
+    if (code)
+        send_event(input, (gim_event){.kind = GIM_EVENT_KEY_DOWN, .key = code});
+}
+
+static void release_key(gim_window_input *input, int place) {
+    int code = input->held_codes[place];
+    input->held_codes[place] = 0;
+    if (code && gim_shader_key_is_down(input->player->shader, code))
+        send_event(input, (gim_event){.kind = GIM_EVENT_KEY_UP, .key = code});
+}
+
+static void on_key(GLFWwindow *handle, int place, int scancode, int change, int modifiers) {
     gim_window_input *input = begin_event(handle);
-    int code = gim_key_browser_code(key);
+    if (place == GLFW_KEY_UNKNOWN)
+        return;
     if (change == GLFW_RELEASE) {
-        if (code && gim_shader_key_is_down(input->player->shader, code))
-            send_event(input, (gim_event){.kind = GIM_EVENT_KEY_UP, .key = code});
+        release_key(input, place);
         return;
     }
     if (gim_ui_is_typing())
         return;
 
-    const gim_key_binding *binding = find_binding(input, key, modifiers);
+    /* GLFW has no event for a change of layout. */
+    input->layout = gim_layout_read();
+    const gim_key_binding *binding = find_binding(input, place, modifiers);
     if (binding && (change == GLFW_PRESS || binding->repeats))
         act(input, &binding->action);
-    else if (!binding && code && change == GLFW_PRESS)
-        send_event(input, (gim_event){.kind = GIM_EVENT_KEY_DOWN, .key = code});
+    else if (!binding && change == GLFW_PRESS)
+        press_key(input, place);
 }
 
 static void on_resize(GLFWwindow *handle, int width, int height) {

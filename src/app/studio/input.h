@@ -3,6 +3,7 @@
 #pragma once
 
 #include "studio/action.h"
+#include "studio/layout.h"
 #include "studio/player.h"
 
 /* The functions are called while the window's events are handled. */
@@ -18,7 +19,7 @@ typedef struct {
     gim_button sent_as; /* Shift makes any button the middle one */
 } gim_held_button;
 
-/* The owner fills in the first four fields. Others may read the next two. */
+/* The owner fills in the first four fields. Others may read the next three. */
 typedef struct {
     gim_window *window;
     const gim_player *player;
@@ -27,8 +28,10 @@ typedef struct {
 
     gim_point cursor; /* in window units */
     bool is_over_picture;
+    gim_layout layout; /* at the last key press */
 
     gim_held_button buttons[GLFW_MOUSE_BUTTON_LAST + 1];
+    int held_codes[GLFW_KEY_LAST + 1]; /* by place: the code that the press was sent as, or 0 */
     bool has_activity;
 } gim_window_input;
 

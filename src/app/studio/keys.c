@@ -11,10 +11,10 @@
 static const gim_key_binding BINDINGS[] = {
     {.key = GLFW_KEY_SPACE, .action = DO(TOGGLE_PAUSE), .label = "Space", .help = "Pause or play"},
     {.key = GLFW_KEY_PERIOD, .action = DO(STEP),
-     .label = ".", .help = "Step one frame", .repeats = true},
+     .label = "{.}", .help = "Step one frame", .repeats = true},
     {.key = GLFW_KEY_R, .action = DO(REWIND), .label = "R", .help = "Rewind"},
     {.key = GLFW_KEY_LEFT_BRACKET, .action = SCALE_SPEED(0.5),
-     .label = "[  ]", .help = "Half or double the speed"},
+     .label = "{[}  {]}", .help = "Half or double the speed"},
     {.key = GLFW_KEY_RIGHT_BRACKET, .action = SCALE_SPEED(2)},
     {.key = GLFW_KEY_1, .action = GO(FRONT),
      .label = "1 to 6", .help = "Front, back, right, left, top, bottom"},
@@ -29,7 +29,7 @@ static const gim_key_binding BINDINGS[] = {
      .label = "O", .help = "Orthographic or perspective"},
     {.key = GLFW_KEY_T, .action = DO(TOGGLE_TURNTABLE), .label = "T", .help = "Turntable"},
     {.key = GLFW_KEY_G, .action = DO(TOGGLE_FLYING),
-     .label = "G", .help = "Fly with W A S D, Q E and Shift"},
+     .label = "G", .help = "Fly with {W} {A} {S} {D}, {Q} {E} and Shift"},
     {.key = GLFW_KEY_C, .action = DO(COPY_VIEW),
      .label = "C", .help = "Print and copy the view as options"},
     {.key = GLFW_KEY_I, .action = TOGGLE(PIXEL),
@@ -65,6 +65,18 @@ const gim_key_binding *gim_key_binding_find(int key) {
         if (BINDINGS[i].key == key)
             return &BINDINGS[i];
     return NULL;
+}
+
+bool gim_key_is_for_flying(int key) {
+    switch (key) {
+    case GLFW_KEY_W:
+    case GLFW_KEY_A:
+    case GLFW_KEY_S:
+    case GLFW_KEY_D:
+    case GLFW_KEY_Q:
+    case GLFW_KEY_E: return true;
+    default: return false;
+    }
 }
 
 /* Keys that GLFW and the browser both number in a row. */

@@ -57,7 +57,17 @@ int gim_pacing_pixel_size(const gim_pacing *pacing, gim_interaction interaction,
     return (int)CLAMP(wanted, pacing->pixel_size, MAX_PIXEL_SIZE);
 }
 
+/* A frame that takes longer than the period cannot outrun the display, so it need not wait for the
+ * one before it to be shown. */
+static int max_unshown_frames(const gim_pacing *pacing, double period) {
+    double image_seconds = pacing->image_seconds / (pacing->pixel_size * pacing->pixel_size);
+    return image_seconds + pacing->other_seconds > period ? 1 : 0;
+}
+
 double gim_pacing_wait(const gim_pacing *pacing, gim_workload workload, double now) {
+    if (!workload.is_urgent &&
+        workload.unshown_frames > max_unshown_frames(pacing, workload.period))
+        return INFINITY;
     /* No event marks the end of a movement, when a coarse picture must sharpen. */
     if (!workload.has_drawing && !pacing->presents_owed)
         return pacing->pixel_size > 1 ? MOVEMENT_SECONDS / 4 : INFINITY;

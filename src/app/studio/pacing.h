@@ -59,8 +59,10 @@ int gim_pacing_pixel_size(const gim_pacing *pacing, gim_interaction interaction,
 
 typedef struct {
     bool has_drawing;
-    bool is_urgent; /* it is not to wait for the period */
-    bool is_held;   /* another thread is timing its draws */
+    bool is_urgent;     /* it is not to wait for the period */
+    bool is_held;       /* another thread is timing its draws */
+    int unshown_frames; /* presented, but not yet shown by the display; an event comes when they are
+                         */
     double period;
 } gim_workload;
 

@@ -1,16 +1,9 @@
 #include "studio/presenter.h"
 
+#include "studio/font.h"
 #include "studio/readouts.h"
 
 enum { FONT_SIZE = 15 };
-
-/* With none of these, ImGui's own small font is used. */
-static const char *const FONT_PATHS[] = {
-    "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf",
-    "/usr/share/fonts/TTF/DejaVuSansMono.ttf",
-    "/usr/share/fonts/dejavu-sans-mono-fonts/DejaVuSansMono.ttf",
-    "/System/Library/Fonts/Monaco.ttf",
-};
 
 struct gim_presenter {
     gim_presenter_desc desc;
@@ -18,14 +11,8 @@ struct gim_presenter {
     float scale, density; /* that the font was made for */
 };
 
-static const char *find_font(void) {
-    for (int i = 0; i < GIM_COUNT(FONT_PATHS); i++)
-        if (g_file_test(FONT_PATHS[i], G_FILE_TEST_IS_REGULAR))
-            return FONT_PATHS[i];
-    return NULL;
-}
-
-/* macOS meets a dense screen with more pixels to a window unit, and X11 leaves it to us. */
+/* On a dense screen, Wayland and macOS give a window unit more pixels. X11 and Windows leave it to
+ * us to draw larger. */
 static void follow_scale(gim_presenter *presenter) {
     const gim_window *window = presenter->desc.window;
     float density = (float)window->pixel_width / (float)window->width;
@@ -35,13 +22,14 @@ static void follow_scale(gim_presenter *presenter) {
         return;
     presenter->density = density;
     presenter->scale = scale;
-    gim_ui_set_font(find_font(), FONT_SIZE, scale, density);
+    /* With no font, ImGui uses a small one of its own. */
+    g_autofree char *font = gim_font_find();
+    gim_ui_set_font(font, FONT_SIZE, scale, density);
 }
 
 gim_presenter *gim_presenter_create(const gim_presenter_desc *desc, gim_error *err) {
     if (!gim_context_bind(desc->window->screen, err))
         return NULL;
-    glfwSwapInterval(1);
     gim_ui_start(desc->window->handle);
 
     gim_presenter *presenter = g_new(gim_presenter, 1);
@@ -75,11 +63,12 @@ static void draw_overlay(gim_presenter *presenter, gim_canvas *canvas) {
     if (shown->inspector->pixel)
         gim_readout_pixel(canvas, shown->inspector->pixel, shown->input->cursor);
     if (shown->viewer->shows[GIM_LAYER_HELP])
-        gim_readout_help(canvas, gim_shader_get_traits(shader).reads_keyboard);
+        gim_readout_help(canvas, &shown->input->layout,
+                         gim_shader_get_traits(shader).reads_keyboard);
 }
 
 bool gim_presenter_present(gim_presenter *presenter, gim_action *action, gim_error *err) {
-    const gim_window *window = presenter->desc.window;
+    gim_window *window = presenter->desc.window;
     const gim_viewer *viewer = presenter->desc.viewer;
     const gim_player *player = presenter->desc.player;
     const gim_shader *shader = gim_player_has_shader(player) ? player->shader : NULL;
@@ -96,7 +85,7 @@ bool gim_presenter_present(gim_presenter *presenter, gim_action *action, gim_err
     if (viewer->shows[GIM_LAYER_OVERLAY])
         draw_overlay(presenter, &canvas);
     gim_ui_end_frame();
-    glfwSwapBuffers(window->handle);
+    gim_window_swap(window);
     *action = canvas.action;
     return true;
 }

@@ -7,7 +7,7 @@
 
 /* What it shows. The presenter borrows them. */
 typedef struct {
-    const gim_window *window;
+    gim_window *window;
     const gim_player *player;
     const gim_viewer *viewer;
     const gim_inspector *inspector;

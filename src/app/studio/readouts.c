@@ -122,7 +122,8 @@ static void draw_help_row(const gim_canvas *canvas, const char *label, const cha
     gim_ui_text(GIM_INK, help);
 }
 
-void gim_readout_help(const gim_canvas *canvas, bool shader_reads_keyboard) {
+void gim_readout_help(const gim_canvas *canvas, const gim_layout *layout,
+                      bool shader_reads_keyboard) {
     gim_ui_begin_panel("help", &(gim_ui_panel){.x = canvas->width / 2,
                                                .y = canvas->height / 2,
                                                .anchor_x = 0.5F,
@@ -135,8 +136,11 @@ void gim_readout_help(const gim_canvas *canvas, bool shader_reads_keyboard) {
     draw_help_row(canvas, "Wheel", "Zoom");
     for (int i = 0; gim_key_binding_at(i); i++) {
         const gim_key_binding *binding = gim_key_binding_at(i);
-        if (binding->label)
-            draw_help_row(canvas, binding->label, binding->help);
+        if (!binding->label)
+            continue;
+        g_autofree char *label = gim_layout_name_keys(layout, binding->label);
+        g_autofree char *help = gim_layout_name_keys(layout, binding->help);
+        draw_help_row(canvas, label, help);
     }
     if (shader_reads_keyboard)
         gim_ui_text(GIM_DIM_INK, "This shader reads the keyboard: hold Ctrl for these.");

@@ -265,6 +265,8 @@ static bool work(gim_studio *studio, bool is_urgent, double *wait, gim_error *er
         gim_pacing_refresh_overlay(&studio->pacing);
     if (gim_messages_update(&studio->messages, now))
         gim_pacing_refresh_overlay(&studio->pacing);
+    if (gim_window_was_hidden(&studio->window))
+        interrupt_clock(studio);
 
     const gim_clock *clock = &studio->player.clock;
     gim_draw_request request = plan_draw(studio, now);
@@ -272,6 +274,7 @@ static bool work(gim_studio *studio, bool is_urgent, double *wait, gim_error *er
         .has_drawing = request.drawing != GIM_DRAW_NOTHING,
         .is_urgent = is_urgent || studio->player.is_catching_up,
         .is_held = !is_urgent && gim_reloader_is_timing(studio->reloader),
+        .unshown_frames = gim_window_unshown_frames(&studio->window),
         .period = gim_pacing_period(clock->fps, clock->mode != GIM_CLOCK_REAL_TIME,
                                     studio->window.refresh_rate),
     };
