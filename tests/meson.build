@@ -38,7 +38,7 @@ foreach suite, names : {
   'cli': ['dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
           'known_failures'],
-  'window': ['reload', 'input', 'overlay'],
+  'window': ['reload', 'input', 'overlay', 'desktop'],
 }
   foreach name : names
     test(name, pytest,

@@ -1,10 +1,10 @@
 import pytest
-from screen import Window, private_display
+from screen import Window, private_desktop
 
 
 @pytest.fixture(scope="session")
 def display():
-    with private_display() as name:
+    with private_desktop() as name:
         yield name
 
 

@@ -3,17 +3,24 @@ import contextlib
 import json
 import os
 import queue
+import signal
 import subprocess
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
-from lettering import find_text
+import weston
+import Xlib.display
+from lettering import Box, find_text
 from PIL import ImageGrab
 from support import GIMBAL, ROOT, near, wait_for
+from weston import IS_WAYLAND, PLATFORM, SCALE, SCREEN
+from Xlib import Xutil
 
 RED, GREEN, BLUE, WHITE = [255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]
+IS_WINE = "wine" in PLATFORM
 NO_SOUND = str(ROOT / "tests/window/no-sound.conf")
 
 
@@ -27,7 +34,7 @@ def private_display():
             str(writer),
             "-screen",
             "0",
-            "1400x900x24",
+            "{}x{}x24".format(*SCREEN),
             "-nolisten",
             "tcp",
             "-noreset",
@@ -44,10 +51,36 @@ def private_display():
         server.wait()
 
 
+@contextlib.contextmanager
+def private_desktop():
+    """Gives the name of an X display, which holds weston if the tests are for Wayland."""
+    if IS_WINE:
+        # All of wine's programs share one desktop, on the display where the first began.
+        yield os.environ["DISPLAY"]
+        return
+    with private_display() as display:
+        with weston.desktop(display) if IS_WAYLAND else contextlib.nullcontext():
+            yield display
+
+
+def environment(display):
+    """For a gimbal that is to open its window on the desktop."""
+    inherited = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    desktop = weston.client_environment(display) if IS_WAYLAND else {"DISPLAY": display}
+    return {**inherited, **desktop, "ALSA_CONFIG_PATH": NO_SOUND}
+
+
+def scaled(width, height):
+    """The size in pixels that gives the overlay this much room."""
+    return width * SCALE, height * SCALE
+
+
 class Window:
+    """Its picture is kept at the screen's top left. Sizes and places are in pixels."""
+
     def __init__(self, display, *args, size=(200, 150), env=None):
         self.display, self.size, self.seen = display, size, []
-        self.env = {**os.environ, "DISPLAY": display, "ALSA_CONFIG_PATH": NO_SOUND, **(env or {})}
+        self.env = {**environment(display), **(env or {})}
         self.errors = tempfile.TemporaryFile("w+")
         self.process = subprocess.Popen(
             [GIMBAL, "run", "--json", "--size", "{}x{}".format(*size), *map(str, args)],
@@ -66,19 +99,27 @@ class Window:
         self.events.put(None)
 
     def attach(self):
-        self.xdotool("mousemove", 1399, 899)
+        self.park_pointer()
         self.first = self.next("reload")
         self.focus()
 
+    def park_pointer(self):
+        self.xdotool("mousemove", SCREEN[0] - 1, SCREEN[1] - 1)
+
     def focus(self):
+        if IS_WAYLAND:
+            self.border = weston.move_to_corner(self.display, self.xdotool, self.size)
+            self.park_pointer()
+            return
         self.id = self.xdotool(
             "search", "--sync", "--onlyvisible", "--pid", self.process.pid
         ).split()[0]
         self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id)
 
     def xdotool(self, *words):
+        env = {**os.environ, "DISPLAY": self.display}
         return subprocess.check_output(
-            ["xdotool", *map(str, words)], env=self.env, text=True, timeout=60
+            ["xdotool", *map(str, words)], env=env, text=True, timeout=60
         )
 
     def stderr(self):
@@ -107,12 +148,52 @@ class Window:
         self.xdotool("key", *keys)
 
     def resize(self, width, height):
-        self.xdotool("windowsize", "--sync", self.id, width, height)
+        if IS_WAYLAND:
+            corner = np.subtract(self.size, 8)
+            weston.drag_with_super(self.xdotool, 3, corner, np.subtract((width, height), self.size))
+            weston.wait_for_picture(self.display, (width, height), self.border)
+        else:
+            self.xdotool("windowsize", "--sync", self.id, width, height)
         self.size = (width, height)
+
+    @contextlib.contextmanager
+    def hidden(self):
+        """On Wayland it is left on another workspace, and on X11 minimised."""
+        if IS_WAYLAND:
+            self.key("super+F2")
+            wait_for(lambda: not weston.window_box(self.display), "the other workspace")
+        else:
+            self.set_state(Xutil.IconicState)
+        try:
+            yield
+        finally:
+            if IS_WAYLAND:
+                self.key("super+F1")
+            else:
+                self.set_state(Xutil.NormalState)
+
+    def set_state(self, state):
+        """Does what an X window manager does to minimise a window or restore it."""
+        with contextlib.closing(Xlib.display.Display(self.display)) as server:
+            window = server.create_resource_object("window", int(self.id))
+            window.set_wm_state(state=state, icon=0)
+            if state == Xutil.IconicState:
+                window.unmap()
+            else:
+                window.map()
+            server.sync()
+
+    def find(self, text):
+        """Where the overlay says this, or None."""
+        pixels = self.grab()
+        rows, columns = np.floor_divide(pixels.shape[:2], SCALE)
+        units = pixels.reshape(rows, SCALE, columns, SCALE, 3).mean(axis=(1, 3))
+        box = find_text(units, text)
+        return box and Box(*(SCALE * length for length in box))
 
     def reads(self, text):
         """Waits for the overlay to say this, and returns where."""
-        return wait_for(lambda: find_text(self.grab(), text), f"the text '{text}'")
+        return wait_for(lambda: self.find(text), f"the text '{text}'")
 
     def click(self, x, y):
         """Wait for its effect before the next, since the overlay sees one click in a frame."""
@@ -139,6 +220,16 @@ class Window:
         with open(f"/proc/{self.process.pid}/stat") as stat:
             return sum(map(int, stat.read().rsplit(")", 1)[1].split()[11:13]))
 
+    def rests(self):
+        """Waits for it to use under a twentieth of a core."""
+
+        def is_idle():
+            before = self.cpu_ticks()
+            time.sleep(1)
+            return self.cpu_ticks() - before < os.sysconf("SC_CLK_TCK") / 20
+
+        wait_for(is_idle, "the window to rest")
+
     def holdings(self):
         """File watches, threads and resident bytes."""
         folder = Path(f"/proc/{self.process.pid}")
@@ -154,7 +245,8 @@ class Window:
         )
 
     def close(self):
-        self.process.terminate()
+        # Wine passes SIGINT on as Ctrl-C, and kills a program outright for SIGTERM.
+        self.process.send_signal(signal.SIGINT if IS_WINE else signal.SIGTERM)
         try:
             assert self.process.wait(60) == 0, self.stderr()
         finally:

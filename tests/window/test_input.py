@@ -7,14 +7,14 @@ import shlex
 import struct
 import subprocess
 import threading
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 import Xlib.display
-from screen import BLUE, GREEN, RED, Window, numbers
+from screen import BLUE, GREEN, RED, Window, environment, numbers, scaled
 from support import COUNTER, GIMBAL, frames, img, near, picture, shader, wait_for, write
+from weston import SCREEN
 from Xlib import X
 from Xlib.protocol import event
 
@@ -31,7 +31,8 @@ def test_mouse_and_resolution_follow_a_resize(window):
     view.shows([30, 110, 100])
     view.xdotool("mouseup", 1, "mousemove", 90, 90)
     view.shows([30, 110, 0])
-    view.xdotool("windowsize", "--sync", view.id, 300, 240, "mousemove", 250, 40, "mousedown", 1)
+    view.resize(300, 240)
+    view.xdotool("mousemove", 250, 40, "mousedown", 1)
     view.shows([250, 200, 200])
     view.xdotool("mouseup", 1)
 
@@ -126,7 +127,7 @@ def test_recorded_events_replay_exactly(window, start):
 
 
 def test_recorded_controls_replay_exactly(window):
-    view = window(history(), "--record-events=e.txt", "--paused", size=(800, 300))
+    view = window(history(), "--record-events=e.txt", "--paused", size=scaled(800, 300))
     view.slide_to_end("gain")
     wait_for(lambda: "--set" in view.view(), "the slider")
     view.key("period")
@@ -136,7 +137,7 @@ def test_recorded_controls_replay_exactly(window):
     before = view.view()["--time"]
     view.key("period")
     wait_for(lambda: view.view()["--time"] != before, "the step")
-    assert_replays(view, (800, 300))
+    assert_replays(view, scaled(800, 300))
 
 
 def test_a_recording_of_events_replays_after_a_resize(window):
@@ -173,15 +174,9 @@ def test_a_shader_that_reads_the_keyboard_gets_all_of_it(window):
 
 @pytest.mark.parametrize("source, options", [(img("o = iMouse / 255.;"), []), (RAYS, ["--paused"])])
 def test_a_picture_that_cannot_change_is_not_drawn(window, source, options):
-    view = window(shader(source), *options, size=(480, 270))
+    view = window(shader(source), *options, size=scaled(480, 270))
     view.xdotool("mousemove", 400, 200, "key", "k")
-
-    def rests():
-        before = view.cpu_ticks()
-        time.sleep(1)
-        return view.cpu_ticks() - before < os.sysconf("SC_CLK_TCK") / 20
-
-    wait_for(rests, "the window to use under a twentieth of a core")
+    view.rests()
     view.reads("still")
     view.reads("frame 0")
 
@@ -227,7 +222,7 @@ def test_a_heavy_shader_is_coarse_only_while_dragged(window):
 def test_full_screen(window):
     view = window(shader(RAYS))
     view.key("f")
-    wait_for(lambda: view.view()["--size"] == "1400x900", "full screen")
+    wait_for(lambda: view.view()["--size"] == "{}x{}".format(*SCREEN), "full screen")
     view.key("Escape")
     wait_for(lambda: view.view()["--size"] == "200x150", "the window")
 
@@ -347,7 +342,7 @@ def run_to_end(display, *args):
         [GIMBAL, *args],
         text=True,
         timeout=60,
-        env={**os.environ, "DISPLAY": display},
+        env=environment(display),
         capture_output=True,
     )
 

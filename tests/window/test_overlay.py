@@ -3,11 +3,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from lettering import find_text
-from screen import BLUE, GREEN, RED, numbers
+from screen import BLUE, GREEN, RED, numbers, scaled
 from support import COUNTER, ffmpeg, frames, img, near, picture, shader, streams, wait_for, write
+from weston import SCALE
 
-LARGE = (800, 450)
+LARGE = scaled(800, 450)
 
 
 def covered(view, color=GREEN):
@@ -31,7 +31,7 @@ def test_errors_show_over_the_last_picture_and_clear(window):
     view.reads("o = nope;")
     assert view.color() == GREEN
     shader(img("o.z = 1.;"))
-    wait_for(lambda: not covered(view, BLUE)[60:].any(), "the error to clear")
+    wait_for(lambda: not covered(view, BLUE)[60 * SCALE :].any(), "the error to clear")
 
 
 def controls(gain=0.0):
@@ -99,7 +99,7 @@ def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
 def test_the_camera_moves_without_stepping_a_paused_simulation(window):
     view = window(simulation("length(iEye.xz) / 10."), "--paused", "--orbit=0,0,4", size=LARGE)
     view.shows([0, 102, 10])
-    view.xdotool("mousemove", 600, 300, "click", 4)
+    view.xdotool("mousemove", *scaled(600, 300), "click", 4)
     view.shows([0, 92, 10])
     view.key("ctrl+5")
     view.shows([0, 0, 10])
@@ -143,7 +143,7 @@ def test_a_simulation_catches_up_to_the_frame_that_render_gives(window, start):
 
 def test_catching_up_can_be_given_up_by_a_rewind_or_by_quitting(window):
     arguments = (shader(COUNTER.replace("+ 1.", "+ .2")), "--paused", "--frame=999999999")
-    view = window(*arguments, size=(400, 300))
+    view = window(*arguments, size=scaled(400, 300))
     view.reads("Catching up")
     view.key("r")
     view.shows([51] * 3)
@@ -174,7 +174,7 @@ def test_pause_step_speed_and_rewind(window):
 
 
 def test_nan_is_marked_and_traced_to_its_line(window):
-    view = window(shader(img("o.y = 1.;\no.x = sqrt(100. - p.x);")), size=(400, 300))
+    view = window(shader(img("o.y = 1.;\no.x = sqrt(100. - p.x);")), size=scaled(400, 300))
     view.key("n")
     assert view.next("nan")["origins"][0]["line"] == 2
     view.shows([255, 0, 255])
@@ -192,26 +192,29 @@ def test_thumbnails_buffers_cost_and_axes(window):
         size=LARGE,
     )
     view.key("u")
-    wait_for(lambda: view.grab()[60, -20].tolist() == BLUE, "the thumbnail")
+    wait_for(lambda: view.grab()[60 * SCALE, -20 * SCALE].tolist() == BLUE, "the thumbnail")
     view.key("u", "b")
     view.shows(BLUE)
     view.reads("Showing b")
     view.key("b", "m")
     view.shows([252, 252, 190])
     view.key("m", "x")
-    wait_for(lambda: view.color() == GREEN and covered(view)[-110:, -110:].any(), "the axes")
+    wait_for(
+        lambda: view.color() == GREEN and covered(view)[-110 * SCALE :, -110 * SCALE :].any(),
+        "the axes",
+    )
 
 
 def test_the_inspector_gives_the_pixel_its_value_and_its_prints(window):
     write("b.glsl", img("o = vec4(p.yx, 7, 8);"))
     source = img("o = vec4(-2.5, 1, p.x, 0) * texture(iChannel0, p).w / 8.;\ngim_print(p);")
-    view = window(shader('#iChannel0 "b.glsl"\n' + source), size=(640, 360))
+    view = window(shader('#iChannel0 "b.glsl"\n' + source), size=scaled(640, 360))
     view.key("i")
-    view.xdotool("mousemove", 300, 200)
+    view.xdotool("mousemove", 300, view.size[1] - 160)
     view.reads("300,159")
     view.reads("vec4(-2.5, 1.0, 300.5, 0.0)")
     view.reads("line 3: p = vec2(300.5, 159.5)")
-    assert not find_text(view.grab(), "300,158")
+    assert not view.find("300,158")
     view.key("b")
     view.reads("vec4(159.5, 300.5, 7.0, 8.0)")
 
@@ -222,7 +225,7 @@ def test_captures_have_no_overlay_and_overwrite_nothing(window):
     view = window(shader(img("o.y = 1.;")), size=LARGE)
     view.key("h", "p")
     assert view.next("screenshot")["message"] == "s-002.png"
-    assert picture("s-002.png").shape == (450, 800, 3) and (picture("s-002.png") == GREEN).all()
+    assert picture("s-002.png").shape == (*LARGE[::-1], 3) and (picture("s-002.png") == GREEN).all()
     view.key("h", "v")
     view.reads("Recording")
     view.key("v")
