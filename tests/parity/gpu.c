@@ -67,7 +67,7 @@ static int stride_of(const char *domains) {
     int floats = 0;
     for (; *domains; domains++)
         floats += domain_of(*domains)->floats;
-    assert_in_range(floats, 0, 4 * CASE_VECTORS);
+    assert_true(floats <= 4 * CASE_VECTORS);
     return (floats + 3) / 4 * 4;
 }
 

@@ -45,9 +45,9 @@ static void check_outline(const option *options) {
                 fail_msg("the outlines are more than a pixel apart at %d,%d", x, y);
         }
     print_message("%d of the sphere's %d pixels differ\n", different, area);
-    assert_in_range(area, 2000, WIDTH * HEIGHT / 2);
+    assert_true(area >= 2000 && area <= WIDTH * HEIGHT / 2);
     /* The facets account for a few; a shift of half a pixel would pass the test above. */
-    assert_in_range(different, 0, area / 200);
+    assert_true(different <= area / 200);
 }
 
 static void in_perspective(void **state) {

@@ -208,13 +208,14 @@ static void memory_does_not_grow_with_the_number_of_frames(void **state) {
     gim_destination stream = destination_for("-");
     stream.stream = tmpfile();
     assert_non_null(stream.stream);
-    assert_in_range(count_buffers(&stream, 1000), 1, 3);
+    guint for_stream = count_buffers(&stream, 1000);
+    assert_true(for_stream >= 1 && for_stream <= 3);
     fclose(stream.stream);
 
     g_autofree char *pattern = g_build_filename(*state, "f%d.png", NULL);
     gim_destination sequence = destination_for(pattern);
     guint for_few = count_buffers(&sequence, 80);
-    assert_in_range(for_few, 1, 79);
+    assert_true(for_few >= 1 && for_few < 80);
     assert_int_equal(count_buffers(&sequence, 160), for_few);
 }
 
