@@ -2,6 +2,7 @@ project(
   'gimbal', 'c', 'cpp',
   version: '0.1.0',
   meson_version: '>= 1.0.0',
+  subproject_dir: 'third_party/fallbacks',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2'],
 )
 
