@@ -25,6 +25,46 @@ typedef struct {
     uint16_t *palette[3];
 } tiff_layout;
 
+/* The bytes that libtiff reads as a file. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+    uint64_t offset;
+} tiff_source;
+
+static tmsize_t read_source(thandle_t self, void *to, tmsize_t wanted) {
+    tiff_source *source = self;
+    if (source->offset >= source->size)
+        return 0;
+    size_t count = MIN((size_t)wanted, source->size - source->offset);
+    memcpy(to, source->bytes + source->offset, count);
+    source->offset += count;
+    return (tmsize_t)count;
+}
+
+static tmsize_t refuse_write(thandle_t self, void *from, tmsize_t size) {
+    return -1;
+}
+
+static toff_t seek_source(thandle_t self, toff_t offset, int whence) {
+    tiff_source *source = self;
+    if (whence == SEEK_CUR)
+        offset += source->offset;
+    else if (whence == SEEK_END)
+        offset += source->size;
+    source->offset = offset;
+    return offset;
+}
+
+static int close_source(thandle_t self) {
+    return 0;
+}
+
+static toff_t source_size(thandle_t self) {
+    const tiff_source *source = self;
+    return source->size;
+}
+
 /* Keeps the first error, which is the cause of the rest. Both handlers return true so that libtiff
  * does not go on to its process-wide handlers, which print. */
 static int keep_error(TIFF *tiff, void *self, const char *module, const char *format,
@@ -205,12 +245,14 @@ static bool byte_holds_levels(int bits) {
 
 bool gim_decode_tiff(gim_decoding *decoding) {
     char problem[PROBLEM_SIZE] = "";
+    tiff_source source = {.bytes = decoding->bytes, .size = decoding->size};
     g_autoptr(TIFFOpenOptions) options = TIFFOpenOptionsAlloc();
     TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, problem);
     TIFFOpenOptionsSetWarningHandlerExtR(options, drop_warning, NULL);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, GIM_MAX_DATA_BYTES);
-    /* With "m" the file is not mapped, which would crash if an editor shortened it meanwhile. */
-    g_autoptr(TIFF) tiff = TIFFOpenExt(decoding->path, "rm", options);
+    g_autoptr(TIFF) tiff =
+        TIFFClientOpenExt(decoding->path, "rm", &source, read_source, refuse_write, seek_source,
+                          close_source, source_size, NULL, NULL, options);
     if (!tiff)
         return gim_decoding_fail(decoding, *problem ? problem : "it holds no picture");
 

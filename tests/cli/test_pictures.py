@@ -126,6 +126,28 @@ def test_exif_orientations(name, orientation):
     assert_shows(name, ImageOps.exif_transpose(Image.open(name)))
 
 
+@pytest.mark.parametrize("order", "<>")
+def test_exif_in_either_byte_order_and_damaged_exif(order):
+    stored = noise("RGB")
+    stored.save("a.png")
+    png = Path("a.png").read_bytes()
+
+    def with_exif(*entries, directory=8):
+        header = (b"II" if order == "<" else b"MM") + struct.pack(order + "HI", 42, directory)
+        fields = [struct.pack(order + "2HI2H", *entry, 0) for entry in entries]
+        exif = header + struct.pack(order + "H", len(fields)) + b"".join(fields) + bytes(4)
+        return write("a.png", png[:-12] + png_chunk(b"eXIf", exif) + png[-12:])
+
+    text, short = 2, 3
+    mirrored = (ORIENTATION, short, 1, 2)
+    make_past_the_end = (271, text, 40, 9999)
+    assert_shows(with_exif(mirrored), ImageOps.mirror(stored))
+    assert_shows(with_exif(make_past_the_end, mirrored), ImageOps.mirror(stored))
+    assert_shows(with_exif(mirrored, directory=9999), stored)
+    assert_shows(with_exif((ORIENTATION, text, 1, 2)), stored)
+    assert_shows(with_exif((ORIENTATION, short, 0, 2)), stored)
+
+
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_tiff_orientations(orientation):
     stored = noise("RGB")
