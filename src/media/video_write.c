@@ -25,14 +25,42 @@ static void add_bt709(GPtrArray *command, const gim_video_desc *desc, const char
         padding, pixel_format);
 }
 
+/* Whether ffmpeg has OpenH264 and not x264, as Fedora's has. If it cannot be asked, starting the
+ * encoder will report why. */
+static bool needs_openh264(void) {
+    g_autoptr(GPtrArray) command = gim_ffmpeg_command("ffmpeg");
+    gim_ffmpeg_add(command, "-encoders");
+    g_autoptr(gim_ffmpeg) ffmpeg = gim_ffmpeg_start(command, GIM_CHILD_READ_OUTPUT, NULL);
+    if (!ffmpeg)
+        return false;
+    bool has_openh264 = false;
+    char line[256];
+    while (fgets(line, sizeof line, ffmpeg->pipe)) {
+        if (strstr(line, " libx264 "))
+            return false;
+        if (strstr(line, " libopenh264 "))
+            has_openh264 = true;
+    }
+    return has_openh264;
+}
+
+static void add_h264(GPtrArray *command, int crf) {
+    if (needs_openh264()) {
+        /* It has no constant rate factor. The nearest thing is a fixed quantiser, on the same
+         * scale. */
+        int quantiser = MAX(crf, 1);
+        gim_ffmpeg_add(command, "-c:v libopenh264 -qmin %d -qmax %d", quantiser, quantiser);
+    } else {
+        gim_ffmpeg_add(command, "-c:v libx264 -preset faster -crf %d", crf);
+    }
+}
+
 static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
     switch (desc->format) {
     case GIM_MP4:
         add_bt709(command, desc, "yuv420p");
-        gim_ffmpeg_add(
-            command,
-            "-c:v libx264 -preset faster -crf %d -c:a aac -b:a 192k -movflags +faststart -f mp4",
-            desc->crf < 0 ? DEFAULT_MP4_CRF : desc->crf);
+        add_h264(command, desc->crf < 0 ? DEFAULT_MP4_CRF : desc->crf);
+        gim_ffmpeg_add(command, "-c:a aac -b:a 192k -movflags +faststart -f mp4");
         break;
     case GIM_WEBM:
         add_bt709(command, desc, desc->alpha ? "yuva420p" : "yuv420p");

@@ -242,6 +242,21 @@ def test_a_missing_or_dead_ffmpeg_keeps_the_earlier_file():
     assert_only_the_earlier_file("a.mp4", earlier)
 
 
+@pytest.mark.parametrize(
+    "encoders, options",
+    [
+        ("libopenh264 libx264", "-c:v libx264 -preset faster -crf 30 "),
+        ("libopenh264 libx264rgb", "-c:v libopenh264 -qmin 30 -qmax 30 "),
+    ],
+)
+def test_mp4_falls_back_on_openh264(encoders, options):
+    """The mock lists its encoders, or else fails with its arguments as the message."""
+    listing = f"case $* in *-encoders) printf ' V....D %s H.264\\n' {encoders} && exit ;; esac"
+    os.chmod(write("bin/ffmpeg", f'#!/bin/sh\n{listing}\necho "$*" >&2\nexit 1\n'), 0o755)
+    args = ("render", shader(RAMP), "--size=16x16", "--frames=1", "--crf=30", "-o", "a.mp4")
+    fails(3, options, *args, env={"PATH": os.path.abspath("bin")})
+
+
 def test_progress_shows_on_a_terminal_and_ctrl_c_keeps_the_earlier_file():
     earlier = write_earlier("a.mp4")
     reader, terminal = pty.openpty()
