@@ -37,7 +37,7 @@ test('library', judge, args: ['-', gimbal, 'test', '--tap', meson.current_source
 foreach suite, names : {
   'cli': ['dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
-          'known_failures'],
+          'packages', 'known_failures'],
   'window': ['reload', 'input', 'overlay', 'desktop'],
 }
   foreach name : names
