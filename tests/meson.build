@@ -20,7 +20,7 @@ foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'a
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
-foreach name : ['quirks', 'records', 'driver_glsl']
+foreach name : ['quirks', 'records', 'driver_glsl', 'nan_payloads']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   examples = name == 'driver_glsl' ? [meson.project_source_root() / 'shaders/examples'] : []
   test(name, judge, args: [name + '.c', unit, examples], env: test_env, suite: 'unit', timeout: 120)

@@ -1,5 +1,6 @@
 /* Finds where non-finite values and undefined calls come from. One traced program names the
- * operations, and a second records their operands. */
+ * operations, and a second records their operands. A third is needed only for a NaN that comes
+ * without the tag of an operation. */
 #include "inspect/area.h"
 #include "inspect/prints.h"
 
@@ -25,7 +26,38 @@ typedef struct {
     gim_nan_report *report;
 } search;
 
+/* The operation whose tag is in a NaN's bits, or 0. */
+static uint32_t tagged_operation(const search *s, uint32_t bits) {
+    uint32_t count = s->traced->program->translation->operations->len;
+    return bits > GIM_NAN_BITS && bits <= GIM_NAN_BITS + count ? bits - GIM_NAN_BITS : 0;
+}
+
+static bool is_untagged_nan(const search *s, uint32_t bits) {
+    return bits > GIM_INFINITY_BITS && !tagged_operation(s, bits);
+}
+
+/* Gives each NaN that has no tag the one that it gets when tags do not rely on payloads. */
+static bool restore_tags(const search *s, gim_texel *texels, int count, gim_error *err) {
+    int first = 0;
+    while (first < count && !is_untagged_nan(s, texels[first].words[WORST_BITS]))
+        first++;
+    if (first == count)
+        return true;
+    const gim_build *build =
+        gim_gpu_pass_use_instrument(s->gpu_pass, &GIM_INSTRUMENT_FINITE_TRACE, s->playback, err);
+    if (!build)
+        return false;
+    g_autofree gim_texel *again = gim_instrument_draw(build->program, s->gpu_pass->pass, s->region);
+    for (int i = first; i < count; i++) {
+        uint32_t bits = again[i].words[WORST_BITS];
+        if (is_untagged_nan(s, texels[i].words[WORST_BITS]) && tagged_operation(s, bits))
+            texels[i].words[WORST_BITS] = bits;
+    }
+    return gim_gpu_pass_use(s->gpu_pass, s->traced->program, s->playback, err);
+}
+
 static void blame(search *s, problem kind, uint32_t operation, int pixel) {
+    /* A driver that has cut a loop short can write anything. */
     if (operation > s->traced->program->translation->operations->len)
         operation = 0;
     int of_its_kind = 0;
@@ -50,7 +82,7 @@ static void blame_non_finite(search *s, const gim_texel *texels, int count) {
         const uint32_t *words = texels[i].words;
         if (words[WORST_BITS] > GIM_INFINITY_BITS) {
             s->report->nan_pixels++;
-            blame(s, MAKES_NAN, words[WORST_BITS] - GIM_NAN_BITS, i);
+            blame(s, MAKES_NAN, tagged_operation(s, words[WORST_BITS]), i);
         } else if (words[WORST_BITS] == GIM_INFINITY_BITS) {
             s->report->infinite_pixels++;
             blame(s, MAKES_INFINITY, words[FIRST_OVERFLOW], i);
@@ -73,17 +105,21 @@ static uint32_t blame_undefined(search *s, const gim_texel *texels, int count) {
 }
 
 /* A pixel has room to name one undefined call, so each draw finds the next. */
-static void find_culprits(search *s) {
+static bool find_culprits(search *s, gim_error *err) {
     int count = s->region.width * s->region.height;
     uint32_t last_undefined = 0;
     for (int draw = 0; draw == 0 || (last_undefined && draw < MAX_OF_A_KIND); draw++) {
         GIM_SET(s->traced->program, "gim_undefined_after", last_undefined);
         g_autofree gim_texel *texels =
             gim_instrument_draw(s->traced->program, s->gpu_pass->pass, s->region);
-        if (draw == 0)
+        if (draw == 0) {
+            if (!restore_tags(s, texels, count, err))
+                return false;
             blame_non_finite(s, texels, count);
+        }
         last_undefined = blame_undefined(s, texels, count);
     }
+    return true;
 }
 
 static bool holds_nan(const gim_value *value) {
@@ -168,7 +204,13 @@ static gim_finding describe(const search *s, gim_program *watching, const culpri
                                                     gim_operation, found->operation - 1);
     finding.operation = gim_arena_text(arena, operation->name);
     finding.diagnostic.range = gim_call_range(s->traced->assembly, operation->token, arena);
+    GIM_SET(watching, "gim_watches_passed_nan", false);
     read_operands(s, watching, found, &finding);
+    /* An operation that made no NaN is blamed only as the first to use a constant one. */
+    if (found->problem == MAKES_NAN && !finding.result) {
+        GIM_SET(watching, "gim_watches_passed_nan", true);
+        read_operands(s, watching, found, &finding);
+    }
     finding.diagnostic.message = gim_arena_take(arena, explain(found->problem, &finding));
     return finding;
 }
@@ -204,8 +246,7 @@ gim_nan_report *gim_shader_find_nan(gim_shader *shader, const gim_area *area, gi
     if (!s.traced)
         return NULL;
     s.report = gim_result_new(sizeof *s.report);
-    find_culprits(&s);
-    if (describe_culprits(&s, err) && gim_session_check_gpu(shader, err))
+    if (find_culprits(&s, err) && describe_culprits(&s, err) && gim_session_check_gpu(shader, err))
         return s.report;
     gim_result_free(s.report);
     return NULL;

@@ -2,7 +2,8 @@
 
 #include "base/base.h"
 
-/* The first row whose two strings occur in the driver's applies. "" matches any. */
+/* The first row applies whose `renderer` starts the driver's and whose `version` occurs in the
+ * driver's. Zink and virgl name the device beneath them later in the string, and are not it. */
 static const struct {
     const char *renderer;
     const char *version;
@@ -31,7 +32,7 @@ static const struct {
 
 gim_quirks gim_quirks_of_driver(const char *renderer, const char *version) {
     for (int i = 0; i < GIM_COUNT(DRIVERS); i++)
-        if (strstr(renderer, DRIVERS[i].renderer) && strstr(version, DRIVERS[i].version))
+        if (g_str_has_prefix(renderer, DRIVERS[i].renderer) && strstr(version, DRIVERS[i].version))
             return DRIVERS[i].quirks;
     return (gim_quirks){0};
 }

@@ -69,6 +69,30 @@ def test_a_nan_from_a_buffer_is_blamed_on_its_fetch():
     assert (origin["line"], origin["operation"]) == (2, "texelFetch")
 
 
+@pytest.mark.parametrize(
+    "call, operation, message",
+    [
+        ("textureProj(iChannel0, vec3(p, 2)).x", "textureProj", "not finite"),
+        ("textureProjLod(iChannel0, vec3(p, 2), 0.).x", "textureProj", "not finite"),
+        ("textureGather(iChannel0, p).x", "textureGather", "not finite"),
+        ("ldexp(p.x + 2e30, 100 + iFrame)", "ldexp", "100.0) makes infinity"),
+        ("roundEven(bad)", "roundEven", "roundEven(nan)"),
+        ("faceforward(bad, p.x, p.y)", "faceforward", "faceforward(nan, 0.5, 0.5)"),
+        ("modf(bad, whole)", "modf", "modf(nan)"),
+        ("(modf(bad, whole), whole)", "modf", "modf(nan)"),
+    ],
+)
+def test_the_rarer_built_ins_are_traced(call, operation, message):
+    write("b.glsl", img("o += sqrt(-p.x);"))
+    path = shader(
+        '#version 410\n#iChannel0 "b.glsl"\n'
+        + img(f"float whole, bad = uintBitsToFloat(0x7fc00000u);\no.x = {call};")
+    )
+    (origin,) = document("probe", path, "--nan", "--size", "1x1", status=1)["origins"]
+    assert (origin["line"], origin["operation"]) == (4, operation)
+    assert message in origin["message"]
+
+
 def test_infinity_and_what_comes_of_it():
     path = shader(img("\nfloat big = 1. / floor(p.x);\no = vec4(p.y < 1. ? big : big - exp(big));"))
     report = document("probe", path, "--nan", "--size", "2x2", status=1)

@@ -25,6 +25,12 @@ static void a_gpu_has_none_even_with_mesa_and_llvm(void **state) {
     assert_has_no_quirks("", "");
 }
 
+static void a_driver_on_top_of_llvmpipe_is_not_llvmpipe(void **state) {
+    assert_has_no_quirks("zink (llvmpipe (LLVM 15.0.6, 256 bits))", MESA_22);
+    assert_has_no_quirks("zink Vulkan 1.4(llvmpipe (LLVM 19.1.7, 256 bits) (MESA_LLVMPIPE))",
+                         MESA_26);
+}
+
 static void every_llvmpipe_gets_all_workarounds_and_speed_passes(void **state) {
     const char *const versions[] = {MESA_22, MESA_26};
     for (int i = 0; i < 2; i++) {
@@ -57,6 +63,7 @@ static void softpipe_needs_only_shallow_branches(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gpu_has_none_even_with_mesa_and_llvm),
+        cmocka_unit_test(a_driver_on_top_of_llvmpipe_is_not_llvmpipe),
         cmocka_unit_test(every_llvmpipe_gets_all_workarounds_and_speed_passes),
         cmocka_unit_test(only_mesa_22_is_trusted_to_cut_loops),
         cmocka_unit_test(softpipe_needs_only_shallow_branches),

@@ -1,8 +1,12 @@
 // Called around each floating-point operation by the trace pass.
 //
-// A NaN carries, in its payload, the number of the operation that made it. Copies, variables and
-// selections keep those bits, and gim_trace_result passes them through arithmetic. So the NaN in a
-// pixel names its own origin, whatever harmless NaNs came and went before it.
+// A NaN is tagged with the number of the operation that made it. Copies, variables and selections
+// keep the tag, and gim_trace_result passes it through arithmetic. So the NaN in a pixel names its
+// own origin, whatever harmless NaNs came and went before it.
+//
+// The tag is the NaN's payload, which is quick, but GLSL does not promise to keep one. With
+// GIM_FINITE_TAGS, a tagged NaN is stored as a tiny finite number instead, which every driver
+// copies exactly, and gim_trace_untag makes it NaN again for each instruction that computes with it.
 
 // Undefined calls are reported one a draw, in the order of their numbers, starting after this one.
 uniform uint gim_undefined_after;
@@ -10,30 +14,69 @@ uint gim_first_undefined, gim_first_infinity;
 
 // Whether the watched operation in hand overflowed, made a NaN or was undefined.
 bool gim_noteworthy;
+// Set to watch for a NaN that an operation passes on, in place of one that it makes.
+uniform bool gim_watches_passed_nan;
 
 const uint gim_infinity_bits = uint(GIM_INFINITY_BITS);
 const uint gim_nan_bits = uint(GIM_NAN_BITS);
-const uint gim_tag_mask = 0x1fffffu;
 
-// The bits, without sign, of the least finite value so far. An untagged NaN ranks with infinity,
-// so the first operation to use it takes the blame.
+uint gim_largest(const uvec4 v) { return max(max(v.x, v.y), max(v.z, v.w)); }
+uvec4 gim_magnitude_bits(const vec4 v) { return floatBitsToUint(v) & uint(GIM_MAGNITUDE_BITS); }
+
+#ifdef GIM_FINITE_TAGS
+
+// The numbers just above the smallest normal float are set aside for tags.
+const uint gim_tag_base = 0x00800000u;
+
+uvec4 gim_tags(const vec4 value) {
+    uvec4 offset = floatBitsToUint(value) - gim_tag_base;
+    return offset * uvec4(lessThanEqual(offset, uvec4(GIM_MAX_TAG)));
+}
+
+vec4 gim_trace_untag(const vec4 value) {
+    return mix(value, vec4(uintBitsToFloat(gim_nan_bits)), bvec4(gim_tags(value)));
+}
+
+// The bits, without sign, of the least finite component, as if tags were payloads. A true NaN has
+// no tag, so it ranks with infinity, and the first operation to use it takes the blame.
+uint gim_worst_bits(const vec4 value) {
+    uint tag = gim_largest(gim_tags(value));
+    uint magnitude = min(gim_largest(gim_magnitude_bits(value)), gim_infinity_bits);
+    return tag == 0u ? magnitude : gim_nan_bits + tag;
+}
+
+vec4 gim_tag(const vec4 value, const bvec4 is_nan, const uint nan_bits) {
+    vec4 clear_of_tags = mix(value, vec4(uintBitsToFloat(gim_tag_base)), bvec4(gim_tags(value)));
+    return mix(clear_of_tags, vec4(uintBitsToFloat(nan_bits - gim_nan_bits + gim_tag_base)), is_nan);
+}
+
+#else
+
+// A NaN with no tag stays so, since it may be a constant or may have lost one.
+uint gim_worst_bits(const vec4 value) { return gim_largest(gim_magnitude_bits(value)); }
+
+vec4 gim_tag(const vec4 value, const bvec4 is_nan, const uint nan_bits) {
+    return mix(value, vec4(uintBitsToFloat(nan_bits)), is_nan);
+}
+
+#endif
+
 uint gim_trace_operand(const uint worst, const vec4 value) {
-    uvec4 bits = floatBitsToUint(value) & uint(GIM_MAGNITUDE_BITS);
-    uint top = max(max(bits.x, bits.y), max(bits.z, bits.w));
-    return max(worst, top > gim_nan_bits + gim_tag_mask ? gim_infinity_bits : top);
+    return max(worst, gim_worst_bits(value));
 }
 
 vec4 gim_trace_result(const uint site, const uint worst, const vec4 value) {
-    uvec4 bits = floatBitsToUint(value) & uint(GIM_MAGNITUDE_BITS);
+    uvec4 bits = gim_magnitude_bits(value);
     bvec4 is_nan = greaterThan(bits, uvec4(gim_infinity_bits));
-    bool inherited = worst > gim_nan_bits;
+    bool inherited = worst > gim_infinity_bits;
     bool overflowed = any(equal(bits, uvec4(gim_infinity_bits)));
     overflowed = overflowed && worst < gim_infinity_bits;
     gim_first_infinity = overflowed && gim_first_infinity == 0u ? site : gim_first_infinity;
 #ifdef GIM_WATCH
-    gim_noteworthy = gim_noteworthy || overflowed || (any(is_nan) && !inherited);
+    bool has_watched_nan = any(is_nan) && inherited == gim_watches_passed_nan;
+    gim_noteworthy = gim_noteworthy || overflowed || has_watched_nan;
 #endif
-    return mix(value, vec4(uintBitsToFloat(inherited ? worst : gim_nan_bits + site)), is_nan);
+    return gim_tag(value, is_nan, inherited ? worst : gim_nan_bits + site);
 }
 
 // `condition` is a constant, so the compiler keeps only one of the tests.
@@ -58,9 +101,7 @@ void gim_trace_check(const uint site, const uint condition, const vec4 a, const 
 
 // The worst component's bits, the first overflow, and the first undefined call.
 uvec4 gim_trace_summary(const vec4 color) {
-    uvec4 bits = floatBitsToUint(color) & uint(GIM_MAGNITUDE_BITS);
-    uint top = max(max(bits.x, bits.y), max(bits.z, bits.w));
-    return uvec4(top, gim_first_infinity, gim_first_undefined, 0);
+    return uvec4(gim_worst_bits(color), gim_first_infinity, gim_first_undefined, 0);
 }
 
 #ifdef GIM_WATCH
@@ -76,6 +117,9 @@ void gim_trace_show(const uint site, const uint role, const uint rows, const uin
 void gim_keep_trace() {
     gim_trace_result(0u, gim_trace_operand(0u, vec4(0)), vec4(0));
     gim_trace_check(0u, 0u, vec4(0), vec4(0), vec4(0));
+#ifdef GIM_FINITE_TAGS
+    gim_trace_untag(vec4(0));
+#endif
 #ifdef GIM_WATCH
     gim_trace_watch();
     gim_trace_show(0u, 0u, 0u, 0u, vec4(0), vec4(0), vec4(0), vec4(0));

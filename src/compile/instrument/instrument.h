@@ -11,6 +11,7 @@ enum {
     GIM_MAGNITUDE_BITS = 0x7fffffff,
     GIM_INFINITY_BITS = 0x7f800000,
     GIM_NAN_BITS = 0x7fc00000,
+    GIM_MAX_TAG = 0x1fffff, /* the highest number of an operation that a NaN can carry */
 };
 
 /* The iterations after which an invocation's counted loops all stop. */
@@ -60,8 +61,11 @@ extern const gim_instrument GIM_INSTRUMENT_VERDICT;
 extern const gim_instrument GIM_INSTRUMENT_COST;
 /* Writes: the bits, without sign, of the colour's least finite component; the first operation that
  * overflowed; and the first undefined call. A NaN's bits are GIM_NAN_BITS plus the number of the
- * operation that made it. */
+ * operation that made it, unless it is a constant or the driver has lost its payload. */
 extern const gim_instrument GIM_INSTRUMENT_TRACE;
+/* Slower, and needs no payloads. Only its first word is of use, and a NaN that no operation has
+ * touched shows there as infinity. */
+extern const gim_instrument GIM_INSTRUMENT_FINITE_TRACE;
 
 /* Ends loops that run past GIM_LOOP_CAP. It has no output of its own, and goes with the colour or
  * with another instrument when a variant asks for a guard. */

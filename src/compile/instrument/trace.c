@@ -46,6 +46,9 @@ static const operation CORE[] = {
     {.code = SpvOpImageFetch, .name = "texelFetch"},
     {.code = SpvOpImageSampleImplicitLod, .name = "texture"},
     {.code = SpvOpImageSampleExplicitLod, .name = "texture"},
+    {.code = SpvOpImageSampleProjImplicitLod, .name = "textureProj"},
+    {.code = SpvOpImageSampleProjExplicitLod, .name = "textureProj"},
+    {.code = SpvOpImageGather, .name = "textureGather"},
 };
 
 static const operation EXTENDED[] = {
@@ -76,6 +79,13 @@ static const operation EXTENDED[] = {
     {.code = GLSLstd450Floor, .name = "floor"},
     {.code = GLSLstd450Ceil, .name = "ceil"},
     {.code = GLSLstd450Round, .name = "round"},
+    {.code = GLSLstd450RoundEven, .name = "roundEven"},
+    {.code = GLSLstd450Modf, .name = "modf"},
+    {.code = GLSLstd450ModfStruct, .name = "modf"},
+    {.code = GLSLstd450Frexp, .name = "frexp"},
+    {.code = GLSLstd450FrexpStruct, .name = "frexp"},
+    {.code = GLSLstd450Ldexp, .name = "ldexp"},
+    {.code = GLSLstd450FSign, .name = "sign"},
     {.code = GLSLstd450Trunc, .name = "trunc"},
     {.code = GLSLstd450FAbs, .name = "abs"},
     {.code = GLSLstd450FMin, .name = "min"},
@@ -84,6 +94,7 @@ static const operation EXTENDED[] = {
     {.code = GLSLstd450Length, .name = "length"},
     {.code = GLSLstd450Distance, .name = "distance"},
     {.code = GLSLstd450Cross, .name = "cross"},
+    {.code = GLSLstd450FaceForward, .name = "faceforward"},
     {.code = GLSLstd450Reflect, .name = "reflect"},
     {.code = GLSLstd450Refract, .name = "refract"},
     {.code = GLSLstd450Determinant, .name = "determinant"},
@@ -98,6 +109,7 @@ typedef struct {
     gim_module *module;
     GPtrArray *code;
     uint32_t operand, result, check, watch, show; /* the functions gim_trace_operand and so on */
+    uint32_t untag;                               /* 0 unless tags are finite */
     uint32_t float_type, vec4_type, uint_type, void_type;
 } tracer;
 
@@ -113,6 +125,9 @@ typedef struct {
     int count;
     uint32_t worst; /* the id of the bits of the least finite component among them */
 } wide_operands;
+
+/* Among the operands of OpExtInst. */
+enum { SECOND_ARGUMENT = 3 };
 
 #define EMIT(t, op, type, ...) GIM_EMIT((t)->module, (t)->code, op, type, __VA_ARGS__)
 #define CALL(t, type, ...) EMIT(t, SpvOpFunctionCall, type, __VA_ARGS__)
@@ -182,11 +197,23 @@ static uint32_t narrow(const tracer *t, const wide_value *wide, uint32_t type_id
                           wide->type.columns);
 }
 
+static bool is_extended(const gim_instruction *instruction, uint32_t number) {
+    return instruction->op == SpvOpExtInst && instruction->operands[1] == number;
+}
+
+/* The exponent of ldexp() becomes a float, so that a report shows it. */
+static uint32_t operand_to_show(const tracer *t, const gim_instruction *instruction, int index) {
+    uint32_t id = instruction->operands[index];
+    if (is_extended(instruction, GLSLstd450Ldexp) && index == SECOND_ARGUMENT)
+        return EMIT(t, SpvOpConvertSToF, instruction->type, id);
+    return id;
+}
+
 static wide_operands read_operands(const tracer *t, const gim_instruction *instruction) {
     wide_operands operands = {.worst = gim_module_uint(t->module, 0)};
     for (int i = 0; i < instruction->count && operands.count < GIM_COUNT(operands.values); i++) {
         wide_value *value = &operands.values[operands.count];
-        if (!instruction->is_id[i] || !widen(t, instruction->operands[i], value))
+        if (!instruction->is_id[i] || !widen(t, operand_to_show(t, instruction, i), value))
             continue;
         for (int column = 0; column < value->type.columns; column++)
             operands.worst =
@@ -217,30 +244,104 @@ static void record(const tracer *t, uint32_t site, gim_role role, const wide_val
          c[MIN(2, last)], c[last]);
 }
 
-/* Appends the code that follows an operation. Its users then get the tagged result. */
+/* Whether the instruction at most moves floats about, and so carries their tags along. */
+static bool only_copies(SpvOp op) {
+    switch (op) {
+    case SpvOpVariable:
+    case SpvOpStore:
+    case SpvOpFunctionCall:
+    case SpvOpReturnValue:
+    case SpvOpPhi:
+    case SpvOpSelect:
+    case SpvOpCopyObject:
+    case SpvOpTranspose:
+    case SpvOpVectorShuffle:
+    case SpvOpVectorExtractDynamic:
+    case SpvOpVectorInsertDynamic:
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeInsert: return true;
+    default: return false;
+    }
+}
+
+/* Appends an instruction of the user's. If tags are finite, it computes with NaN in their place. */
+static void append_untagged(const tracer *t, gim_instruction *instruction) {
+    bool computes_with_tags = t->untag && !only_copies(instruction->op);
+    for (int i = 0; computes_with_tags && i < instruction->count; i++) {
+        uint32_t id = instruction->operands[i];
+        wide_value value;
+        if (!instruction->is_id[i] || !widen(t, id, &value))
+            continue;
+        for (int column = 0; column < value.type.columns; column++)
+            value.columns[column] = CALL(t, t->vec4_type, t->untag, value.columns[column]);
+        instruction->operands[i] = narrow(t, &value, gim_type_id(t->module, id));
+    }
+    g_ptr_array_add(t->code, instruction);
+}
+
+/* One operation that is being traced. */
+typedef struct {
+    uint32_t site; /* the id of its number */
+    wide_operands operands;
+    bool is_watched;
+} traced_operation;
+
+/* Returns the id of a result with its NaNs tagged. One that is not made of floats stays. */
+static uint32_t tag(const tracer *t, const traced_operation *traced, uint32_t id) {
+    wide_value result;
+    if (!widen(t, id, &result))
+        return id;
+    const wide_operands *operands = &traced->operands;
+    for (int i = 0; i < result.type.columns; i++)
+        result.columns[i] =
+            CALL(t, t->vec4_type, t->result, traced->site, operands->worst, result.columns[i]);
+    if (traced->is_watched) {
+        for (int i = 0; i < operands->count; i++)
+            record(t, traced->site, GIM_ROLE_OPERAND, &operands->values[i]);
+        record(t, traced->site, GIM_ROLE_RESULT, &result);
+    }
+    return narrow(t, &result, gim_type_id(t->module, id));
+}
+
+/* Newer versions of glslang have modf() and frexp() return both their results in a struct. */
+static bool returns_pair(const gim_instruction *instruction) {
+    return is_extended(instruction, GLSLstd450ModfStruct) ||
+           is_extended(instruction, GLSLstd450FrexpStruct);
+}
+
+static uint32_t tag_pair(const tracer *t, const traced_operation *traced, uint32_t id) {
+    const gim_instruction *type = gim_type_of(t->module, id);
+    uint32_t first = tag(t, traced, EMIT(t, SpvOpCompositeExtract, type->operands[0], id, 0));
+    uint32_t second = tag(t, traced, EMIT(t, SpvOpCompositeExtract, type->operands[1], id, 1));
+    return EMIT(t, SpvOpCompositeConstruct, type->id, first, second);
+}
+
+static void tag_variable(const tracer *t, const traced_operation *traced, uint32_t pointer) {
+    uint32_t value = EMIT(t, SpvOpLoad, gim_pointee(t->module, pointer), pointer);
+    uint32_t tagged = tag(t, traced, value);
+    EMIT(t, SpvOpStore, 0, pointer, tagged);
+}
+
+/* Appends an operation and the code around it. Its users then get the tagged result. */
 static void trace(const tracer *t, gim_instruction *instruction, condition undefined_if,
                   uint32_t number, bool is_watched) {
     gim_module *module = t->module;
-    uint32_t site = gim_module_uint(module, number);
+    traced_operation traced = {.site = gim_module_uint(module, number),
+                               .operands = read_operands(t, instruction),
+                               .is_watched = is_watched};
     uint32_t public_id = gim_module_release_id(module, instruction);
-
-    wide_operands operands = read_operands(t, instruction);
+    append_untagged(t, instruction);
     if (is_watched)
         CALL(t, t->void_type, t->watch);
-    check_defined(t, site, undefined_if, &operands);
+    if (!t->untag)
+        check_defined(t, traced.site, undefined_if, &traced.operands);
 
-    wide_value result = {0};
-    widen(t, instruction->id, &result);
-    for (int i = 0; i < result.type.columns; i++)
-        result.columns[i] =
-            CALL(t, t->vec4_type, t->result, site, operands.worst, result.columns[i]);
-    if (is_watched) {
-        for (int i = 0; i < operands.count; i++)
-            record(t, site, GIM_ROLE_OPERAND, &operands.values[i]);
-        record(t, site, GIM_ROLE_RESULT, &result);
-    }
-    uint32_t tagged = narrow(t, &result, instruction->type);
+    uint32_t tagged = returns_pair(instruction) ? tag_pair(t, &traced, instruction->id)
+                                                : tag(t, &traced, instruction->id);
     gim_module_set_id(module, gim_module_get(module, tagged), public_id);
+    if (is_extended(instruction, GLSLstd450Modf))
+        tag_variable(t, &traced, instruction->operands[SECOND_ARGUMENT]);
 }
 
 static bool is_users(const GArray *tokens, const gim_instruction *instruction) {
@@ -261,6 +362,7 @@ static tracer new_tracer(gim_module *module) {
                 .code = g_ptr_array_new(),
                 .operand = gim_module_find(module, "gim_trace_operand"),
                 .result = gim_module_find(module, "gim_trace_result"),
+                .untag = gim_module_find(module, "gim_trace_untag"),
                 .check = gim_module_find(module, "gim_trace_check"),
                 .watch = gim_module_find(module, "gim_trace_watch"),
                 .show = gim_module_find(module, "gim_trace_show")};
@@ -274,12 +376,17 @@ static tracer new_tracer(gim_module *module) {
 static void rewrite(const gim_instrument_job *job) {
     tracer t = new_tracer(job->module);
     GIM_EACH_POINTER (gim_instruction, instruction, job->module->code) {
-        g_ptr_array_add(t.code, instruction);
+        if (!is_users(job->tokens, instruction)) {
+            g_ptr_array_add(t.code, instruction);
+            continue;
+        }
         const operation *known = identify(instruction);
         gim_type type;
-        if (!known || !is_floating(job->module, instruction->type, &type) ||
-            !is_users(job->tokens, instruction))
+        if (!known ||
+            !(returns_pair(instruction) || is_floating(job->module, instruction->type, &type))) {
+            append_untagged(&t, instruction);
             continue;
+        }
         gim_operation noted = {.token = instruction->token, .name = g_strdup(known->name)};
         g_array_append_val(job->operations, noted);
         int number = (int)job->operations->len;
@@ -292,6 +399,7 @@ static void define(const gim_instrument_options *options, GPtrArray *defines) {
     GIM_SHARE(defines, GIM_MAGNITUDE_BITS);
     GIM_SHARE(defines, GIM_INFINITY_BITS);
     GIM_SHARE(defines, GIM_NAN_BITS);
+    GIM_SHARE(defines, GIM_MAX_TAG);
     GIM_SHARE(defines, GIM_IF_BAD_POWER);
     GIM_SHARE(defines, GIM_IF_ZERO_VECTOR);
     GIM_SHARE(defines, GIM_IF_BAD_EDGES);
@@ -308,5 +416,19 @@ const gim_instrument GIM_INSTRUMENT_TRACE = {
     .output = "gim_trace_summary(color)",
     .keep = "gim_keep_trace();",
     .define = define,
+    .rewrite = rewrite,
+};
+
+static void define_finite(const gim_instrument_options *options, GPtrArray *defines) {
+    g_ptr_array_add(defines, g_strdup("GIM_FINITE_TAGS"));
+    define(options, defines);
+}
+
+const gim_instrument GIM_INSTRUMENT_FINITE_TRACE = {
+    .name = "finite trace",
+    .glsl = "instrument/trace.glsl",
+    .output = "gim_trace_summary(color)",
+    .keep = "gim_keep_trace();",
+    .define = define_finite,
     .rewrite = rewrite,
 };

@@ -1,0 +1,111 @@
+/* NaN tracing names the same operations whether or not the driver keeps a NaN's payload. */
+#include "unit.h"
+
+#include <gimbal/gimbal.h>
+
+#include "faulty_driver.h"
+
+/* Ends with a NULL message. */
+typedef struct {
+    int line;
+    const char *message;
+    int pixels;
+} origin;
+
+static void check_origins(const char *fault, const char *source, const origin *expected) {
+    gim_context *context = gim_context_create(-1, NULL);
+    assert_non_null(context);
+    set_driver_fault(fault);
+    gim_shader *shader = gim_shader_load(context, &(gim_shader_desc){.source = source}, NULL);
+    assert_non_null(shader);
+    assert_true(gim_shader_set_size(shader, 4, 2, NULL));
+    assert_true(gim_shader_draw(shader, NULL));
+    gim_nan_report *report = gim_shader_find_nan(shader, &(gim_area){0}, NULL);
+    assert_non_null(report);
+    for (size_t i = 0; i < report->finding_count; i++) {
+        const gim_finding *finding = &report->findings[i];
+        if (finding->diagnostic.severity != GIM_SEVERITY_ERROR)
+            continue;
+        assert_non_null(expected->message);
+        assert_string_equal(finding->diagnostic.message, expected->message);
+        assert_int_equal(finding->diagnostic.range.line, expected->line);
+        assert_int_equal(finding->pixels, expected->pixels);
+        expected++;
+    }
+    assert_null(expected->message);
+    gim_result_free(report);
+    gim_shader_destroy(&shader);
+    gim_context_destroy(&context);
+}
+
+static void check_on_each_driver(const char *source, const origin *expected) {
+    check_origins("", source, expected);
+    check_origins(LOSES_PAYLOADS("0x7fc00000u"), source, expected);
+    check_origins(LOSES_PAYLOADS("0x7fffffffu"), source, expected);
+}
+
+static void the_simulated_driver_does_lose_payloads(void **state) {
+    gim_context *context = gim_context_create(-1, NULL);
+    assert_non_null(context);
+    set_driver_fault(LOSES_PAYLOADS("0x7fffffffu"));
+    gim_shader *shader = gim_shader_load(context, &(gim_shader_desc){0}, NULL);
+    gim_value bits;
+    assert_true(gim_shader_eval(
+        shader, "floatBitsToUint(uintBitsToFloat(0x7fc00005u + uint(iFrame)))", &bits, NULL));
+    assert_true(bits.data[0] != 0x7fc00005);
+    gim_shader_destroy(&shader);
+    gim_context_destroy(&context);
+}
+
+static void harmless_nans_before_and_after_are_not_blamed(void **state) {
+    const char *source = "struct S { float v[2]; };\n"
+                         "void root(float x, out S s) { s.v[1] = sqrt(x); }\n"
+                         "void mainImage(out vec4 o, vec2 p) {\n"
+                         "  float before = log(-p.x); S s; root(p.x - 2., s);\n"
+                         "  float after = sqrt(-p.y); vec2 v = vec2(1, s.v[1]);\n"
+                         "  for (int i = 0; i < 3 + iFrame; i++) v = mat2(2, 1, 1, 2) * v.yx;\n"
+                         "  o = vec4(v, isnan(before), isnan(after)); }";
+    check_on_each_driver(
+        source, (origin[]){{.line = 2, .message = "sqrt(-1.5) makes NaN", .pixels = 4}, {0}});
+}
+
+static void each_pixel_has_its_own_origin(void **state) {
+    const char *source = "void mainImage(out vec4 o, vec2 p) {\n"
+                         "  float a = sqrt(-p.x);\n"
+                         "  float b = log(-p.y);\n"
+                         "  o.x = 2. * (p.x < 1. ? a : b); }";
+    check_on_each_driver(source,
+                         (origin[]){{.line = 2, .message = "sqrt(-0.5) makes NaN", .pixels = 2},
+                                    {.line = 3, .message = "log(-0.5) makes NaN", .pixels = 6},
+                                    {0}});
+}
+
+static void a_nan_still_steers_the_shader(void **state) {
+    const char *source = "void mainImage(out vec4 o, vec2 p) {\n"
+                         "  float a = sqrt(-p.x);\n"
+                         "  if (floatBitsToUint(a) << 1 > 0xff000000u) o.x = log(-p.y); }";
+    check_on_each_driver(
+        source, (origin[]){{.line = 3, .message = "log(-0.5) makes NaN", .pixels = 8}, {0}});
+}
+
+static void a_constant_is_blamed_only_when_it_is_the_cause(void **state) {
+    const char *source = "const float BAD = uintBitsToFloat(0x7fc00000u);\n"
+                         "void mainImage(out vec4 o, vec2 p) { o.y = float(isnan(sqrt(-p.x)));\n"
+                         "  o.x = p.x < 1. ? BAD : BAD + p.y; }";
+    const char *constant = "a constant that is not finite, such as 0.0 / 0.0, reaches the colour";
+    check_on_each_driver(source,
+                         (origin[]){{.line = 0, .message = constant, .pixels = 2},
+                                    {.line = 3, .message = "nan + 0.5 makes NaN", .pixels = 6},
+                                    {0}});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_simulated_driver_does_lose_payloads),
+        cmocka_unit_test(harmless_nans_before_and_after_are_not_blamed),
+        cmocka_unit_test(each_pixel_has_its_own_origin),
+        cmocka_unit_test(a_nan_still_steers_the_shader),
+        cmocka_unit_test(a_constant_is_blamed_only_when_it_is_the_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
