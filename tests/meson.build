@@ -20,7 +20,7 @@ foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'a
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
-foreach name : ['quirks', 'records', 'driver_glsl', 'nan_payloads']
+foreach name : ['quirks', 'records', 'driver_glsl', 'nan_payloads', 'self_test']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   examples = name == 'driver_glsl' ? [meson.project_source_root() / 'shaders/examples'] : []
   test(name, judge, args: [name + '.c', unit, examples], env: test_env, suite: 'unit', timeout: 120)
@@ -31,13 +31,15 @@ foreach name : ['clock', 'pacing', 'watcher', 'window_input']
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
-test('library', judge, args: ['-', gimbal, 'test', '--tap', meson.current_source_dir() / 'glsl'],
+test('self-test', judge, args: ['-', gimbal, 'info', '--check', '--tap'],
+     env: test_env, suite: 'glsl', timeout: 300)
+test('goldens', judge, args: ['-', gimbal, 'test', '--tap', meson.current_source_dir() / 'glsl'],
      env: test_env, suite: 'glsl', timeout: 300)
 
 foreach suite, names : {
   'cli': ['dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
-          'packages', 'known_failures'],
+          'packages', 'known_failures', 'devices'],
   'window': ['reload', 'input', 'overlay', 'desktop'],
 }
   foreach name : names

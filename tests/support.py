@@ -21,6 +21,8 @@ SOFTPIPE = {
     "MESA_GL_VERSION_OVERRIDE": "4.1",
     "MESA_GLSL_VERSION_OVERRIDE": "410",
 }
+# The driver itself prints this whenever it starts on SwiftShader.
+ZINK_WARNING = r"WARNING: Some incorrect rendering might occur .*\n"
 # An environment in which no OpenGL context can be made.
 NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent", "DISPLAY": ""}
 
@@ -52,7 +54,7 @@ def run(*args, status=0, env=None, binary=False, **options):
         env={**os.environ, **(env or {})},
         **options,
     )
-    result.stderr = result.stderr.decode()
+    result.stderr = re.sub(ZINK_WARNING, "", result.stderr.decode())
     result.stdout = result.stdout if binary else result.stdout.decode()
     assert result.returncode == status, result.stderr
     return result

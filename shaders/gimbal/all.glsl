@@ -22,7 +22,8 @@
 /// `meson test -C build --suite parity` runs every function on the GPU. Each is compared with
 /// cglm, or with C where cglm has no equivalent or is wrong, on 10,000 seeded inputs, and must
 /// stay finite on 2,000 degenerate ones. The tolerance is 1e-5, relative for values above 1
-/// (1e-4 for `gim_project`). A new function needs a `///` comment, a row in
+/// (1e-4 for `gim_project`), times the device's [tolerance factor](commands.md#checking-a-device).
+/// A new function needs a `///` comment, a row in
 /// `tests/parity/table.inc` and a reference; `scripts/reference.py` then rewrites this page.
 
 #include <gimbal/vector.glsl>

@@ -20,6 +20,7 @@ app_sources = window_sources + files(
   'cli/render.c',
   'cli/run.c',
   'cli/run_report.c',
+  'cli/self_test.c',
   'cli/test.c',
   'cli/test_document.c',
   'cli/test_files.c',

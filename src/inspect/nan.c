@@ -191,8 +191,7 @@ static gim_finding describe(const search *s, gim_program *watching, const culpri
     gim_finding finding = {
         .diagnostic = {.severity = is_undefined ? GIM_SEVERITY_WARNING : GIM_SEVERITY_ERROR,
                        .code = is_undefined ? GIM_CODE_UNDEFINED : GIM_CODE_NON_FINITE,
-                       .message =
-                           "a constant that is not finite, such as 0.0 / 0.0, reaches the colour",
+                       .message = "a constant or an input that is not finite reaches the colour",
                        .range = {.path = "", .source_line = ""}},
         .pixels = found->pixels,
         .x = found->x,
@@ -206,7 +205,7 @@ static gim_finding describe(const search *s, gim_program *watching, const culpri
     finding.diagnostic.range = gim_call_range(s->traced->assembly, operation->token, arena);
     GIM_SET(watching, "gim_watches_passed_nan", false);
     read_operands(s, watching, found, &finding);
-    /* An operation that made no NaN is blamed only as the first to use a constant one. */
+    /* An operation that made no NaN is blamed only as the first to use one from outside. */
     if (found->problem == MAKES_NAN && !finding.result) {
         GIM_SET(watching, "gim_watches_passed_nan", true);
         read_operands(s, watching, found, &finding);

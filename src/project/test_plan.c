@@ -2,6 +2,9 @@
 
 #include "base/value.h"
 
+/* In pixels. A comparison's work grows with its square. */
+enum { MAX_SHIFT = 4 };
+
 bool gim_is_test_file(const char *path) {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     return g_str_has_suffix(lower, ".test.glsl");
@@ -93,6 +96,8 @@ static bool read_option(gim_test_plan *plan, gim_test *test, const char *name, c
         return gim_number_read(value, 0, 255, &test->mean, err);
     if (test->is_golden && gim_equal(name, "max"))
         return gim_number_read(value, 0, 255, &test->max, err);
+    if (test->is_golden && gim_equal(name, "shift"))
+        return gim_integer_read(value, 0, MAX_SHIFT, &test->shift, err);
     if (test->is_golden && gim_equal(name, "pass")) {
         test->pass = value;
         return true;

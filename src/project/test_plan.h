@@ -27,6 +27,7 @@ typedef struct {
     /* Of a golden image: */
     const char *shader, *golden, *pass;
     double mean, max; /* tolerances, of 255 */
+    int shift;        /* the pixels by which a part of the picture may be out of place */
 } gim_test;
 
 typedef struct {

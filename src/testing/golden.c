@@ -6,12 +6,28 @@ typedef struct {
     double mean, max;
 } difference;
 
+/* The least difference between a channel of a's pixel and of b's pixels within `shift` of it. */
+static int nearest_gap(const gim_image *a, const gim_image *b, size_t component, int shift) {
+    int x = (int)(component / 4 % a->width);
+    int y = (int)(component / 4 / a->width);
+    int own = ((const uint8_t *)a->data)[component];
+    const uint8_t *channel = (const uint8_t *)b->data + component % 4;
+    int gap = UINT8_MAX;
+    for (int row = MAX(y - shift, 0); row <= MIN(y + shift, b->height - 1); row++)
+        for (int column = MAX(x - shift, 0); column <= MIN(x + shift, b->width - 1); column++)
+            gap = MIN(gap, abs(own - channel[4 * ((size_t)row * b->width + column)]));
+    return gap;
+}
+
 /* Over red, green and blue. `marks` gets the differences, brightened so that small ones show. */
-static difference compare(const gim_image *a, const gim_image *b, gim_image *marks) {
+static difference compare(const gim_image *a, const gim_image *b, int shift, gim_image *marks) {
     difference found = {0};
     size_t count = (size_t)a->width * a->height;
     for (size_t i = 0; i < 4 * count; i++) {
-        int gap = i % 4 == 3 ? 0 : abs(((uint8_t *)a->data)[i] - ((uint8_t *)b->data)[i]);
+        int gap = 0;
+        /* Looking both ways finds a line that is missing as well as one that is new. */
+        if (i % 4 != 3 && ((uint8_t *)a->data)[i] != ((uint8_t *)b->data)[i])
+            gap = MAX(nearest_gap(a, b, i, shift), nearest_gap(b, a, i, shift));
         found.mean += gap / (3.0 * (double)count);
         found.max = MAX(found.max, gap);
         ((uint8_t *)marks->data)[i] = (uint8_t)sqrt(255.0 * gap);
@@ -36,7 +52,7 @@ static bool matches(const gim_test *test, const gim_image *actual, gim_image **m
                         test->golden, golden->width, golden->height, actual->width, actual->height);
     gim_image_flip(golden);
     *marks = gim_image_new(actual->width, actual->height, 1, 4, false);
-    difference found = compare(actual, golden, *marks);
+    difference found = compare(actual, golden, test->shift, *marks);
     return (found.mean <= test->mean && found.max <= test->max) ||
            gim_fail(err, GIM_CODE_GOLDEN_DIFFERS,
                     "the picture differs by a mean of %.3f (%g allowed) and at most %g (%g "

@@ -1,5 +1,7 @@
 engine_sources += files(
   'assertions.c',
   'golden.c',
+  'precision.c',
+  'self_test.c',
   'test_run.c',
 )

@@ -7,8 +7,8 @@ gim_shader *gim_test_open(const gim_test_run *run, const char *path) {
     gim_shader_desc desc = run->desc.shader;
     desc.path = path;
     desc.source = NULL;
-    return gim_shader_open(run->context, &desc,
-                           &(gim_shader_options){.settings = run->desc.settings});
+    gim_shader_options options = {.provider = run->desc.provider, .settings = run->desc.settings};
+    return gim_shader_open(run->context, &desc, &options);
 }
 
 bool gim_test_configure(gim_shader *shader, const gim_test *test, gim_error *err) {

@@ -84,9 +84,13 @@ def test_a_nan_from_a_buffer_is_blamed_on_its_fetch():
 )
 def test_the_rarer_built_ins_are_traced(call, operation, message):
     write("b.glsl", img("o += sqrt(-p.x);"))
+    write(
+        "v.glsl",
+        "flat out float bad; void main() { bad = sqrt(-1. - iTime); gl_Position = vec4(iPosition, 1); }",
+    )
     path = shader(
-        '#version 410\n#iChannel0 "b.glsl"\n'
-        + img(f"float whole, bad = uintBitsToFloat(0x7fc00000u);\no.x = {call};")
+        '#version 410\n#iChannel0 "b.glsl"\n#iVertex "v.glsl"\nflat in float bad; float whole;'
+        + img(f"o.x = {call};")
     )
     (origin,) = document("probe", path, "--nan", "--size", "1x1", status=1)["origins"]
     assert (origin["line"], origin["operation"]) == (4, operation)

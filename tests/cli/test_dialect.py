@@ -194,7 +194,13 @@ def test_same_input_gives_same_bytes_whatever_the_cache_holds(tmp_path):
     first = draw(cache)
     entries = {entry: entry.read_bytes() for entry in (cache / "gimbal").iterdir()}
     assert entries and first.any() and np.array_equal(draw(cache), first)
+    # The first run guesses the driver, and may have left a translation for the wrong one.
     for entry, intact in entries.items():
+        if b'"fragment"' in intact:
+            entry.unlink()
+    draw(cache)
+    for entry in list((cache / "gimbal").iterdir()):
+        intact = entries[entry]
         altered = bytearray(intact)
         altered[len(intact) // 2] ^= 1
         for damaged in (b"", intact[: len(intact) // 2], altered):

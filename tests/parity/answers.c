@@ -40,7 +40,7 @@ static bool holds(gim_shader *shader, int number, const answer *known, GString *
     value got = {0};
     value want = value_of(known->want);
     gpu_evaluate(shader, number, "", NULL, &got, 1);
-    if (value_error(&got, &want) <= value_tolerance(known->tolerance))
+    if (value_error(&got, &want) <= gpu_tolerance(known->tolerance))
         return true;
     g_string_append_printf(report, "%s FAILED\n  %s\n  got  ", known->name, known->expression);
     value_append(report, &got, VALUE_FLOATS);
@@ -50,7 +50,8 @@ static bool holds(gim_shader *shader, int number, const answer *known, GString *
     return false;
 }
 
-int answers_check(const char *library, const answer *answers, const char *name, GString *report) {
+int answers_check(const char *library, const char *name, GString *report) {
+    const answer *answers = TRAPS;
     int failed = 0;
     while (answers->name) {
         const answer *batch[ANSWERS_PER_SHADER];

@@ -10,13 +10,12 @@ typedef struct {
     double tolerance; /* the largest value_error allowed; 0 means the default */
 } answer;
 
-/* Each ends with a NULL name. */
-extern const answer KNOWN_ANSWERS[];
-/* Inputs on which the widely copied forms of these helpers go wrong, named by the mistake. */
+/* Inputs on which the widely copied forms of these helpers go wrong, named by the mistake. Ends
+ * with a NULL name. The plainer answers are in shaders/self-test/answers.test.glsl. */
 extern const answer TRAPS[];
 
-/* Checks the answers called `name`, or all for NULL, and returns how many failed. */
-int answers_check(const char *library, const answer *answers, const char *name, GString *report);
+/* Checks the traps called `name`, or all for NULL, and returns how many failed. */
+int answers_check(const char *library, const char *name, GString *report);
 
 /* perspective(45°, 16/9, 0.1, 3), T(0, 0, -1.5)·Ry(1) and their product, as rows. The product's
  * 1.396552 is often printed as 1.39. */

@@ -69,7 +69,7 @@ bool compare_seeded(gim_shader *shader, const entry *row, GString *report) {
     static arguments inputs[SEEDED_INPUTS];
     static value got[SEEDED_INPUTS];
     sample(shader, row, false, inputs, got, SEEDED_INPUTS);
-    double tolerance = value_tolerance(row->tolerance);
+    double tolerance = gpu_tolerance(row->tolerance);
     double worst = 0;
     int culprit = 0;
     for (int n = 0; n < SEEDED_INPUTS; n++) {

@@ -7,11 +7,12 @@
 enum { INPUT_FLOATS = 3840, CASE_VECTORS = 9, FRAME_FLOATS = 4 * GPU_WIDTH * GPU_HEIGHT };
 
 static gim_context *context;
+static gim_precision precision;
 
 int gpu_setup(void **state) {
     gim_error err = {0};
     context = gim_context_create(-1, &err);
-    if (!context)
+    if (!context || !gim_context_measure_precision(context, &precision, &err))
         fail_with(&err);
     print_message("renderer: %s\n", gim_context_renderer(context));
     return 0;
@@ -20,6 +21,10 @@ int gpu_setup(void **state) {
 int gpu_teardown(void **state) {
     gim_context_destroy(&context);
     return 0;
+}
+
+double gpu_tolerance(double stated) {
+    return (stated > 0 ? stated : 1e-5) * precision.tolerance_factor;
 }
 
 gim_shader *gpu_load(const char *library, const gim_shader_desc *desc, int width, int height) {

@@ -12,6 +12,9 @@ enum { GPU_WIDTH = 48, GPU_HEIGHT = 20 };
 int gpu_setup(void **state);
 int gpu_teardown(void **state);
 
+/* The tolerance of a table's row on this device. 0 stands for the default of 1e-5. */
+double gpu_tolerance(double stated);
+
 /* `library` is the folder that holds gimbal/. */
 gim_shader *gpu_load(const char *library, const gim_shader_desc *desc, int width, int height);
 void gpu_set(gim_shader *shader, const char *name, double number);

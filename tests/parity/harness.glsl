@@ -54,9 +54,7 @@ vec3 normal_of_bowl(vec3 p, vec3 center) {
     return GIM_NORMAL(bowl, p, 0.25);
 }
 
-// For the known answers.
-float ball(vec3 p) { return gim_sdf_sphere(p, one); }
-vec3 where(mat4 m, vec3 p) { return gim_transform_point(m, p); }
+// For the traps.
 gim_ray down_z(vec3 origin) { return gim_ray(origin, vec3(0, 0, -one)); }
 vec3 span_of(gim_hit h) { return vec3(h.hit, h.span); }
 vec3 in_cube(gim_ray ray) { return span_of(gim_ray_box(ray, vec3(-one), vec3(one))); }

@@ -6,7 +6,7 @@ parity_deps = [gimbal_dep, cglm_dep, cmocka_dep]
 
 parity = static_library(
   'parity',
-  'answers.c', 'compare.c', 'domain.c', 'gpu.c', 'known_answers.c', 'library.c',
+  'answers.c', 'compare.c', 'domain.c', 'gpu.c', 'library.c',
   'reference_camera.c', 'reference_ray.c', 'reference_rotation.c', 'reference_transform.c',
   'table.c', 'traps.c', 'value.c',
   c_args: parity_args,

@@ -74,7 +74,7 @@ static void check_is_caught(const mutation *mistake, const char *library) {
     if (mistake->degenerate)
         assert_false(compare_degenerate(shader, row, report));
     else
-        assert_true(answers_check(library, TRAPS, mistake->name, report) > 0);
+        assert_true(answers_check(library, mistake->name, report) > 0);
     gim_shader_destroy(&shader);
     g_print("caught, as it should be:\n%s", report->str);
 }

@@ -19,10 +19,6 @@ double value_error(const value *got, const value *want) {
     return worst;
 }
 
-double value_tolerance(double stated) {
-    return stated > 0 ? stated : 1e-5;
-}
-
 void value_append(GString *text, const value *v, int floats) {
     while (floats > 4 && v->raw[floats - 1] == 0)
         floats--;

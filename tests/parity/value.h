@@ -37,7 +37,5 @@ typedef struct {
 value value_of(const double numbers[VALUE_FLOATS]);
 /* The largest of |got - want| / max(1, |want|). Infinite if either holds a NaN or an infinity. */
 double value_error(const value *got, const value *want);
-/* The tolerance of a table's row, where 0 stands for the default of 1e-5. */
-double value_tolerance(double stated);
 /* Prints the first `floats` floats, leaving out trailing zeros beyond the fourth. */
 void value_append(GString *text, const value *v, int floats);

@@ -12,12 +12,19 @@ typedef struct {
     int pixels;
 } origin;
 
+static const char *provide_vertex_stage(void *unused, const char *path) {
+    if (!g_str_has_suffix(path, "nan.vert.glsl"))
+        return NULL;
+    return "flat out float bad;"
+           "void main() { bad = sqrt(-1. - iTime); gl_Position = vec4(iPosition, 1); }";
+}
+
 static void check_origins(const char *fault, const char *source, const origin *expected) {
     gim_context *context = gim_context_create(-1, NULL);
     assert_non_null(context);
     set_driver_fault(fault);
-    gim_shader *shader = gim_shader_load(context, &(gim_shader_desc){.source = source}, NULL);
-    assert_non_null(shader);
+    gim_shader_options options = {.provider = {.read = provide_vertex_stage}};
+    gim_shader *shader = gim_shader_open(context, &(gim_shader_desc){.source = source}, &options);
     assert_true(gim_shader_set_size(shader, 4, 2, NULL));
     assert_true(gim_shader_draw(shader, NULL));
     gim_nan_report *report = gim_shader_find_nan(shader, &(gim_area){0}, NULL);
@@ -88,13 +95,13 @@ static void a_nan_still_steers_the_shader(void **state) {
         source, (origin[]){{.line = 3, .message = "log(-0.5) makes NaN", .pixels = 8}, {0}});
 }
 
-static void a_constant_is_blamed_only_when_it_is_the_cause(void **state) {
-    const char *source = "const float BAD = uintBitsToFloat(0x7fc00000u);\n"
-                         "void mainImage(out vec4 o, vec2 p) { o.y = float(isnan(sqrt(-p.x)));\n"
-                         "  o.x = p.x < 1. ? BAD : BAD + p.y; }";
-    const char *constant = "a constant that is not finite, such as 0.0 / 0.0, reaches the colour";
+static void an_input_is_blamed_only_when_it_is_the_cause(void **state) {
+    const char *source = "#iVertex \"nan.vert.glsl\"\n"
+                         "flat in float bad; void mainImage(out vec4 o, vec2 p) {\n"
+                         "  o.y = float(isnan(sqrt(-p.x))); o.x = p.x < 1. ? bad : bad + p.y; }";
+    const char *input = "a constant or an input that is not finite reaches the colour";
     check_on_each_driver(source,
-                         (origin[]){{.line = 0, .message = constant, .pixels = 2},
+                         (origin[]){{.line = 0, .message = input, .pixels = 2},
                                     {.line = 3, .message = "nan + 0.5 makes NaN", .pixels = 6},
                                     {0}});
 }
@@ -105,7 +112,7 @@ int main(void) {
         cmocka_unit_test(harmless_nans_before_and_after_are_not_blamed),
         cmocka_unit_test(each_pixel_has_its_own_origin),
         cmocka_unit_test(a_nan_still_steers_the_shader),
-        cmocka_unit_test(a_constant_is_blamed_only_when_it_is_the_cause),
+        cmocka_unit_test(an_input_is_blamed_only_when_it_is_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@ uint gim_first_undefined, gim_first_infinity;
 // Whether the watched operation in hand overflowed, made a NaN or was undefined.
 bool gim_noteworthy;
 // Set to watch for a NaN that an operation passes on, in place of one that it makes.
-uniform bool gim_watches_passed_nan;
+uniform int gim_watches_passed_nan;
 
 const uint gim_infinity_bits = uint(GIM_INFINITY_BITS);
 const uint gim_nan_bits = uint(GIM_NAN_BITS);
@@ -52,7 +52,7 @@ vec4 gim_tag(const vec4 value, const bvec4 is_nan, const uint nan_bits) {
 
 #else
 
-// A NaN with no tag stays so, since it may be a constant or may have lost one.
+// A NaN with no tag stays so, since it may be an input or may have lost one.
 uint gim_worst_bits(const vec4 value) { return gim_largest(gim_magnitude_bits(value)); }
 
 vec4 gim_tag(const vec4 value, const bvec4 is_nan, const uint nan_bits) {
@@ -73,7 +73,7 @@ vec4 gim_trace_result(const uint site, const uint worst, const vec4 value) {
     overflowed = overflowed && worst < gim_infinity_bits;
     gim_first_infinity = overflowed && gim_first_infinity == 0u ? site : gim_first_infinity;
 #ifdef GIM_WATCH
-    bool has_watched_nan = any(is_nan) && inherited == gim_watches_passed_nan;
+    bool has_watched_nan = any(is_nan) && inherited == bool(gim_watches_passed_nan);
     gim_noteworthy = gim_noteworthy || overflowed || has_watched_nan;
 #endif
     return gim_tag(value, is_nan, inherited ? worst : gim_nan_bits + site);

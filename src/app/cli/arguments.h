@@ -87,8 +87,8 @@ struct gim_arguments {
     gim_number_argument shutter;
     gim_shard_argument shard;
 
-    /* check, uniforms and probe */
-    bool portable, nan;
+    /* check, uniforms, probe and info */
+    bool portable, nan, check;
     GPtrArray *expect;
     gim_pixel_argument pixel;
 

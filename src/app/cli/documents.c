@@ -234,7 +234,7 @@ static json_t *host_uniforms_json(void) {
     return array;
 }
 
-void gim_document_info(const gim_info_summary *summary) {
+json_t *gim_info_json(const gim_info_summary *summary) {
     json_t *devices = json_array();
     for (int i = 0; i < summary->device_count; i++)
         json_array_append_new(devices, device_json(&summary->devices[i], i));
@@ -244,6 +244,7 @@ void gim_document_info(const gim_info_summary *summary) {
                             json_integer(summary->limits[i].value));
     json_t *document = json_object();
     json_object_set_new(document, "version", json_string(gim_version()));
+    json_object_set_new(document, "system", gim_json_text(summary->system));
     json_object_set_new(document, "renderer", gim_json_text(summary->renderer));
     json_object_set_new(document, "devices", devices);
     json_object_set_new(document, "ffmpeg",
@@ -252,5 +253,5 @@ void gim_document_info(const gim_info_summary *summary) {
     json_object_set_new(document, "cache", gim_json_text(summary->cache));
     json_object_set_new(document, "limits", limits);
     json_object_set_new(document, "uniforms", host_uniforms_json());
-    gim_json_print(document);
+    return document;
 }

@@ -76,7 +76,7 @@ typedef struct {
 } gim_listed_limit;
 
 typedef struct {
-    const char *renderer;
+    const char *system, *renderer;
     const gim_listed_device *devices;
     int device_count;
     const char *ffmpeg; /* NULL if it was not found */
@@ -86,4 +86,5 @@ typedef struct {
     int limit_count;
 } gim_info_summary;
 
-void gim_document_info(const gim_info_summary *summary);
+/* A new object, to which --check adds. */
+json_t *gim_info_json(const gim_info_summary *summary);

@@ -1,5 +1,8 @@
+#include <uv.h>
+
 #include "cli/commands.h"
-#include "cli/documents.h"
+#include "cli/json.h"
+#include "cli/self_test.h"
 
 static const gim_listed_limit LIMITS[] = {
     {.name = "source_bytes", .value = GIM_MAX_SOURCE_BYTES},
@@ -41,6 +44,14 @@ static const char *find_renderer(const gim_arguments *arguments, const gim_info_
     return renderer;
 }
 
+static char *describe_system(void) {
+    uv_utsname_t kernel = {0};
+    uv_os_uname(&kernel);
+    g_autofree char *name = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
+    return g_strdup_printf("%s; %s %s; %s", name ? name : "unknown", kernel.sysname, kernel.release,
+                           kernel.machine);
+}
+
 static void print_device(const gim_listed_device *device, int number) {
     const gim_device_info *info = &device->info;
     if (device->error)
@@ -53,17 +64,33 @@ static void print_device(const gim_listed_device *device, int number) {
 
 static void print_summary(const gim_info_summary *summary) {
     printf("gimbal %s\n", gim_version());
+    gim_print_line(stdout, "system: %s", summary->system);
     for (int i = 0; i < summary->device_count; i++)
         print_device(&summary->devices[i], i);
     gim_print_line(stdout, "renderer: %s", summary->renderer);
     gim_print_line(stdout, "ffmpeg: %s", summary->ffmpeg ? summary->ffmpeg : "not found");
     printf("sound devices: %s\n", summary->has_portaudio ? "through PortAudio" : "not built in");
     gim_print_line(stdout, "cache: %s", summary->cache);
+}
+
+static bool report(const gim_arguments *arguments, const gim_info_summary *summary,
+                   gim_exit_status *status, gim_error *err) {
+    if (!arguments->json && !arguments->tap)
+        print_summary(summary);
+    if (arguments->check)
+        return gim_cli_self_test(arguments, summary, status, err);
+    if (arguments->json) {
+        gim_json_print(gim_info_json(summary));
+        return true;
+    }
     for (int i = 0; i < summary->limit_count; i++)
         printf("limit on %s: %d\n", summary->limits[i].name, summary->limits[i].value);
+    return true;
 }
 
 bool gim_command_info(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {
+    if (arguments->tap && !arguments->check)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "--tap needs --check");
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
     int count = gim_device_count();
     /* Even with none listed, the default one may open. */
@@ -84,10 +111,9 @@ bool gim_command_info(const gim_arguments *arguments, gim_exit_status *status, g
     char *cache = gim_compiler_cache_folder();
     summary.ffmpeg = ffmpeg;
     summary.cache = cache;
-    if (arguments->json)
-        gim_document_info(&summary);
-    else
-        print_summary(&summary);
+    g_autofree char *system = describe_system();
+    summary.system = system;
+    bool finished = report(arguments, &summary, status, err);
     gim_free(cache);
-    return true;
+    return finished;
 }

@@ -79,10 +79,10 @@ void gim_test_document_add(gim_test_document *document, const gim_test_result *r
     json_array_append_new(document->tests, object);
 }
 
-void gim_test_document_print(const gim_test_document *document, int passed, int failed) {
+json_t *gim_test_document_json(const gim_test_document *document, int passed, int failed) {
     json_t *object = json_object();
     json_object_set_new(object, "passed", json_integer(passed));
     json_object_set_new(object, "failed", json_integer(failed));
     json_object_set(object, "tests", document->tests);
-    gim_json_print(object);
+    return object;
 }

@@ -1,7 +1,7 @@
 /* The JSON document of `gimbal test`, built up one result at a time. */
 #pragma once
 
-#include "base/base.h"
+#include "base/json.h"
 #include "gimbal/gimbal.h"
 
 typedef struct gim_test_document gim_test_document;
@@ -10,5 +10,6 @@ gim_test_document *gim_test_document_new(void);
 /* `repeat` is the command that runs the failed case again, or NULL. */
 void gim_test_document_add(gim_test_document *document, const gim_test_result *result,
                            const char *repeat);
-void gim_test_document_print(const gim_test_document *document, int passed, int failed);
+/* A new object with the counts and the results so far. */
+json_t *gim_test_document_json(const gim_test_document *document, int passed, int failed);
 void gim_test_document_free(gim_test_document *document);

@@ -2,6 +2,7 @@
 
 #include "advice.h"
 #include "base/file.h"
+#include "cli/json.h"
 #include "cli/print.h"
 
 void gim_test_report_init(gim_test_report *report, const gim_arguments *arguments) {
@@ -17,7 +18,8 @@ void gim_test_report_clear(gim_test_report *report) {
 
 /* The command that runs a property test's first failed case again; NULL for any other result. */
 static char *repeat_command(const gim_test_report *report, const gim_test_result *result) {
-    if (!result->is_property || !result->failed_cases)
+    /* The self-test's files are built in, so no command could name them. */
+    if (!result->is_property || !result->failed_cases || report->arguments->check)
         return NULL;
     g_autofree char *path = g_utf8_make_valid(result->file, -1);
     g_autofree char *quoted = g_shell_quote(path);
@@ -156,6 +158,6 @@ bool gim_test_report_end(const gim_test_report *report, gim_error *err) {
     else if (!arguments->json)
         gim_print_line(stdout, "%d passed, %d failed", report->passed, report->failed);
     else if (written)
-        gim_test_document_print(report->document, report->passed, report->failed);
+        gim_json_print(gim_test_document_json(report->document, report->passed, report->failed));
     return written;
 }

@@ -61,7 +61,7 @@ extern const gim_instrument GIM_INSTRUMENT_VERDICT;
 extern const gim_instrument GIM_INSTRUMENT_COST;
 /* Writes: the bits, without sign, of the colour's least finite component; the first operation that
  * overflowed; and the first undefined call. A NaN's bits are GIM_NAN_BITS plus the number of the
- * operation that made it, unless it is a constant or the driver has lost its payload. */
+ * operation that made it, unless it was an input or the driver has lost its payload. */
 extern const gim_instrument GIM_INSTRUMENT_TRACE;
 /* Slower, and needs no payloads. Only its first word is of use, and a NaN that no operation has
  * touched shows there as infinity. */

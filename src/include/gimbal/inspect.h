@@ -48,7 +48,7 @@ GIM_API gim_probe *gim_shader_probe(gim_shader *shader, const gim_area *area, in
 /* An operation that made NaN or infinity (an error), or whose result is undefined (a warning). */
 typedef struct {
     gim_diagnostic diagnostic;
-    const char *operation; /* NULL, with no range, where a constant is to blame */
+    const char *operation; /* NULL, with no range, where a constant or an input is to blame */
     int pixels;            /* how many it affects */
     int x, y;              /* the first of them, which the values below are from */
     const gim_value *operands;

@@ -1,4 +1,4 @@
-/* libgimbal: running *.test.glsl files. */
+/* libgimbal: running *.test.glsl files, and testing a device. */
 #ifndef GIMBAL_TESTING_H
 #define GIMBAL_TESTING_H
 
@@ -23,7 +23,8 @@ typedef struct {
 typedef enum {
     GIM_TEST_FUNCTION,
     GIM_TEST_GOLDEN,
-    GIM_TEST_FILE, /* stands for a file whose tests could not be run */
+    GIM_TEST_FILE,     /* stands for a file whose tests could not be run */
+    GIM_TEST_BUILT_IN, /* a part of the self-test that is not written in GLSL */
 } gim_test_kind;
 
 typedef struct {
@@ -50,6 +51,7 @@ typedef struct {
 /* The run borrows the pointers. */
 typedef struct {
     gim_shader_desc shader;       /* for every file; its path is not used */
+    gim_provider provider;        /* of source files; zero reads the disk */
     const gim_settings *settings; /* under each test's own; may be NULL */
     const char *filter;           /* a part of a test's name, or a pattern with * and ? */
     int seed;
@@ -80,6 +82,40 @@ GIM_API bool gim_test_run_check_report(const gim_test_run *run, const char *path
 /* Runs the files in turn. A test that fails, or a file that is not valid, is a result. False means
  * that no more can run: there is no OpenGL, or an update may not write one of its golden images. */
 GIM_API bool gim_test_run_all(gim_test_run *run, gim_error *err);
+
+typedef struct {
+    const char *expression; /* such as "sin(x)" */
+    double error;           /* the largest found; infinite for a result that is not a number */
+    bool is_relative;
+} gim_function_error;
+
+enum { GIM_MEASURED_FUNCTIONS = 8 };
+/* A function that is further off than this fails the self-test. */
+#define GIM_MAX_ERROR 1e-3
+
+typedef struct {
+    gim_function_error functions[GIM_MEASURED_FUNCTIONS];
+    /* What to multiply a tolerance by, for a result that goes through sin, cos or atan. It is 1
+     * where those are as precise as llvmpipe's, and stops growing at GIM_MAX_ERROR. */
+    double tolerance_factor;
+} gim_precision;
+
+/* Compares the device's built-in functions with the C library's. */
+GIM_API bool gim_context_measure_precision(gim_context *context, gim_precision *precision,
+                                           gim_error *err);
+
+/* As in gim_test_desc. */
+typedef struct {
+    void (*starting)(void *self, const char *file, const char *name);
+    void (*finished)(void *self, gim_test_result *result);
+    void *self;
+} gim_self_test_desc;
+
+/* Tests the device for a few seconds: its precision, read-back, NaN tracing, buffers and the GLSL
+ * library. A failed test is a result, and false means that there is no OpenGL. If the precision
+ * could not be measured, its expressions are NULL. */
+GIM_API bool gim_self_test(gim_context *context, const gim_self_test_desc *desc,
+                           gim_precision *precision, gim_error *err);
 
 #ifdef __cplusplus
 }

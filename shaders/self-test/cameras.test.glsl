@@ -1,5 +1,6 @@
 #include <gimbal/camera.glsl>
 #include <gimbal/frustum.glsl>
+#include "tolerance.glsl"
 
 void expect_rigid(mat4 pose) {
     expect_near(gim_pose_inverse(pose) * pose, mat4(1), 1e-4);
@@ -23,7 +24,7 @@ void test_the_morph_ends_in_a_cube(float size) {
     mat4 eye_from_clip = inverse(gim_perspective(0.75, 1.0, 2.0, far));
     for (int i = 0; i < 8; i++) {
         vec3 corner = gim_frustum_morph(gim_frustum_corner(eye_from_clip, i), 0.75, 2.0, size, 1.0);
-        expect_near(abs(corner + vec3(0, 0, 2.0 + half_side)), vec3(half_side), 1e-4);
+        expect_near(abs(corner + vec3(0, 0, 2.0 + half_side)), vec3(half_side), trig(1e-4));
     }
 }
 
@@ -53,5 +54,5 @@ void test_orthographic_host_rays_are_parallel(vec2 place) {
 #pragma gimbal test --orbit 130,-40,9 --target 1,2,3 --roll 25
 void test_the_host_orbits_as_the_library_does() {
     mat4 pose = gim_orbit_pose(vec3(1, 2, 3), radians(130.0), radians(-40.0), 9.0);
-    expect_near(iView, gim_pose_inverse(gim_roll(pose, radians(25.0))), 1e-5);
+    expect_near(iView, gim_pose_inverse(gim_roll(pose, radians(25.0))), trig(1e-5));
 }
