@@ -13,6 +13,12 @@ typedef struct gim_watcher gim_watcher;
 gim_watcher *gim_watcher_new(uv_loop_t *loop, int quiet_ms, bool (*matters)(const char *name),
                              void (*changed)(void *self, gim_watcher *watcher), void *self);
 
+/* On macOS a watch receives the events of everything below its folder, and each new watch restarts
+ * them all. So there a watcher is sparing from the start: it keeps the watches that it still needs,
+ * and does not watch for a change to a folder on the way that exists. Call it before the first
+ * gim_watcher_set. */
+void gim_watcher_be_sparing(gim_watcher *watcher);
+
 /* Replaces what is watched with these strings. A path need not exist; one that ends in a slash is a
  * folder. If a path is new, `changed` is called once more, since it could have changed after it was
  * read. After a failure, the paths that can be watched still are. */

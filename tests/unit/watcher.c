@@ -172,6 +172,44 @@ static void a_circle_of_links_is_no_error(void **state) {
     expect_call(*state);
 }
 
+static void a_name_matches_in_another_case_or_composition(void **state) {
+    watch_new(*state, "Caf\u00C9.glsl");
+    write_in_place("cafe\u0301.GLSL");
+    expect_call(*state);
+}
+
+static void collect_watch(uv_handle_t *handle, void *watches) {
+    if (handle->type == UV_FS_EVENT && uv_is_active(handle))
+        g_ptr_array_add(watches, handle);
+}
+
+static uv_handle_t *only_watch(fixture *f) {
+    g_autoptr(GPtrArray) watches = g_ptr_array_new();
+    uv_walk(&f->loop, collect_watch, watches);
+    assert_int_equal(watches->len, 1);
+    return watches->pdata[0];
+}
+
+static void a_sparing_watcher_has_one_watch_a_folder_and_keeps_it(void **state) {
+    fixture *f = *state;
+    gim_watcher_be_sparing(f->watcher);
+    g_autofree char *absolute = g_build_filename(f->folder, "sub", "a.glsl", NULL);
+    watch_new(f, absolute);
+    assert_int_equal(g_mkdir("sub", 0700), 0);
+    expect_call(f);
+    watch_new(f, absolute);
+    const uv_handle_t *first = only_watch(f);
+    write_by_rename("sub/a.glsl");
+    expect_call(f);
+
+    watch_new(f, "sub/b.glsl");
+    assert_ptr_equal(only_watch(f), first);
+    write_in_place("sub/a.glsl");
+    assert_false(is_called_within(f, SILENCE_MS));
+    write_in_place("sub/b.glsl");
+    expect_call(f);
+}
+
 #define IN_OWN_FOLDER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -182,6 +220,8 @@ int main(void) {
         IN_OWN_FOLDER(a_folder_on_the_way_may_come_and_go),
         IN_OWN_FOLDER(a_link_and_its_target_are_both_watched),
         IN_OWN_FOLDER(a_circle_of_links_is_no_error),
+        IN_OWN_FOLDER(a_name_matches_in_another_case_or_composition),
+        IN_OWN_FOLDER(a_sparing_watcher_has_one_watch_a_folder_and_keeps_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
