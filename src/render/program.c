@@ -82,18 +82,25 @@ static void attach(GLuint program, GLenum stage, gim_driver_source source) {
     glDeleteShader(shader);
 }
 
-/* Reports the first shader's log that holds "error" or "Error", and otherwise the linker's. */
+/* Reports the log of the first shader that did not compile, and otherwise the linker's. */
 static void report_refusal(GLuint program, gim_error *err) {
     char log[600] = "";
     GLuint shaders[2];
     glGetAttachedShaders(program, GIM_COUNT(shaders), NULL, shaders);
-    for (int i = 0; i < GIM_COUNT(shaders) && !strstr(log, "rror"); i++)
-        glGetShaderInfoLog(shaders[i], sizeof log, NULL, log);
-    if (!strstr(log, "rror"))
+    for (int i = 0; i < GIM_COUNT(shaders) && !*log; i++) {
+        GLint compiled = 0;
+        glGetShaderiv(shaders[i], GL_COMPILE_STATUS, &compiled);
+        if (!compiled)
+            glGetShaderInfoLog(shaders[i], sizeof log, NULL, log);
+    }
+    if (!*log)
         glGetProgramInfoLog(program, sizeof log, NULL, log);
     g_strstrip(log);
     g_strdelimit(log, "\n", ' ');
-    gim_error_set(err, GIM_CODE_UNTRANSLATABLE, "the driver refused the shader: %s", log);
+    /* SPIRV-Cross requires this extension where it is needed, and Apple's drivers lack it. */
+    bool needs_nested_arrays = strstr(log, "GL_ARB_arrays_of_arrays");
+    gim_error_set(err, GIM_CODE_UNTRANSLATABLE, "the driver refused the shader: %s",
+                  needs_nested_arrays ? "it has no arrays of arrays; use one flat array" : log);
 }
 
 GLuint gim_program_link(gim_driver_source vertex, gim_driver_source fragment, gim_error *err) {

@@ -166,3 +166,13 @@ def test_a_json_diagnostic_has_a_code_and_a_range():
     error = document("render", path, "-o", "o.png", status=1)["error"]
     assert (error["code"], error["line"], error["end_line"]) == ("semantic", 2, 2)
     assert error["source"][error["column"] - 1 : error["end_column"] - 1] == "absent"
+
+
+def test_arrays_of_arrays_are_refused_by_name_where_the_driver_lacks_them():
+    body = "float a[2][2]; a[int(p.x)][int(p.y)] = 1.; o += a[int(iTime)][iFrame];"
+    args = ("render", shader(img(body)), "--size=2x2", "-o", "a.png")
+    env = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_arrays_of_arrays"}
+    fails(1, "has no arrays of arrays", *args, env=env)
+    fails(1, "s.glsl:1:", "check", "--portable", "s.glsl")
+    run(*args)
+    assert picture("a.png")[1, 0].tolist() == [255] * 3
