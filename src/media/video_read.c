@@ -63,12 +63,27 @@ static bool probe_file(gim_video *video, gim_error *err) {
     return gim_image_check_size(video->path, width, height, err);
 }
 
+static void add_camera(GPtrArray *command, const char *path) {
+    bool is_named = g_str_has_prefix(path, GIM_CAMERA_PREFIX);
+    const char *device = is_named ? path + strlen(GIM_CAMERA_PREFIX) : path;
+#if defined(_WIN32)
+    gim_ffmpeg_add(command, "-f dshow -i");
+    g_ptr_array_add(command, g_strconcat("video=", device, NULL));
+#elif defined(__APPLE__)
+    /* The default rate is 29.97, which few cameras offer. "none" is the microphone. */
+    gim_ffmpeg_add(command, "-f avfoundation -framerate %d -i", CAMERA_FPS);
+    g_ptr_array_add(command, g_strconcat(device, ":none", NULL));
+#else
+    gim_ffmpeg_add(command, "-f v4l2 -i");
+    g_ptr_array_add(command, g_strconcat(is_named ? "/dev/video" : "", device, NULL));
+#endif
+}
+
 /* Starts decoding from the first frame. The frames come as PAM pictures, at a constant rate. */
 static bool start_decoder(gim_video *video, gim_error *err) {
     g_autoptr(GPtrArray) command = gim_ffmpeg_command("ffmpeg");
     if (video->is_camera) {
-        gim_ffmpeg_add(command, "-f v4l2 -i");
-        g_ptr_array_add(command, g_strdup(video->path));
+        add_camera(command, video->path);
     } else if (!gim_ffmpeg_add_input(command, video->path, err)) {
         return false;
     }

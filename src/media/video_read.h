@@ -5,6 +5,9 @@
 
 typedef struct gim_video gim_video;
 
+/* Followed by a camera's number on Linux, its name on Windows, and either on macOS. */
+#define GIM_CAMERA_PREFIX "camera:"
+
 /* With `device`, `path` is a camera, which gives its next frame whenever the time asked for
  * changes. With `flip`, frames come bottom row first. */
 gim_video *gim_video_open(const char *path, bool device, bool flip, gim_error *err);

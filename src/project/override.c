@@ -1,5 +1,6 @@
 /* Feeding a sampler from another file than the shader names. */
 #include "base/value.h"
+#include "media/video_read.h"
 #include "project/media_files.h"
 
 /* `target` is a channel's number or a sampler's name. */
@@ -17,7 +18,7 @@ static bool parse_target(gim_project *project, const char *target, gim_input *in
 }
 
 static gim_input_kind kind_of(const char *path, bool is_cube) {
-    if (g_str_has_prefix(path, "/dev/video"))
+    if (g_str_has_prefix(path, "/dev/video") || g_str_has_prefix(path, GIM_CAMERA_PREFIX))
         return GIM_INPUT_WEBCAM;
     return is_cube ? GIM_INPUT_CUBEMAP : gim_media_kind(path);
 }
@@ -31,8 +32,13 @@ static bool replace(gim_project *project, gim_pass *pass, const gim_input *old, 
     input.source = gim_store_intern(project->store, path);
     if (input.kind == GIM_INPUT_NONE)
         return gim_fail(err, GIM_CODE_ARGUMENT, "cannot use '%s': " GIM_NOT_MEDIA, path);
-    if (!gim_media_find_at(project, &input, path))
+    /* Only ffmpeg can tell whether there is such a camera. */
+    if (g_str_has_prefix(path, GIM_CAMERA_PREFIX)) {
+        input.paths[0] = input.source;
+        input.stamp = input.source;
+    } else if (!gim_media_find_at(project, &input, path)) {
         return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot find '%s'", path);
+    }
     gim_inputs_put(pass->inputs, &input);
     return true;
 }
