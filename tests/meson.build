@@ -37,7 +37,7 @@ test('goldens', judge, args: ['-', gimbal, 'test', '--tap', meson.current_source
      env: test_env, suite: 'glsl', timeout: 300)
 
 foreach suite, names : {
-  'cli': ['dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
+  'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
           'packages', 'known_failures', 'devices'],
   'window': ['reload', 'input', 'overlay', 'desktop'],

@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GIMBAL_BUILD", ROOT / "build"))
 GIMBAL = os.environ.get("GIMBAL", str(BUILD / "gimbal"))
 SANITIZE = os.environ.get("GIMBAL_SANITIZE", "none")
+# The program is built for Windows, and runs under wine.
+IS_WINDOWS = "windows" in os.environ.get("GIMBAL_PLATFORM", "").split()
 BUFFER_IDS = ["4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"]
 # A second driver, which shares no back end with llvmpipe.
 SOFTPIPE = {
@@ -39,6 +41,12 @@ def write(name, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return str(name)
+
+
+def absolute(path):
+    """As a user of the program's system would write it."""
+    path = os.path.abspath(path)
+    return "Z:" + path.replace("/", "\\") if IS_WINDOWS else path
 
 
 def shader(source):

@@ -40,4 +40,9 @@ app = static_library(
   link_with: engine,
 )
 app_dep = declare_dependency(link_with: app, include_directories: app_includes, dependencies: app_deps)
-app_main = files('cli/main.c')
+app_main = [files('cli/main.c')]
+if host_machine.system() == 'windows'
+  app_main += import('windows').compile_resources('windows.rc', depend_files: 'windows.manifest')
+  # Every thread gets the 8 MiB of stack that it has on Linux.
+  app_dep = declare_dependency(dependencies: app_dep, link_args: '-Wl,--stack,8388608')
+endif

@@ -39,6 +39,11 @@ char *gim_path_stem(const char *path) {
     return name;
 }
 
+char *gim_path_join(const char *folder, const char *name) {
+    bool needs_slash = *folder && !G_IS_DIR_SEPARATOR(folder[strlen(folder) - 1]);
+    return g_strconcat(folder, needs_slash ? "/" : "", name, NULL);
+}
+
 double gim_now(void) {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }

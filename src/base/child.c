@@ -1,5 +1,3 @@
-/* GLib starts the child. uv_spawn would install a handler for SIGCHLD, and a library must leave its
- * host's signals alone. */
 #include "base/child.h"
 
 #include <errno.h>
@@ -14,42 +12,26 @@ struct gim_child {
     FILE *log; /* a nameless file, since a child would block on a pipe that nobody was reading */
 };
 
-/* Returns our end of the pipe, or -1. */
-static int spawn(gim_child *child, const char *const *arguments, gim_child_mode mode,
-                 gim_error *err) {
-    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
-    int our_end = -1;
-    int *input = NULL;
-    int *output = NULL;
-    if (mode == GIM_CHILD_WRITE_INPUT) {
-        input = &our_end;
-        flags |= G_SPAWN_STDOUT_TO_DEV_NULL;
-    } else {
-        output = &our_end;
-    }
-    int log = gim_os_stream_descriptor(child->log);
-    g_autoptr(GError) problem = NULL;
-    if (!g_spawn_async_with_pipes_and_fds(NULL, arguments, NULL, flags, NULL, NULL, -1, -1, log,
-                                          NULL, NULL, 0, &child->id, input, output, NULL,
-                                          &problem)) {
-        gim_error_set(err, GIM_CODE_HELPER, "%s", problem->message);
-        return -1;
-    }
-    child->needs_wait = true;
-    gim_cleanup_add_child(child->id);
-    return our_end;
+static FILE *open_log(gim_error *err) {
+    int file = gim_os_create_nameless_file();
+    FILE *log = file < 0 ? NULL : gim_os_open_stream(file, "r+b");
+    if (!log)
+        gim_error_set(err, GIM_CODE_CANNOT_WRITE, "cannot make a temporary file: %s",
+                      file < 0 ? gim_os_error_text(file) : g_strerror(errno));
+    return log;
 }
 
 gim_child *gim_child_start(const char *const *arguments, gim_child_mode mode, gim_error *err) {
     g_autoptr(gim_child) child = g_new0(gim_child, 1);
-    child->log = tmpfile();
+    child->log = open_log(err);
     if (!child->log)
-        return gim_fail_null(err, GIM_CODE_CANNOT_WRITE, "cannot make a temporary file: %s",
-                             g_strerror(errno));
-    int our_end = spawn(child, arguments, mode, err);
+        return NULL;
+    int log = gim_os_stream_descriptor(child->log);
+    int our_end = gim_os_start_child(arguments, mode, log, &child->id, err);
     if (our_end < 0)
         return NULL;
-    gim_os_enlarge_pipe(our_end);
+    child->needs_wait = true;
+    gim_cleanup_add_child(child->id);
     child->pipe = gim_os_open_stream(our_end, mode == GIM_CHILD_WRITE_INPUT ? "wb" : "rb");
     if (!child->pipe)
         return gim_fail_null(err, GIM_CODE_HELPER, "%s", g_strerror(errno));

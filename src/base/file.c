@@ -98,6 +98,8 @@ static bool get_file_size(const char *path, int64_t *size, gim_error *err) {
 /* Returns the number of bytes read, which is short only at the file's end, or an error code. */
 static int64_t read_into(const char *path, int64_t start, char *bytes, size_t size) {
     uv_file file = gim_fs_open(path, UV_FS_O_RDONLY);
+    for (int attempt = 1; gim_os_wait_for_file(file, attempt); attempt++)
+        file = gim_fs_open(path, UV_FS_O_RDONLY);
     if (file < 0)
         return file;
     int64_t total = 0;

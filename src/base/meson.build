@@ -7,7 +7,7 @@ engine_sources += files(
   'error.c',
   'file.c',
   'json.c',
-  'os_posix.c',
+  host_machine.system() == 'windows' ? 'os_windows.c' : 'os_posix.c',
   'output.c',
   'value.c',
 )

@@ -117,6 +117,14 @@ static bool claim_destination(const gim_output *output, gim_error *err) {
     return check_result(gim_fs_close(file), output->path, err);
 }
 
+static bool put_in_place(const gim_output *output, gim_error *err) {
+    int result = gim_fs_rename(output->temporary, output->destination);
+    for (int attempt = 1; !output->is_disposable && gim_os_wait_for_file(result, attempt);
+         attempt++)
+        result = gim_fs_rename(output->temporary, output->destination);
+    return check_result(result, output->path, err);
+}
+
 /* The stream stays open, since its lock guards the temporary file until that is renamed. */
 bool gim_output_commit(gim_output *output, bool replace, gim_error *err) {
     if (fflush(output->stream) != 0 || ferror(output->stream))
@@ -127,7 +135,7 @@ bool gim_output_commit(gim_output *output, bool replace, gim_error *err) {
         return false;
     if (!replace && !claim_destination(output, err))
         return false;
-    return check_result(gim_fs_rename(output->temporary, output->destination), output->path, err);
+    return put_in_place(output, err);
 }
 
 void gim_output_free(gim_output *output) {

@@ -56,8 +56,8 @@ static void add_with_needs(GHashTable *files, const char *name, const char *path
     for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *needed = g_match_info_fetch(match, 1);
-        g_autofree char *needed_name = g_build_filename(from, needed, NULL);
-        g_autofree char *needed_path = g_build_filename(to, needed, NULL);
+        g_autofree char *needed_name = gim_path_join(from, needed);
+        g_autofree char *needed_path = gim_path_join(to, needed);
         add_with_needs(files, needed_name, needed_path);
     }
 }

@@ -50,7 +50,7 @@ static bool copy_media(importer *im, const gim_input *input, const char *name, g
         GBytes *bytes = gim_file_read(input->paths[face], GIM_MAX_DATA_BYTES, err);
         if (!bytes)
             return false;
-        g_hash_table_insert(im->files, g_build_filename(im->folder, face_name, NULL), bytes);
+        g_hash_table_insert(im->files, gim_path_join(im->folder, face_name), bytes);
     }
     return true;
 }
@@ -81,7 +81,7 @@ static void write_heading(GString *text, const gim_project *project) {
 }
 
 static void add_file(importer *im, const char *name, const char *text) {
-    g_autofree char *path = g_build_filename(im->folder, name, NULL);
+    g_autofree char *path = gim_path_join(im->folder, name);
     gim_file_set_add_text(im->files, path, text);
 }
 

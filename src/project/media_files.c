@@ -94,7 +94,7 @@ bool gim_media_find_stock(gim_project *project, gim_input *input) {
 static bool is_inside(const char *path, const char *folder) {
     g_autofree char *resolved = gim_file_resolve(path);
     g_autofree char *root = gim_file_resolve(folder);
-    g_autofree char *prefix = g_build_filename(root, "/", NULL);
+    g_autofree char *prefix = g_build_filename(root, G_DIR_SEPARATOR_S, NULL);
     return g_str_has_prefix(resolved, prefix);
 }
 

@@ -32,7 +32,7 @@ bool gim_command_import(const gim_arguments *arguments, gim_exit_status *status,
         return false;
     if (!gim_shader_import(session.shader, folder, err))
         return false;
-    g_autofree char *image = g_build_filename(folder, "image.glsl", NULL);
+    g_autofree char *image = gim_path_join(folder, "image.glsl");
     gim_cli_report_written(arguments, image, "Imported. Watch it with");
     return true;
 }

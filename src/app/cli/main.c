@@ -1,5 +1,3 @@
-#include <errno.h>
-
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/driver_settings.h"
@@ -69,7 +67,8 @@ static bool parse(gim_arguments *arguments, const char *const *words, gim_error 
     const gim_command *command = first ? find_command(first) : NULL;
     if (command)
         return gim_arguments_parse(arguments, command, words + 1, err);
-    if (first && !strpbrk(first, "./-") && !g_file_test(first, G_FILE_TEST_EXISTS))
+    if (first && !strpbrk(first, "./-" G_DIR_SEPARATOR_S) &&
+        !g_file_test(first, G_FILE_TEST_EXISTS))
         return gim_fail(err, GIM_CODE_ARGUMENT,
                         "'%s' is neither a command nor a file; see `gimbal --help`", first);
     return gim_arguments_parse(arguments, find_command("run"), words, err);
@@ -92,7 +91,7 @@ static bool run_command(const gim_arguments *arguments, gim_exit_status *status,
 /* A reader that has seen enough and closed its pipe, as `head` does, is no failure. */
 static bool flush_output(gim_error *err) {
     bool failed = fflush(stdout) != 0 || ferror(stdout);
-    if (failed && errno != EPIPE)
+    if (failed && !gim_os_reader_has_gone())
         return gim_fail(err, GIM_CODE_CANNOT_WRITE, "cannot write to standard output");
     return true;
 }

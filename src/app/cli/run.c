@@ -1,6 +1,5 @@
-#include <stdlib.h>
-
 #include "base/cleanup.h"
+#include "base/os.h"
 #include "cli/commands.h"
 #include "cli/driver_settings.h"
 #include "cli/run_report.h"
@@ -51,7 +50,7 @@ G_GNUC_NORETURN static void exit_during_compile(const gim_error *error, bool as_
         gim_print_failure(error, as_json);
     fflush(stdout);
     gim_cleanup_before_exit();
-    _Exit(error ? (int)gim_exit_status_of(error->code) : GIM_EXIT_SUCCESS);
+    gim_os_exit_now(error ? (int)gim_exit_status_of(error->code) : GIM_EXIT_SUCCESS);
 }
 
 bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {

@@ -7,7 +7,7 @@
  * test, so it is an error. */
 static bool search_folder(const char *folder, GPtrArray *files, GPtrArray *searched,
                           gim_error *err) {
-    g_ptr_array_add(searched, g_build_filename(folder, "/", NULL));
+    g_ptr_array_add(searched, gim_path_join(folder, ""));
     g_autoptr(GPtrArray) names = gim_folder_list(folder, err);
     if (!names)
         return false;
@@ -15,7 +15,7 @@ static bool search_folder(const char *folder, GPtrArray *files, GPtrArray *searc
         if (*name == '.')
             continue;
         g_autofree char *path =
-            gim_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
+            gim_equal(folder, ".") ? g_strdup(name) : gim_path_join(folder, name);
         if (gim_is_test_file(name)) {
             g_ptr_array_add(files, g_steal_pointer(&path));
             continue;

@@ -1,6 +1,5 @@
 #include "cli/watchdog.h"
 
-#include <stdlib.h>
 #include <uv.h>
 
 #include "base/cleanup.h"
@@ -13,7 +12,12 @@ enum { REPORT_SECONDS = 2 };
 /* A shell gives this plus the signal's number as the status of a process that a signal ended. */
 enum { SIGNAL_STATUS_BASE = 128 };
 
+/* On Windows, libuv reports Ctrl-Break as SIGBREAK and the closing of the console as SIGHUP. */
+#ifdef SIGBREAK
+static const int SIGNALS[] = {SIGINT, SIGBREAK, SIGHUP};
+#else
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+#endif
 
 static struct {
     uv_loop_t loop;
@@ -51,7 +55,7 @@ static void on_signal(uv_signal_t *handle, int number) {
     gim_cleanup_before_exit();
     gim_os_exit_within(REPORT_SECONDS);
     report(&error);
-    _Exit(SIGNAL_STATUS_BASE + number);
+    gim_os_exit_now(SIGNAL_STATUS_BASE + number);
 }
 
 /* The lock stays held, so the main thread stops at its next call to the watchdog. */
@@ -66,7 +70,7 @@ static void time_out(void) {
     else
         report(&error);
     gim_cleanup_before_exit();
-    _Exit(GIM_EXIT_FAILED);
+    gim_os_exit_now(GIM_EXIT_FAILED);
 }
 
 static void on_timer(uv_timer_t *timer) {

@@ -62,5 +62,9 @@ bool gim_has_extension(const char *path, const char *extensions);
 /* The file's name without folder and extension. */
 char *gim_path_stem(const char *path);
 
+/* Joins with a slash, which Windows takes too, so that a name in a report is the same everywhere.
+ */
+char *gim_path_join(const char *folder, const char *name);
+
 /* Seconds on a clock that never goes back, from an arbitrary start. */
 double gim_now(void);

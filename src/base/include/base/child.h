@@ -12,8 +12,9 @@ typedef enum {
 
 typedef struct gim_child gim_child;
 
-/* `arguments` ends with NULL, and its first is looked for on the PATH. If the program cannot be
- * run, the error is GIM_CODE_HELPER and its message is only the system's reason. */
+/* `arguments` ends with NULL, and its first is looked for on the PATH, and on Windows beside our
+ * own program too. If it cannot be run, the error is GIM_CODE_HELPER and its message is only the
+ * system's reason. */
 gim_child *gim_child_start(const char *const *arguments, gim_child_mode mode, gim_error *err);
 
 /* NULL after gim_child_wait. */

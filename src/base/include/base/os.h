@@ -8,8 +8,12 @@
 /* These functions affect the whole process, so a program may call them but the library may not. */
 
 /* Call first in main. A closed pipe or a file size limit then makes a write fail, where it would
- * have ended the process, and a child's exit status is kept whatever our parent arranged. */
+ * have ended the process, and a child's exit status is kept whatever our parent arranged.
+ * Standard output and error carry bytes unchanged, and a console takes them as UTF-8. */
 void gim_os_prepare_process(void);
+
+/* Ends the process, with no exit handler run and no stream flushed. */
+G_GNUC_NORETURN void gim_os_exit_now(int status);
 
 /* Has the system end the process after this long, even if every thread is blocked. */
 void gim_os_exit_within(int seconds);
@@ -25,6 +29,9 @@ void gim_os_restore_stderr(int saved);
 bool gim_os_ignores_hangup(void);
 
 bool gim_os_is_terminal(FILE *stream);
+
+/* Whether the write that has just failed went to a pipe that its reader has closed. */
+bool gim_os_reader_has_gone(void);
 
 /* A function that the program or a library it has loaded exports, or NULL. Cast it to its type. */
 typedef void (*gim_os_function)(void);
