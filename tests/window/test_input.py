@@ -14,7 +14,7 @@ import pytest
 import Xlib.display
 from screen import BLUE, GREEN, RED, Window, environment, numbers, scaled
 from support import COUNTER, GIMBAL, frames, img, near, picture, shader, wait_for, write
-from weston import SCREEN
+from weston import FULL_SCREEN
 from Xlib import X
 from Xlib.protocol import event
 
@@ -152,7 +152,7 @@ def test_a_recording_of_events_replays_after_a_resize(window):
 def test_a_recording_of_events_scales_the_picture_to_the_window(window):
     source = img("o = p.x < 100. ? vec4(1, 0, 0, 1) : vec4(0, 1, 0, 1);")
     view = window(shader(source), "--record-events=e.txt", "--no-overlay")
-    view.resize(300, 100)
+    view.resize(300, 120)
     row = [RED] * 150 + [GREEN] * 150
     wait_for(lambda: (view.grab() == row).all(), "the scaled picture")
 
@@ -222,7 +222,7 @@ def test_a_heavy_shader_is_coarse_only_while_dragged(window):
 def test_full_screen(window):
     view = window(shader(RAYS))
     view.key("f")
-    wait_for(lambda: view.view()["--size"] == "{}x{}".format(*SCREEN), "full screen")
+    wait_for(lambda: view.view()["--size"] == "{}x{}".format(*FULL_SCREEN), "full screen")
     view.key("Escape")
     wait_for(lambda: view.view()["--size"] == "200x150", "the window")
 

@@ -19,6 +19,9 @@ IS_WAYLAND = "wayland" in PLATFORM
 # Pixels to a window unit.
 SCALE = 2 if "scale2" in PLATFORM else 1
 SCREEN = (1400, 900) if SCALE == 1 else (1760, 1300)
+# With no panel at the bottom, weston keeps small windows from the top. It lies below the screen.
+PANEL_HEIGHT = 32 * SCALE if IS_WAYLAND else 0
+FULL_SCREEN = (SCREEN[0], SCREEN[1] + PANEL_HEIGHT)
 # Of the frame that GLFW draws where there is no libdecor, in window units.
 GLFW_BORDER = 4
 # Weston's shell ends if one of its own is missing.
@@ -28,7 +31,7 @@ top_left_corner top_right_corner bottom_left_corner bottom_right_corner"""
 CONFIG = """
 [shell]
 background-color=0xffc80064
-panel-position=none
+panel-position=bottom
 locking=false
 startup-animation=none
 close-animation=none
@@ -89,7 +92,7 @@ def desktop(display):
     server = subprocess.Popen(
         ["weston", "--backend=x11-backend.so", "--use-pixman", "--socket=weston", "--idle-time=0"]
         + [f"--config={folder}/weston.ini", f"--log={folder}/log", f"--scale={SCALE}"]
-        + [f"--width={SCREEN[0] // SCALE}", f"--height={SCREEN[1] // SCALE}"],
+        + [f"--width={FULL_SCREEN[0] // SCALE}", f"--height={FULL_SCREEN[1] // SCALE}"],
         env=environment,
     )
 
