@@ -7,9 +7,10 @@ import time
 import numpy as np
 import pytest
 import Xlib.display
+from PIL import ImageGrab
 from screen import BLUE, GREEN, RED, numbers, scaled
 from support import frames, img, near, picture, shader, wait_for, write
-from weston import IS_WAYLAND, SCALE
+from weston import IS_WAYLAND, SCALE, SCREEN, drag_with_super
 
 
 def test_the_window_has_an_app_id(window, display):
@@ -48,6 +49,22 @@ def test_the_bar_has_the_size_that_the_scale_asks_for(window):
     view.reads("still")
     rows = (view.grab() != GREEN).any(axis=(1, 2)).sum()
     assert near(rows / SCALE, 33, 1)
+
+
+def test_a_window_keeps_its_size_and_overlay_through_a_denser_screen(window, display):
+    width, height = scaled(480, 270)
+    source = img(f"o.yz = vec2(iResolution.x == {width}., iResolution.x == {2 * width}.);")
+    view = window(shader(source), size=(width, height))
+    bar = view.reads("still")
+    distance = SCREEN[0] - width + 100
+    drag_with_super(view.xdotool, 1, (10, 200), (distance, 0))
+    wait_for(
+        lambda: ImageGrab.grab(xdisplay=display).getpixel((distance + 10, 200)) == tuple(BLUE),
+        "the higher density",
+    )
+    drag_with_super(view.xdotool, 1, (distance + 10, 200), (-distance, 0))
+    view.shows(GREEN)
+    assert view.reads("still") == bar
 
 
 def moving(color):

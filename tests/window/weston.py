@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import Xlib.display
 from PIL import ImageGrab
 from support import wait_for
 
@@ -28,7 +29,8 @@ GLFW_BORDER = 4
 CURSORS = """default left_ptr text xterm grabbing hand1 watch dnd-move dnd-copy dnd-none
 top_side bottom_side left_side right_side
 top_left_corner top_right_corner bottom_left_corner bottom_right_corner"""
-CONFIG = """
+# A second screen, twice as dense, lies out of sight to the right.
+CONFIG = f"""
 [shell]
 background-color=0xffc80064
 panel-position=bottom
@@ -36,6 +38,16 @@ locking=false
 startup-animation=none
 close-animation=none
 num-workspaces=2
+
+[output]
+name=X1
+mode={FULL_SCREEN[0] // SCALE}x{FULL_SCREEN[1] // SCALE}
+scale={SCALE}
+
+[output]
+name=X2
+mode=128x128
+scale={2 * SCALE}
 """
 
 
@@ -78,6 +90,17 @@ def window_box(display):
     return columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0]
 
 
+def move_second_screen_away(display):
+    """Each of weston's screens is an X window. Says whether both were there."""
+    with contextlib.closing(Xlib.display.Display(display)) as server:
+        screens = server.screen().root.query_tree().children
+        if len(screens) < 2:
+            return False
+        min(screens, key=lambda screen: screen.get_geometry().width).configure(x=SCREEN[0])
+        server.sync()
+        return True
+
+
 @contextlib.contextmanager
 def desktop(display):
     folder = folder_of(display)
@@ -91,14 +114,13 @@ def desktop(display):
     environment.pop("LD_LIBRARY_PATH", None)
     server = subprocess.Popen(
         ["weston", "--backend=x11-backend.so", "--use-pixman", "--socket=weston", "--idle-time=0"]
-        + [f"--config={folder}/weston.ini", f"--log={folder}/log", f"--scale={SCALE}"]
-        + [f"--width={FULL_SCREEN[0] // SCALE}", f"--height={FULL_SCREEN[1] // SCALE}"],
+        + [f"--config={folder}/weston.ini", f"--log={folder}/log", "--output-count=2"],
         env=environment,
     )
 
     def is_up():
         assert server.poll() is None, (folder / "log").read_text()
-        return not window_box(display)
+        return move_second_screen_away(display) and not window_box(display)
 
     try:
         wait_for(is_up, "weston's background")
