@@ -25,10 +25,14 @@ static void a_gpu_has_none_even_with_mesa_and_llvm(void **state) {
     assert_has_no_quirks("", "");
 }
 
-static void a_driver_on_top_of_llvmpipe_is_not_llvmpipe(void **state) {
-    assert_has_no_quirks("zink (llvmpipe (LLVM 15.0.6, 256 bits))", MESA_22);
-    assert_has_no_quirks("zink Vulkan 1.4(llvmpipe (LLVM 19.1.7, 256 bits) (MESA_LLVMPIPE))",
-                         MESA_26);
+static void zink_on_lavapipe_shares_only_llvmpipes_faults(void **state) {
+    gim_quirks quirks = gim_quirks_of_driver("zink (llvmpipe (LLVM 15.0.6, 256 bits))", MESA_22);
+    assert_true(quirks.counts_cut_loops);
+    assert_false(quirks.cuts_loops);
+    assert_false(quirks.compiles_loops_slowly);
+    assert_false(quirks.compiles_twice);
+    assert_false(gim_tuning_is_on(quirks.tuning));
+    assert_has_no_quirks("zink (SwiftShader Device (Subzero))", MESA_22);
 }
 
 static void every_llvmpipe_gets_all_workarounds_and_speed_passes(void **state) {
@@ -63,7 +67,7 @@ static void softpipe_needs_only_shallow_branches(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gpu_has_none_even_with_mesa_and_llvm),
-        cmocka_unit_test(a_driver_on_top_of_llvmpipe_is_not_llvmpipe),
+        cmocka_unit_test(zink_on_lavapipe_shares_only_llvmpipes_faults),
         cmocka_unit_test(every_llvmpipe_gets_all_workarounds_and_speed_passes),
         cmocka_unit_test(only_mesa_22_is_trusted_to_cut_loops),
         cmocka_unit_test(softpipe_needs_only_shallow_branches),
