@@ -7,7 +7,7 @@ import pytest
 def pytest_collection_modifyitems(items):
     for item in items:
         entry = known_failures.find(item.path.name, item.name)
-        if entry and entry.is_run:
+        if entry and entry.must_fail:
             item.add_marker(pytest.mark.xfail(reason=entry.reason, strict=True))
         elif entry:
             item.add_marker(pytest.mark.skip(reason=f"{item.name} - {entry.reason}"))

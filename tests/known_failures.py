@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     where: list[str]
     file: str
     name: str
-    is_run: bool
+    must_fail: bool
     reason: str
 
     def names(self, file: str, name: str) -> bool:
@@ -49,8 +49,8 @@ def parse(line: str) -> Entry:
     for word in where.split():
         if word.removeprefix("!") not in {*DRIVERS, *PLATFORMS}:
             raise ValueError(f"{LIST}: '{word}' is no driver or platform: {line}")
-    if action != "fails" and not (action == "skip" and file.endswith(".py")):
-        raise ValueError(f"{LIST}: '{action}' is not possible for {file}: {line}")
+    if action not in ("fails", "skip"):
+        raise ValueError(f"{LIST}: '{action}' is neither fails nor skip: {line}")
     return Entry(where.split(), file, name, action == "fails", reason)
 
 
@@ -93,6 +93,9 @@ def judge(file: str, title: str, has_passed: bool) -> str:
     entry = find(file, name)
     if not entry:
         return "passed" if has_passed else "failed"
+    if not entry.must_fail:
+        print(f"SKIPPED {file}::{name} - {entry.reason}")
+        return "skipped"
     if has_passed:
         print(f"FAILED {file}::{name} passes, so take it out of {LIST.name}")
         return "failed"

@@ -70,6 +70,8 @@ def test_other_suites_are_excused_only_what_is_listed_and_still_fails():
     assert judged("", broken, 1).returncode == 1
     assert judged(listed, broken, 99).returncode == 1
     assert judged(listed, broken.replace("1..2", "1..3"), 1).returncode == 1
+    skipped = judged(listed.replace("fails", "skip"), broken, 1)
+    assert skipped.returncode == 0 and skipped.stdout.endswith("1 passed, 1 skipped\n")
     mended = judged(listed, broken.replace("not ", ""), 0)
     assert mended.returncode == 1 and "take it out" in mended.stdout
     assert "'waylnd' is no driver" in judged(listed.replace("wayland", "waylnd"), broken, 1).stderr
