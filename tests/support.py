@@ -16,8 +16,9 @@ SANITIZE = os.environ.get("GIMBAL_SANITIZE", "none")
 # The program is built for Windows, and runs under wine.
 IS_WINDOWS = "windows" in os.environ.get("GIMBAL_PLATFORM", "").split()
 BUFFER_IDS = ["4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"]
-# A second driver, which shares no back end with llvmpipe.
+# A second driver, which shares no back end with llvmpipe. It is always the system's own.
 SOFTPIPE = {
+    "__EGL_VENDOR_LIBRARY_DIRS": "/usr/share/glvnd/egl_vendor.d",
     "GALLIUM_DRIVER": "softpipe",
     "LIBGL_ALWAYS_SOFTWARE": "1",
     "MESA_GL_VERSION_OVERRIDE": "4.1",

@@ -97,6 +97,8 @@ static bool run_passes(const job *j, gim_module *module, gim_loop_survey *loops)
     const gim_driver_passes *driver = &j->driver;
     if (driver->after_compiling)
         driver->after_compiling(module);
+    gim_define_modulo_by_zero(module);
+    gim_module_observe(module, "modulo");
     gim_zero_variables(module, GIM_ZERO_MARKER);
     gim_module_observe(module, "zero");
     if (driver->after_zeroing && !driver->after_zeroing(module, j->assembly->pass->name, j->err))

@@ -34,7 +34,14 @@ static bool is_software(EGLDeviceEXT device) {
     return extensions && strstr(extensions, "EGL_MESA_device_software");
 }
 
-/* Puts hardware first, and returns the count. NULL stands for Mesa's surfaceless platform. */
+/* Mesa does not apply this setting to a device that a program picks, so the order must. */
+static bool prefers_software(void) {
+    const char *setting = g_getenv("LIBGL_ALWAYS_SOFTWARE");
+    return setting && (gim_equal(setting, "1") || gim_equal(setting, "true"));
+}
+
+/* Puts the preferred kind first, and returns the count. NULL stands for Mesa's surfaceless
+ * platform. */
 static int list_devices(EGLDeviceEXT sorted[MAX_DEVICES]) {
     if (!load_client_functions())
         return 0;
@@ -46,10 +53,10 @@ static int list_devices(EGLDeviceEXT sorted[MAX_DEVICES]) {
     }
     int placed = 0;
     for (int i = 0; i < count; i++)
-        if (!is_software(found[i]))
+        if (is_software(found[i]) == prefers_software())
             sorted[placed++] = found[i];
     for (int i = 0; i < count; i++)
-        if (is_software(found[i]))
+        if (is_software(found[i]) != prefers_software())
             sorted[placed++] = found[i];
     return placed;
 }

@@ -128,9 +128,10 @@ def test_value(name, env):
     assert probe(shader(source), size="4x4", env=env) == expected
 
 
-def test_mod_by_zero_leaves_an_axis_alone_as_it_does_in_the_browser():
+@DRIVERS
+def test_mod_by_zero_leaves_an_axis_alone_as_it_does_in_the_browser(env):
     path = shader(img("vec3 c = vec3(.25, 0, 1); o.xyz = mod(p.xyx, c);"))
-    assert probe(path) == [0, 0.5, 0.5, 0]
+    assert probe(path, env=env) == [0, 0.5, 0.5, 0]
 
 
 def test_an_error_after_line_has_its_real_place():

@@ -4,6 +4,9 @@
 
 #include "compile/spirv/module.h"
 
+/* modulo.c: makes mod(x, 0.0) give x, where the zero comes from the source. */
+void gim_define_modulo_by_zero(gim_module *module);
+
 /* zero.c: every variable, out parameter and missing return value starts at zero. The token pass
  * marks where a local variable must become zero by copying it to one whose name starts with
  * `marker`. */
