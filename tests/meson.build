@@ -20,7 +20,7 @@ foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'a
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
 
-foreach name : ['quirks', 'records', 'driver_glsl', 'nan_payloads', 'self_test']
+foreach name : ['quirks', 'records', 'driver_glsl', 'nan_payloads', 'self_test', 'bands']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   examples = name == 'driver_glsl' ? [meson.project_source_root() / 'shaders/examples'] : []
   test(name, judge, args: [name + '.c', unit, examples], env: test_env, suite: 'unit', timeout: 120)
@@ -36,16 +36,23 @@ test('self-test', judge, args: ['-', gimbal, 'info', '--check', '--tap'],
 test('goldens', judge, args: ['-', gimbal, 'test', '--tap', meson.current_source_dir() / 'glsl'],
      env: test_env, suite: 'glsl', timeout: 300)
 
+# LD_AUDIT is glibc's. It loads this apart from the program, and so apart from any sanitizer.
+driver_spy = []
+if host_machine.system() == 'linux'
+  driver_spy = shared_module('driver-spy', 'driver_spy.c', glad_headers,
+                             include_directories: glad_includes, override_options: ['b_sanitize=none'])
+endif
+
 foreach suite, names : {
   'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
-          'packages', 'known_failures', 'devices'],
-  'window': ['reload', 'input', 'overlay', 'desktop'],
+          'packages', 'known_failures', 'devices', 'gpu'],
+  'window': ['reload', 'input', 'overlay', 'desktop', 'slow_and_reset'],
 }
   foreach name : names
     test(name, pytest,
          args: ['-q', '-p', 'no:cacheprovider', files(suite / 'test_' + name + '.py')],
-         depends: [gimbal, libgimbal, manuals], env: test_env, suite: suite, timeout: 600)
+         depends: [gimbal, libgimbal, manuals, driver_spy], env: test_env, suite: suite, timeout: 600)
   endforeach
 endforeach
 

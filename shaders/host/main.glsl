@@ -1,11 +1,17 @@
 // Comes after the user's code, whose names it reaches by their prefix, gimu_. It calls no built-in,
 // because the user may have redefined one.
+
+// Keeps the functions that only the instruments' passes call, since glslang drops what nothing calls.
+// The call of this one is removed before the program runs.
+void gim_keep() { GIM_KEEP }
+
 #ifdef GIM_VERTEX
 
 // Maps the frame's clip space to that of the part being drawn: a scale, then an offset.
 uniform vec4 gim_window;
 
 void main() {
+    gim_keep();
     gimu_main();
     gl_Position.xy = gl_Position.xy * gim_window.xy + gim_window.zw * gl_Position.w;
 }
@@ -45,10 +51,6 @@ vec4 gim_shade() {
 #endif
     return color;
 }
-
-// Keeps the functions that only the instruments' passes call, since glslang drops what nothing calls.
-// The call of this one is removed before the program runs.
-void gim_keep() { GIM_KEEP }
 
 #ifdef GIM_INSTRUMENT_OUTPUT
 out uvec4 gim_output;

@@ -10,6 +10,10 @@ in vec3 iPosition;
 in vec3 iNormal;
 in vec2 iTexCoord;
 
+// A draw may cover any run of a mesh's instances.
+uniform int gim_first_instance;
+int gim_instance_id = gl_InstanceID + gim_first_instance;
+
 #else
 
 // A draw may cover any part of the frame, at any place in its target. This maps the target's

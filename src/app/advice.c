@@ -7,6 +7,7 @@ static const struct {
     {.code = GIM_CODE_MISSING_MEDIA,
      .text = ". Supply it with --media DIR or --channel N=PATH, or accept generated media with "
              "--stand-ins"},
+    {.code = GIM_CODE_ENDLESS_LOOP, .text = "; --max-iterations allows more"},
     {.code = GIM_CODE_UNKNOWN_SHADER, .text = "; `gimbal import FILE --list` shows them"},
     {.code = GIM_CODE_UNKNOWN_DEVICE, .text = "; `gimbal info` lists them"},
     {.code = GIM_CODE_UNSET_PARAMETER, .text = " and no --set"},

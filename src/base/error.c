@@ -46,6 +46,9 @@ static const struct {
     [GIM_CODE_UNSET_PARAMETER] = {.name = "unset-parameter", .status = GIM_OK},
     [GIM_CODE_UNFED_SAMPLER] = {.name = "unfed-sampler", .status = GIM_OK},
     [GIM_CODE_FIXED_CAMERA] = {.name = "fixed-camera", .status = GIM_OK},
+    [GIM_CODE_CUT_LOOP] = {.name = "cut-loop", .status = GIM_ERR_LOOP_LIMIT},
+    [GIM_CODE_DEVICE_RESET] = {.name = "device-reset", .status = GIM_ERR_GL},
+    [GIM_CODE_ABANDONED] = {.name = "abandoned", .status = GIM_ERR_USAGE},
 };
 
 static bool is_known(gim_code code) {

@@ -27,7 +27,12 @@ GLFWwindow *gim_glfw_window(int width, int height, GLFWwindow *share, gim_error 
         glfwWindowHint(GLFW_STENCIL_BITS, 0);
         glfwWindowHint(GLFW_ALPHA_BITS, 0);
         hint_app_id();
+        /* A driver that cannot tell of resets may refuse to be asked. */
+        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
         window = glfwCreateWindow(width, height, "gimbal", NULL, share);
+        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_NO_ROBUSTNESS);
+        if (!window)
+            window = glfwCreateWindow(width, height, "gimbal", NULL, share);
     }
     const char *reason = NULL;
     if (!window) {

@@ -15,6 +15,7 @@ typedef struct {
     gim_dialect dialect;
     const gim_declaration *entry; /* the user's entry, if Shadertoy declares it in advance */
     GArray *tokens;               /* gim_token: the stage so far */
+    const GPtrArray *instruments; /* the stage's */
 } builder;
 
 #define DEFINE(defines, ...) g_ptr_array_add(defines, g_strdup_printf(__VA_ARGS__))
@@ -130,7 +131,7 @@ static bool choose_entry(builder *b, gim_error *err) {
 static void set_up_instruments(builder *b) {
     const gim_instrument *own = b->variant->instrument;
     gim_instrument_options *options = &b->assembly->instrument_options;
-    if (own) {
+    if (own && !b->dialect.vertex) {
         b->dialect.prints = own->runs_prints;
         b->dialect.asserts = own->runs_assertions && mentions(b, GIM_ASSERTIONS);
         options->asserts = b->dialect.asserts;
@@ -139,8 +140,9 @@ static void set_up_instruments(builder *b) {
             DEFINE(b->defines, "GIM_REPEAT_BLOCK");
     }
     GString *keep = g_string_new("GIM_KEEP=");
-    GIM_EACH_POINTER (gim_instrument, instrument, b->assembly->instruments) {
-        instrument->define(options, b->defines);
+    GIM_EACH_POINTER (gim_instrument, instrument, b->instruments) {
+        if (instrument->define)
+            instrument->define(options, b->defines);
         if (instrument->keep)
             g_string_append(keep, instrument->keep);
     }
@@ -149,11 +151,11 @@ static void set_up_instruments(builder *b) {
 
 /* Switches on only the parts of the host's GLSL that this stage needs, since each costs time. */
 static void choose_helpers(builder *b) {
+    set_up_instruments(b);
     if (b->dialect.vertex) {
         DEFINE(b->defines, "GIM_VERTEX");
         return;
     }
-    set_up_instruments(b);
     if (mentions(b, "st_assert"))
         DEFINE(b->defines, "GIM_ST_ASSERT");
     if (mentions(b, "iCh0 iCh1 iCh2 iCh3"))
@@ -213,9 +215,8 @@ static bool append_stage(builder *b, gim_error *err) {
                              b->dialect.vertex ? GIM_DECLARE_VERTEX : GIM_DECLARE_FRAGMENT,
                              b->tokens);
     append_file(b, "prologue.glsl");
-    if (is_fragment)
-        GIM_EACH_POINTER (gim_instrument, instrument, assembly->instruments)
-            append_file(b, instrument->glsl);
+    GIM_EACH_POINTER (gim_instrument, instrument, b->instruments)
+        append_file(b, instrument->glsl);
     if (needs_prototype(b)) {
         append_user_range(b, b->entry->first, b->entry->value);
         append_text(b, ";");
@@ -233,6 +234,16 @@ static bool has_vertex_stage(const gim_pass *pass, const gim_variant *variant) {
     return pass->vertex && !variant->entry && !variant->unit;
 }
 
+static GPtrArray *list_instruments(const gim_variant *variant, bool is_vertex) {
+    GPtrArray *instruments = g_ptr_array_new();
+    const gim_instrument *own = is_vertex ? NULL : variant->instrument;
+    if (variant->guard && !(own && own->stops_loops))
+        g_ptr_array_add(instruments, (void *)&GIM_INSTRUMENT_GUARD);
+    if (own)
+        g_ptr_array_add(instruments, (void *)own);
+    return instruments;
+}
+
 static bool build_stage(gim_assembly *assembly, const gim_variant *variant, const gim_unit *unit,
                         gim_assembled_stage *stage, gim_error *err) {
     g_autoptr(gim_outline) outline = gim_outline_scan(unit->tokens, err);
@@ -240,6 +251,7 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
         return false;
     g_autoptr(GPtrArray) defines = g_ptr_array_new_with_free_func(g_free);
     stage->tokens = GIM_ARRAY(gim_token);
+    stage->instruments = list_instruments(variant, stage == &assembly->vertex);
     builder b = {.assembly = assembly,
                  .variant = variant,
                  .unit = unit,
@@ -248,7 +260,8 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
                  .dialect = {.desktop = unit->desktop,
                              .vertex = stage == &assembly->vertex,
                              .has_varyings = has_vertex_stage(assembly->pass, variant)},
-                 .tokens = stage->tokens};
+                 .tokens = stage->tokens,
+                 .instruments = stage->instruments};
     if (!choose_entry(&b, err))
         return false;
     gim_pass_defines(assembly->pass, defines);
@@ -276,6 +289,8 @@ static unsigned find_named_channels(const gim_unit *unit) {
 
 /* The qualifiers of uniforms hold their bindings, which the text lacks. */
 static void add_stage_to_key(GChecksum *sum, const gim_assembled_stage *stage) {
+    GIM_EACH_POINTER (gim_instrument, instrument, stage->instruments)
+        g_checksum_update(sum, (const guchar *)instrument->name, -1);
     g_checksum_update(sum, (const guchar *)stage->text->str, -1);
     GIM_EACH_POINTER (gim_declaration, d, stage->uniforms)
         for (int at = d->first; at < d->type; at++)
@@ -292,22 +307,10 @@ static char *make_key(const gim_assembly *assembly) {
     g_checksum_update(sum, (const guchar *)&variant->target, sizeof variant->target);
     g_checksum_update(sum, (const guchar *)&variant->tuning, sizeof variant->tuning);
     g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
-    GIM_EACH_POINTER (gim_instrument, instrument, assembly->instruments)
-        g_checksum_update(sum, (const guchar *)instrument->name, -1);
     add_stage_to_key(sum, &assembly->fragment);
     if (assembly->vertex.text)
         add_stage_to_key(sum, &assembly->vertex);
     return g_strdup(g_checksum_get_string(sum));
-}
-
-static GPtrArray *list_instruments(const gim_variant *variant) {
-    GPtrArray *instruments = g_ptr_array_new();
-    const gim_instrument *own = variant->instrument;
-    if (variant->guard && !(own && own->stops_loops))
-        g_ptr_array_add(instruments, (void *)&GIM_INSTRUMENT_GUARD);
-    if (own)
-        g_ptr_array_add(instruments, (void *)own);
-    return instruments;
 }
 
 gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim_error *err) {
@@ -317,7 +320,6 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
     assembly->variant = *variant;
     assembly->variant.unit = NULL;
     assembly->variant.entry = NULL;
-    assembly->instruments = list_instruments(variant);
     memcpy(assembly->instrument_options.watched, variant->watched, sizeof variant->watched);
     const gim_unit *fragment = variant->unit ? variant->unit : pass->fragment;
     if (!build_stage(assembly, variant, fragment, &assembly->fragment, err))
@@ -335,6 +337,7 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
 static void clear_stage(gim_assembled_stage *stage) {
     g_clear_pointer(&stage->tokens, g_array_unref);
     g_clear_pointer(&stage->uniforms, g_ptr_array_unref);
+    g_clear_pointer(&stage->instruments, g_ptr_array_unref);
     gim_outline_free(stage->outline);
     if (stage->text)
         g_string_free(stage->text, true);
@@ -345,7 +348,6 @@ void gim_assembly_free(gim_assembly *assembly) {
         return;
     clear_stage(&assembly->fragment);
     clear_stage(&assembly->vertex);
-    g_ptr_array_unref(assembly->instruments);
     gim_store_free(assembly->store);
     g_free(assembly->key);
     g_free(assembly);

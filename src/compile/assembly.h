@@ -13,7 +13,7 @@ typedef struct {
     const gim_instrument *instrument; /* NULL to write the colour */
     gim_target target;
     gim_tuning tuning;
-    bool guard;           /* end loops that run past GIM_LOOP_CAP */
+    bool guard;           /* end loops that run too long */
     const gim_unit *unit; /* instead of the pass's own fragment stage */
     const char *entry;    /* GLSL that defines gim_entry(), to run instead of the pass's entry */
     int watched[GIM_MAX_WATCHED]; /* traced operations for the records to hold, up to a 0 */
@@ -24,7 +24,8 @@ typedef struct {
     GArray *tokens; /* gim_token: the host's and the user's */
     gim_outline *outline;
     GString *text;
-    GPtrArray *uniforms; /* gim_declaration, in order, without repeats */
+    GPtrArray *uniforms;    /* gim_declaration, in order, without repeats */
+    GPtrArray *instruments; /* gim_instrument: the guard and the variant's own, if any */
 } gim_assembled_stage;
 
 typedef struct {
@@ -32,7 +33,6 @@ typedef struct {
     gim_variant variant;                  /* without its unit and entry */
     gim_store *store;                     /* of the host's sources */
     gim_assembled_stage fragment, vertex; /* the second is all NULL for a full-screen pass */
-    GPtrArray *instruments; /* gim_instrument: the guard and the variant's own, if any */
     gim_instrument_options instrument_options;
     unsigned named_channels; /* a bit for each that the code names, as iChannelN or u_texN */
     char *key;               /* equal keys give equal translations */

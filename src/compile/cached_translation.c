@@ -96,6 +96,8 @@ static json_t *to_json(const gim_translation *t) {
     set_int(entry, "may_run_long", t->may_run_long);
     set_int(entry, "long_loop", t->long_loop);
     set_int(entry, "long_vertex_loop", t->long_vertex_loop);
+    set_int(entry, "guards_fragment", t->guards_fragment);
+    set_int(entry, "guards_vertex", t->guards_vertex);
     return entry;
 }
 
@@ -110,6 +112,8 @@ static gim_translation *from_json(const json_t *entry) {
     t->may_run_long = gim_json_int(entry, "may_run_long");
     t->long_loop = gim_json_int(entry, "long_loop");
     t->long_vertex_loop = gim_json_int(entry, "long_vertex_loop");
+    t->guards_fragment = gim_json_int(entry, "guards_fragment");
+    t->guards_vertex = gim_json_int(entry, "guards_vertex");
 
     const json_t *uniforms = json_object_get(entry, "uniforms");
     for (size_t i = 0; i < json_array_size(uniforms); i++) {

@@ -6,6 +6,10 @@
 #include "base/embedded.h"
 #include "compile/dialect.h"
 
+/* The guard's globals that host/driver/wrapper_tail.glsl uses. */
+static const char *const WRAPPER_GLOBALS[] = {"gim_loop_iterations", "gim_loops_stopped",
+                                              "gim_longest_loop", NULL};
+
 /* SPIRV-Cross would alter some of the user's names, so the driver sees only ours. */
 static void name_variable(spvc_compiler compiler, const gim_module *module,
                           const gim_instruction *variable, const gim_interface *linkage,
@@ -25,6 +29,8 @@ static void name_variable(spvc_compiler compiler, const gim_module *module,
         symbol = g_hash_table_lookup(linkage->symbols, name);
     else if (storage == varying_storage)
         symbol = g_hash_table_lookup(linkage->varyings, name);
+    else if (storage == SpvStorageClassPrivate && g_strv_contains(WRAPPER_GLOBALS, name))
+        symbol = name;
     else if (storage == SpvStorageClassInput)
         location = gim_interface_attribute(gim_unprefixed(name));
     else if (storage == SpvStorageClassOutput)
@@ -62,8 +68,8 @@ static bool configure(spvc_compiler compiler, const gim_cross_options *wanted) {
                                    wanted->spell_out);
     spvc_compiler_set_enabled_interface_variables(compiler, active);
     spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
-    if (wanted->head)
-        spvc_compiler_add_header_line(compiler, wanted->head);
+    if (wanted->wraps_main)
+        spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/wrapper_head.glsl"));
     return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
 }
 
@@ -129,7 +135,9 @@ char *gim_cross_write(const gim_module *module, const gim_interface *linkage,
     char *body = NULL;
     if (text) {
         const char *after_version = strchr(text, '\n') + 1;
-        body = g_strconcat(after_version, options->tail, NULL);
+        const char *tail =
+            options->wraps_main ? gim_embedded_text("host/driver/wrapper_tail.glsl") : "";
+        body = g_strconcat(after_version, tail, NULL);
     } else {
         gim_error_set(err, GIM_CODE_UNTRANSLATABLE,
                       "the shader cannot be expressed in GLSL 4.10: %s",

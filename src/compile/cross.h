@@ -10,7 +10,7 @@ typedef struct {
     /* Gives every value a variable, which keeps the driver from turning selections back into
      * branches. */
     bool spell_out;
-    const char *head, *tail; /* GLSL to put before and after the module's own; may be NULL */
+    bool wraps_main; /* adds host/driver/wrapper_head.glsl and its tail */
 } gim_cross_options;
 
 /* The text starts after the #version line, which the caller supplies. `linkage` names the uniforms

@@ -14,6 +14,7 @@ static const struct {
      .replacement = ""},
     {.pattern = "gim_as_tolerance", .replacement = "expect_near"},
     {.pattern = "gim_frag_coord", .replacement = "gl_FragCoord"},
+    {.pattern = "gim_instance_id", .replacement = "gl_InstanceID"},
 
     /* The message starts with the token that it is about, if there is one. */
     {.pattern = "^Linking \\w+ stage: |^'' : +", .replacement = ""},

@@ -24,6 +24,7 @@ static const struct {
     {.name = "mediump", .replacement = ""},
     {.name = "lowp", .replacement = ""},
     {.name = "gl_FragCoord", .replacement = "gim_frag_coord"},
+    {.name = "gl_InstanceID", .replacement = "gim_instance_id"},
     {.name = "gl_FragColor", .replacement = "gim_frag_data[0]"},
     {.name = "gl_FragData", .replacement = "gim_frag_data"},
 };

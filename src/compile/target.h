@@ -8,7 +8,7 @@ typedef struct {
     bool hides_zero_divisors; /* it gives garbage for a division by what it knows to be zero */
     bool limits_nesting;      /* it miscomputes branches that are nested deeply */
     bool tests_loops_at_top;  /* it miscomputes a loop that does not start with a test */
-    bool wraps_main;          /* its programs need host/driver/llvmpipe_head.glsl and its tail */
+    bool wraps_main;          /* all its programs need host/driver/wrapper_head.glsl and its tail */
 } gim_target;
 
 /* The speed passes that help on a driver. Zero is none. */

@@ -138,18 +138,29 @@ static void remove_keep_call(gim_module *module) {
     }
 }
 
-static void run_instruments(const job *j, gim_module *module, const gim_loop_survey *loops) {
+/* Returns whether the guard can stop any of the stage's loops. */
+static bool run_instruments(const job *j, const gim_assembled_stage *stage, gim_module *module,
+                            const gim_loop_survey *loops) {
     gim_instrument_job work = {.module = module,
                                .options = &j->assembly->instrument_options,
-                               .tokens = j->assembly->fragment.tokens,
+                               .tokens = stage->tokens,
                                .user_prefix = GIM_USER_PREFIX,
                                .loops = loops,
                                .operations = j->translation->operations};
-    GIM_EACH_POINTER (gim_instrument, instrument, j->assembly->instruments) {
+    GIM_EACH_POINTER (gim_instrument, instrument, stage->instruments) {
         instrument->rewrite(&work);
         gim_module_observe(module, instrument->name);
     }
     remove_keep_call(module);
+    bool has_guard = g_ptr_array_find(stage->instruments, &GIM_INSTRUMENT_GUARD, NULL);
+    return has_guard && loops->may_run_long && g_hash_table_size(loops->unbounded) > 0;
+}
+
+static gim_cross_options cross_options(const job *j, bool vertex) {
+    const gim_translation *t = j->translation;
+    bool is_guarded = vertex ? t->guards_vertex : t->guards_fragment;
+    return (gim_cross_options){.vertex = vertex,
+                               .wraps_main = is_guarded || j->assembly->variant.target.wraps_main};
 }
 
 /* NULL if the speed passes have nothing to offer, or the back end cannot express their result. */
@@ -164,8 +175,8 @@ static char *write_tuned(const job *j, const gim_module *module) {
         return NULL;
     if (tuned.paired)
         gim_interface_add_vec4(j->linkage, GIM_SECOND_PLACEMENT);
-    gim_cross_options options = {
-        .spell_out = tuned.paired, .head = j->driver.head, .tail = j->driver.tail};
+    gim_cross_options options = cross_options(j, false);
+    options.spell_out = tuned.paired;
     char *text = gim_cross_write(tuned.module, j->linkage, &options, NULL);
     gim_module_free(tuned.module);
     if (text) {
@@ -176,12 +187,12 @@ static char *write_tuned(const job *j, const gim_module *module) {
 }
 
 static char *write_plain(const job *j, const gim_module *module, bool vertex) {
-    gim_cross_options options = {.vertex = vertex, .head = j->driver.head, .tail = j->driver.tail};
+    gim_cross_options options = cross_options(j, vertex);
     char *text = gim_cross_write(module, j->linkage, &options, j->err);
     if (text)
         return text;
     /* SPIRV-Cross fails on "for (;; p.xy += v)" where p is a parameter. Inlined, it is not one. */
-    g_autoptr(gim_module) inlined = gim_inline_to_ssa(module);
+    g_autoptr(gim_module) inlined = gim_inline_calls(module);
     return inlined ? gim_cross_write(inlined, j->linkage, &options, j->err) : NULL;
 }
 
@@ -192,6 +203,7 @@ static bool translate_vertex(const job *j) {
     if (!module)
         return false;
     t->long_vertex_loop = loops.may_run_long ? loops.longest_token : 0;
+    t->guards_vertex = run_instruments(j, &j->assembly->vertex, module, &loops);
     t->vertex = write_plain(j, module, true);
     return t->vertex != NULL;
 }
@@ -206,8 +218,9 @@ static bool translate_fragment(const job *j) {
     t->long_loop = loops.may_run_long ? loops.longest_token : 0;
     t->has_loops = gim_module_has(module, SpvOpLoopMerge);
     t->discards = gim_module_has(module, SpvOpKill);
-    run_instruments(j, module, &loops);
-    if (j->driver.tune)
+    t->guards_fragment = run_instruments(j, &j->assembly->fragment, module, &loops);
+    /* The speed passes would take away the guard's globals, which the wrapper of main reads. */
+    if (j->driver.tune && !t->guards_fragment)
         t->fragment = write_tuned(j, module);
     if (!t->fragment)
         t->fragment = write_plain(j, module, false);

@@ -43,6 +43,7 @@ typedef struct {
     bool may_run_long; /* its loops have no bound, or one near a software driver's limit */
     /* If a stage may run long, the token of the loop that may run longest; otherwise 0. */
     int long_loop, long_vertex_loop;
+    bool guards_fragment, guards_vertex; /* the guard can stop a loop of that stage */
 } gim_translation;
 
 /* Where the vertex stage finds a mesh's attributes. */

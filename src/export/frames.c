@@ -111,6 +111,9 @@ static bool submit_pending(exporter *x, bool is_previous, gim_error *err) {
     x->pending.rows.data = band->rows.data;
     *band = x->pending;
     gim_readback_fetch(&x->readback, is_previous, &band->rows);
+    /* A reset during the transfer leaves any pixels at all. */
+    if (!gim_gpu_check_reset(x->readback.gpu, err))
+        return false;
     gim_encoder_submit(x->encoder, band);
     return true;
 }

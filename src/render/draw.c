@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "render/mesh.h"
+#include "render/submit.h"
 
 /* What a paired program draws into. */
 typedef struct {
@@ -129,7 +130,12 @@ static void interleave(gim_gpu *gpu, const halves *drawn, const gim_region *r, i
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-static void draw_paired(gim_program *program, const gim_region *r) {
+static void draw_triangle(const void *self, const gim_draw_band *band) {
+    glScissor(band->x, band->y, band->width, band->height);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static void draw_paired(gim_program *program, const gim_pass *pass, const gim_region *r) {
     gim_gpu *gpu = program->gpu;
     gim_scratch *scratch = scratch_of(gpu);
     bool has_bytes = r->target->format == GL_RGBA8;
@@ -146,10 +152,15 @@ static void draw_paired(gim_program *program, const gim_region *r) {
                            0);
     glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     glViewport(0, 0, r->width, half_height);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    gim_submit(&(gim_submission){.program = program,
+                                 .pass = pass->index,
+                                 .width = r->width,
+                                 .height = half_height,
+                                 .draw = draw_triangle});
     glDrawBuffer(GL_COLOR_ATTACHMENT0);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, 0, 0);
-    interleave(gpu, drawn, r, half_height);
+    if (!gim_gpu_has_failed(gpu))
+        interleave(gpu, drawn, r, half_height);
 }
 
 /* Sets the scale and offset that take the frame's clip space to the region's. */
@@ -162,23 +173,91 @@ static void set_window(const gim_program *program, const gim_region *r) {
             (r->frame_width - 2 * left) / width - 1, (r->frame_height - 2 * bottom) / height - 1);
 }
 
-static void draw_meshes(gim_program *program, const gim_pass *pass, const gim_region *r) {
-    gim_scratch *scratch = scratch_of(program->gpu);
+/* One region being drawn by a program that is not paired. */
+typedef struct {
+    gim_program *program;
+    const gim_pass *pass;
+    const gim_region *region;
+} single_draw;
+
+static void scissor_to(const gim_region *r, const gim_draw_band *band) {
+    glScissor(r->target_x + band->x, r->target_y + band->y, band->width, band->height);
+}
+
+static void draw_full_screen(const void *self, const gim_draw_band *band) {
+    const single_draw *d = self;
+    scissor_to(d->region, band);
+    if (d->program->translation->discards && !d->region->keeps_discarded)
+        gim_texture_zero_attached(d->region->target);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+/* A pass that names no mesh draws the full-screen triangle. */
+static int count_meshes(const gim_pass *pass) {
+    return MAX((int)pass->meshes->len, 1);
+}
+
+static gim_mesh_draw mesh_at(const gim_pass *pass, int index) {
+    if (!pass->meshes->len)
+        return (gim_mesh_draw){.kind = GIM_MESH_TRIANGLE, .instances = 1};
+    return g_array_index(pass->meshes, gim_mesh_draw, index);
+}
+
+static int64_t count_instances(const gim_pass *pass) {
+    int64_t count = 0;
+    for (int i = 0; i < count_meshes(pass); i++)
+        count += mesh_at(pass, i).instances;
+    return count;
+}
+
+/* Draws the instances from `first` up to `end`, counting through all the meshes in turn. */
+static void draw_instances(const single_draw *d, int64_t first, int64_t end) {
+    gim_scratch *scratch = scratch_of(d->program->gpu);
+    int64_t before = 0;
+    for (int i = 0; i < count_meshes(d->pass); i++) {
+        gim_mesh_draw mesh = mesh_at(d->pass, i);
+        int from = (int)CLAMP(first - before, 0, mesh.instances);
+        int to = (int)CLAMP(end - before, 0, mesh.instances);
+        before += mesh.instances;
+        if (from == to)
+            continue;
+        GIM_SET(d->program, "iMesh", i);
+        GIM_SET(d->program, "gim_first_instance", from);
+        mesh.instances = to - from;
+        gim_mesh_render(&scratch->meshes[mesh.kind], mesh);
+    }
+}
+
+/* Each band of rows would run every vertex again. So where there are many instances, a band stands
+ * for its share of those, drawn over the whole region. */
+static void draw_mesh_band(const void *self, const gim_draw_band *band) {
+    enum { MANY_INSTANCES = 32 };
+    const single_draw *d = self;
+    int64_t count = count_instances(d->pass);
+    if (count < MANY_INSTANCES) {
+        scissor_to(d->region, band);
+        draw_instances(d, 0, count);
+    } else {
+        draw_instances(d, (int64_t)ceil(band->start * (double)count),
+                       (int64_t)ceil(band->end * (double)count));
+    }
+}
+
+static void begin_meshes(gim_program *program, const gim_region *r) {
     set_window(program, r);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, scratch->depth.id,
-                           0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                           scratch_of(program->gpu)->depth.id, 0);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
+    glScissor(r->target_x, r->target_y, r->width, r->height);
+    glEnable(GL_SCISSOR_TEST);
+    gim_texture_zero_attached(r->target);
     glClear(GL_DEPTH_BUFFER_BIT);
-    /* A pass that names no mesh draws the full-screen triangle. */
-    for (guint i = 0; i < MAX(pass->meshes->len, 1); i++) {
-        gim_mesh_draw draw = {.kind = GIM_MESH_TRIANGLE, .instances = 1};
-        if (pass->meshes->len)
-            draw = g_array_index(pass->meshes, gim_mesh_draw, i);
-        GIM_SET(program, "iMesh", i);
-        gim_mesh_render(&scratch->meshes[draw.kind], draw);
-    }
-    glBindVertexArray(program->gpu->vertex_array);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+static void end_meshes(const gim_gpu *gpu) {
+    glBindVertexArray(gpu->vertex_array);
     glDisable(GL_DEPTH_TEST);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, 0, 0);
 }
@@ -196,15 +275,17 @@ static void draw_single(gim_program *program, const gim_pass *pass, const gim_re
     place(program, GIM_PLACEMENT, r, at);
     gim_texture_attach(gpu, r->target, r->face);
     glViewport(r->target_x, r->target_y, r->width, r->height);
-    glScissor(r->target_x, r->target_y, r->width, r->height);
-    glEnable(GL_SCISSOR_TEST);
-    if (has_meshes || (program->translation->discards && !r->keeps_discarded))
-        gim_texture_zero_attached(r->target);
     if (has_meshes)
-        draw_meshes(program, pass, r);
-    else
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_SCISSOR_TEST);
+        begin_meshes(program, r);
+    single_draw d = {.program = program, .pass = pass, .region = r};
+    gim_submit(&(gim_submission){.program = program,
+                                 .pass = pass->index,
+                                 .width = r->width,
+                                 .height = r->height,
+                                 .draw = has_meshes ? draw_mesh_band : draw_full_screen,
+                                 .self = &d});
+    if (has_meshes)
+        end_meshes(gpu);
 }
 
 void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region) {
@@ -220,13 +301,9 @@ void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *regi
     /* One face of a cube pass may be drawn into a 2D texture. */
     if (r.target->kind != GL_TEXTURE_CUBE_MAP)
         r.face = 0;
-    if (program->checks_cuts && !program->gpu->may_have_cut) {
-        program->gpu->may_have_cut = true;
-        program->gpu->long_loop = program->long_loop;
-    }
     gim_texture_touch(r.target);
     if (program->translation->paired)
-        draw_paired(program, &r);
+        draw_paired(program, pass, &r);
     else
         draw_single(program, pass, &r);
 }

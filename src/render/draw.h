@@ -17,7 +17,8 @@ typedef struct {
     bool keeps_discarded; /* a discarded pixel keeps what the target held, and is not zeroed */
 } gim_region;
 
-/* The program must be current, with its other uniforms set and its inputs bound. */
+/* The program must be current, with its other uniforms set and its inputs bound. A slow draw is
+ * made in bands. gim_gpu_check says whether it succeeded. */
 void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region);
 
 /* One of our own full-screen programs, from a file under shaders/host/driver. It is current on

@@ -105,6 +105,8 @@ static bool draw_faces(gim_gpu_pass *gpu_pass, gim_region region, const gim_draw
         else if (!drawer->draw(drawer->self, gpu_pass, &region, err))
             return false;
     }
+    if (gim_gpu_has_failed(gpu_pass->scene->gpu))
+        return gim_gpu_check(gpu_pass->scene->gpu, err);
     gpu_pass->latest = next_target(gpu_pass);
     if (gpu_pass->needs_mipmaps)
         gim_texture_make_mipmaps(region.target);
@@ -131,16 +133,14 @@ static bool draw_pass(gim_gpu_pass *gpu_pass, const gim_playback *playback,
         return false;
     g_array_append_vals(gpu_pass->drawn_from, inputs->data, inputs->len);
     if (desc->is_timed) {
-        glFinish();
+        gim_gpu_wait(gpu_pass->scene->gpu);
         gpu_pass->seconds = gim_now() - start;
     }
     return true;
 }
 
-bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
-                    const gim_drawer *drawer, gim_error *err) {
-    if (!gim_scene_check_frame(scene, playback, desc, err))
-        return false;
+static bool draw_passes(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
+                        const gim_drawer *drawer, gim_error *err) {
     /* A pass may read a later one, so all have their textures before any is drawn. */
     GIM_EACH_PASS(gpu_pass, scene)
     if (is_drawn(gpu_pass, desc))
@@ -154,6 +154,32 @@ bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_fr
             return false;
     }
     return true;
+}
+
+bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
+                    const gim_drawer *drawer, gim_error *err) {
+    if (!gim_scene_check_frame(scene, playback, desc, err))
+        return false;
+    int latest[GIM_MAX_PASSES] = {0};
+    GIM_EACH_PASS(gpu_pass, scene)
+    latest[gpu_pass->pass->index] = gpu_pass->latest;
+    if (draw_passes(scene, playback, desc, drawer, err))
+        return true;
+
+    /* A pass that is read drew into its other target, so going back to the first undoes that. */
+    GIM_EACH_PASS(gpu_pass, scene)
+    gpu_pass->latest = latest[gpu_pass->pass->index];
+    GIM_EACH_PASS(gpu_pass, scene)
+    gim_bindings_select(gpu_pass);
+    gim_scene_invalidate(scene);
+    return false;
+}
+
+void gim_scene_invalidate(gim_scene *scene) {
+    GIM_EACH_PASS(gpu_pass, scene) {
+        g_array_set_size(gpu_pass->drawn_from, 0);
+        gpu_pass->is_stale = true;
+    }
 }
 
 void gim_scene_rewind(gim_scene *scene) {

@@ -1,5 +1,7 @@
 #include "render/gpu.h"
 
+#include "render/loop_reports.h"
+
 /* The loaded functions serve every context, and another thread may be calling them. So they are
  * loaded again only for another kind of surface. */
 static bool load_functions(GLADloadfunc load) {
@@ -19,26 +21,13 @@ static bool make_usable(gim_surface surface, gim_error *err) {
     return true;
 }
 
-/* Asks the current context. glad's own flags describe only the one that it was loaded with. */
-static bool has_extension(const char *name) {
+bool gim_gpu_has_extension(const char *name) {
     GLint count = 0;
     glGetIntegerv(GL_NUM_EXTENSIONS, &count);
     for (GLint i = 0; i < count; i++)
         if (gim_equal((const char *)glGetStringi(GL_EXTENSIONS, i), name))
             return true;
     return false;
-}
-
-static void set_up_cut_counter(gim_gpu *gpu) {
-    /* A cut that cannot be noticed is no use as a guard against endless loops. */
-    if (!has_extension("GL_ARB_shader_atomic_counters")) {
-        gpu->quirks.counts_cut_loops = false;
-        gpu->quirks.cuts_loops = false;
-        return;
-    }
-    glGenBuffers(1, &gpu->cut_counter);
-    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, gpu->cut_counter);
-    glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof(GLuint), &(GLuint){0}, GL_DYNAMIC_READ);
 }
 
 gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
@@ -63,8 +52,9 @@ gim_gpu *gim_gpu_new(gim_surface surface, gim_error *err) {
     glDisable(GL_DITHER);
     glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    if (gpu->quirks.counts_cut_loops)
-        set_up_cut_counter(gpu);
+    gpu->tells_of_resets =
+        glGetGraphicsResetStatusARB && gim_gpu_has_extension("GL_ARB_robustness");
+    gim_loop_reports_init(gpu);
     return gpu;
 }
 
@@ -94,7 +84,7 @@ void gim_gpu_free(gim_gpu *gpu) {
     gim_gpu_bind(gpu);
     if (gpu->scratch)
         gpu->free_scratch(gpu->scratch);
-    glDeleteBuffers(1, &gpu->cut_counter);
+    glDeleteBuffers(1, &gpu->counters);
     glDeleteVertexArrays(1, &gpu->vertex_array);
     glDeleteFramebuffers(1, &gpu->framebuffer);
     g_hash_table_unref(gpu->programs);
@@ -104,42 +94,74 @@ void gim_gpu_free(gim_gpu *gpu) {
     g_free(gpu);
 }
 
+bool gim_gpu_bind(gim_gpu *gpu) {
+    if (!gpu->surface.bind(gpu->surface.self))
+        return false;
+    if (gpu->fence) {
+        glWaitSync(gpu->fence, 0, GL_TIMEOUT_IGNORED);
+        glDeleteSync(gpu->fence);
+        gpu->fence = NULL;
+    }
+    gpu->has_unfenced_work = true;
+    return true;
+}
+
 void gim_gpu_release(gim_gpu *gpu) {
     if (!gim_gpu_bind(gpu))
         return;
-    glFinish();
+    gim_gpu_wait(gpu);
     gpu->surface.release(gpu->surface.self);
 }
 
-bool gim_gpu_take_cut(gim_gpu *gpu) {
-    if (!gpu->may_have_cut)
-        return false;
-    gpu->may_have_cut = false;
-    GLuint count = 0;
+void gim_gpu_wait(gim_gpu *gpu) {
     glFinish();
-    glGetBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof count, &count);
-    if (count)
-        glBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof count, &(GLuint){0});
-    return count;
+    gpu->queued_seconds = 0;
+    gim_gpu_check_reset(gpu, NULL);
 }
 
-bool gim_gpu_check(gim_gpu *gpu, bool allow_cut_loops, gim_error *err) {
+void gim_gpu_order_before(gim_gpu *gpu, gim_gpu *next) {
+    if (next == gpu)
+        return;
+    /* The new fence stands for an earlier one too, once this context has waited for that. */
+    if (next->fence) {
+        glWaitSync(next->fence, 0, GL_TIMEOUT_IGNORED);
+        glDeleteSync(next->fence);
+    }
+    next->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    /* Another context would wait for ever on a fence that was never sent. */
+    glFlush();
+    gpu->has_unfenced_work = false;
+}
+
+static bool was_reset(const gim_gpu *gpu) {
+    return gpu->failure.code == GIM_CODE_DEVICE_RESET;
+}
+
+bool gim_gpu_check_reset(gim_gpu *gpu, gim_error *err) {
+    /* The driver tells of a reset only while it lasts. */
+    if (!was_reset(gpu) && gpu->tells_of_resets && glGetGraphicsResetStatusARB() != GL_NO_ERROR)
+        gim_error_set(&gpu->failure, GIM_CODE_DEVICE_RESET,
+                      "the graphics device was reset, and what it held is lost. A draw that "
+                      "takes too long does that, in this program or in another");
+    if (was_reset(gpu) && err)
+        *err = gpu->failure;
+    return !was_reset(gpu);
+}
+
+bool gim_gpu_check(gim_gpu *gpu, gim_error *err) {
+    gim_loop_reports_collect(gpu);
+    if (!gim_gpu_check_reset(gpu, err))
+        return false;
     GLenum error = glGetError();
     if (error == GL_OUT_OF_MEMORY)
-        return gim_fail(err, GIM_CODE_GL_FAILURE, "%s ran out of memory", gpu->renderer);
-    if (error)
-        return gim_fail(err, GIM_CODE_GL_FAILURE, "%s reported OpenGL error 0x%04X", gpu->renderer,
-                        error);
-    if (allow_cut_loops || !gim_gpu_take_cut(gpu))
+        gim_error_set(&gpu->failure, GIM_CODE_GL_FAILURE, "%s ran out of memory", gpu->renderer);
+    else if (error)
+        gim_error_set(&gpu->failure, GIM_CODE_GL_FAILURE, "%s reported OpenGL error 0x%04X",
+                      gpu->renderer, error);
+    if (!gim_gpu_has_failed(gpu))
         return true;
-    if (err) {
-        *err = gpu->long_loop;
-        err->status = GIM_ERR_LOOP_LIMIT;
-        err->code = GIM_CODE_ENDLESS_LOOP;
-        gim_copy_text(err->message, sizeof err->message,
-                      "this loop, or one that runs with it, is endless or too long: this llvmpipe "
-                      "stops the loops of a pixel or vertex after about 65,535 turns in all, so "
-                      "the result would be wrong. Use fewer turns, a GPU or Mesa 26");
-    }
+    if (err)
+        *err = gpu->failure;
+    gpu->failure = (gim_error){.status = GIM_OK};
     return false;
 }

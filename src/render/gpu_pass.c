@@ -3,7 +3,8 @@
 #include "render/scene.h"
 
 void gim_build_clear(gim_build *build) {
-    g_clear_pointer(&build->program, gim_program_unref);
+    if (build->program)
+        gim_program_release(g_steal_pointer(&build->program), build->assembly);
     g_clear_pointer(&build->assembly, gim_assembly_free);
 }
 
@@ -40,7 +41,7 @@ static bool suits(const gim_translated_pass *ready, const gim_variant *variant) 
 bool gim_gpu_pass_build(gim_gpu_pass *gpu_pass, const gim_variant *variant,
                         gim_translated_pass *ready, gim_build *build, gim_error *err) {
     const gim_scene *scene = gpu_pass->scene;
-    gim_variant wanted = gim_variant_for_driver(variant, &scene->gpu->quirks, scene->guards_loops);
+    gim_variant wanted = gim_variant_for_driver(variant, &scene->gpu->quirks);
     g_autoptr(gim_translation) translation = NULL;
     if (suits(ready, &wanted)) {
         build->assembly = g_steal_pointer(&ready->assembly);
@@ -98,6 +99,7 @@ static bool use(gim_gpu_pass *gpu_pass, gim_program *program, const gim_playback
         gim_error_prefix(err, gpu_pass->pass->name);
         return false;
     }
+    program->gpu->policy = *gpu_pass->scene->policy;
     gim_write_uniforms(program, &frame, summary);
     gim_bindings_bind(gpu_pass, program, summary);
     return true;
@@ -151,7 +153,7 @@ bool gim_gpu_pass_read(gim_gpu_pass *gpu_pass, const gim_playback *playback, gim
     int rectangle[4] = {region.x, region.y, region.width, region.height};
     if (holds_exactly(gpu_pass, as_floats)) {
         gim_texture_read(gpu, gim_gpu_pass_result(gpu_pass), region.face, rectangle, type, rgba);
-        return true;
+        return gim_gpu_check(gpu, err);
     }
 
     /* The draw starts on an even pixel and covers whole 2x2 blocks, to keep the frame's
@@ -173,7 +175,7 @@ bool gim_gpu_pass_read(gim_gpu_pass *gpu_pass, const gim_playback *playback, gim
     gim_draw(gpu_pass->build.program, gpu_pass->pass, &region);
     gim_texture_read(gpu, &aside, 0, rectangle, type, rgba);
     gim_texture_clear(&aside);
-    return true;
+    return gim_gpu_check(gpu, err);
 }
 
 gim_image *gim_gpu_pass_download(gim_gpu_pass *gpu_pass, const gim_playback *playback,

@@ -91,16 +91,23 @@ static GLADapiproc load_function(const char *name) {
     return eglGetProcAddress(name);
 }
 
+static EGLContext create_context_with(EGLDisplay display, EGLConfig config, bool tells_of_resets) {
+    /* clang-format off */
+    const EGLint attributes[] = {
+        EGL_CONTEXT_MAJOR_VERSION, 4,
+        EGL_CONTEXT_MINOR_VERSION, 1,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        tells_of_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
+        EGL_LOSE_CONTEXT_ON_RESET,
+        EGL_NONE,
+    };
+    /* clang-format on */
+    return eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
+}
+
 static EGLContext create_context(EGLDisplay display) {
     static const EGLint CONFIG[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                     EGL_OPENGL_BIT, EGL_NONE};
-    static const EGLint CONTEXT[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                     4,
-                                     EGL_CONTEXT_MINOR_VERSION,
-                                     1,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                     EGL_NONE};
     if (!display || !eglInitialize(display, NULL, NULL))
         return EGL_NO_CONTEXT;
     if (!load_display_functions(display) || !eglBindAPI(EGL_OPENGL_API))
@@ -109,7 +116,9 @@ static EGLContext create_context(EGLDisplay display) {
     EGLint count = 0;
     if (!eglChooseConfig(display, CONFIG, &config, 1, &count) || !count)
         return EGL_NO_CONTEXT;
-    return eglCreateContext(display, config, EGL_NO_CONTEXT, CONTEXT);
+    /* A driver that cannot tell of resets refuses to be asked. */
+    EGLContext context = create_context_with(display, config, true);
+    return context ? context : create_context_with(display, config, false);
 }
 
 bool gim_headless_open(int device, gim_surface *surface, gim_error *err) {

@@ -1,21 +1,19 @@
 #include "render/loop_counts.h"
 
+#include "render/loop_reports.h"
 #include "render/records.h"
 
 /* The words that GIM_INSTRUMENT_COST writes. */
 enum { ITERATIONS = 0, LONGEST_LOOP = 1, WAS_STOPPED = 2 };
 
-static void blame_loop(const gim_build *build, const gim_texel *worst, gim_error *err) {
-    if (worst->words[WAS_STOPPED])
-        gim_error_set(err, GIM_CODE_ENDLESS_LOOP,
-                      "this loop does not end: it was stopped after %d turns", GIM_LOOP_CAP);
-    else
-        gim_error_set(
-            err, GIM_CODE_ENDLESS_LOOP,
-            "this loop does not end within the 65535 turns that the driver allows a pixel");
-    if (worst->words[LONGEST_LOOP])
-        gim_error_locate(
-            err, gim_stage_token(&build->assembly->fragment, (int)worst->words[LONGEST_LOOP] - 1));
+/* The driver tells only that it cut some loop. The counts say which. */
+static void blame_cut_loop(const gim_build *build, const gim_texel *worst, gim_error *err) {
+    if (!worst->words[LONGEST_LOOP])
+        return;
+    gim_error_set(err, GIM_CODE_CUT_LOOP,
+                  "this loop does not end within the 65535 turns that the driver allows a pixel");
+    gim_error_locate(
+        err, gim_stage_token(&build->assembly->fragment, (int)worst->words[LONGEST_LOOP] - 1));
 }
 
 uint32_t *gim_count_iterations(gim_gpu_pass *gpu_pass, const gim_playback *playback,
@@ -35,8 +33,15 @@ uint32_t *gim_count_iterations(gim_gpu_pass *gpu_pass, const gim_playback *playb
         if (iterations[i] > worst->words[ITERATIONS])
             worst = &texels[i];
     }
-    if (!gim_gpu_take_cut(build->program->gpu) && !worst->words[WAS_STOPPED])
-        return g_steal_pointer(&iterations);
-    blame_loop(build, worst, err);
+    gim_error problem;
+    if (gim_gpu_check(build->program->gpu, &problem)) {
+        if (!worst->words[WAS_STOPPED])
+            return g_steal_pointer(&iterations);
+        gim_loop_report_stop(build->program, worst->words[LONGEST_LOOP], false, &problem);
+    } else if (problem.code == GIM_CODE_CUT_LOOP) {
+        blame_cut_loop(build, worst, &problem);
+    }
+    if (err)
+        *err = problem;
     return NULL;
 }

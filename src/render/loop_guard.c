@@ -7,8 +7,9 @@
 enum { PATCH_SIDE = 4, TILE_SIDE = 32 };
 /* Patches lie on an even grid, with this many to a side. */
 enum { WARM_UP_GRID = 12, FRAME_GRID = 3 };
-/* Seconds after which a draw is suspect, and that a warm-up may take. */
-static const double SLOW_PATCH = 0.001, SLOW_TILE = 0.02, SLOW_GRID = 0.01, WARM_UP_SECONDS = 0.4;
+static const double WARM_UP_SECONDS = 0.4;
+/* Patches that take less than this show only what any draw costs. */
+static const double SLOW_GRID_SECONDS = 0.003;
 
 typedef struct {
     const gim_warm_up_desc *desc;
@@ -40,24 +41,34 @@ static void draw_part(const gim_gpu_pass *gpu_pass, gim_region part) {
     gim_draw(gpu_pass->build.program, gpu_pass->pass, &part);
 }
 
-/* Waits for the draws since `start`. Where the driver cuts loops short, a cut is the sure sign. */
-static bool was_suspect(gim_gpu *gpu, double start, double slow) {
-    glFinish();
-    return gim_gpu_take_cut(gpu) || (!gpu->quirks.cuts_loops && gim_now() - start > slow);
-}
-
-/* Counts a patch at a time, so that the first endless one ends the search. Leaves the pass's own
- * program current. */
-static bool check_loops_end(gim_gpu_pass *gpu_pass, const gim_playback *playback,
-                            const gim_region *whole, gim_region part, gim_error *err) {
+/* Counts a patch at a time, so that the first endless one ends the search. */
+static bool count_finds_loop(gim_gpu_pass *gpu_pass, const gim_playback *playback,
+                             const gim_region *whole, gim_region part, gim_error *err) {
     for (int y = 0; y < part.height; y += PATCH_SIDE)
         for (int x = 0; x < part.width; x += PATCH_SIDE) {
             gim_region patch = part_of(whole, part.target_x + x, part.target_y + y, PATCH_SIDE);
             g_autofree uint32_t *iterations = gim_count_iterations(gpu_pass, playback, patch, err);
             if (!iterations)
-                return false;
+                return true;
         }
-    return gim_gpu_pass_use(gpu_pass, gpu_pass->build.program, playback, err);
+    return false;
+}
+
+/* Waits for the draws of these parts. Where the driver cut a loop, counting says which it was. */
+static bool check_parts(gim_gpu_pass *gpu_pass, const gim_playback *playback,
+                        const gim_region *whole, const gim_region *parts, int count,
+                        gim_error *err) {
+    gim_gpu_wait(gpu_pass->scene->gpu);
+    gim_error problem;
+    if (gim_gpu_check(gpu_pass->scene->gpu, &problem))
+        return true;
+    if (problem.code == GIM_CODE_CUT_LOOP)
+        for (int i = 0; i < count; i++)
+            if (count_finds_loop(gpu_pass, playback, whole, parts[i], &problem))
+                break;
+    if (err)
+        *err = problem;
+    return false;
 }
 
 static void set_timing(const warm_up *w, bool is_timing) {
@@ -66,23 +77,17 @@ static void set_timing(const warm_up *w, bool is_timing) {
 }
 
 static bool try_part(warm_up *w, gim_gpu_pass *gpu_pass, const gim_region *whole, gim_region part,
-                     double slow, gim_error *err) {
+                     gim_error *err) {
     double start = gim_now();
     draw_part(gpu_pass, part);
-    if (was_suspect(gpu_pass->scene->gpu, start, slow)) {
-        /* The first count needs a compile, which is too long to hold other draws for. */
-        set_timing(w, g_hash_table_contains(gpu_pass->instrumented, &GIM_INSTRUMENT_COST));
-        if (!check_loops_end(gpu_pass, w->playback, whole, part, err))
-            return false;
-        set_timing(w, true);
-    }
+    bool passed = check_parts(gpu_pass, w->playback, whole, &part, 1, err);
     w->seconds_left -= gim_now() - start;
-    return true;
+    return passed;
 }
 
 static bool try_parts(warm_up *w, gim_gpu_pass *gpu_pass, const gim_region *whole, gim_error *err) {
     for (int cell = 0; w->seconds_left > 0 && cell < WARM_UP_GRID * WARM_UP_GRID; cell++)
-        if (!try_part(w, gpu_pass, whole, grid_patch(whole, cell, WARM_UP_GRID), SLOW_PATCH, err))
+        if (!try_part(w, gpu_pass, whole, grid_patch(whole, cell, WARM_UP_GRID), err))
             return false;
     /* A prime stride spreads the tiles over the frame, in case the time runs out. */
     enum { STRIDE = 1000003 };
@@ -92,29 +97,31 @@ static bool try_parts(warm_up *w, gim_gpu_pass *gpu_pass, const gim_region *whol
         int tile = (int)(i * STRIDE % tiles);
         gim_region part =
             part_of(whole, tile % columns * TILE_SIDE, tile / columns * TILE_SIDE, TILE_SIDE);
-        if (!try_part(w, gpu_pass, whole, part, SLOW_TILE, err))
+        if (!try_part(w, gpu_pass, whole, part, err))
             return false;
     }
     return true;
-}
-
-static void draw_corner(const gim_gpu_pass *gpu_pass, const gim_region *whole) {
-    draw_part(gpu_pass, part_of(whole, 0, 0, 2));
-    glFinish();
 }
 
 static bool warm_up_pass(void *self, gim_gpu_pass *gpu_pass, const gim_region *whole,
                          gim_error *err) {
     warm_up *w = self;
     /* A driver may put off making machine code until the first draw. */
-    draw_corner(gpu_pass, whole);
-    gim_gpu_take_cut(gpu_pass->scene->gpu);
-    if (!w->checks)
+    gim_region corner = part_of(whole, 0, 0, 2);
+    draw_part(gpu_pass, corner);
+    if (!w->checks) {
+        /* The buffers that it read may be unfinished, so a loop that did not end proves nothing. */
+        gim_gpu_wait(gpu_pass->scene->gpu);
+        gim_gpu_check(gpu_pass->scene->gpu, NULL);
         return true;
+    }
+    if (!check_parts(gpu_pass, w->playback, whole, &corner, 1, err))
+        return false;
 
     set_timing(w, true);
     /* This waits out any draw of another thread that had already begun. */
-    draw_corner(gpu_pass, whole);
+    draw_part(gpu_pass, corner);
+    gim_gpu_wait(gpu_pass->scene->gpu);
     bool passed = try_parts(w, gpu_pass, whole, err);
     set_timing(w, false);
     /* Later passes must not be judged on a buffer that is half drawn. */
@@ -160,20 +167,23 @@ bool gim_scene_warm_up(gim_scene *scene, const gim_playback *playback, const gim
         passed = gim_scene_draw(scene, moment, &(gim_frame_desc){0}, &drawer, err);
     }
     gim_scene_rewind(scene);
-    return passed && gim_gpu_check(scene->gpu, true, err);
+    return passed && gim_gpu_check(scene->gpu, err);
 }
 
 static bool check_grid(gim_gpu_pass *gpu_pass, const gim_playback *playback,
                        const gim_region *whole, gim_error *err) {
-    glFinish();
+    gim_gpu_wait(gpu_pass->scene->gpu);
     double start = gim_now();
-    for (int cell = 0; cell < FRAME_GRID * FRAME_GRID; cell++)
-        draw_part(gpu_pass, grid_patch(whole, cell, FRAME_GRID));
-    if (!was_suspect(gpu_pass->scene->gpu, start, SLOW_GRID))
-        return true;
-    for (int cell = 0; cell < FRAME_GRID * FRAME_GRID; cell++)
-        if (!check_loops_end(gpu_pass, playback, whole, grid_patch(whole, cell, FRAME_GRID), err))
-            return false;
+    gim_region patches[FRAME_GRID * FRAME_GRID];
+    for (int cell = 0; cell < GIM_COUNT(patches); cell++) {
+        patches[cell] = grid_patch(whole, cell, FRAME_GRID);
+        draw_part(gpu_pass, patches[cell]);
+    }
+    if (!check_parts(gpu_pass, playback, whole, patches, GIM_COUNT(patches), err))
+        return false;
+    /* The last frame's time is then no guide to the size of this one's bands. */
+    if (gim_now() - start > SLOW_GRID_SECONDS)
+        gim_draw_cost_forget(&gpu_pass->build.program->cost);
     return true;
 }
 

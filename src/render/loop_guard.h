@@ -1,7 +1,5 @@
-/* Keeps an endless loop from hanging an interactive program. A draw cannot be interrupted, and a
- * cap low enough to make a whole endless frame quick would cut valid shaders short. So small
- * patches are drawn first, and where one is slow its loops are counted. The clock only decides
- * where to count: a shader is refused for its count alone. */
+/* Notices an endless loop early, by drawing small patches from all over a frame before the frame
+ * itself. An interactive program can then refuse a save before it shows it. */
 #pragma once
 
 #include "render/scene.h"
@@ -18,6 +16,6 @@ typedef struct {
 bool gim_scene_warm_up(gim_scene *scene, const gim_playback *playback, const gim_warm_up_desc *desc,
                        gim_error *err);
 
-/* Looks at a few patches before each draw, for a loop that becomes endless only later. Borrows the
- * playback of the frame. */
+/* Looks at a few patches before each draw, for a loop that becomes long or endless only later.
+ * Borrows the playback of the frame. */
 gim_drawer gim_guarded_drawer(const gim_playback *playback);

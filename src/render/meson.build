@@ -1,5 +1,6 @@
 engine_sources += files(
   'accumulator.c',
+  'bands.c',
   'bindings.c',
   'draw.c',
   'feed.c',
@@ -9,6 +10,7 @@ engine_sources += files(
   'last_driver.c',
   'loop_counts.c',
   'loop_guard.c',
+  'loop_reports.c',
   'mesh.c',
   'program.c',
   'quirks.c',
@@ -17,6 +19,7 @@ engine_sources += files(
   'scene.c',
   'show.c',
   'sound.c',
+  'submit.c',
   'texture.c',
   'tuning.c',
 )

@@ -1,25 +1,20 @@
 #include "render/program.h"
 
 #include "base/embedded.h"
-
-/* These switch on the two parts of host/driver/llvmpipe_head.glsl. */
-static const char CHECK_FOR_CUTS[] = "#extension GL_ARB_shader_atomic_counters : enable\n"
-                                     "#define GIM_CUT_LOOPS\n";
-static const char COMPILE_ONCE[] = "#define GIM_ONE_COPY\n";
+#include "render/loop_reports.h"
 
 /* Takes the translation. */
 static gim_program *new_program(gim_gpu *gpu, const gim_assembly *assembly,
                                 gim_translation *translation) {
-    bool has_long_loop = translation->may_run_long || translation->long_vertex_loop;
     gim_program *program = g_new(gim_program, 1);
     *program = (gim_program){.gpu = gpu,
+                             .assemblies = g_ptr_array_new(),
                              .key = g_strdup(assembly->key),
                              .translation = translation,
                              .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                              .private_by_name = g_hash_table_new(g_str_hash, g_str_equal),
                              .instrument = assembly->variant.instrument,
-                             .token_count = (int)assembly->fragment.tokens->len,
-                             .checks_cuts = gpu->quirks.counts_cut_loops && has_long_loop};
+                             .token_count = (int)assembly->fragment.tokens->len};
     GIM_EACH (gim_uniform, uniform, translation->uniforms) {
         bool is_private = gim_uniform_is_private(uniform);
         GHashTable *table = is_private ? program->private_by_name : program->by_name;
@@ -27,16 +22,6 @@ static gim_program *new_program(gim_gpu *gpu, const gim_assembly *assembly,
     }
     g_hash_table_insert(gpu->programs, program->key, program);
     return program;
-}
-
-/* An edit can move the loop and leave the key as it was, so the latest assembly gives the place. */
-static void locate_long_loop(gim_program *program, const gim_assembly *assembly) {
-    const gim_translation *t = program->translation;
-    if (t->long_loop)
-        gim_error_locate(&program->long_loop, gim_stage_token(&assembly->fragment, t->long_loop));
-    else if (t->long_vertex_loop)
-        gim_error_locate(&program->long_loop,
-                         gim_stage_token(&assembly->vertex, t->long_vertex_loop));
 }
 
 gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_translation **ready,
@@ -50,17 +35,17 @@ gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_tra
             return NULL;
         program = new_program(gpu, assembly, translation);
     }
-    locate_long_loop(program, assembly);
-    program->references++;
+    g_ptr_array_add(program->assemblies, (void *)assembly);
     return program;
 }
 
-void gim_program_unref(gim_program *program) {
-    if (!program)
+void gim_program_release(gim_program *program, const gim_assembly *assembly) {
+    if (program->gpu->reporter == program)
+        gim_loop_reports_collect(program->gpu);
+    g_ptr_array_remove(program->assemblies, (void *)assembly);
+    if (program->assemblies->len > 0)
         return;
-    program->references--;
-    if (program->references > 0)
-        return;
+    g_ptr_array_unref(program->assemblies);
     g_hash_table_remove(program->gpu->programs, program->key);
     glDeleteProgram(program->id);
     g_hash_table_unref(program->by_name);
@@ -150,19 +135,22 @@ static void locate_uniforms(gim_program *program) {
 
 static bool link_program(gim_program *program, gim_error *err) {
     const gim_translation *t = program->translation;
-    gim_driver_source vertex = {.text = t->vertex};
-    if (program->checks_cuts && t->long_vertex_loop)
-        vertex.defines = CHECK_FOR_CUTS;
+    g_autoptr(GString) vertex_defines = g_string_new(NULL);
     g_autoptr(GString) defines = g_string_new(NULL);
-    if (program->checks_cuts && t->may_run_long)
-        g_string_append(defines, CHECK_FOR_CUTS);
+    gim_loop_reports_define(program, true, vertex_defines);
+    gim_loop_reports_define(program, false, defines);
     if (program->gpu->quirks.compiles_twice && program->instrument)
-        g_string_append(defines, COMPILE_ONCE);
+        g_string_append(defines, "#define GIM_ONE_COPY\n");
+    gim_driver_source vertex = {.defines = vertex_defines->str, .text = t->vertex};
     gim_driver_source fragment = {.defines = defines->str, .text = t->fragment};
 
     program->id = gim_program_link(vertex, fragment, err);
-    if (!program->id)
+    if (!program->id) {
+        /* Nothing links after a reset, which is then the cause to report. */
+        gim_gpu_check_reset(program->gpu, err);
         return false;
+    }
+    program->reporting_location = glGetUniformLocation(program->id, "gim_reporting");
     glUseProgram(program->id);
     glUniform1i(glGetUniformLocation(program->id, "gim_two"), 2);
     locate_uniforms(program);

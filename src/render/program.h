@@ -2,11 +2,12 @@
 #pragma once
 
 #include "compile/translation.h"
+#include "render/bands.h"
 #include "render/gpu.h"
 
-typedef struct {
+struct gim_program {
     gim_gpu *gpu;
-    int references;
+    GPtrArray *assemblies; /* those that share it, oldest first */
     char *key;
     gim_translation *translation;
     GLuint id;        /* 0 until linked */
@@ -15,17 +16,23 @@ typedef struct {
     GHashTable *by_name, *private_by_name;
     const gim_instrument *instrument; /* NULL if it writes the colour */
     int token_count;                  /* of the assembly's fragment stage */
-    bool checks_cuts;                 /* it counts the loops that the driver cuts short */
-    gim_error long_loop; /* only a place: that of the loop to blame if the driver cuts one */
-} gim_program;
+    GLint reporting_location;         /* for loop_reports.c */
+    int max_iterations;               /* in its last draw */
+    gim_draw_cost cost;
+    double timed_at; /* when `cost` was last measured, by gim_now */
+};
 
 /* Shares a live program with the same key, and otherwise translates, unless it can take
  * `*ready`, which is the assembly's translation or NULL. The driver sees nothing until the program
- * is linked. */
+ * is linked. The program borrows the assembly until that is released. */
 gim_program *gim_program_get(gim_gpu *gpu, const gim_assembly *assembly, gim_translation **ready,
                              gim_error *err);
-void gim_program_unref(gim_program *program);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_program, gim_program_unref)
+void gim_program_release(gim_program *program, const gim_assembly *assembly);
+
+/* An edit can move the code and leave the key as it was, so places come from the latest. */
+static inline const gim_assembly *gim_program_assembly(const gim_program *program) {
+    return program->assemblies->pdata[program->assemblies->len - 1];
+}
 
 /* Links if need be, and makes the program current. */
 bool gim_program_use(gim_program *program, gim_error *err);

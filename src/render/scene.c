@@ -5,12 +5,11 @@ gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass) 
                                                                : (gim_variant){0};
 }
 
-gim_variant gim_variant_for_driver(const gim_variant *variant, const gim_quirks *quirks,
-                                   bool guards_loops) {
+gim_variant gim_variant_for_driver(const gim_variant *variant, const gim_quirks *quirks) {
     gim_variant suited = *variant;
     suited.target = quirks->target;
     /* A driver that cuts loops short is its own guard. */
-    suited.guard = guards_loops && !quirks->cuts_loops;
+    suited.guard = !quirks->cuts_loops;
     return suited;
 }
 
@@ -104,7 +103,7 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
                          .project = project,
                          .passes = g_new0(gim_gpu_pass, project->passes->len),
                          .count = (int)project->passes->len,
-                         .guards_loops = desc->guards_loops,
+                         .policy = desc->policy,
                          .draws_image = !desc->image_variant,
                          .microphone = desc->microphone,
                          .notes = desc->notes};

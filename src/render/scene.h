@@ -5,7 +5,7 @@
 
 /* The scene borrows the pointers. */
 typedef struct {
-    bool guards_loops; /* its programs end loops that the driver would let run for ever */
+    const gim_draw_policy *policy;
     gim_microphone microphone;
     gim_diagnostics *notes;
     const GPtrArray *textures; /* gim_input from memory, over the project's own */
@@ -19,7 +19,7 @@ struct gim_scene {
     const gim_project *project;
     gim_gpu_pass *passes; /* as in the project */
     int count;
-    bool guards_loops;
+    const gim_draw_policy *policy;
     bool draws_image; /* false if the Image pass was built as another variant */
     gim_microphone microphone;
     gim_diagnostics *notes;
@@ -36,8 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_scene, gim_scene_free)
 
 /* The variant that a scene builds for a pass, and any variant as a driver needs it. */
 gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass);
-gim_variant gim_variant_for_driver(const gim_variant *variant, const gim_quirks *quirks,
-                                   bool guards_loops);
+gim_variant gim_variant_for_driver(const gim_variant *variant, const gim_quirks *quirks);
 
 static inline gim_gpu_pass *gim_scene_image(const gim_scene *scene) {
     return &scene->passes[scene->count - 1];
@@ -66,9 +65,12 @@ typedef struct {
 bool gim_scene_check_frame(const gim_scene *scene, const gim_playback *playback,
                            const gim_frame_desc *desc, gim_error *err);
 bool gim_scene_check_size(const gim_gpu_pass *gpu_pass, int width, int height, gim_error *err);
-/* Draws the playback's present frame. `drawer` may be NULL. */
+/* Draws the playback's present frame. `drawer` may be NULL. After a failure, each buffer's result
+ * is still that of the frame before. */
 bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
                     const gim_drawer *drawer, gim_error *err);
+/* Notes that no pass can be trusted to hold what its inputs give. */
+void gim_scene_invalidate(gim_scene *scene);
 /* Zeroes every buffer. */
 void gim_scene_rewind(gim_scene *scene);
 /* Takes over the state of the passes that have the same names in `old`. */

@@ -50,13 +50,14 @@ static void bind_noise(const gim_program *program, gim_texture *noise, gim_frame
 }
 
 static bool draw_moments(const gim_gpu_pass *gpu_pass, gim_program *program, gim_texture *noise,
-                         gim_texture *target) {
+                         gim_texture *target, gim_error *err) {
     g_autoptr(gim_playback) playback = gim_playback_new();
     playback->width = TRIAL_WIDTH;
     playback->height = TRIAL_HEIGHT;
     gim_frame_inputs frame = {.playback = playback, .pass = gpu_pass->pass};
-    if (!gim_program_use(program, NULL))
+    if (!gim_program_use(program, err))
         return false;
+    program->gpu->policy = (gim_draw_policy){.monitor = gpu_pass->scene->policy->monitor};
     bind_noise(program, noise, &frame);
     for (int i = 0; i < GIM_COUNT(MOMENTS); i++) {
         gim_playback_seek(playback, MOMENTS[i].frame);
@@ -68,7 +69,7 @@ static bool draw_moments(const gim_gpu_pass *gpu_pass, gim_program *program, gim
         region.target_y = i * TRIAL_HEIGHT;
         gim_write_uniforms(program, &frame, NULL);
         gim_draw(program, gpu_pass->pass, &region);
-        if (!gim_gpu_check(program->gpu, false, NULL))
+        if (!gim_gpu_check(program->gpu, err))
             return false;
     }
     return true;
@@ -76,12 +77,12 @@ static bool draw_moments(const gim_gpu_pass *gpu_pass, gim_program *program, gim
 
 /* The floats that the program draws at each moment, one frame above another; NULL on failure. Every
  * parameter has its default. */
-static gim_image *draw_trial(const gim_gpu_pass *gpu_pass, gim_program *program) {
+static gim_image *draw_trial(const gim_gpu_pass *gpu_pass, gim_program *program, gim_error *err) {
     gim_texture noise[GIM_SAMPLER_KIND_COUNT] = {0};
     gim_texture target = {0};
     gim_texture_shape(program->gpu, &target, GL_TEXTURE_2D, GL_RGBA32F, TRIAL_WIDTH,
                       TRIAL_HEIGHT * GIM_COUNT(MOMENTS), false);
-    bool drawn = draw_moments(gpu_pass, program, noise, &target);
+    bool drawn = draw_moments(gpu_pass, program, noise, &target, err);
     gim_image *floats = drawn ? gim_texture_download(program->gpu, &target, 0, true) : NULL;
     gim_texture_clear(&target);
     for (int i = 0; i < GIM_COUNT(noise); i++)
@@ -89,9 +90,10 @@ static gim_image *draw_trial(const gim_gpu_pass *gpu_pass, gim_program *program)
     return floats;
 }
 
-static bool passes_trial(const gim_gpu_pass *gpu_pass, gim_program *faster) {
-    g_autoptr(gim_image) expected = draw_trial(gpu_pass, gpu_pass->build.program);
-    g_autoptr(gim_image) actual = expected ? draw_trial(gpu_pass, faster) : NULL;
+/* Sets `err` only if a draw failed. */
+static bool passes_trial(const gim_gpu_pass *gpu_pass, gim_program *faster, gim_error *err) {
+    g_autoptr(gim_image) expected = draw_trial(gpu_pass, gpu_pass->build.program, err);
+    g_autoptr(gim_image) actual = expected ? draw_trial(gpu_pass, faster, err) : NULL;
     if (!actual)
         return false;
     size_t size = gim_image_row_size(actual) * actual->height, pixel_size = 4 * sizeof(float);
@@ -107,8 +109,11 @@ static bool is_trusted(const gim_gpu_pass *gpu_pass, gim_program *faster) {
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, subject, -1);
     g_autoptr(json_t) verdict = gim_cache_load(key);
     if (!verdict) {
-        verdict = json_boolean(passes_trial(gpu_pass, faster));
-        gim_cache_save(key, verdict);
+        gim_error problem = {.status = GIM_OK};
+        verdict = json_boolean(passes_trial(gpu_pass, faster, &problem));
+        /* A trial that was interrupted says nothing about the program. */
+        if (problem.code != GIM_CODE_ABANDONED && problem.status != GIM_ERR_GL)
+            gim_cache_save(key, verdict);
     }
     return json_is_true(verdict);
 }
@@ -117,10 +122,8 @@ static bool may_tune(const gim_gpu_pass *gpu_pass, gim_tuning tuning) {
     const gim_translation *plain = gim_gpu_pass_translation(gpu_pass);
     bool is_picture =
         gpu_pass->pass->kind != GIM_PASS_SOUND && !gpu_pass->build.program->instrument;
-    /* The trial's inputs could make a loop endless that ends with the user's own. */
-    bool may_hang = plain->may_run_long && !gpu_pass->scene->gpu->quirks.cuts_loops;
     return gim_tuning_is_on(tuning) && is_picture && !gpu_pass->pass->vertex && plain->has_loops &&
-           !may_hang;
+           !plain->guards_fragment;
 }
 
 bool gim_gpu_pass_tune(gim_gpu_pass *gpu_pass, gim_tuning tuning) {

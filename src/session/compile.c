@@ -22,13 +22,17 @@ static void translate_ahead(void *self) {
     job->guess = gim_last_driver_quirks();
     GIM_EACH_POINTER (gim_pass, pass, job->project->passes) {
         gim_variant plain = gim_scene_variant(job->desc, pass);
-        gim_variant variant = gim_variant_for_driver(&plain, &job->guess, job->desc->guards_loops);
+        gim_variant variant = gim_variant_for_driver(&plain, &job->guess);
         gim_error problem;
         if (!gim_translate_pass(pass, &variant, &job->desc->ready[pass->index], &problem)) {
             job->problem = problem;
             return;
         }
     }
+}
+
+static bool compile_alike(const gim_quirks *a, const gim_quirks *b) {
+    return gim_target_equal(a->target, b->target) && a->cuts_loops == b->cuts_loops;
 }
 
 /* The compiler and the driver each take tens of milliseconds to start, so they start together. */
@@ -40,7 +44,7 @@ static gim_gpu *open_while_translating(gim_shader *shader, const gim_scene_desc 
         return gim_context_use(shader->context, err);
     gim_gpu *gpu = gim_context_use(shader->context, err);
     uv_thread_join(&thread);
-    if (gpu && !gim_target_equal(gpu->quirks.target, job.guess.target)) {
+    if (gpu && !compile_alike(&gpu->quirks, &job.guess)) {
         /* What failed for the guess may not fail for this driver. */
         gim_last_driver_remember(gpu);
         return gpu;
@@ -54,7 +58,7 @@ static gim_gpu *open_while_translating(gim_shader *shader, const gim_scene_desc 
 static gim_scene *build_scene(gim_shader *shader, const gim_variant *image_variant,
                               gim_error *err) {
     gim_translated_pass ready[GIM_MAX_PASSES] = {0};
-    gim_scene_desc desc = {.guards_loops = shader->options.guard_loops,
+    gim_scene_desc desc = {.policy = &shader->policy,
                            .microphone = shader->options.microphone,
                            .notes = shader->diagnostics,
                            .textures = shader->textures,

@@ -57,7 +57,7 @@ gim_gpu *gim_context_use(gim_context *context, gim_error *err) {
     if (!gim_gpu_bind(context->gpu))
         return gim_fail_null(err, GIM_CODE_NO_CONTEXT,
                              "cannot make the context current on this thread");
-    return context->gpu;
+    return gim_gpu_check_reset(context->gpu, err) ? context->gpu : NULL;
 }
 
 bool gim_context_bind(gim_context *context, gim_error *err) {

@@ -10,50 +10,69 @@ void gim_session_forget_frame(gim_shader *shader) {
 }
 
 bool gim_session_check_gpu(const gim_shader *shader, gim_error *err) {
-    return gim_gpu_check(shader->scene->gpu, shader->options.allow_cut_loops, err);
+    if (gim_gpu_check(shader->scene->gpu, err))
+        return true;
+    gim_scene_invalidate(shader->scene);
+    return false;
 }
 
 /* A frame draws no sound, so this is only for timing it. */
-static bool draw_sound_block(gim_shader *shader, gim_error *err) {
+static bool draw_sound_block(gim_shader *shader, const gim_playback *playback, gim_error *err) {
     gim_gpu_pass *sound = gim_scene_sound_pass(shader->scene);
     if (!sound)
         return true;
     double start = gim_now();
-    if (!gim_draw_sound(sound, shader->playback, 0, NULL, err))
+    if (!gim_draw_sound(sound, playback, 0, NULL, err))
         return false;
-    gim_gpu_finish();
+    gim_gpu_wait(shader->scene->gpu);
     sound->seconds = gim_now() - start;
     return true;
 }
 
-static bool draw_passes(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
+/* On hardware, a frame that suddenly becomes slow would reset the device. */
+static bool tries_patches_first(const gim_shader *shader) {
+    bool is_wanted = shader->options.guard_loops || !shader->scene->gpu->quirks.is_software;
+    return is_wanted && !shader->options.allow_cut_loops;
+}
+
+static bool draw_passes(gim_shader *shader, const gim_playback *playback,
+                        const gim_frame_desc *desc, gim_error *err) {
     if (shader->must_zero_buffers)
         gim_scene_rewind(shader->scene);
     shader->must_zero_buffers = false;
-    gim_drawer guarded = gim_guarded_drawer(shader->playback);
-    bool is_guarded = shader->options.guard_loops && !shader->options.allow_cut_loops;
-    if (!gim_scene_draw(shader->scene, shader->playback, desc, is_guarded ? &guarded : NULL, err))
+    gim_drawer guarded = gim_guarded_drawer(playback);
+    if (!gim_scene_draw(shader->scene, playback, desc,
+                        tries_patches_first(shader) ? &guarded : NULL, err))
         return false;
-    if (desc->every_pass && !draw_sound_block(shader, err))
+    if (desc->every_pass && !draw_sound_block(shader, playback, err))
         return false;
     return desc->defer_check || gim_session_check_gpu(shader, err);
 }
 
-/* Draws the playback's present frame, with the context current. */
+/* Draws the playback's present frame, with the context current. A monitor may change the shader's
+ * playback meanwhile, so the frame is drawn from a copy, and its input is marked as seen first. */
 static bool draw_present(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
     if (!gim_scene_check_frame(shader->scene, shader->playback, desc, err))
         return false;
-    if (!draw_passes(shader, desc, err)) {
-        gim_session_forget_frame(shader);
+    g_autoptr(gim_playback) playback = gim_playback_copy(shader->playback);
+    if (!desc->only_image)
+        shader->playback->has_unseen_input = false;
+    shader->is_current = true;
+
+    gim_error problem;
+    if (!draw_passes(shader, playback, desc, &problem)) {
+        shader->playback->has_unseen_input |= playback->has_unseen_input;
+        shader->is_current = false;
+        if (problem.code != GIM_CODE_ABANDONED)
+            gim_session_forget_frame(shader);
+        if (err)
+            *err = problem;
         return false;
     }
-    if (!desc->only_image) {
-        shader->simulated = shader->playback->frame;
-        shader->playback->has_unseen_input = false;
-    }
+    if (!desc->only_image)
+        shader->simulated = playback->frame;
     gim_playback_free(shader->drawn);
-    shader->drawn = gim_playback_copy(shader->playback);
-    shader->is_current = true;
+    shader->drawn = g_steal_pointer(&playback);
     return true;
 }
 
@@ -128,7 +147,7 @@ bool gim_shader_finish(gim_shader *shader, gim_error *err) {
         return true;
     if (!gim_context_use(shader->context, err))
         return false;
-    gim_gpu_finish();
+    gim_gpu_wait(shader->scene->gpu);
     return gim_session_check_gpu(shader, err);
 }
 

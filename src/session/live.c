@@ -30,6 +30,10 @@ void gim_shader_rewind(gim_shader *shader) {
     shader->must_zero_buffers = true;
 }
 
+void gim_shader_set_monitor(gim_shader *shader, gim_monitor monitor) {
+    shader->policy.monitor = monitor;
+}
+
 bool gim_shader_warm_up(gim_shader *shader, void (*timing)(void *self, bool is_timing), void *self,
                         gim_error *err) {
     if (!gim_shader_compile(shader, err))
@@ -102,7 +106,7 @@ bool gim_shader_inherit(gim_shader *shader, gim_shader *old, gim_inheritance how
     if (old->scene) {
         if (!gim_context_use(old->context, err))
             return false;
-        gim_gpu_finish();
+        gim_gpu_wait(old->scene->gpu);
     }
     if (!gim_context_use(shader->context, err))
         return false;
@@ -130,10 +134,21 @@ bool gim_context_show(gim_context *screen, const gim_shader *shader, const gim_s
     if (!shader->scene || desc->pass < 0 || desc->pass >= shader->scene->count)
         return gim_fail(err, GIM_CODE_UNKNOWN_NAME, "there is no compiled pass %d to show",
                         desc->pass);
-    gim_gpu *gpu = gim_context_use(screen, err);
-    if (gpu && desc->width > 0 && desc->height > 0)
-        gim_show_pass(gpu, &shader->scene->passes[desc->pass], desc);
-    return gpu;
+    if (!gim_context_info(screen) && !gim_context_use(screen, err))
+        return false;
+    gim_gpu *drawer = shader->scene->gpu;
+    if (drawer->has_unfenced_work) {
+        if (!gim_context_use(shader->context, err))
+            return false;
+        gim_gpu_order_before(drawer, screen->gpu);
+    }
+    if (!gim_context_use(screen, err))
+        return false;
+    if (desc->width > 0 && desc->height > 0)
+        gim_show_pass(screen->gpu, &shader->scene->passes[desc->pass], desc);
+    /* The next frame must not be drawn over the picture while it is still being copied. */
+    gim_gpu_order_before(screen->gpu, drawer);
+    return true;
 }
 
 bool gim_context_clear(gim_context *screen, const float rgb[3], gim_error *err) {

@@ -23,8 +23,8 @@ static bool read_pixels(gim_shader *shader, const char *name, bool as_floats, vo
                         count, frame.width, frame.height, needed);
     if (gpu_pass->pass->kind == GIM_PASS_IMAGE)
         shader->prefers_floats = as_floats;
-    return gim_gpu_pass_read(gpu_pass, shader->drawn, frame, as_floats, rgba, err) &&
-           gim_session_check_gpu(shader, err);
+    return gim_session_check_gpu(shader, err) &&
+           gim_gpu_pass_read(gpu_pass, shader->drawn, frame, as_floats, rgba, err);
 }
 
 bool gim_shader_read_bytes(gim_shader *shader, const char *pass, uint8_t *rgba, size_t count,

@@ -26,6 +26,7 @@ struct gim_shader {
     bool optimizes;
     bool tolerates_parameters; /* its playback came from another shader */
 
+    gim_draw_policy policy;
     gim_diagnostics *diagnostics;
     gim_parameters *parameters; /* NULL until it has been checked or compiled */
     bool has_failed_pass[GIM_MAX_PASSES];
@@ -72,7 +73,7 @@ bool gim_session_draw_at(gim_shader *shader, int frame, const gim_frame_desc *de
 void gim_session_forget_frame(gim_shader *shader);
 /* The pass of that number, with the context current. Fails if no frame has been drawn. */
 gim_gpu_pass *gim_session_drawn_pass(gim_shader *shader, int pass, gim_error *err);
-/* Fails if the driver reported an error, or cut a loop short where that is not allowed. */
+/* As gim_gpu_check. After a failure, no pass is taken to be up to date. */
 bool gim_session_check_gpu(const gim_shader *shader, gim_error *err);
 
 /* settings.c: starts the playback again from the shader's camera and its opening settings. */

@@ -22,6 +22,8 @@ static gim_files_info describe_files(const gim_project *project) {
 /* Takes a shader that has only the fields that never change, and gives it the rest. */
 static gim_shader *start(gim_shader fixed, const gim_playback *playback) {
     gim_shader *shader = g_memdup2(&fixed, sizeof fixed);
+    shader->policy = (gim_draw_policy){.max_iterations = shader->options.max_iterations,
+                                       .allows_cut_loops = shader->options.allow_cut_loops};
     shader->diagnostics = gim_diagnostics_new();
     shader->simulated = GIM_NO_FRAME;
     if (shader->load_error.status == GIM_OK)
@@ -43,13 +45,17 @@ gim_shader *gim_shader_open(gim_context *context, const gim_shader_desc *desc,
                         .options = {.microphone = given.microphone,
                                     .allow_cut_loops = given.allow_cut_loops,
                                     .guard_loops = given.guard_loops,
-                                    .manual_tuning = given.manual_tuning},
+                                    .manual_tuning = given.manual_tuning,
+                                    .max_iterations = given.max_iterations},
                         .settings = gim_settings_copy(given.settings),
                         .optimizes = !desc->no_optimize,
                         .textures = gim_textures_new()};
     gim_error problem;
     if (!gim_project_load(desc, &given.provider, &fixed.project, &problem))
         fixed.load_error = problem;
+    else if (given.max_iterations < 0)
+        gim_error_set(&fixed.load_error, GIM_CODE_ARGUMENT, "%d is not a number of iterations",
+                      given.max_iterations);
     fixed.files = describe_files(fixed.project);
     gim_shader *shader = start(fixed, given.playback);
     if (given.playback)

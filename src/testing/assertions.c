@@ -178,7 +178,7 @@ static void explain(const runner *r, guint index, const gim_build *build) {
         g_autoptr(GArray) records = gim_records_read(build->program, build->assembly->pass, pixel,
                                                      MAX_RECORDS, &is_cut_short);
         /* Recording adds to a loop's work, but the verdict was reached with no loop cut. */
-        gim_gpu_take_cut(r->shader->scene->gpu);
+        gim_gpu_check(r->shader->scene->gpu, NULL);
         add_records(test, build->assembly, records, result);
         gim_error_set(&problem, GIM_CODE_ASSERTION,
                       "an assertion failed, but its values could not be recorded");
@@ -199,7 +199,7 @@ static bool explain_all(const runner *r, const bool *failed, gim_error *err) {
     for (guint i = 0; i < r->plan->tests->len; i++)
         if (r->results[i] && failed[i])
             explain(r, i, &build);
-    return true;
+    return gim_gpu_check_reset(r->shader->scene->gpu, err);
 }
 
 /* The first program compiles the shader, and is its Image pass. A later one is built into `own`. */
@@ -229,6 +229,8 @@ static bool run_batch(const runner *r, const bool *batch, gim_error *err) {
             continue;
         double start = gim_now();
         if (!judge(r, i, program, err)) {
+            if (err->code == GIM_CODE_DEVICE_RESET)
+                return false;
             result->failed_cases = 0;
             gim_test_fail(result, gim_test_at(r->plan, i), err);
         }

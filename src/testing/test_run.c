@@ -7,7 +7,9 @@ gim_shader *gim_test_open(const gim_test_run *run, const char *path) {
     gim_shader_desc desc = run->desc.shader;
     desc.path = path;
     desc.source = NULL;
-    gim_shader_options options = {.provider = run->desc.provider, .settings = run->desc.settings};
+    gim_shader_options options = {.provider = run->desc.provider,
+                                  .settings = run->desc.settings,
+                                  .max_iterations = run->desc.max_iterations};
     return gim_shader_open(run->context, &desc, &options);
 }
 

@@ -241,7 +241,8 @@ def test_timeout_ends_a_render_and_leaves_nothing():
 def test_timeout_ends_a_draw_that_never_returns():
     """On softpipe, because other drivers cut an endless loop or reset the GPU."""
     path = shader(img("while (p.x > iTime) o = sin(o + p.xyxy);"))
-    fails(1, "timed out", "render", path, "--size=1x1", "-o", "a.png", "--timeout=2", env=SOFTPIPE)
+    args = ("--size=1x1", "--max-iterations=2000000000", "--timeout=2")
+    fails(1, "timed out", "render", path, "-o", "a.png", *args, env=SOFTPIPE)
     assert os.listdir() == ["s.glsl"]
 
 

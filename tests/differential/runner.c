@@ -81,7 +81,7 @@ static bool open_driver(bare_driver *driver, gim_error *err) {
                               driver->target);
     glViewport(0, 0, WIDTH * driver->zoom, HEIGHT * driver->zoom);
     compile_one_variant();
-    return gim_gpu_check(driver->gpu, true, err);
+    return gim_gpu_check(driver->gpu, err);
 }
 
 static void close_driver(bare_driver *driver) {
@@ -149,7 +149,7 @@ static json_t *draw_with_driver(const bare_driver *driver, const char *source) {
     glUseProgram(0);
     glDeleteProgram(program);
     gim_error err = {0};
-    return gim_gpu_check(driver->gpu, true, &err) ? pixels_result(rgba) : error_result(err.message);
+    return gim_gpu_check(driver->gpu, &err) ? pixels_result(rgba) : error_result(err.message);
 }
 
 static bool draw_shader(gim_shader *shader, float rgba[FLOATS], gim_error *err) {

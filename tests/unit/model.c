@@ -54,8 +54,10 @@ static void a_pass_has_its_own_defines_size_and_format(void **state) {
     gim_playback_seek(playback, 0);
     for (int i = 0; i < GIM_COUNT(CASES); i++) {
         g_autoptr(gim_project) project = make_project(CASES[i].size, CASES[i].format);
+        gim_draw_policy policy = {0};
         g_autoptr(gim_scene) scene = gim_scene_new(
-            gpu, project, &(gim_scene_desc){.notes = notes, .textures = no_textures}, NULL);
+            gpu, project,
+            &(gim_scene_desc){.policy = &policy, .notes = notes, .textures = no_textures}, NULL);
         assert_true(gim_scene_draw(scene, playback, &(gim_frame_desc){0}, NULL, NULL));
         g_autoptr(gim_image) picture =
             gim_gpu_pass_download(gim_scene_image(scene), playback, true, NULL);

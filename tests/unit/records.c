@@ -17,11 +17,14 @@ static GArray *read_source(gim_gpu *gpu, const char *source, int x, int y, int m
     gim_variant variant = {.instrument = &GIM_INSTRUMENT_RECORDS, .target = gpu->quirks.target};
     g_autoptr(gim_assembly) assembly = gim_assemble(pass, &variant, NULL);
     gim_translation *none = NULL;
-    g_autoptr(gim_program) program = gim_program_get(gpu, assembly, &none, NULL);
+    gim_program *program = gim_program_get(gpu, assembly, &none, NULL);
     assert_non_null(program);
     assert_true(gim_program_use(program, NULL));
     gim_region frame = {.frame_width = FRAME_SIDE, .frame_height = FRAME_SIDE};
-    return gim_records_read(program, pass, gim_region_pixel(frame, x, y), max, cut_short);
+    GArray *records =
+        gim_records_read(program, pass, gim_region_pixel(frame, x, y), max, cut_short);
+    gim_program_release(program, assembly);
+    return records;
 }
 
 static GArray *read_prints(gim_gpu *gpu, const char *body, int x, int y, int max, bool *cut_short) {

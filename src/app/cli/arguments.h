@@ -73,7 +73,7 @@ struct gim_arguments {
 
     bool help, json, list;
     const char *output, *from, *pass;
-    gim_integer_argument device, frames, face;
+    gim_integer_argument device, frames, face, max_iterations;
     gim_number_argument timeout, duration;
 
     /* Loading */

@@ -69,7 +69,8 @@ bool gim_cli_load(gim_cli_session *session, const gim_arguments *arguments,
     if (!session->context)
         return false;
     gim_shader_options options = {.settings = arguments->settings,
-                                  .allow_cut_loops = arguments->allow_cut_loops};
+                                  .allow_cut_loops = arguments->allow_cut_loops,
+                                  .max_iterations = arguments->max_iterations.value};
     session->shader = gim_shader_open(session->context, desc, &options);
     if (!gim_shader_is_loaded(session->shader, err))
         return false;

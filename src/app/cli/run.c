@@ -62,6 +62,7 @@ bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gi
         .hides_overlay = arguments->no_overlay,
         .is_muted = arguments->mute,
         .allow_cut_loops = arguments->allow_cut_loops,
+        .max_iterations = arguments->max_iterations.value,
         .events_path = arguments->record_events,
         .reporter = gim_run_reporter(arguments),
     };

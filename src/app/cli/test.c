@@ -60,6 +60,7 @@ static bool tester_init(tester *t, const gim_arguments *arguments, const gim_set
                  .has_only_case = arguments->only_case.is_given,
                  .only_case = arguments->only_case.value,
                  .update = arguments->update,
+                 .max_iterations = arguments->max_iterations.value,
                  .starting = on_starting,
                  .finished = on_finished,
                  .self = t},

@@ -12,13 +12,21 @@ static char *choose_name(const gim_shader *shader, const char *extension) {
     }
 }
 
-void gim_capture_screenshot(const gim_capture *capture, gim_shader *shader) {
-    g_autofree char *path = choose_name(shader, "png");
-    gim_error problem;
-    if (gim_shader_save_png(shader, path, &problem))
-        gim_messages_tell(capture->messages, GIM_REPORT_SCREENSHOT, path);
-    else
-        gim_messages_warn(capture->messages, &problem);
+void gim_capture_ask_for_screenshot(gim_capture *capture) {
+    capture->screenshots_owed++;
+}
+
+void gim_capture_take_screenshots(gim_capture *capture, gim_shader *shader) {
+    for (; capture->screenshots_owed > 0; capture->screenshots_owed--) {
+        g_autofree char *path = choose_name(shader, "png");
+        gim_error problem;
+        if (gim_shader_save_png(shader, path, &problem))
+            gim_messages_tell(capture->messages, GIM_REPORT_SCREENSHOT, path);
+        else if (problem.code == GIM_CODE_ABANDONED)
+            return;
+        else
+            gim_messages_warn(capture->messages, &problem);
+    }
 }
 
 void gim_capture_start_recording(gim_capture *capture, const gim_shader *shader) {

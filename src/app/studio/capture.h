@@ -4,15 +4,18 @@
 
 #include "studio/messages.h"
 
-/* Zero but for `messages` to begin with. Others may read `frames`. */
+/* Zero but for `messages` to begin with. Others may read the two counts. */
 typedef struct {
     gim_messages *messages; /* is told of each result */
     gim_recorder *recorder; /* NULL when not recording */
     char *video_path;
     int frames;
+    int screenshots_owed;
 } gim_capture;
 
-void gim_capture_screenshot(const gim_capture *capture, gim_shader *shader);
+/* A screenshot may need a draw, so one that is asked for during another has to wait. */
+void gim_capture_ask_for_screenshot(gim_capture *capture);
+void gim_capture_take_screenshots(gim_capture *capture, gim_shader *shader);
 
 static inline bool gim_capture_is_recording(const gim_capture *capture) {
     return capture->recorder != NULL;

@@ -62,6 +62,11 @@ static void draw_status(const gim_control_panel *panel) {
         gim_widget_text(GIM_ACCENT_INK, "Catching up, frame %d of %d", playback.frame,
                         playback.first_frame);
     }
+    if (panel->player->is_in_slow_draw) {
+        gim_progress progress = panel->player->progress;
+        gim_widget_text(GIM_ACCENT_INK, "Drawing %s, %.0f%%",
+                        gim_shader_pass(shader, progress.pass).name, 100 * progress.share);
+    }
     if (gim_capture_is_recording(panel->capture))
         gim_widget_text(RECORDING_INK, "Recording, %d frames", panel->capture->frames);
     if (panel->viewer->has_chosen_pass) {

@@ -54,11 +54,16 @@ static bool scan_for_nan(gim_inspector *inspector, gim_shader *shader) {
     return true;
 }
 
-/* The window's context may show the map only once it is finished. */
-static bool map_cost(gim_shader *shader, int pass, gim_error *err) {
-    if (!gim_shader_map_cost(shader, pass, err))
-        return false;
-    return gim_shader_finish(shader, err);
+static void map_cost(gim_inspector *inspector, gim_shader *shader, gim_viewer *viewer) {
+    gim_error problem;
+    if (gim_shader_map_cost(shader, inspector->pass, &problem))
+        return;
+    if (problem.code == GIM_CODE_ABANDONED) {
+        inspector->has_new_picture = true;
+        return;
+    }
+    gim_messages_warn(inspector->messages, &problem);
+    viewer->shows[GIM_LAYER_COST_MAP] = false;
 }
 
 bool gim_inspector_examine_picture(gim_inspector *inspector, gim_shader *shader, gim_viewer *viewer,
@@ -71,11 +76,8 @@ bool gim_inspector_examine_picture(gim_inspector *inspector, gim_shader *shader,
         return false;
     inspector->has_new_picture = false;
 
-    gim_error problem;
-    if (viewer->shows[GIM_LAYER_COST_MAP] && !map_cost(shader, pass, &problem)) {
-        gim_messages_warn(inspector->messages, &problem);
-        viewer->shows[GIM_LAYER_COST_MAP] = false;
-    }
+    if (viewer->shows[GIM_LAYER_COST_MAP])
+        map_cost(inspector, shader, viewer);
 
     bool is_scan_due = is_paused || gim_now() >= inspector->next_scan_at;
     if (!viewer->shows[GIM_LAYER_NAN_MARKS] || !is_scan_due)

@@ -60,7 +60,7 @@ static void reset_parameters(const gim_action_targets *targets) {
 
 static void take_screenshot(const gim_action_targets *targets) {
     if (targets->player->frames_drawn > 0)
-        gim_capture_screenshot(targets->capture, targets->player->shader);
+        gim_capture_ask_for_screenshot(targets->capture);
 }
 
 static void toggle_recording(const gim_action_targets *targets) {

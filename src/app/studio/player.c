@@ -31,6 +31,7 @@ static bool is_scripted(const gim_player *player) {
 static void restart(gim_player *player) {
     gim_clock_rewind(&player->clock);
     player->is_catching_up = false;
+    player->owes_frame = false;
     player->changes.needs_frame = true;
 }
 
@@ -76,6 +77,18 @@ bool gim_player_adopt(gim_player *player, gim_shader *shader, gim_inheritance ho
     if (player->is_paused_by_error)
         gim_player_toggle_pause(player);
     return true;
+}
+
+void gim_player_suspend(gim_player *player) {
+    player->shader = player->placeholder;
+}
+
+void gim_player_resume(gim_player *player, gim_shader *shader) {
+    player->shader = shader;
+    player->owes_frame = !player->owes_rewind && !player->is_catching_up;
+    player->changes.needs_frame = true;
+    if (gim_shader_get_traits(shader).has_state)
+        gim_player_rewind(player);
 }
 
 /* Call before the shader gets the event. */
@@ -163,7 +176,7 @@ gim_drawing gim_player_wanted_drawing(const gim_player *player) {
         return GIM_DRAW_NOTHING;
     const gim_clock *clock = &player->clock;
     gim_changes changes = player->changes;
-    changes.needs_frame |= clock->owes_step || player->is_catching_up;
+    changes.needs_frame |= clock->owes_step || player->is_catching_up || player->owes_frame;
     changes.has_new_input |= has_drifted(player);
 
     gim_shader_traits traits = gim_shader_get_traits(player->shader);
@@ -224,10 +237,14 @@ static bool enter_next_frame(gim_player *player, gim_error *err) {
 
 static bool draw_present_frame(gim_player *player, gim_frame_desc desc, gim_error *err) {
     desc.defer_check = true;
+    player->owes_frame = false;
     if (gim_shader_draw_frame(player->shader, &desc, err))
         return gim_shader_finish(player->shader, err);
 
-    if (!player->clock.is_paused) {
+    if (err->code == GIM_CODE_ABANDONED) {
+        player->owes_frame = !desc.only_image && !player->owes_rewind;
+        player->changes.needs_image = true;
+    } else if (err->code != GIM_CODE_DEVICE_RESET && !player->clock.is_paused) {
         pause_clock(player);
         player->is_paused_by_error = true;
     }
@@ -242,11 +259,15 @@ static bool catch_up(gim_player *player, gim_frame_desc last_frame, gim_error *e
     while (is_drawn && !is_last) {
         if (gim_now() > deadline)
             return true;
-        gim_shader_step(player->shader);
+        if (!player->owes_frame)
+            gim_shader_step(player->shader);
         gim_playback_info playback = gim_shader_playback(player->shader);
         is_last = playback.frame >= playback.first_frame;
         gim_frame_desc desc = is_last ? last_frame : (gim_frame_desc){.skip_image = true};
         is_drawn = draw_present_frame(player, desc, err);
+        /* The user may have rewound during a slow frame. */
+        if (player->owes_frame || !player->is_catching_up)
+            return is_drawn;
     }
     follow_shader(player);
     player->is_catching_up = false;
@@ -263,7 +284,7 @@ bool gim_player_draw(gim_player *player, const gim_draw_request *request, gim_er
     if (player->is_catching_up)
         return catch_up(player, desc, err);
 
-    if (request->drawing == GIM_DRAW_FRAME) {
+    if (request->drawing == GIM_DRAW_FRAME && !player->owes_frame) {
         if (!enter_next_frame(player, err))
             return false;
         player->frames_drawn++;
@@ -271,4 +292,10 @@ bool gim_player_draw(gim_player *player, const gim_draw_request *request, gim_er
         advance_to(player, gim_clock_hold(&player->clock, gim_now()));
     }
     return draw_present_frame(player, desc, err);
+}
+
+void gim_player_note_progress(gim_player *player, const gim_progress *progress) {
+    player->is_in_slow_draw = progress != NULL;
+    if (progress)
+        player->progress = *progress;
 }

@@ -13,7 +13,7 @@ typedef struct {
     bool always_runs; /* even a picture that cannot change is drawn again and again */
 } gim_player_desc;
 
-/* Others may read the fields down to `is_catching_up`, and use the clock for what has no function
+/* Others may read the fields down to `progress`, and use the clock for what has no function
  * here. */
 typedef struct {
     gim_shader *shader; /* the placeholder at first, and then a borrowed one */
@@ -21,6 +21,9 @@ typedef struct {
     int frames_drawn;
     /* A shader with state is running the frames before the one that --time or --frame names. */
     bool is_catching_up;
+    bool owes_frame;       /* the present frame was abandoned, and is to be drawn again */
+    bool is_in_slow_draw;  /* a draw has been going on for long enough to say so */
+    gim_progress progress; /* of that draw */
 
     gim_player_desc desc;
     gim_shader *placeholder; /* an empty shader, which holds the settings until a load is good */
@@ -41,6 +44,11 @@ static inline bool gim_player_records_events(const gim_player *player) {
 
 /* Carries on with a compiled shader, in place of the last. After a failure the last one stays. */
 bool gim_player_adopt(gim_player *player, gim_shader *shader, gim_inheritance how, gim_error *err);
+
+/* For when the shader's context is lost: lets go of the shader, and then carries on with a clone of
+ * it or of an earlier one. A simulation starts again. */
+void gim_player_suspend(gim_player *player);
+void gim_player_resume(gim_player *player, gim_shader *shader);
 
 /* Input before the first frame is dropped, so that the frame is the one that the settings name. */
 bool gim_player_send(gim_player *player, const gim_event *event, gim_error *err);
@@ -66,5 +74,8 @@ typedef struct {
 } gim_draw_request;
 
 /* Draws, and waits for the result. While catching up it returns after a moment, with more to do. A
- * failure to draw pauses until the next shader; an error that the driver reports does not. */
+ * failure to draw pauses until the next shader; an error that the driver reports does not, nor does
+ * a draw that was abandoned. */
 bool gim_player_draw(gim_player *player, const gim_draw_request *request, gim_error *err);
+/* `progress` is NULL once the slow draw is over. */
+void gim_player_note_progress(gim_player *player, const gim_progress *progress);

@@ -44,9 +44,10 @@ gim_presenter *gim_presenter_create(const gim_presenter_desc *desc, gim_error *e
 void gim_presenter_destroy(gim_presenter **presenter) {
     if (!*presenter)
         return;
-    /* ImGui would delete its objects by number in whatever context was current. */
-    if (gim_context_bind((*presenter)->desc.window->screen, NULL))
-        gim_ui_stop();
+    /* ImGui deletes its objects in the current context. After a reset this fails, and they are
+     * gone. */
+    gim_context_bind((*presenter)->desc.window->screen, NULL);
+    gim_ui_stop();
     gim_control_panel_clear(&(*presenter)->controls);
     g_clear_pointer(presenter, g_free);
 }

@@ -14,6 +14,8 @@ enum {
     TUNING_DELAY_MS = 500,
 };
 
+static const double COMPARE_SECONDS = 0.2;
+
 /* What the two threads share. */
 typedef struct {
     uv_mutex_t lock;
@@ -28,6 +30,7 @@ typedef struct {
 struct gim_reloader {
     gim_reloader_desc desc;
     uv_thread_t thread;
+    bool has_thread;   /* which has not been joined */
     uv_async_t wakeup; /* there is a path or a stop in the mailbox */
     mailbox mail;
     atomic_bool is_timing;
@@ -43,6 +46,7 @@ struct gim_reloader {
     char *path;
     char *fingerprint;  /* of the files as last compiled; NULL if they have not been */
     bool is_other_file; /* `path` is not the file of the shader on show */
+    double compared_at; /* when keep_tuning last read the files */
 };
 
 static int other_slot(int slot) {
@@ -97,21 +101,6 @@ static gim_shader *keep_or_destroy(gim_reloader *reloader, gim_shader *shader, b
     return shader;
 }
 
-static void on_tuning_due(uv_timer_t *timer) {
-    gim_reloader *reloader = timer->data;
-    const gim_shader *on_show = reloader->shaders[other_slot(reloader->free_slot)];
-    gim_playback *playback = copy_playback(&reloader->mail);
-    gim_shader *clone = gim_shader_clone(on_show, free_context(reloader), playback);
-    gim_playback_destroy(&playback);
-
-    bool is_faster = gim_shader_tune(clone);
-    bool is_good = is_faster && gim_shader_warm_up(clone, on_timing, reloader, NULL);
-    gim_reload reload = {.inheritance = GIM_INHERIT_CLONE, .path = reloader->path};
-    reload.shader = keep_or_destroy(reloader, clone, is_good);
-    if (reload.shader)
-        publish(reloader, &reload);
-}
-
 static gim_shader *read_files(gim_reloader *reloader) {
     gim_shader_desc desc = reloader->desc.shader;
     desc.path = reloader->path;
@@ -121,10 +110,47 @@ static gim_shader *read_files(gim_reloader *reloader) {
                                   .microphone = reloader->desc.microphone,
                                   .allow_cut_loops = reloader->desc.allow_cut_loops,
                                   .guard_loops = true,
+                                  .max_iterations = reloader->desc.max_iterations,
                                   .manual_tuning = true};
     gim_shader *shader = gim_shader_open(free_context(reloader), &desc, &options);
     gim_playback_destroy(&playback);
     return shader;
+}
+
+/* The watcher runs on this thread, so during a slow trial the files are compared instead. */
+static bool keep_tuning(void *self, gim_progress progress) {
+    gim_reloader *reloader = self;
+    mailbox *mail = &reloader->mail;
+    uv_mutex_lock(&mail->lock);
+    bool has_mail = mail->must_stop || mail->requested_path;
+    uv_mutex_unlock(&mail->lock);
+    if (has_mail)
+        return false;
+    if (gim_now() - reloader->compared_at < COMPARE_SECONDS)
+        return true;
+    gim_shader *present = read_files(reloader);
+    bool is_unchanged = gim_reloader_is_latest(reloader, present);
+    gim_shader_destroy(&present);
+    reloader->compared_at = gim_now();
+    return is_unchanged;
+}
+
+static void on_tuning_due(uv_timer_t *timer) {
+    gim_reloader *reloader = timer->data;
+    const gim_shader *on_show = reloader->shaders[other_slot(reloader->free_slot)];
+    gim_playback *playback = copy_playback(&reloader->mail);
+    gim_shader *clone = gim_shader_clone(on_show, free_context(reloader), playback);
+    gim_playback_destroy(&playback);
+
+    reloader->compared_at = gim_now();
+    gim_shader_set_monitor(clone, (gim_monitor){.keep_drawing = keep_tuning, .self = reloader});
+    bool is_faster = gim_shader_tune(clone);
+    gim_shader_set_monitor(clone, (gim_monitor){.keep_drawing = NULL});
+    bool is_good = is_faster && gim_shader_warm_up(clone, on_timing, reloader, NULL);
+    gim_reload reload = {.inheritance = GIM_INHERIT_CLONE, .path = reloader->path};
+    reload.shader = keep_or_destroy(reloader, clone, is_good);
+    if (reload.shader)
+        publish(reloader, &reload);
 }
 
 static void watch_files(gim_reloader *reloader, const gim_files_info *files, gim_error *err) {
@@ -167,7 +193,7 @@ static void reload_files(gim_reloader *reloader, bool allows_grace) {
     watch_files(reloader, files, &reload.watch_error);
     uv_timer_stop(&reloader->grace_timer);
 
-    bool is_unchanged = g_strcmp0(files->fingerprint, reloader->fingerprint) == 0;
+    bool is_unchanged = gim_reloader_is_latest(reloader, shader);
     bool looks_half_saved = files->has_empty_file || !gim_shader_is_loaded(shader, NULL);
     if (is_unchanged) {
         gim_shader_destroy(&shader);
@@ -236,7 +262,7 @@ static void run_thread(void *self) {
 }
 
 /* Returns a libuv error code. After a failure the loop is closed. */
-static int start_thread(gim_reloader *reloader) {
+static int start_loop(gim_reloader *reloader) {
     uv_loop_t *loop = &reloader->loop;
     int result = uv_loop_init(loop);
     if (result < 0)
@@ -262,9 +288,44 @@ static int start_thread(gim_reloader *reloader) {
     return result;
 }
 
-static void free_reloader(gim_reloader *reloader) {
+static bool start_thread(gim_reloader *reloader, gim_error *err) {
+    int result = start_loop(reloader);
+    reloader->has_thread = result == 0;
+    if (result < 0)
+        return gim_fail(err, GIM_CODE_LIMIT, "cannot start a thread: %s", uv_strerror(result));
+    return true;
+}
+
+void gim_reloader_forget_contexts(gim_reloader *reloader) {
+    if (reloader->has_thread) {
+        uv_thread_join(&reloader->thread);
+        uv_loop_close(&reloader->loop);
+    }
+    reloader->has_thread = false;
     for (int slot = 0; slot < GIM_CONTEXT_SLOTS; slot++)
         gim_shader_destroy(&reloader->shaders[slot]);
+}
+
+bool gim_reloader_restart(gim_reloader *reloader, gim_context *const *contexts, gim_shader *on_show,
+                          gim_error *err) {
+    memcpy(reloader->desc.contexts, contexts, sizeof reloader->desc.contexts);
+    reloader->shaders[0] = on_show;
+    reloader->free_slot = other_slot(0);
+    reloader->mail.must_stop = false;
+    reloader->mail.has_stopped = false;
+    return start_thread(reloader, err);
+}
+
+const char *gim_reloader_path(const gim_reloader *reloader) {
+    return reloader->path;
+}
+
+bool gim_reloader_is_latest(const gim_reloader *reloader, const gim_shader *shader) {
+    return g_strcmp0(gim_shader_files(shader)->fingerprint, reloader->fingerprint) == 0;
+}
+
+static void free_reloader(gim_reloader *reloader) {
+    gim_reloader_forget_contexts(reloader);
     uv_cond_destroy(&reloader->mail.changed);
     uv_mutex_destroy(&reloader->mail.lock);
     gim_playback_destroy(&reloader->mail.playback);
@@ -283,20 +344,22 @@ gim_reloader *gim_reloader_create(const gim_reloader_desc *desc, gim_playback *p
     uv_mutex_init(&reloader->mail.lock);
     uv_cond_init(&reloader->mail.changed);
 
-    int result = start_thread(reloader);
-    if (result == 0)
+    if (start_thread(reloader, err))
         return reloader;
     free_reloader(reloader);
-    gim_error_set(err, GIM_CODE_LIMIT, "cannot start a thread: %s", uv_strerror(result));
     return NULL;
 }
 
 bool gim_reloader_stop(gim_reloader *reloader, double seconds) {
+    if (!reloader->has_thread)
+        return true;
     mailbox *mail = &reloader->mail;
     uv_mutex_lock(&mail->lock);
+    /* Once told, the thread closes the handle. */
+    if (!mail->must_stop)
+        uv_async_send(&reloader->wakeup);
     mail->must_stop = true;
     uv_cond_broadcast(&mail->changed);
-    uv_async_send(&reloader->wakeup);
     int result = 0;
     while (!mail->has_stopped && result != UV_ETIMEDOUT)
         result = uv_cond_timedwait(&mail->changed, &mail->lock, (uint64_t)(seconds * 1e9));
@@ -306,10 +369,6 @@ bool gim_reloader_stop(gim_reloader *reloader, double seconds) {
 }
 
 void gim_reloader_destroy(gim_reloader **reloader) {
-    if (!*reloader)
-        return;
-    uv_thread_join(&(*reloader)->thread);
-    uv_loop_close(&(*reloader)->loop);
     g_clear_pointer(reloader, free_reloader);
 }
 

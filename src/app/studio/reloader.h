@@ -19,6 +19,7 @@ typedef struct {
     gim_shader_desc shader;
     gim_microphone microphone;
     bool allow_cut_loops;
+    int max_iterations;
     gim_context *contexts[GIM_CONTEXT_SLOTS]; /* they share textures, and none may be current */
     void (*wake)(void);                       /* called from the thread when a reload is ready */
 } gim_reloader_desc;
@@ -44,6 +45,18 @@ gim_reloader *gim_reloader_create(const gim_reloader_desc *desc, gim_playback *p
 bool gim_reloader_stop(gim_reloader *reloader, double seconds);
 /* Only once it has stopped. Destroys the shaders too. */
 void gim_reloader_destroy(gim_reloader **reloader);
+
+/* Only once it has stopped. Destroys the shaders, so that the contexts can be replaced. */
+void gim_reloader_forget_contexts(gim_reloader *reloader);
+/* Starts again with new contexts. Takes `on_show`, which is in the first of them or is NULL. The
+ * files are not loaded again until they change, since they may be what cost the old
+ * contexts. */
+bool gim_reloader_restart(gim_reloader *reloader, gim_context *const *contexts, gim_shader *on_show,
+                          gim_error *err);
+/* These two are only for while it is stopped. */
+const char *gim_reloader_path(const gim_reloader *reloader);
+/* Whether the shader was made from the files as they were last compiled. */
+bool gim_reloader_is_latest(const gim_reloader *reloader, const gim_shader *shader);
 
 /* The reload that is ready, or NULL. It stays valid, and the thread waits, until it is answered. */
 const gim_reload *gim_reloader_peek(gim_reloader *reloader);

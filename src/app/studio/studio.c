@@ -1,50 +1,11 @@
-/* Makes the window's parts, joins them, and runs the main loop. No other file sees them all. */
+/* Makes the window's parts, runs the main loop, and makes the parts again after a reset. */
 #include "studio/studio.h"
 
-#include <stdatomic.h>
-
 #include "studio/adoption.h"
-#include "studio/perform.h"
-#include "studio/presenter.h"
+#include "studio/parts.h"
 
 static const double COMPILE_WAIT_ON_CLOSE_SECONDS = 1;
-
-struct gim_studio {
-    gim_studio_desc desc;
-    atomic_bool must_quit;
-
-    gim_window window;
-    gim_context *contexts[GIM_CONTEXT_SLOTS];
-    gim_window_input input;
-    gim_presenter *presenter;
-    gim_reloader *reloader;
-    gim_speaker *speaker;     /* NULL when muted */
-    gim_event_log *event_log; /* NULL unless events are recorded */
-    gim_player player;
-    gim_pacing pacing;
-    gim_viewer viewer;
-    gim_inspector inspector;
-    gim_capture capture;
-    gim_messages messages;
-};
-
-/* A recording starts and stops with an action, and may stop by itself at a frame. */
-static void match_clock_to_capture(gim_studio *studio) {
-    bool is_video = gim_capture_is_recording(&studio->capture);
-    gim_clock_set_video(&studio->player.clock, is_video, gim_now());
-}
-
-static void perform(void *self, const gim_action *action) {
-    gim_studio *studio = self;
-    gim_action_perform(action, &(gim_action_targets){.player = &studio->player,
-                                                     .pacing = &studio->pacing,
-                                                     .viewer = &studio->viewer,
-                                                     .capture = &studio->capture,
-                                                     .messages = &studio->messages,
-                                                     .window = &studio->window,
-                                                     .reloader = studio->reloader});
-    match_clock_to_capture(studio);
-}
+static const double COMPILE_WAIT_ON_RESET_SECONDS = 120;
 
 static void follow_window_size(void *self) {
     gim_studio *studio = self;
@@ -70,14 +31,19 @@ static bool start_player(gim_studio *studio, gim_error *err) {
     return gim_player_init(&studio->player, &player, err);
 }
 
-static bool open_contexts(gim_studio *studio, gim_error *err) {
+static bool open_window(gim_studio *studio, gim_error *err) {
     gim_playback_info playback = gim_shader_playback(studio->player.shader);
-    gim_window *window = &studio->window;
-    if (!gim_window_open(window, playback.width, playback.height, studio->desc.context, err))
+    if (!gim_window_open(&studio->window, playback.width, playback.height, studio->desc.context,
+                         err))
         return false;
     follow_window_size(studio);
+    return true;
+}
+
+static bool open_contexts(gim_studio *studio, gim_error *err) {
     for (int slot = 0; slot < GIM_CONTEXT_SLOTS; slot++) {
-        studio->contexts[slot] = gim_window_open_shared_context(window, studio->desc.context, err);
+        studio->contexts[slot] =
+            gim_window_open_shared_context(&studio->window, studio->desc.context, err);
         if (!studio->contexts[slot])
             return false;
     }
@@ -88,7 +54,7 @@ static bool start_presenter(gim_studio *studio, gim_error *err) {
     studio->input = (gim_window_input){.window = &studio->window,
                                        .player = &studio->player,
                                        .viewer = &studio->viewer,
-                                       .listener = {.act = perform,
+                                       .listener = {.act = gim_studio_perform,
                                                     .resized = follow_window_size,
                                                     .minimized = interrupt_clock,
                                                     .self = studio}};
@@ -107,6 +73,7 @@ static bool start_presenter(gim_studio *studio, gim_error *err) {
 static bool start_reloader(gim_studio *studio, gim_error *err) {
     gim_reloader_desc desc = {.shader = studio->desc.shader,
                               .allow_cut_loops = studio->desc.allow_cut_loops,
+                              .max_iterations = studio->desc.max_iterations,
                               .wake = glfwPostEmptyEvent};
     memcpy(desc.contexts, studio->contexts, sizeof desc.contexts);
     if (!studio->desc.is_muted) {
@@ -126,7 +93,7 @@ static bool start_parts(gim_studio *studio, gim_error *err) {
     studio->capture.messages = &studio->messages;
     if (!start_player(studio, err))
         return false;
-    if (!open_contexts(studio, err))
+    if (!open_window(studio, err) || !open_contexts(studio, err))
         return false;
     /* This binds the window's context, which frees the others for the reloader. */
     if (!start_presenter(studio, err))
@@ -145,6 +112,11 @@ gim_studio *gim_studio_open(const gim_studio_desc *desc, gim_error *err) {
     return studio;
 }
 
+static void close_contexts(gim_studio *studio) {
+    for (int slot = 0; slot < GIM_CONTEXT_SLOTS; slot++)
+        gim_context_destroy(&studio->contexts[slot]);
+}
+
 bool gim_studio_close(gim_studio **handle) {
     gim_studio *studio = *handle;
     if (studio->reloader && !gim_reloader_stop(studio->reloader, COMPILE_WAIT_ON_CLOSE_SECONDS))
@@ -153,8 +125,8 @@ bool gim_studio_close(gim_studio **handle) {
     gim_presenter_destroy(&studio->presenter);
     gim_player_clear(&studio->player);
     gim_reloader_destroy(&studio->reloader);
-    for (int slot = 0; slot < GIM_CONTEXT_SLOTS; slot++)
-        gim_context_destroy(&studio->contexts[slot]);
+    gim_fallback_clear(&studio->fallback);
+    close_contexts(studio);
     gim_window_close(&studio->window);
     gim_speaker_destroy(&studio->speaker);
     gim_event_log_destroy(&studio->event_log);
@@ -168,125 +140,12 @@ void gim_studio_quit(void *studio) {
     glfwPostEmptyEvent();
 }
 
-static double last_image_seconds(const gim_shader *shader) {
-    return gim_shader_pass(shader, gim_shader_pass_count(shader) - 1).seconds;
-}
-
-static gim_draw_request plan_draw(const gim_studio *studio, double now) {
-    const gim_player *player = &studio->player;
-    gim_interaction interaction = {
-        .may_be_coarse = gim_player_may_be_coarse(player),
-        .is_steering = gim_ui_is_active() || gim_shader_camera(player->shader).is_moving,
-        .has_button_down = gim_shader_playback(player->shader).has_button_down,
-    };
-    gim_draw_request request = {
-        .drawing = gim_player_wanted_drawing(player),
-        .pixel_size = gim_pacing_pixel_size(&studio->pacing, interaction, now),
-        .keep_floats = studio->viewer.shows[GIM_LAYER_NAN_MARKS],
-    };
-    bool sharpens = request.pixel_size < studio->pacing.pixel_size;
-    if (request.drawing == GIM_DRAW_NOTHING && sharpens)
-        request.drawing = GIM_DRAW_IMAGE;
-    if (request.drawing != GIM_DRAW_NOTHING && gim_window_is_minimized(&studio->window))
-        request.drawing = GIM_DRAW_NOTHING;
-    return request;
-}
-
-static void pass_on_frame(gim_studio *studio) {
-    gim_shader *shader = studio->player.shader;
-    gim_capture_add_frame(&studio->capture, shader);
-    match_clock_to_capture(studio);
-    gim_reloader_set_playback(studio->reloader, gim_shader_copy_playback(shader));
-
-    gim_clock *clock = &studio->player.clock;
-    if (!gim_clock_take_rate(clock))
-        return;
-    gim_report report = {.kind = GIM_REPORT_RATE,
-                         .rate = {.fps = clock->rate,
-                                  .time = clock->last.time,
-                                  .frame = clock->last.frame,
-                                  .pixel_size = studio->pacing.pixel_size}};
-    gim_messages_report(&studio->messages, &report);
-}
-
-static void draw(gim_studio *studio, const gim_draw_request *request) {
-    gim_player *player = &studio->player;
-    gim_error error;
-    bool is_drawn = gim_player_draw(player, request, &error);
-    if (!is_drawn && !gim_messages_has_error(&studio->messages))
-        gim_messages_show_error(&studio->messages, &error);
-    if (player->is_catching_up)
-        return;
-    gim_pacing_note_draw(&studio->pacing, request->pixel_size, last_image_seconds(player->shader));
-    gim_inspector_note_picture(&studio->inspector);
-    if (request->drawing == GIM_DRAW_FRAME)
-        pass_on_frame(studio);
-}
-
-static void inspect(gim_studio *studio) {
-    gim_shader *shader = studio->player.shader;
-    const gim_point *cursor = studio->input.is_over_picture ? &studio->input.cursor : NULL;
-    gim_inspector_read_pixel(&studio->inspector, shader, &studio->viewer, &studio->window, cursor);
-    if (gim_inspector_examine_picture(&studio->inspector, shader, &studio->viewer,
-                                      studio->player.clock.is_paused))
-        gim_pacing_refresh_overlay(&studio->pacing);
-}
-
-static bool draw_and_present(gim_studio *studio, const gim_draw_request *request, gim_error *err) {
-    double started_at = gim_now();
-    if (request->drawing != GIM_DRAW_NOTHING)
-        draw(studio, request);
-    if (studio->player.frames_drawn > 0)
-        inspect(studio);
-    double drawn_at = gim_now();
-
-    gim_action action;
-    if (!gim_presenter_present(studio->presenter, &action, err))
-        return false;
-    gim_pacing_note_present(&studio->pacing, started_at, gim_ui_is_active());
-    if (request->drawing == GIM_DRAW_FRAME) {
-        /* On a GPU, presenting is only a wait for the display's refresh. */
-        bool is_software = gim_context_info(studio->window.screen)->is_software;
-        double seconds = (is_software ? gim_now() : drawn_at) - started_at;
-        gim_pacing_note_overhead(&studio->pacing,
-                                 seconds - last_image_seconds(studio->player.shader));
-    }
-    if (action.kind != GIM_ACTION_NONE) {
-        perform(studio, &action);
-        gim_pacing_refresh_overlay(&studio->pacing);
-    }
-    return true;
-}
-
-/* Draws and presents if that is due. Stores the seconds until it may next be. */
-static bool work(gim_studio *studio, bool is_urgent, double *wait, gim_error *err) {
-    double now = gim_now();
-    if (gim_window_input_take_activity(&studio->input))
-        gim_pacing_refresh_overlay(&studio->pacing);
-    if (gim_messages_update(&studio->messages, now))
-        gim_pacing_refresh_overlay(&studio->pacing);
-    if (gim_window_was_hidden(&studio->window))
-        interrupt_clock(studio);
-
-    const gim_clock *clock = &studio->player.clock;
-    gim_draw_request request = plan_draw(studio, now);
-    gim_workload workload = {
-        .has_drawing = request.drawing != GIM_DRAW_NOTHING,
-        .is_urgent = is_urgent || studio->player.is_catching_up,
-        .is_held = !is_urgent && gim_reloader_is_timing(studio->reloader),
-        .unshown_frames = gim_window_unshown_frames(&studio->window),
-        .period = gim_pacing_period(clock->fps, clock->mode != GIM_CLOCK_REAL_TIME,
-                                    studio->window.refresh_rate),
-    };
-    *wait = gim_pacing_wait(&studio->pacing, workload, now);
-    if (*wait == 0)
-        return draw_and_present(studio, &request, err);
-    *wait = MIN(*wait, gim_messages_seconds_left(&studio->messages, now));
-    return true;
-}
-
 /* A save is reported only once its result is on the screen. */
 static bool show_reload(gim_studio *studio, const gim_reload *ready, gim_error *err) {
+    if (ready->error.code == GIM_CODE_DEVICE_RESET) {
+        *err = ready->error;
+        return false;
+    }
     gim_reload_targets targets = {.player = &studio->player,
                                   .viewer = &studio->viewer,
                                   .inspector = &studio->inspector,
@@ -308,14 +167,14 @@ static bool show_reload(gim_studio *studio, const gim_reload *ready, gim_error *
     if (!is_save)
         return true;
 
+    studio->save.path = g_steal_pointer(&path);
+    studio->save.is_good = is_adopted;
+    studio->save.noticed_at = noticed_at;
     double wait;
-    if (!work(studio, true, &wait, err))
-        return false;
-    gim_report report = {
-        .kind = GIM_REPORT_RELOAD,
-        .reload = {.path = path, .is_good = is_adopted, .seconds = gim_now() - noticed_at}};
-    gim_messages_report(&studio->messages, &report);
-    return true;
+    bool is_shown = gim_studio_draw(studio, true, &wait, err);
+    studio->save.is_good &= is_shown;
+    gim_studio_report_save(studio);
+    return is_shown;
 }
 
 /* Returns the seconds within which to call it again. */
@@ -328,10 +187,49 @@ static double keep_sound_going(gim_studio *studio) {
                               gim_player_is_in_real_time(player));
 }
 
+/* A reset takes every context with it, and GLFW ties a window to its context. */
+static bool replace_window(gim_studio *studio, gim_error *err) {
+    gim_capture_stop_recording(&studio->capture);
+    gim_inspector_reset(&studio->inspector);
+    gim_presenter_destroy(&studio->presenter);
+    gim_player_suspend(&studio->player);
+    gim_reloader_forget_contexts(studio->reloader);
+    close_contexts(studio);
+    if (!gim_window_reopen(&studio->window, studio->desc.context, err))
+        return false;
+    gim_window_set_title(&studio->window, gim_reloader_path(studio->reloader));
+    return open_contexts(studio, err) && start_presenter(studio, err);
+}
+
+/* `err` holds the reset. */
+static bool recover(gim_studio *studio, gim_error *err) {
+    gim_error reset = *err;
+    if (!gim_reloader_stop(studio->reloader, COMPILE_WAIT_ON_RESET_SECONDS))
+        return false;
+    gim_playback *playback = gim_shader_copy_playback(studio->player.shader);
+    bool is_replaced = replace_window(studio, err);
+    gim_shader *shader = NULL;
+    if (is_replaced)
+        shader = gim_fallback_restore(&studio->fallback, studio->contexts[0], playback, gim_now());
+    gim_playback_destroy(&playback);
+    if (!is_replaced)
+        return false;
+
+    if (shader)
+        gim_player_resume(&studio->player, shader);
+    follow_window_size(studio);
+    if (shader && gim_reloader_is_latest(studio->reloader, shader))
+        gim_messages_warn(&studio->messages, &reset);
+    else
+        gim_messages_show_error(&studio->messages, &reset);
+    gim_pacing_refresh_overlay(&studio->pacing);
+    return gim_reloader_restart(studio->reloader, studio->contexts, shader, err);
+}
+
 static bool is_finished(const gim_studio *studio) {
-    if (studio->desc.frames > 0 && studio->player.frames_drawn >= studio->desc.frames)
-        return true;
-    return studio->must_quit || glfwWindowShouldClose(studio->window.handle);
+    const gim_player *player = &studio->player;
+    bool has_drawn_all = studio->desc.frames > 0 && player->frames_drawn >= studio->desc.frames;
+    return (has_drawn_all && !player->owes_frame) || gim_studio_wants_to_quit(studio);
 }
 
 static bool run_loop(gim_studio *studio, gim_error *err) {
@@ -339,18 +237,20 @@ static bool run_loop(gim_studio *studio, gim_error *err) {
         const gim_reload *reload = gim_reloader_peek(studio->reloader);
         double wait = 0;
         bool has_worked =
-            reload ? show_reload(studio, reload, err) : work(studio, false, &wait, err);
-        if (!has_worked)
+            reload ? show_reload(studio, reload, err) : gim_studio_draw(studio, false, &wait, err);
+        if (!has_worked && (err->code != GIM_CODE_DEVICE_RESET || !recover(studio, err)))
             return false;
         double sound_wait = keep_sound_going(studio);
         gim_window_wait(MIN(wait, sound_wait));
+        gim_studio_take_screenshots(studio);
     }
     return true;
 }
 
 bool gim_studio_run(gim_studio *studio, gim_error *err) {
     bool has_run = run_loop(studio, err);
-    glfwHideWindow(studio->window.handle);
+    if (studio->window.handle)
+        glfwHideWindow(studio->window.handle);
     gim_capture_stop_recording(&studio->capture);
     if (!has_run)
         return false;

@@ -10,6 +10,7 @@ typedef struct {
     gim_context_desc context; /* for each of its contexts, which get their own surfaces */
     int frames;               /* it closes after this many; 0 for never */
     bool starts_paused, hides_overlay, is_muted, allow_cut_loops;
+    int max_iterations;
     const char *events_path; /* where to write the input on closing, or NULL */
     gim_reporter reporter;
 } gim_studio_desc;

@@ -76,6 +76,23 @@ void gim_window_close(gim_window *window) {
     window->handle = NULL;
 }
 
+bool gim_window_reopen(gim_window *window, gim_context_desc context, gim_error *err) {
+    bool was_full_screen = gim_window_is_full_screen(window);
+    int x = 0;
+    int y = 0;
+    glfwGetWindowPos(window->handle, &x, &y);
+    gim_window old = *window;
+    gim_window_close(window);
+    if (!gim_window_open(window, old.pixel_width, old.pixel_height, context, err))
+        return false;
+    glfwSetWindowPos(window->handle, x, y);
+    glfwShowWindow(window->handle);
+    if (was_full_screen)
+        gim_window_toggle_full_screen(window);
+    window->windowed = old.windowed;
+    return true;
+}
+
 gim_context *gim_window_open_shared_context(const gim_window *window, gim_context_desc context,
                                             gim_error *err) {
     GLFWwindow *hidden = gim_glfw_window(1, 1, window->handle, err);

@@ -25,6 +25,9 @@ typedef struct {
 /* Hidden until shown. The size is in pixels. `context` is for all but its surface. */
 bool gim_window_open(gim_window *window, int width, int height, gim_context_desc context,
                      gim_error *err);
+/* Closes it and opens another like it, with a new context. Any that shared the old one must have
+ * been destroyed. */
+bool gim_window_reopen(gim_window *window, gim_context_desc context, gim_error *err);
 /* GLFW stays started: stopping it unloads the driver, which a leak checker then blames. */
 void gim_window_close(gim_window *window);
 /* A context with nothing on screen, which shares textures with the window's. */

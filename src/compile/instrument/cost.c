@@ -1,11 +1,6 @@
 /* Counts the iterations of every loop, and finds the one that runs longest. */
 #include "compile/instrument/job.h"
 
-static void define(const gim_instrument_options *options, GPtrArray *defines) {
-    GIM_SHARE(defines, GIM_LOOP_CAP);
-    g_ptr_array_add(defines, g_strdup("GIM_FIND_LONGEST_LOOP"));
-}
-
 static void rewrite(const gim_instrument_job *job) {
     gim_count_loops(job, NULL);
 }
@@ -16,6 +11,5 @@ const gim_instrument GIM_INSTRUMENT_COST = {
     .output = "uvec4(gim_loop_iterations, gim_longest_loop, gim_loops_stopped, 0)",
     .keep = "gim_count_iteration(0u, 0u);",
     .stops_loops = true,
-    .define = define,
     .rewrite = rewrite,
 };

@@ -1,10 +1,6 @@
 /* Keeps an endless loop from hanging the driver. Loops that are known to end cost nothing. */
 #include "compile/instrument/job.h"
 
-static void define(const gim_instrument_options *options, GPtrArray *defines) {
-    GIM_SHARE(defines, GIM_LOOP_CAP);
-}
-
 static void rewrite(const gim_instrument_job *job) {
     if (job->loops->may_run_long)
         gim_count_loops(job, job->loops->unbounded);
@@ -15,6 +11,5 @@ const gim_instrument GIM_INSTRUMENT_GUARD = {
     .glsl = "instrument/loops.glsl",
     .keep = "gim_count_iteration(0u, 0u);",
     .stops_loops = true,
-    .define = define,
     .rewrite = rewrite,
 };

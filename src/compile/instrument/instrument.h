@@ -14,9 +14,6 @@ enum {
     GIM_MAX_TAG = 0x1fffff, /* the highest number of an operation that a NaN can carry */
 };
 
-/* The iterations after which an invocation's counted loops all stop. */
-enum { GIM_LOOP_CAP = 1000000 };
-
 /* A floating-point operation that is traced. They are numbered from 1. */
 typedef struct {
     int token;
@@ -44,9 +41,9 @@ typedef struct {
     const char *keep;
     bool runs_prints;     /* gim_print records its value */
     bool runs_assertions; /* expect and its kin are the host's */
-    bool stops_loops;     /* it ends loops at GIM_LOOP_CAP, and so needs no guard */
+    bool stops_loops;     /* it ends loops at their limit, and so needs no guard */
     bool repeats_block;   /* every 2x2 block of the target shades the region's first block */
-    /* Appends the macros that its GLSL needs, as "NAME" or "NAME=VALUE". */
+    /* Appends the macros that its GLSL needs, as "NAME" or "NAME=VALUE". May be NULL. */
     void (*define)(const gim_instrument_options *options, GPtrArray *defines);
     /* Its pass over the fragment stage's SPIR-V. */
     void (*rewrite)(const gim_instrument_job *job);
@@ -67,6 +64,6 @@ extern const gim_instrument GIM_INSTRUMENT_TRACE;
  * touched shows there as infinity. */
 extern const gim_instrument GIM_INSTRUMENT_FINITE_TRACE;
 
-/* Ends loops that run past GIM_LOOP_CAP. It has no output of its own, and goes with the colour or
- * with another instrument when a variant asks for a guard. */
+/* Ends loops that run past the uniform gim_max_iterations. It has no output of its own, and goes
+ * with the colour or with another instrument when a variant asks for a guard. */
 extern const gim_instrument GIM_INSTRUMENT_GUARD;

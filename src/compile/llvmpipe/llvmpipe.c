@@ -1,6 +1,5 @@
 #include "compile/llvmpipe/llvmpipe.h"
 
-#include "base/embedded.h"
 #include "compile/llvmpipe/passes.h"
 #include "compile/spirv/size.h"
 #include "compile/spirv/ssa.h"
@@ -43,9 +42,5 @@ gim_driver_passes gim_llvmpipe_passes(gim_target target, gim_tuning tuning) {
         passes.after_survey = gim_test_loops_at_top;
     if (gim_tuning_is_on(tuning))
         passes.tune = tune;
-    if (target.wraps_main) {
-        passes.head = gim_embedded_text("host/driver/llvmpipe_head.glsl");
-        passes.tail = gim_embedded_text("host/driver/llvmpipe_tail.glsl");
-    }
     return passes;
 }

@@ -20,8 +20,6 @@ typedef struct {
     void (*after_survey)(gim_module *module, const gim_loop_survey *loops);
     /* Makes a faster copy of the finished fragment stage. */
     gim_tuned_module (*tune)(const gim_module *module, gim_tuning tuning);
-    /* GLSL to put around what the driver is given. */
-    const char *head, *tail;
 } gim_driver_passes;
 
 /* Only the passes that are asked for, so none at all for a GPU. */

@@ -77,3 +77,14 @@ gim_module *gim_inline_to_ssa(const gim_module *module) {
     remove_trivial_phis(copy);
     return g_steal_pointer(&copy);
 }
+
+gim_module *gim_inline_calls(const gim_module *module) {
+    static const char *const FLAGS[] = {
+        "--eliminate-dead-branches",
+        "--merge-return",
+        "--inline-entry-points-exhaustive",
+        "--eliminate-dead-functions",
+        NULL,
+    };
+    return gim_module_optimize(module, FLAGS);
+}

@@ -57,7 +57,9 @@ GIM_API void gim_context_destroy(gim_context **context);
 GIM_API const gim_device_info *gim_context_info(const gim_context *context);
 GIM_API const char *gim_context_renderer(const gim_context *context);
 
-/* Makes it current, for the caller's own GL calls. Other functions do so by themselves. */
+/* Makes it current, for the caller's own GL calls. Other functions do so by themselves. After a
+ * reset of the GPU they all fail with GIM_CODE_DEVICE_RESET, and the context and its shaders can
+ * only be destroyed or cloned. A caller's own context must have asked to be told of resets. */
 GIM_API bool gim_context_bind(gim_context *context, gim_error *err);
 /* Waits for its draws and lets go of it, so that another thread may use it and its shaders. */
 GIM_API void gim_context_release(gim_context *context);

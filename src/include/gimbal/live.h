@@ -24,6 +24,25 @@ GIM_API void gim_shader_step(gim_shader *shader);
 /* Goes back to before frame 0: every buffer is zero, and an events file starts again. */
 GIM_API void gim_shader_rewind(gim_shader *shader);
 
+typedef struct {
+    int pass;
+    double share; /* of that pass's draw that is done, from 0 to 1 */
+} gim_progress;
+
+/* A slow draw is made in bands of about a tenth of a second, and a monitor is called between them.
+ * It may send the shader events, which apply from the next frame, ask about it, and show it in
+ * another context. It must not draw, read pixels, or move the shader to another frame.
+ *
+ * If it returns false, the call that is drawing fails with GIM_CODE_ABANDONED. The buffers are then
+ * as they were before that frame, which can be drawn again. */
+typedef struct {
+    bool (*keep_drawing)(void *self, gim_progress progress);
+    void *self;
+} gim_monitor;
+
+/* Zero is none. A clone starts with none. */
+GIM_API void gim_shader_set_monitor(gim_shader *shader, gim_monitor monitor);
+
 /* Another shader of the same files and options, for `context`, with nothing read again and nothing
  * compiled. It starts from `playback`. Safe while another thread uses `shader`. */
 GIM_API gim_shader *gim_shader_clone(const gim_shader *shader, gim_context *context,
@@ -63,7 +82,8 @@ typedef struct {
 } gim_show_desc;
 
 /* Both draw into the default framebuffer of `screen`, and leave that bound. Its context must share
- * textures with the shader's, whose draws must be finished. A pass with no picture is black. */
+ * textures with the shader's, and this thread must be free to use both. Fences order the two. A
+ * pass with no picture is black. */
 GIM_API bool gim_context_show(gim_context *screen, const gim_shader *shader,
                               const gim_show_desc *desc, gim_error *err);
 GIM_API bool gim_context_clear(gim_context *screen, const float rgb[3], gim_error *err);

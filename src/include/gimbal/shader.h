@@ -48,6 +48,9 @@ typedef struct {
 /* A copy of a shader's playback. Any one thread may use it. */
 typedef struct gim_playback gim_playback;
 
+/* The iterations that a pixel's or a vertex's loops may take in all, unless an option says. */
+enum { GIM_MAX_ITERATIONS = 1000000 };
+
 /* Zero is the default for every field. The pointers are borrowed for the call. */
 typedef struct {
     gim_provider provider;
@@ -56,9 +59,10 @@ typedef struct {
      * lacks are no error. */
     const gim_playback *playback;
     gim_microphone microphone;
-    bool allow_cut_loops; /* accept a picture whose loops the driver cut short */
-    bool guard_loops;     /* make an endless loop an error and not a hang, at some cost in speed */
+    bool allow_cut_loops; /* accept a picture whose loops were cut short */
+    bool guard_loops;     /* try parts of each frame first, to notice an endless loop sooner */
     bool manual_tuning;   /* only gim_shader_tune applies the speed passes, however long the job */
+    int max_iterations;   /* after which a loop counts as endless */
 } gim_shader_options;
 
 /* Reads and preprocesses the files, and compiles nothing. Never returns NULL: a shader that did not

@@ -65,6 +65,7 @@ typedef struct {
     /* Takes the result, and releases it with gim_result_free. */
     void (*finished)(void *self, gim_test_result *result);
     void *self;
+    int max_iterations; /* as in gim_shader_options */
 } gim_test_desc;
 
 typedef struct gim_test_run gim_test_run;

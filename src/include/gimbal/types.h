@@ -22,7 +22,7 @@ extern "C" {
 typedef enum {
     GIM_OK,
     GIM_ERR_SHADER,     /* the shader is not valid */
-    GIM_ERR_LOOP_LIMIT, /* the driver cut a loop short, so the result would be wrong */
+    GIM_ERR_LOOP_LIMIT, /* a loop was cut short, so the result would be wrong */
     GIM_ERR_USAGE,      /* a bad argument, option or name */
     GIM_ERR_FILE,       /* a file cannot be read, understood or written */
     GIM_ERR_LIMIT,      /* the input is past a documented limit */
@@ -51,7 +51,7 @@ typedef enum {
     GIM_CODE_NON_FINITE,      /* an operation makes NaN or infinity */
     GIM_CODE_UNDEFINED,       /* GLSL does not define the result of a call */
     GIM_CODE_TIMEOUT,         /* the job took longer than it was allowed */
-    GIM_CODE_ENDLESS_LOOP,    /* a loop ran into the driver's limit or gimbal's */
+    GIM_CODE_ENDLESS_LOOP,    /* a loop ran into gimbal's limit */
     GIM_CODE_ARGUMENT,        /* a bad argument or option */
     GIM_CODE_UNKNOWN_NAME,    /* there is no pass, parameter or sampler of that name */
     GIM_CODE_UNKNOWN_SHADER,  /* a JSON file does not hold the shader that was picked */
@@ -71,6 +71,9 @@ typedef enum {
     GIM_CODE_UNSET_PARAMETER, /* a parameter has no default and was not set */
     GIM_CODE_UNFED_SAMPLER,   /* a sampler has no input */
     GIM_CODE_FIXED_CAMERA,    /* a bundle leaves out the camera's motion */
+    GIM_CODE_CUT_LOOP,        /* a loop ran into the driver's limit */
+    GIM_CODE_DEVICE_RESET,    /* the GPU was reset, and the context can no longer be used */
+    GIM_CODE_ABANDONED,       /* a monitor ended the draw */
 } gim_code;
 
 /* A plain value that owns no memory. The strings are UTF-8. Its size never changes. */
