@@ -90,11 +90,10 @@ def test_video_has_every_frame_and_the_right_colour(name, codec, size):
         "7",
     )
     if codec != "gif":
-        assert (stream["color_space"], stream["color_transfer"], stream["color_range"]) == (
-            "bt709",
-            "bt709",
-            "tv",
-        )
+        assert (stream["color_space"], stream["color_transfer"]) == ("bt709", "bt709")
+    # ProRes has no field for its range, which is always limited. The colours below depend on that.
+    if codec in ("h264", "vp9"):
+        assert stream["color_range"] == "tv"
     decoded = ffmpeg(
         "-i",
         f"file:{name}",
@@ -190,7 +189,7 @@ def test_shards_under_gnu_parallel_equal_one_run():
 
 def write_earlier(name):
     """An export to be kept. Returns its contents."""
-    run("render", "--size=2x2", "-o", name)
+    run("render", "--size=16x16", "-o", name)
     return Path(name).read_bytes()
 
 
