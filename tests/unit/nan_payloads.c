@@ -5,13 +5,6 @@
 
 #include "faulty_driver.h"
 
-/* Ends with a NULL message. */
-typedef struct {
-    int line;
-    const char *message;
-    int pixels;
-} origin;
-
 static const char *provide_vertex_stage(void *unused, const char *path) {
     if (!g_str_has_suffix(path, "nan.vert.glsl"))
         return NULL;
@@ -19,7 +12,8 @@ static const char *provide_vertex_stage(void *unused, const char *path) {
            "void main() { bad = sqrt(-1. - iTime); gl_Position = vec4(iPosition, 1); }";
 }
 
-static void check_origins(const char *fault, const char *source, const origin *expected) {
+/* `expected` has a line for each origin: its line, its message, and its count of pixels. */
+static void check_origins(const char *fault, const char *source, const char *expected) {
     gim_context *context = gim_context_create(-1, NULL);
     assert_non_null(context);
     set_driver_fault(fault);
@@ -29,23 +23,20 @@ static void check_origins(const char *fault, const char *source, const origin *e
     assert_true(gim_shader_draw(shader, NULL));
     gim_nan_report *report = gim_shader_find_nan(shader, &(gim_area){0}, NULL);
     assert_non_null(report);
+    g_autoptr(GString) found = g_string_new(NULL);
     for (size_t i = 0; i < report->finding_count; i++) {
-        const gim_finding *finding = &report->findings[i];
-        if (finding->diagnostic.severity != GIM_SEVERITY_ERROR)
-            continue;
-        assert_non_null(expected->message);
-        assert_string_equal(finding->diagnostic.message, expected->message);
-        assert_int_equal(finding->diagnostic.range.line, expected->line);
-        assert_int_equal(finding->pixels, expected->pixels);
-        expected++;
+        const gim_diagnostic *diagnostic = &report->findings[i].diagnostic;
+        if (diagnostic->severity == GIM_SEVERITY_ERROR)
+            g_string_append_printf(found, "%d: %s (%d)\n", diagnostic->range.line,
+                                   diagnostic->message, report->findings[i].pixels);
     }
-    assert_null(expected->message);
+    assert_string_equal(found->str, expected);
     gim_result_free(report);
     gim_shader_destroy(&shader);
     gim_context_destroy(&context);
 }
 
-static void check_on_each_driver(const char *source, const origin *expected) {
+static void check_on_each_driver(const char *source, const char *expected) {
     check_origins("", source, expected);
     check_origins(LOSES_PAYLOADS("0x7fc00000u"), source, expected);
     check_origins(LOSES_PAYLOADS("0x7fffffffu"), source, expected);
@@ -72,8 +63,7 @@ static void harmless_nans_before_and_after_are_not_blamed(void **state) {
                          "  float after = sqrt(-p.y); vec2 v = vec2(1, s.v[1]);\n"
                          "  for (int i = 0; i < 3 + iFrame; i++) v = mat2(2, 1, 1, 2) * v.yx;\n"
                          "  o = vec4(v, isnan(before), isnan(after)); }";
-    check_on_each_driver(
-        source, (origin[]){{.line = 2, .message = "sqrt(-1.5) makes NaN", .pixels = 4}, {0}});
+    check_on_each_driver(source, "2: sqrt(-1.5) makes NaN (4)\n");
 }
 
 static void each_pixel_has_its_own_origin(void **state) {
@@ -81,29 +71,24 @@ static void each_pixel_has_its_own_origin(void **state) {
                          "  float a = sqrt(-p.x);\n"
                          "  float b = log(-p.y);\n"
                          "  o.x = 2. * (p.x < 1. ? a : b); }";
-    check_on_each_driver(source,
-                         (origin[]){{.line = 2, .message = "sqrt(-0.5) makes NaN", .pixels = 2},
-                                    {.line = 3, .message = "log(-0.5) makes NaN", .pixels = 6},
-                                    {0}});
+    check_on_each_driver(source, "2: sqrt(-0.5) makes NaN (2)\n"
+                                 "3: log(-0.5) makes NaN (6)\n");
 }
 
 static void a_nan_still_steers_the_shader(void **state) {
     const char *source = "void mainImage(out vec4 o, vec2 p) {\n"
                          "  float a = sqrt(-p.x);\n"
                          "  if (floatBitsToUint(a) << 1 > 0xff000000u) o.x = log(-p.y); }";
-    check_on_each_driver(
-        source, (origin[]){{.line = 3, .message = "log(-0.5) makes NaN", .pixels = 8}, {0}});
+    check_on_each_driver(source, "3: log(-0.5) makes NaN (8)\n");
 }
 
 static void an_input_is_blamed_only_when_it_is_the_cause(void **state) {
     const char *source = "#iVertex \"nan.vert.glsl\"\n"
                          "flat in float bad; void mainImage(out vec4 o, vec2 p) {\n"
                          "  o.y = float(isnan(sqrt(-p.x))); o.x = p.x < 1. ? bad : bad + p.y; }";
-    const char *input = "a constant or an input that is not finite reaches the colour";
     check_on_each_driver(source,
-                         (origin[]){{.line = 0, .message = input, .pixels = 2},
-                                    {.line = 3, .message = "nan + 0.5 makes NaN", .pixels = 6},
-                                    {0}});
+                         "0: a constant or an input that is not finite reaches the colour (2)\n"
+                         "3: nan + 0.5 makes NaN (6)\n");
 }
 
 int main(void) {
