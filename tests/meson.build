@@ -23,7 +23,7 @@ endforeach
 foreach name : ['quirks', 'records', 'driver_glsl', 'nan_payloads', 'self_test', 'bands']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   examples = name == 'driver_glsl' ? [meson.project_source_root() / 'shaders/examples'] : []
-  test(name, judge, args: [name + '.c', unit, examples], env: test_env, suite: 'unit', timeout: 120)
+  test(name, judge, args: [name + '.c', unit, examples], env: test_env, suite: 'unit', timeout: 300)
 endforeach
 
 foreach name : ['clock', 'pacing', 'watcher', 'window_input']

@@ -21,11 +21,10 @@ SOFTPIPE = {
     "__EGL_VENDOR_LIBRARY_DIRS": "/usr/share/glvnd/egl_vendor.d",
     "GALLIUM_DRIVER": "softpipe",
     "LIBGL_ALWAYS_SOFTWARE": "1",
+    "MESA_LOADER_DRIVER_OVERRIDE": "swrast",
     "MESA_GL_VERSION_OVERRIDE": "4.1",
     "MESA_GLSL_VERSION_OVERRIDE": "410",
 }
-# The driver itself prints this whenever it starts on SwiftShader.
-ZINK_WARNING = r"WARNING: Some incorrect rendering might occur .*\n"
 # An environment in which no OpenGL context can be made.
 NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent", "DISPLAY": ""}
 
@@ -54,6 +53,11 @@ def shader(source):
     return write("s.glsl", source)
 
 
+def own_messages(text):
+    """Leaves out the warning that Zink prints whenever it starts on SwiftShader."""
+    return re.sub(r"WARNING: Some incorrect rendering might occur .*\n", "", text)
+
+
 def run(*args, status=0, env=None, binary=False, **options):
     result = subprocess.run(
         [GIMBAL, *map(str, args)],
@@ -63,7 +67,7 @@ def run(*args, status=0, env=None, binary=False, **options):
         env={**os.environ, **(env or {})},
         **options,
     )
-    result.stderr = re.sub(ZINK_WARNING, "", result.stderr.decode())
+    result.stderr = own_messages(result.stderr.decode())
     result.stdout = result.stdout if binary else result.stdout.decode()
     assert result.returncode == status, result.stderr
     return result

@@ -32,7 +32,6 @@ EXACT = {
     "packHalf2x16(vec2(65520., -1e-7)) == 0x80027c00u": 1,
     "unpackHalf2x16(0x00013c00u).x": 1,
     "1. / -0. < 0.": 1,
-    "isnan(pow(-2., 1.5))": 1,
 }
 
 
@@ -45,6 +44,12 @@ def test_a_frame_a_test_and_eval_agree():
         assert document("eval", f"float({expression})", path)["value"] == value, expression
     checks = "".join(f"expect_eq(float({text}), {value}.);\n" for text, value in EXACT.items())
     results(f"{HEAD}void test_all() {{ {checks} }}", status=0)
+
+
+def test_a_constant_that_glsl_leaves_undefined_is_the_drivers_to_compute():
+    constant = probe(shader(img("o.x = pow(-2., 1.5);")))[0]
+    assert constant == document("eval", "pow(-2., 1.5)")["value"]
+    assert constant == "nan" or not document("info")["renderer"].startswith("llvmpipe")
 
 
 def test_a_function_of_constants_has_the_same_bits_in_a_frame_and_in_eval():

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from support import BUILD, ROOT, SANITIZE, run
+from support import BUILD, ROOT, SANITIZE, own_messages, run
 
 
 def output(*command, **options):
@@ -43,7 +43,8 @@ def test_the_example_builds_against_the_installed_library(installed):
         "-lm",
         *([] if SANITIZE == "none" else [f"-fsanitize={SANITIZE}"]),
     )
-    assert output("./a.out", env=env, stderr=subprocess.STDOUT) == "0 of 9 elements differ\n"
+    printed = output("./a.out", env=env, stderr=subprocess.STDOUT)
+    assert own_messages(printed) == "0 of 9 elements differ\n"
 
 
 def test_the_library_exports_only_what_its_header_declares(installed):

@@ -15,6 +15,7 @@ from support import (
     frames,
     img,
     near,
+    own_messages,
     picture,
     probe,
     run,
@@ -160,7 +161,7 @@ def test_a_reader_that_closes_the_pipe_is_no_failure():
     os.close(reader)
     with open(writer, "wb") as closed:
         result = subprocess.run([GIMBAL, "eval", "1"], stdout=closed, stderr=subprocess.PIPE)
-    assert (result.returncode, result.stderr) == (0, b"")
+    assert (result.returncode, own_messages(result.stderr.decode())) == (0, "")
 
 
 @pytest.mark.parametrize("output", ["a.mp4", "f%d.png"])

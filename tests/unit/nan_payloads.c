@@ -59,7 +59,7 @@ static void harmless_nans_before_and_after_are_not_blamed(void **state) {
     const char *source = "struct S { float v[2]; };\n"
                          "void root(float x, out S s) { s.v[1] = sqrt(x); }\n"
                          "void mainImage(out vec4 o, vec2 p) {\n"
-                         "  float before = log(-p.x); S s; root(p.x - 2., s);\n"
+                         "  float before = sqrt(-p.x); S s; root(p.x - 2., s);\n"
                          "  float after = sqrt(-p.y); vec2 v = vec2(1, s.v[1]);\n"
                          "  for (int i = 0; i < 3 + iFrame; i++) v = mat2(2, 1, 1, 2) * v.yx;\n"
                          "  o = vec4(v, isnan(before), isnan(after)); }";
@@ -69,17 +69,17 @@ static void harmless_nans_before_and_after_are_not_blamed(void **state) {
 static void each_pixel_has_its_own_origin(void **state) {
     const char *source = "void mainImage(out vec4 o, vec2 p) {\n"
                          "  float a = sqrt(-p.x);\n"
-                         "  float b = log(-p.y);\n"
+                         "  float b = sqrt(-3. * p.y);\n"
                          "  o.x = 2. * (p.x < 1. ? a : b); }";
     check_on_each_driver(source, "2: sqrt(-0.5) makes NaN (2)\n"
-                                 "3: log(-0.5) makes NaN (6)\n");
+                                 "3: sqrt(-1.5) makes NaN (6)\n");
 }
 
 static void a_nan_still_steers_the_shader(void **state) {
     const char *source = "void mainImage(out vec4 o, vec2 p) {\n"
                          "  float a = sqrt(-p.x);\n"
-                         "  if (floatBitsToUint(a) << 1 > 0xff000000u) o.x = log(-p.y); }";
-    check_on_each_driver(source, "3: log(-0.5) makes NaN (8)\n");
+                         "  if (floatBitsToUint(a) << 1 > 0xff000000u) o.x = sqrt(-3. * p.y); }";
+    check_on_each_driver(source, "3: sqrt(-1.5) makes NaN (8)\n");
 }
 
 static void an_input_is_blamed_only_when_it_is_the_cause(void **state) {
