@@ -21,7 +21,6 @@ SOFTPIPE = {
     "__EGL_VENDOR_LIBRARY_DIRS": "/usr/share/glvnd/egl_vendor.d",
     "GALLIUM_DRIVER": "softpipe",
     "LIBGL_ALWAYS_SOFTWARE": "1",
-    "MESA_LOADER_DRIVER_OVERRIDE": "swrast",
     "MESA_GL_VERSION_OVERRIDE": "4.1",
     "MESA_GLSL_VERSION_OVERRIDE": "410",
 }
