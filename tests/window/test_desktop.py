@@ -178,7 +178,7 @@ def test_gimbals_keys_follow_the_layout(window, layout):
 
 @pytest.mark.parametrize("names, fly, copy", [(["fr"], "g", "c"), (["us", "dvorak"], "u", "i")])
 def test_flying_goes_by_the_keys_places(window, layout, names, fly, copy):
-    """On AZERTY the key at Z's place types W. On Dvorak the one at S's types O, for orthographic."""
+    """On AZERTY the key at Z's place types W. On Dvorak the one at S's types O, a command."""
     layout(*names)
     view = window(shader(img("o.x = fract(iTime);")), "--orbit=0,0,4")
 

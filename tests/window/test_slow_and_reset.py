@@ -3,11 +3,11 @@ import os
 import re
 from pathlib import Path
 
-from screen import BLUE, GREEN, RED
+from screen import BLUE, GREEN, RED, scaled
 from spy import RESETS_THE_DEVICE, SPY, reset_device
 from support import COUNTER, img, picture, shader, wait_for, write
 
-SIZE = (640, 360)
+SIZE = scaled(640, 360)
 # Each pixel has 60,000 turns of 16 sines, which is minutes for the frame on a software renderer.
 CHURN = "for (int i = 0; i < 60000 + iFrame / 9999; i++) {" + "o = sin(o + p.xyxy);" * 4 + "}"
 SLOW = img(CHURN + "o = vec4(0, 0, 1, 1) + o * 1e-9;")

@@ -1,4 +1,4 @@
-"""A Wayland desktop that fills an X display, so that xdotool and screenshots work as they do on X11.
+"""A Wayland desktop that fills an X display, so that xdotool and screenshots work as on X11.
 
 GIMBAL_PLATFORM chooses it: "wayland", or "wayland scale2" for a dense screen.
 """
