@@ -62,6 +62,14 @@ double gim_playback_first_time(const gim_playback *playback) {
                                        : playback->start_time;
 }
 
+/* A start that was given as a time need not fall on a frame, and then shifts all later frames. */
+static double time_of_frame(const gim_playback *playback, int frame) {
+    int first = gim_playback_first_frame(playback);
+    if (isnan(playback->start_time) || frame < first)
+        return frame / playback->fps;
+    return playback->start_time + (frame - first) / playback->fps;
+}
+
 /* A click or a key press is seen by one frame only. iMouse.w is negative after that frame. */
 static void forget_seen_presses(gim_playback *playback) {
     if (playback->has_unseen_input)
@@ -76,7 +84,12 @@ static void forget_seen_presses(gim_playback *playback) {
 void gim_playback_send(gim_playback *playback, const gim_event *event) {
     forget_seen_presses(playback);
     playback->has_unseen_input = true;
+    /* A replay gives the event at the next frame's time, on which a turning camera depends. */
+    double time = playback->time;
+    if (playback->has_fixed_step)
+        playback->time = time_of_frame(playback, MIN(playback->frame, INT_MAX - 1) + 1);
     gim_playback_apply(playback, event);
+    playback->time = time;
 }
 
 static float key_axis(const gim_keyboard *keys, int positive, int negative) {
@@ -109,13 +122,9 @@ void gim_playback_end_frame(gim_playback *playback) {
     playback->has_unseen_input = false;
 }
 
-/* A start that was given as a time need not fall on a frame, and then shifts all later frames. */
 static void set_clock(gim_playback *playback, int frame) {
-    int first = gim_playback_first_frame(playback);
-    bool is_shifted = !isnan(playback->start_time) && frame >= first;
     playback->frame = frame;
-    playback->time =
-        is_shifted ? playback->start_time + (frame - first) / playback->fps : frame / playback->fps;
+    playback->time = time_of_frame(playback, frame);
     playback->time_delta = 1 / playback->fps;
     playback->frame_rate = playback->fps;
 }
@@ -130,6 +139,7 @@ static int next_event_frame(const gim_playback *playback) {
 static void begin_fixed_frame(gim_playback *playback, int frame) {
     gim_playback_end_frame(playback);
     set_clock(playback, frame);
+    playback->has_fixed_step = true;
     while (next_event_frame(playback) <= frame) {
         const GArray *lines = playback->script->lines;
         gim_playback_apply(playback,
@@ -166,6 +176,7 @@ void gim_playback_rewind(gim_playback *playback) {
     if (playback->script && playback->frame >= 0)
         undo_script(playback);
     playback->frame = -1;
+    playback->has_fixed_step = false;
 }
 
 void gim_playback_seek(gim_playback *playback, int frame) {

@@ -23,8 +23,9 @@ struct gim_playback {
 
     int frame; /* -1 before the first */
     double time, time_delta, frame_rate;
-    double date[4];     /* at time 0 */
-    bool date_is_fixed; /* by a setting, so that a live clock leaves it alone */
+    bool has_fixed_step; /* this frame was reached by a step or a seek, not by a live clock */
+    double date[4];      /* at time 0 */
+    bool date_is_fixed;  /* by a setting, so that a live clock leaves it alone */
 
     double mouse[4];   /* iMouse */
     double pointer[2]; /* also while hovering, and outside the frame */

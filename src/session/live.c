@@ -11,6 +11,7 @@ void gim_shader_advance(gim_shader *shader, const gim_tick *tick) {
     playback->time = tick->time;
     playback->time_delta = tick->time_delta;
     playback->frame_rate = tick->frame_rate;
+    playback->has_fixed_step = false;
     if (!playback->date_is_fixed) {
         memcpy(playback->date, tick->date, sizeof playback->date);
         playback->date[3] -= tick->time;

@@ -126,6 +126,13 @@ def test_recorded_events_replay_exactly(window, start):
     assert_replays(view, (200, 150))
 
 
+def test_a_recorded_turntable_starts_at_the_same_time_in_the_replay(window):
+    view = window(shader(RAYS), "--record-events=e.txt", "--paused", "--fps=4")
+    view.key("t", "period")
+    wait_for(lambda: view.view()["--time"] != "0", "the step")
+    assert_replays(view, (200, 150))
+
+
 def test_recorded_controls_replay_exactly(window):
     view = window(history(), "--record-events=e.txt", "--paused", size=scaled(800, 300))
     view.slide_to_end("gain")
