@@ -19,6 +19,7 @@ from typing import IO
 HERE = Path(__file__).resolve().parent
 FALLBACKS = HERE.parent.parent / "third_party/fallbacks/packagefiles"
 TARGET = "x86_64-w64-mingw32"
+ZLIB = f"/usr/{TARGET}/lib/libz.a"  # -lz would be the DLL
 JOBS = int(os.environ.get("JOBS", os.cpu_count() or 1))
 
 
@@ -123,7 +124,7 @@ LIBRARIES = [
     Library("imgui", "imgui", "*.h backends", include="imgui", tool="fallback", libs="-limm32"),
     Library("kissfft-float", "kissfft", "kiss_fft*.h", include="kissfft", tool="fallback"),
     Library("libexif", "libexif", "libexif", tool="fallback"),
-    Library("tinyexr", "tinyexr", "tinyexr.h", tool="fallback", libs="-lz"),
+    Library("tinyexr", "tinyexr", "tinyexr.h", tool="fallback", libs=ZLIB),
     Library(
         "spng",
         "libspng",
@@ -131,7 +132,7 @@ LIBRARIES = [
         options="-DSPNG_STATIC",
         targets="spng/spng.c",
         cflags="-DSPNG_STATIC",
-        libs="-lz",
+        libs=ZLIB,
     ),
     Library(
         "libjpeg",
@@ -158,7 +159,7 @@ LIBRARIES = [
         options="-Dcxx=OFF -Dwebp=OFF -Dtiff-tools=OFF -Dtiff-tests=OFF -Dtiff-contrib=OFF "
         "-Dtiff-docs=OFF",
         targets="tiff",
-        libs="-ljpeg -lz",
+        libs=f"-ljpeg {ZLIB}",
     ),
     Library(
         "portaudio-2.0",

@@ -6,6 +6,14 @@
 
 enum { MAX_BURST_MS = 100, MAX_LINKS = 40 };
 
+/* On Windows, events that wait for the loop are lost if their watch is closed. On Linux they pass
+ * to its successor, which is needed because a new folder can have the identity of a removed one. */
+#ifdef _WIN32
+static const bool MUST_KEEP_WATCHES = true;
+#else
+static const bool MUST_KEEP_WATCHES = false;
+#endif
+
 /* Stands for every name that the watcher's `matters` accepts. */
 #define ANY_NAME ""
 
@@ -158,7 +166,7 @@ static void watch_name(watch_update *update, const char *folder_path, const char
 
     watched_folder *folder = g_hash_table_lookup(watcher->folders, key);
     if (!folder) {
-        folder = watcher->is_sparing ? keep_folder(update, key) : NULL;
+        folder = watcher->is_sparing || MUST_KEEP_WATCHES ? keep_folder(update, key) : NULL;
         if (!folder)
             folder = open_folder(update, folder_path);
         g_hash_table_insert(watcher->folders, g_steal_pointer(&key), folder);

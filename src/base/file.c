@@ -1,6 +1,8 @@
 /* Examining paths and reading files. output.c writes them. */
 #include "base/file.h"
 
+#include <inttypes.h>
+
 #include "fs.h"
 #include "os_private.h"
 
@@ -61,8 +63,7 @@ char *gim_file_identity(const char *path) {
     uv_stat_t status;
     if (gim_fs_stat(path, &status) < 0)
         return NULL;
-    return g_strdup_printf("%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT, status.st_dev,
-                           status.st_ino);
+    return g_strdup_printf("%" PRIu64 ":%" PRIu64, status.st_dev, status.st_ino);
 }
 
 /* The time is that of the last change of status, which a program cannot set back. */
@@ -70,8 +71,8 @@ char *gim_file_stamp(const char *path) {
     uv_stat_t status;
     if (gim_fs_stat(path, &status) < 0)
         status = (uv_stat_t){0};
-    return g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %ld.%ld", status.st_ino,
-                           status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    return g_strdup_printf("%" PRIu64 " %" PRIu64 " %ld.%ld", status.st_ino, status.st_size,
+                           status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 bool gim_file_is_special(const char *path) {

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <uv.h>
+#ifndef _WIN32
+#include <unistd.h> /* F_OK and W_OK, which libuv defines only on Windows */
+#endif
 
 #include "base/base.h"
 

@@ -58,6 +58,10 @@ bool gim_os_reader_has_gone(void) {
     return errno == EPIPE;
 }
 
+char *gim_os_find_program(const char *name) {
+    return g_find_program_in_path(name);
+}
+
 gim_os_function gim_os_find_symbol(const char *name) {
     return (gim_os_function)dlsym(RTLD_DEFAULT, name);
 }

@@ -45,6 +45,9 @@ static void prepare_stream(FILE *stream) {
 void gim_os_prepare_process(void) {
     prepare_stream(stdout);
     prepare_stream(stderr);
+    /* Unless it is a console it would be buffered, and gim_os_exit_now would lose its last words.
+     */
+    setvbuf(stderr, NULL, _IONBF, 0);
     earlier_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     atexit(restore_console);
@@ -186,7 +189,7 @@ int gim_os_stream_descriptor(FILE *stream) {
 
 /* Looks beside our own program and then on the PATH. The system's search would try the working
  * folder too, which may be a download of someone else's shaders. */
-static char *find_program(const char *name) {
+char *gim_os_find_program(const char *name) {
     char self[4096] = "";
     size_t size = sizeof self;
     uv_exepath(self, &size);
@@ -229,7 +232,7 @@ static int spawn(const uv_process_options_t *options, GPid *child) {
 int gim_os_start_child(const char *const *arguments, gim_child_mode mode, int log, GPid *child,
                        gim_error *err) {
     enum { READING_END, WRITING_END };
-    g_autofree char *program = find_program(arguments[0]);
+    g_autofree char *program = gim_os_find_program(arguments[0]);
     if (!program) {
         gim_error_set(err, GIM_CODE_HELPER, "%s.exe is neither beside gimbal nor on the PATH",
                       arguments[0]);

@@ -1,5 +1,7 @@
 #include "media/image.h"
 
+#include <inttypes.h>
+
 gim_image *gim_image_new(int width, int height, int depth, int channels, bool is_float) {
     gim_image *image = g_new(gim_image, 1);
     *image = (gim_image){.width = width,
@@ -86,7 +88,7 @@ bool gim_image_check_size(const char *name, int64_t width, int64_t height, gim_e
         return gim_fail(err, GIM_CODE_BAD_FILE, "'%s' has no pixels", name);
     if (MAX(width, height) > GIM_MAX_IMAGE_SIDE || width * height > GIM_MAX_IMAGE_PIXELS)
         return gim_fail(err, GIM_CODE_LIMIT,
-                        "'%s' is %" G_GINT64_FORMAT "x%" G_GINT64_FORMAT
+                        "'%s' is %" PRId64 "x%" PRId64
                         ", over the image limit of %d a side and %d pixels",
                         name, width, height, GIM_MAX_IMAGE_SIDE, GIM_MAX_IMAGE_PIXELS);
     return true;

@@ -61,6 +61,9 @@ def test_includes_and_passes():
         write(f"p{n}.glsl", f'#iChannel0 "p{n + 1}.glsl"\n' + img(""))
     fails(2, "depth limit", "check", "i0.glsl")
     fails(2, "64 passes", "check", "p0.glsl")
+
+
+def test_a_device_or_a_pipe_is_not_included():
     os.mkfifo("pipe")
     for name in ("pipe", "/dev/zero"):
         fails(2, "a device or a pipe", "check", shader(f'#include "{name}"'), preexec_fn=bounded)

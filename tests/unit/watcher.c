@@ -178,6 +178,13 @@ static void a_name_matches_in_another_case_or_composition(void **state) {
     expect_call(*state);
 }
 
+static void a_save_is_noticed_though_the_paths_are_set_again_before_the_loop_runs(void **state) {
+    watch_new(*state, "a.glsl");
+    write_by_rename("a.glsl");
+    watch(*state, "a.glsl");
+    expect_call(*state);
+}
+
 static void collect_watch(uv_handle_t *handle, void *watches) {
     if (handle->type == UV_FS_EVENT && uv_is_active(handle))
         g_ptr_array_add(watches, handle);
@@ -221,6 +228,7 @@ int main(void) {
         IN_OWN_FOLDER(a_link_and_its_target_are_both_watched),
         IN_OWN_FOLDER(a_circle_of_links_is_no_error),
         IN_OWN_FOLDER(a_name_matches_in_another_case_or_composition),
+        IN_OWN_FOLDER(a_save_is_noticed_though_the_paths_are_set_again_before_the_loop_runs),
         IN_OWN_FOLDER(a_sparing_watcher_has_one_watch_a_folder_and_keeps_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

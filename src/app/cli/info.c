@@ -1,5 +1,6 @@
 #include <uv.h>
 
+#include "base/os.h"
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/self_test.h"
@@ -107,7 +108,7 @@ bool gim_command_info(const gim_arguments *arguments, gim_exit_status *status, g
     if (!summary.renderer)
         return false;
 
-    g_autofree char *ffmpeg = g_find_program_in_path("ffmpeg");
+    g_autofree char *ffmpeg = gim_os_find_program("ffmpeg");
     char *cache = gim_compiler_cache_folder();
     summary.ffmpeg = ffmpeg;
     summary.cache = cache;

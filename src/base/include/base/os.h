@@ -33,6 +33,9 @@ bool gim_os_is_terminal(FILE *stream);
 /* Whether the write that has just failed went to a pipe that its reader has closed. */
 bool gim_os_reader_has_gone(void);
 
+/* The path of the program that gim_child_start would run for this name, or NULL. */
+char *gim_os_find_program(const char *name);
+
 /* A function that the program or a library it has loaded exports, or NULL. Cast it to its type. */
 typedef void (*gim_os_function)(void);
 gim_os_function gim_os_find_symbol(const char *name);
