@@ -183,5 +183,8 @@ def test_ctrl_c_leaves_only_whole_files(output):
         finally:
             process.kill()
     assert process.returncode == 130 and earlier.read_bytes() == contents
+    if IS_WINDOWS:
+        # A removed file goes when it is closed, which wine does a moment after the process ends.
+        wait_for(lambda: not list(Path("out").glob("gimbal-*")), "wine to close the files")
     for path in set(Path("out").iterdir()) - {earlier}:
         assert path.suffix == ".png" and picture(path).shape == (300, 300, 3)
