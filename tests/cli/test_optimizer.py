@@ -4,7 +4,7 @@ import random
 import subprocess
 
 import pytest
-from support import GIMBAL, SOFTPIPE, document, img, run, shader, write
+from support import GIMBAL, SOFTPIPE, cuts_loops, document, img, run, shader, write
 
 
 class Generator:
@@ -144,7 +144,8 @@ def test_generated_shaders_pass_their_trial():
         check(shader(Generator(seed).source()), ["none", "hoisted", "paired"], (17, 13), time=1)
         for seed in range(16)
     ]
-    if has_speed_passes():
+    # Their loops have no known bound, so only a driver that ends long loops by itself tries them.
+    if has_speed_passes() and cuts_loops():
         assert found.count("paired") >= 4 and found.count("none") <= 8, found
 
 
@@ -178,9 +179,11 @@ def test_shading_on_the_way_out_of_a_march(leave):
     ids=["a step that rounds", "equality of recomputed values", "a fractal"],
 )
 def test_what_depends_on_the_drivers_rounding_is_not_changed(statement):
-    """Whether the driver rounds the faster program alike depends on its version."""
+    """Whether the driver rounds the faster program alike depends on its version. The fractal's
+    loop has no bound that gimbal can see."""
     source = MARCH.replace("if (d <", statement + " if (d <")
-    check(shader(source), ["paired", "hoisted", "rejected"], (64, 36))
+    is_tried = cuts_loops() or "k < 50 &&" not in statement
+    check(shader(source), ["paired", "hoisted", "rejected"] if is_tried else ["none"], (64, 36))
 
 
 # Unrolled, the driver folds these sines exactly. Paired, it approximates them.
