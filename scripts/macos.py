@@ -20,7 +20,8 @@ BUILD = ROOT / "build-macos"
 HEADERS = [
     "GLFW",
     "cglm",
-    "webp", "libexif",
+    "webp",
+    "libexif",
     "spirv-tools",
     "jansson*.h",
     "spng.h",
