@@ -24,6 +24,7 @@ SOFTPIPE = {
     "MESA_GL_VERSION_OVERRIDE": "4.1",
     "MESA_GLSL_VERSION_OVERRIDE": "410",
 }
+NO_FFMPEG = {"PATH": "/nonexistent", "WINEPATH": ""}
 # An environment in which no OpenGL context can be made.
 NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent", "DISPLAY": ""}
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support import (
+    NO_FFMPEG,
     fails,
     ffmpeg,
     frames,
@@ -167,7 +168,7 @@ def test_video_follows_shader_time_and_repeats():
         webcam,
         "--pixel=0,0",
         "--channel=0=-a: clip.mp4",
-        env={"PATH": "/nonexistent"},
+        env=NO_FFMPEG,
     )
 
 

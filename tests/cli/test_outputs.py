@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from support import (
     GIMBAL,
+    IS_WINDOWS,
     NO_GL,
     document,
     fails,
@@ -101,12 +102,16 @@ def test_no_output_replaces_another_kind_of_file(project, name, command):
     for contents in ("my notes\n", '{"name": "x"}', "<html></html>", "#define A 1\n", b"BM\0\0"):
         refused(write(name, contents), "exists and is not", *command, name)
     os.remove(name)
-    os.symlink("nowhere", name)
-    refused(name, "link to nothing", *command, name)
-    os.remove(name)
     os.mkdir(name)
     refused(name, "folder", *command, name)
     refused(f"absent/{name}", "No such file", *command, f"absent/{name}")
+
+
+@pytest.mark.parametrize("name, command", [*WRITERS, RECORDER])
+def test_no_output_replaces_a_link_to_nothing(project, name, command):
+    write("sound.glsl", SOUND + RAMP)
+    os.symlink("nowhere", name)
+    refused(name, "link to nothing", *command, name)
 
 
 @pytest.mark.parametrize("name, command", WRITERS)
@@ -162,7 +167,7 @@ def test_new_and_import_replace_nothing_and_leave_nothing_on_failure():
     path = toy(toy_pass("image", RAMP))
     refused(write("d/image.glsl", RAMP), "already exists", "import", path, "-o", "d")
     too_long = "made/" + "x" * 300
-    fails(2, "too long", "import", path, "-o", too_long)
+    fails(2, "No such file" if IS_WINDOWS else "too long", "import", path, "-o", too_long)
     assert not Path("made").exists()
 
 

@@ -10,6 +10,7 @@ import pytest
 from support import (
     GIMBAL,
     IS_WINDOWS,
+    NO_FFMPEG,
     absolute,
     fails,
     frames,
@@ -140,7 +141,7 @@ def test_an_ffmpeg_in_the_working_folder_is_not_run():
     for name in ("ffmpeg", "ffmpeg.exe"):
         os.chmod(write(name, "not a program"), 0o755)
     args = ("render", "--size=4x4", "-o", "a.mp4")
-    fails(3, "need the ffmpeg program", *args, env={"PATH": "/nonexistent", "WINEPATH": ""})
+    fails(3, "need the ffmpeg program", *args, env=NO_FFMPEG)
     assert not Path("a.mp4").exists()
     run(*args)
 

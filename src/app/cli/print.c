@@ -25,7 +25,9 @@ void gim_print_line(FILE *stream, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *safe = gim_printable(text, false);
-    fprintf(stream, "%s\n", safe);
+    /* MinGW's fprintf writes a byte at a time, which splits characters on a console. */
+    g_autofree char *line = g_strconcat(safe, "\n", NULL);
+    fputs(line, stream);
     fflush(stream);
 }
 
