@@ -97,12 +97,29 @@ typedef struct {
 
 typedef enum { GIM_SEVERITY_ERROR, GIM_SEVERITY_WARNING, GIM_SEVERITY_NOTE } gim_severity;
 
-/* Its strings belong to whatever listed it. */
+/* An edit that would mend a problem: `text` in place of `range`, which may be empty. */
+typedef struct {
+    const char *title;
+    gim_range range;
+    const char *text;
+} gim_fix;
+
+/* More about a problem, such as the macro or the include that led to it. The range may have no line.
+ */
+typedef struct {
+    const char *message;
+    gim_range range;
+} gim_remark;
+
+/* What it points to belongs to whatever listed it. */
 typedef struct {
     gim_severity severity;
     gim_code code;
     const char *message;
     gim_range range;
+    const gim_fix *fix; /* NULL if there is none */
+    const gim_remark *remarks;
+    size_t remark_count;
 } gim_diagnostic;
 
 typedef enum { GIM_FLOAT, GIM_INT, GIM_UINT, GIM_BOOL } gim_scalar;
