@@ -99,7 +99,7 @@ struct gim_arguments {
 
     /* run */
     const char *record_events;
-    bool paused, no_overlay, stats, mute;
+    bool paused, no_overlay, stats, mute, unsaved;
 };
 
 /* `words` is what follows the command's name, and is NULL-terminated. After a failure the flags,

@@ -105,6 +105,8 @@ static const gim_cli_option OPTIONS[] = {
      .help = "Report the frame rate twice a second"},
     {.name = "mute", .field = FLAG(mute), .commands = GIM_COMMAND_RUN,
      .help = "Open no sound device, in or out"},
+    {.name = "unsaved", .field = FLAG(unsaved), .commands = GIM_COMMAND_RUN,
+     .help = "Take an editor's unsaved text from standard input"},
     {.name = "include", .letter = 'I', .form = "DIR", .field = LIST(include), .commands = LOADING,
      .help = "Look here for includes"},
     {.name = "define", .letter = 'D', .form = "NAME[=V]", .field = LIST(define),

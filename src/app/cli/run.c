@@ -18,8 +18,9 @@ static bool read_frame_limit(const gim_arguments *arguments, int *frames, gim_er
 static bool check_events_path(const gim_studio_desc *desc, gim_error *err) {
     gim_shader_desc files = desc->shader;
     files.stand_ins = true;
-    gim_shader *shader =
-        gim_shader_open(NULL, &files, &(gim_shader_options){.settings = desc->settings});
+    gim_shader_options options = {.provider = gim_unsaved_provider(desc->unsaved),
+                                  .settings = desc->settings};
+    gim_shader *shader = gim_shader_open(NULL, &files, &options);
     bool is_allowed = gim_shader_check_output(shader, desc->events_path, GIM_FILE_EVENTS, err);
     gim_shader_destroy(&shader);
     if (!is_allowed)
@@ -30,7 +31,8 @@ static bool check_events_path(const gim_studio_desc *desc, gim_error *err) {
 /* A shader with errors opens the window and waits, but a mistyped path should not. */
 static bool check_paths(const gim_studio_desc *desc, gim_error *err) {
     const char *path = desc->shader.path;
-    if (!desc->shader.source && !g_file_test(path, G_FILE_TEST_EXISTS))
+    bool has_text = desc->shader.source || gim_unsaved_has(desc->unsaved, path);
+    if (!has_text && !g_file_test(path, G_FILE_TEST_EXISTS))
         return gim_fail(err, GIM_CODE_CANNOT_READ,
                         "'%s' does not exist; `gimbal new` starts a shader", path);
     return !desc->events_path || check_events_path(desc, err);
@@ -68,6 +70,11 @@ bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gi
     };
     if (!read_frame_limit(arguments, &desc.frames, err))
         return false;
+    if (arguments->unsaved) {
+        desc.unsaved = gim_unsaved_start(err);
+        if (!desc.unsaved)
+            return false;
+    }
     if (!check_paths(&desc, err))
         return false;
 
@@ -78,7 +85,9 @@ bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gi
         return false;
     }
     gim_watchdog_quit_with(gim_studio_quit, studio);
-    bool has_run = gim_studio_run(studio, err);
+    gim_unsaved_quit_with(desc.unsaved, gim_studio_quit, studio);
+    bool has_run = gim_studio_run(studio, err) && gim_unsaved_check(desc.unsaved, err);
+    gim_unsaved_quit_with(desc.unsaved, NULL, NULL);
     gim_watchdog_quit_with(NULL, NULL);
     if (!gim_studio_close(&studio))
         exit_during_compile(has_run ? NULL : err, arguments->json);

@@ -21,6 +21,7 @@ app_sources += files(
   'reloader.c',
   'speaker.c',
   'studio.c',
+  'unsaved.c',
   'viewer.c',
   'wayland.c',
   'widgets.c',

@@ -31,7 +31,7 @@ struct gim_reloader {
     gim_reloader_desc desc;
     uv_thread_t thread;
     bool has_thread;   /* which has not been joined */
-    uv_async_t wakeup; /* there is a path or a stop in the mailbox */
+    uv_async_t wakeup; /* there is a path or a stop in the mailbox, or new unsaved text */
     mailbox mail;
     atomic_bool is_timing;
 
@@ -106,7 +106,8 @@ static gim_shader *read_files(gim_reloader *reloader) {
     desc.path = reloader->path;
     desc.stand_ins = true;
     gim_playback *playback = copy_playback(&reloader->mail);
-    gim_shader_options options = {.playback = playback,
+    gim_shader_options options = {.provider = gim_unsaved_provider(reloader->desc.unsaved),
+                                  .playback = playback,
                                   .microphone = reloader->desc.microphone,
                                   .allow_cut_loops = reloader->desc.allow_cut_loops,
                                   .guard_loops = true,
@@ -227,6 +228,7 @@ static void change_file(gim_reloader *reloader, char *path) {
 
 /* The loop ends once it has run the closing of its handles. */
 static void close_handles(gim_reloader *reloader) {
+    gim_unsaved_signal_with(reloader->desc.unsaved, NULL);
     gim_watcher_free(reloader->watcher);
     uv_close((uv_handle_t *)&reloader->grace_timer, NULL);
     uv_close((uv_handle_t *)&reloader->tuning_timer, NULL);
@@ -245,10 +247,13 @@ static void on_wakeup(uv_async_t *handle) {
         close_handles(reloader);
     else if (path)
         change_file(reloader, g_steal_pointer(&path));
+    else
+        reload_files(reloader, false);
 }
 
 static void run_thread(void *self) {
     gim_reloader *reloader = self;
+    gim_unsaved_signal_with(reloader->desc.unsaved, &reloader->wakeup);
     reload_files(reloader, false);
     /* The first load may have come from the cache, but the first save will need the compiler. */
     gim_compiler_warm_up();

@@ -11,12 +11,14 @@
 
 #include "base/base.h"
 #include "gimbal/gimbal.h"
+#include "studio/unsaved.h"
 
 enum { GIM_CONTEXT_SLOTS = 2 };
 
 /* The reloader borrows the pointers. */
 typedef struct {
     gim_shader_desc shader;
+    gim_unsaved *unsaved; /* may be NULL */
     gim_microphone microphone;
     bool allow_cut_loops;
     int max_iterations;

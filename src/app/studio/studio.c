@@ -72,6 +72,7 @@ static bool start_presenter(gim_studio *studio, gim_error *err) {
 
 static bool start_reloader(gim_studio *studio, gim_error *err) {
     gim_reloader_desc desc = {.shader = studio->desc.shader,
+                              .unsaved = studio->desc.unsaved,
                               .allow_cut_loops = studio->desc.allow_cut_loops,
                               .max_iterations = studio->desc.max_iterations,
                               .wake = glfwPostEmptyEvent};

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "studio/report.h"
+#include "studio/unsaved.h"
 
 /* The studio borrows the pointers. */
 typedef struct {
     gim_shader_desc shader;
+    gim_unsaved *unsaved; /* text to show in place of files, or NULL */
     const gim_settings *settings;
     gim_context_desc context; /* for each of its contexts, which get their own surfaces */
     int frames;               /* it closes after this many; 0 for never */
