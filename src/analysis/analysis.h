@@ -1,8 +1,8 @@
 /* What one shader stage declares, what each name in it means, and what is wrong with it.
  *
- * It reads any tokens at all, so it serves half-typed code. glslang alone decides whether a shader is
- * valid; this explains one that is not, and reports only what it is sure of. A position is the index
- * of a token. */
+ * It reads any tokens at all, so it serves half-typed code. glslang alone decides whether a shader
+ * is valid; this explains one that is not, and reports only what it is sure of. A position is the
+ * index of a token. */
 #pragma once
 
 #include "base/diagnostics.h"
@@ -38,13 +38,14 @@ struct gim_symbol {
     gim_glsl_type type; /* for a function, that of its result */
     unsigned qualifiers;
     bool is_global;
-    bool has_body;               /* of a function; false for a prototype */
-    int token;                   /* of its name */
-    int first, end;              /* its declaration, with any body, is from `first` up to `end` */
-    int scope_start, scope_end;  /* it can be named from the one up to the other; 0 for a member */
-    const gim_symbol *parent;    /* the function or struct that it is declared in, or NULL */
-    GPtrArray *children;         /* gim_symbol: parameters or members; otherwise NULL */
-    const gim_symbol *prototype; /* the first declaration of the same function, which may be itself */
+    bool has_body;              /* of a function; false for a prototype */
+    int token;                  /* of its name */
+    int first, end;             /* its declaration, with any body, is from `first` up to `end` */
+    int scope_start, scope_end; /* it can be named from the one up to the other; 0 for a member */
+    const gim_symbol *parent;   /* the function or struct that it is declared in, or NULL */
+    GPtrArray *children;        /* gim_symbol: parameters or members; otherwise NULL */
+    const gim_symbol
+        *prototype; /* the first declaration of the same function, which may be itself */
 };
 
 typedef struct {
@@ -53,8 +54,10 @@ typedef struct {
     /* By token: what the name declares or means, members included. For a call, that is the overload
      * that fits, or else any of that name. NULL for a built-in, a swizzle or an undeclared name. */
     const gim_symbol **meanings;
-    /* By token: the type of the operand that ends there, so what a '.' after it would select from. */
+    /* By token: the type of the operand that ends there, so what a '.' after it would select from.
+     */
     gim_glsl_type *types;
+    GHashTable *macros;      /* a name to its gim_token in a #define, whether or not that applied */
     gim_diagnostics *errors; /* in the order of the source */
     gim_store *store;        /* of the host's sources */
 } gim_analysis;
@@ -71,6 +74,6 @@ static inline const gim_token *gim_analysis_token(const gim_analysis *analysis, 
 /* As in "float mix3(vec3 a, out float t)". Release it with g_free. */
 char *gim_symbol_signature(const gim_symbol *symbol);
 
-/* The whole of gimbal's library. A symbol's token has the source to include for it. It lives as long
- * as the process, and any thread may read it. */
+/* The whole of gimbal's library. A symbol's token has the source to include for it. It lives as
+ * long as the process, and any thread may read it. */
 const gim_analysis *gim_library_analysis(void);

@@ -50,6 +50,17 @@ gim_range gim_arena_range(gim_arena *arena, gim_range range) {
 gim_diagnostic gim_arena_diagnostic(gim_arena *arena, gim_diagnostic diagnostic) {
     diagnostic.message = gim_arena_text(arena, diagnostic.message);
     diagnostic.range = gim_arena_range(arena, diagnostic.range);
+    if (diagnostic.fix) {
+        gim_fix fix = {.title = gim_arena_text(arena, diagnostic.fix->title),
+                       .range = gim_arena_range(arena, diagnostic.fix->range),
+                       .text = gim_arena_text(arena, diagnostic.fix->text)};
+        diagnostic.fix = gim_arena_copy(arena, &fix, sizeof fix);
+    }
+    gim_remark *remarks = gim_arena_take(arena, g_new(gim_remark, diagnostic.remark_count));
+    for (size_t i = 0; i < diagnostic.remark_count; i++)
+        remarks[i] = (gim_remark){.message = gim_arena_text(arena, diagnostic.remarks[i].message),
+                                  .range = gim_arena_range(arena, diagnostic.remarks[i].range)};
+    diagnostic.remarks = remarks;
     return diagnostic;
 }
 

@@ -165,6 +165,11 @@ bool gim_outline_is_layout(const gim_outline *outline, int at) {
            gim_outline_is_name(outline, gim_outline_skip_brackets(outline, at + 1));
 }
 
+bool gim_is_qualifier_word(const char *word) {
+    return gim_one_of(word, "uniform const in out inout varying attribute highp mediump lowp "
+                            "invariant");
+}
+
 static bool is_qualifier(const gim_outline *outline, int at) {
     const char *text = outline->tokens[at].text;
     /* These are ordinary names in GLSL ES 1.00, so they qualify only where a type follows. */
@@ -173,8 +178,7 @@ static bool is_qualifier(const gim_outline *outline, int at) {
                (gim_outline_is_name(outline, at + 2) || is_basic_type(outline, at + 1));
     if (gim_outline_is_layout(outline, at))
         return true;
-    return gim_one_of(text, "uniform const in out inout varying attribute highp mediump lowp "
-                            "invariant");
+    return gim_is_qualifier_word(text);
 }
 
 /* Whether the token can be a declared name. That is any word that GLSL ES 1.00 does not reserve,
@@ -219,11 +223,15 @@ static const gim_choice QUALIFIER_BITS[] = {
     {0},
 };
 
+unsigned gim_qualifier_bits(const char *word) {
+    return gim_choice_find(QUALIFIER_BITS, word, 0);
+}
+
 /* Sets the declaration's `qualifiers`, and `type` to the position after them. */
 static void read_qualifiers(const gim_outline *outline, gim_declaration *declaration) {
     int at = declaration->first;
     while (gim_outline_is_name(outline, at) && is_qualifier(outline, at)) {
-        declaration->qualifiers |= gim_choice_find(QUALIFIER_BITS, outline->tokens[at].text, 0);
+        declaration->qualifiers |= gim_qualifier_bits(outline->tokens[at].text);
         if (gim_outline_is_layout(outline, at))
             at = gim_outline_skip_brackets(outline, at + 1);
         else

@@ -85,6 +85,11 @@ static inline bool gim_declaration_is_terminated(const gim_outline *outline,
            gim_outline_is(outline, declaration->end, ",");
 }
 
+/* Whether the word qualifies a declaration in every version of GLSL. */
+bool gim_is_qualifier_word(const char *word);
+/* The bits that it sets in a declaration's `qualifiers`, if any. */
+unsigned gim_qualifier_bits(const char *word);
+
 /* Whether the token starts a layout qualifier. */
 bool gim_outline_is_layout(const gim_outline *outline, int at);
 

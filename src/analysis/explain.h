@@ -1,0 +1,9 @@
+/* From the compiler's one error to all of a shader's, in words that say what would mend them. */
+#pragma once
+
+#include "project/project.h"
+
+/* Takes the first error that compiling the pass gave, and lists those that the analysis finds.
+ * `error` becomes the first of them, and is listed itself if the analysis does not account for it.
+ */
+void gim_explain_failure(const gim_pass *pass, gim_error *error, gim_diagnostics *list);

@@ -1,0 +1,15 @@
+engine_sources += files(
+  'advice.c',
+  'analysis.c',
+  'braces.c',
+  'builtins.c',
+  'calls.c',
+  'declarations.c',
+  'explain.c',
+  'expressions.c',
+  'operators.c',
+  'parser.c',
+  'problems.c',
+  'statements.c',
+  'types.c',
+)
