@@ -21,13 +21,13 @@ static bool is_accounted_for(const gim_error *error, const gim_diagnostics *foun
     return false;
 }
 
-void gim_explain_failure(const gim_pass *pass, gim_error *error, gim_diagnostics *list) {
+void gim_explain_failure(gim_pass *const *passes, int count, gim_error *error, gim_diagnostics *list) {
     g_autoptr(gim_diagnostics) found = gim_diagnostics_new();
-    if (error->code == GIM_CODE_SYNTAX || error->code == GIM_CODE_SEMANTIC ||
-        error->code == GIM_CODE_NO_ENTRY) {
-        add_errors(pass, pass->fragment, false, found);
-        if (pass->vertex)
-            add_errors(pass, pass->vertex, true, found);
+    bool is_in_code = error->code == GIM_CODE_SYNTAX || error->code == GIM_CODE_SEMANTIC || error->code == GIM_CODE_NO_ENTRY;
+    for (int i = 0; is_in_code && i < count; i++) {
+        add_errors(passes[i], passes[i]->fragment, false, found);
+        if (passes[i]->vertex)
+            add_errors(passes[i], passes[i]->vertex, true, found);
     }
     if (is_accounted_for(error, found)) {
         const gim_diagnostic *first = gim_diagnostics_at(found, 0);

@@ -94,6 +94,8 @@ gim_problem *gim_report_syntax(gim_parser *p, int at, const char *message) {
         p->first_problem < p->problems->len ? p->problems->pdata[p->first_problem] : NULL;
     bool is_explained = first && (first->use == GIM_USE_STATEMENT || first->use == GIM_USE_TYPE);
     g_ptr_array_set_size(p->problems, (int)MIN(p->first_problem + is_explained, p->problems->len));
+    /* The preprocessor has reported a stray character. */
+    is_explained |= gim_peek(p, 0)->kind == GIM_TOKEN_STRAY;
     gim_problem *problem = is_explained ? NULL : gim_report_slip(p, at, message);
     p->is_lost = true;
     return problem;
@@ -102,7 +104,7 @@ gim_problem *gim_report_syntax(gim_parser *p, int at, const char *message) {
 void gim_report_unexpected(gim_parser *p, const char *wanted) {
     const gim_token *token = gim_peek(p, 0);
     /* What is missing at the end of a line belongs to that line. */
-    bool is_after = token->starts_line && token->kind != GIM_TOKEN_STRAY;
+    bool is_after = token->starts_line;
     g_autofree char *message = is_after
                                    ? g_strdup_printf("expected %s after this", wanted)
                                    : g_strdup_printf("expected %s, not '%s'", wanted, token->text);
@@ -136,7 +138,7 @@ guint gim_open_scope(gim_parser *p) {
 void gim_close_scope(gim_parser *p, guint outer) {
     while (p->visible->len > p->scope) {
         scoped_symbol *last = g_ptr_array_steal_index(p->visible, p->visible->len - 1);
-        last->symbol.scope_end = p->at;
+        last->symbol.scope_end = gim_is_at_end(p) && !gim_token_is(gim_peek(p, -1), "}") ? p->at + 1 : p->at;
         g_hash_table_insert(p->names, (char *)last->symbol.name, (void *)last->hidden);
     }
     p->scope = outer;

@@ -131,11 +131,9 @@ static void add_include_remarks(const writer *w, const gim_unit *unit) {
     }
 }
 
-/* The start of the line after the last #version, #extension or #include that comes before any code.
- */
-static gim_range include_place(const writer *w) {
+gim_range gim_include_place(const gim_source *source) {
     g_autoptr(gim_store) store = gim_store_new();
-    gim_lexer lexer = {.store = store, .source = w->first->source};
+    gim_lexer lexer = {.store = store, .source = source};
     int line = 1;
     for (gim_token token = gim_lexer_next(&lexer); gim_token_is(&token, "#");
          token = gim_lexer_next(&lexer)) {
@@ -146,7 +144,7 @@ static gim_range include_place(const writer *w) {
             break;
         line = gim_token_line(&token) + 1;
     }
-    return (gim_range){.path = w->first->source->path,
+    return (gim_range){.path = source->path,
                        .line = line,
                        .column = 1,
                        .end_line = line,
@@ -159,7 +157,7 @@ static gim_fix make_fix(const writer *w, gim_range range) {
     gim_fix fix = {.range = range, .text = text};
     char *title = NULL;
     if (w->problem->fix_kind == GIM_FIX_INCLUDE) {
-        fix.range = include_place(w);
+        fix.range = gim_include_place(w->first->source);
         fix.text = gim_arena_take(w->arena, g_strconcat(text, "\n", NULL));
         title = g_strdup_printf("Add %s", text);
     } else if (w->problem->fix_kind == GIM_FIX_APPEND) {

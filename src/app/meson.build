@@ -1,6 +1,7 @@
 # The program is a client of the public API. Its include path holds no header of the engine.
 app_sources = window_sources + files(
   'advice.c',
+  'error_list.c',
   'watcher.c',
   'cli/arguments.c',
   'cli/bench.c',

@@ -49,6 +49,7 @@ static const struct {
     [GIM_CODE_CUT_LOOP] = {.name = "cut-loop", .status = GIM_ERR_LOOP_LIMIT},
     [GIM_CODE_DEVICE_RESET] = {.name = "device-reset", .status = GIM_ERR_GL},
     [GIM_CODE_ABANDONED] = {.name = "abandoned", .status = GIM_ERR_USAGE},
+    [GIM_CODE_BAD_HINT] = {.name = "bad-hint", .status = GIM_OK},
 };
 
 static bool is_known(gim_code code) {

@@ -15,13 +15,14 @@ struct gim_parameters {
     GPtrArray *entries;
     GHashTable *by_name; /* to the first entry */
     gim_arena *arena;
+    gim_diagnostics *notes;
 };
 
-gim_parameters *gim_parameters_new(void) {
+gim_parameters *gim_parameters_new(gim_diagnostics *notes) {
     gim_parameters *parameters = g_new(gim_parameters, 1);
     *parameters = (gim_parameters){.entries = g_ptr_array_new_with_free_func(g_free),
                                    .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                                   .arena = gim_arena_new()};
+                                   .arena = gim_arena_new(), .notes = notes};
     return parameters;
 }
 
@@ -39,8 +40,9 @@ static bool is_same_type(gim_type a, gim_type b) {
            a.length == b.length;
 }
 
-static gim_parameter complete(gim_arena *arena, gim_parameter parameter,
+static gim_parameter complete(const gim_parameters *parameters, gim_parameter parameter,
                               const gim_token *declaration, const gim_project *project) {
+    gim_arena *arena = parameters->arena;
     parameter.name = gim_arena_text(arena, parameter.name);
     parameter.count = gim_type_components(parameter.type);
     parameter.has_default = parameter.defaults;
@@ -48,12 +50,7 @@ static gim_parameter complete(gim_arena *arena, gim_parameter parameter,
     parameter.defaults = gim_arena_take(
         arena, parameter.has_default ? g_memdup2(parameter.defaults, size) : g_malloc0(size));
     parameter.range = gim_token_range(declaration, arena);
-    gim_parameter_hints hints =
-        gim_hints_for(project, declaration, parameter.type, parameter.range.source_line);
-    parameter.min = hints.min;
-    parameter.max = hints.max;
-    parameter.step = hints.step;
-    parameter.hint = hints.hint;
+    gim_read_hints(&parameter, declaration, project, parameters->notes);
     return parameter;
 }
 
@@ -65,7 +62,7 @@ void gim_parameters_add(gim_parameters *parameters, gim_parameter parameter,
         found = found->namesake;
     if (!found) {
         found = g_new0(entry, 1);
-        found->parameter = complete(parameters->arena, parameter, declaration, project);
+        found->parameter = complete(parameters, parameter, declaration, project);
         g_ptr_array_add(parameters->entries, found);
         if (first) {
             found->namesake = first->namesake;
@@ -74,7 +71,7 @@ void gim_parameters_add(gim_parameters *parameters, gim_parameter parameter,
             g_hash_table_insert(parameters->by_name, (char *)found->parameter.name, found);
         }
     } else if (parameter.is_used && !found->parameter.is_used) {
-        found->parameter = complete(parameters->arena, parameter, declaration, project);
+        found->parameter = complete(parameters, parameter, declaration, project);
     }
     found->needs_value |= parameter.is_used && !parameter.defaults;
 }

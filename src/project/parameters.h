@@ -6,7 +6,8 @@
 
 typedef struct gim_parameters gim_parameters;
 
-gim_parameters *gim_parameters_new(void);
+/* Borrows `notes`, for the slips in parameters' comments. */
+gim_parameters *gim_parameters_new(gim_diagnostics *notes);
 void gim_parameters_free(gim_parameters *parameters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_parameters, gim_parameters_free)
 

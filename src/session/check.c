@@ -1,4 +1,5 @@
 /* Compiling a shader as far as no driver is needed. */
+#include "analysis/explain.h"
 #include "compile/cache.h"
 #include "compile/portable.h"
 #include "compile/test_program.h"
@@ -31,7 +32,7 @@ bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, 
         return false;
     if (shader->parameters)
         return true;
-    shader->parameters = gim_parameters_new();
+    shader->parameters = gim_parameters_new(shader->diagnostics);
     for (int i = gim_shader_pass_count(shader) - 1; i >= 0; i--)
         gim_collect_parameters(shader->project, passes[i].assembly, passes[i].translation,
                                shader->parameters);
@@ -62,6 +63,7 @@ bool gim_shader_check(gim_shader *shader, gim_error *err) {
         if (translate(shader->project, pass, &passes[pass->index], &problem))
             continue;
         shader->has_failed_pass[pass->index] = true;
+        gim_explain_failure(&pass, 1, &problem, shader->diagnostics);
         is_valid = gim_session_report(shader, &problem, is_valid ? err : NULL);
     }
     if (is_valid && !gim_session_reflect(shader, passes, &problem))

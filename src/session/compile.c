@@ -1,6 +1,7 @@
 /* Putting a shader on the GPU. */
 #include <uv.h>
 
+#include "analysis/explain.h"
 #include "render/last_driver.h"
 #include "render/sound.h"
 #include "render/tuning.h"
@@ -93,6 +94,9 @@ bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, g
         return false;
     gim_error problem;
     g_autoptr(gim_scene) scene = build_scene(shader, image_variant, &problem);
+    const GPtrArray *passes = shader->project->passes;
+    if (!scene)
+        gim_explain_failure((gim_pass *const *)passes->pdata, (int)passes->len, &problem, shader->diagnostics);
     if (!scene || !check_against_scene(shader, scene, &problem))
         return gim_session_report(shader, &problem, err);
     shader->scene = g_steal_pointer(&scene);

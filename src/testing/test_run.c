@@ -166,8 +166,7 @@ static bool run_golden(gim_test_run *run, const gim_test *test, gim_test_result 
     return true;
 }
 
-static bool run_file(gim_test_run *run, const char *path, gim_error *err) {
-    g_autoptr(gim_shader) shader = gim_test_open(run, path);
+static bool run_file(gim_test_run *run, const char *path, gim_shader *shader, gim_error *err) {
     g_autoptr(gim_test_plan) plan =
         gim_shader_is_loaded(shader, err) ? gim_test_plan_new(shader->project, err) : NULL;
     if (!plan)
@@ -192,6 +191,17 @@ static bool run_file(gim_test_run *run, const char *path, gim_error *err) {
     return true;
 }
 
+/* A file that does not compile has all its errors listed. */
+static void fail_file(gim_test_result *result, const gim_shader *shader, gim_error *error) {
+    for (size_t i = 0; gim_shader_diagnostic(shader, i); i++) {
+        const gim_diagnostic *each = gim_shader_diagnostic(shader, i);
+        if (each->severity == GIM_SEVERITY_ERROR)
+            gim_test_add_failure(result, (gim_test_failure){.diagnostic = gim_arena_diagnostic(gim_result_arena(result), *each)});
+    }
+    if (!result->failure_count)
+        gim_test_fail(result, NULL, error);
+}
+
 static bool run_files(gim_test_run *run, gim_error *err) {
     const gim_test_desc *desc = &run->desc;
     if (desc->cases < 1 || desc->cases > GIM_MAX_CASES || desc->only_case < 0 ||
@@ -205,12 +215,13 @@ static bool run_files(gim_test_run *run, gim_error *err) {
     }
     for (char **file = run->files; *file; file++) {
         gim_test_starting(run, *file, NULL);
-        if (run_file(run, *file, err))
+        g_autoptr(gim_shader) shader = gim_test_open(run, *file);
+        if (run_file(run, *file, shader, err))
             continue;
         if (err->status == GIM_ERR_GL)
             return false;
         gim_test_result *result = new_result(*file, NULL);
-        gim_test_fail(result, NULL, err);
+        fail_file(result, shader, err);
         desc->finished(desc->self, result);
     }
     return true;

@@ -238,7 +238,8 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
                          const char *const *words, gim_error *err) {
     *arguments = (gim_arguments){.command = command,
                                  .strings = g_string_chunk_new(256),
-                                 .operands = create_list(),
+                                 .shader_errors = gim_diagnostics_new(),
+.operands = create_list(),
                                  .settings = gim_settings_create(),
                                  .include = create_list(),
                                  .define = create_list(),
@@ -264,5 +265,6 @@ void gim_arguments_clear(gim_arguments *arguments) {
     g_clear_pointer(&arguments->channel, g_ptr_array_unref);
     g_clear_pointer(&arguments->expect, g_ptr_array_unref);
     g_clear_pointer(&arguments->strings, g_string_chunk_free);
+    g_clear_pointer(&arguments->shader_errors, gim_diagnostics_free);
     gim_settings_destroy(&arguments->settings);
 }

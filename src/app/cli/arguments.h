@@ -1,6 +1,7 @@
 /* The command line, parsed once into types. */
 #pragma once
 
+#include "base/diagnostics.h"
 #include "base/base.h"
 #include "gimbal/gimbal.h"
 
@@ -70,6 +71,7 @@ struct gim_arguments {
     GStringChunk *strings; /* owns every string here */
     GPtrArray *operands;
     gim_settings *settings; /* the playback options */
+    gim_diagnostics *shader_errors; /* receives those of the command's shader, to report if it fails */
 
     bool help, json, list;
     const char *output, *from, *pass;

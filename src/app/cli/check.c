@@ -6,8 +6,8 @@
 /* The work on one file. Only one thread touches it until it is done. */
 typedef struct {
     gim_checked_file *file;
-    GArray *notes;         /* gim_diagnostic */
-    GStringChunk *strings; /* of the notes and the file's errors */
+    /* Its errors and notes. A line gets each message once, however many passes or shaders share it. */
+    gim_diagnostics *found;
     bool is_done;
 } job;
 
@@ -20,33 +20,10 @@ typedef struct {
     int started, reported;
 } checker;
 
-/* A copy that outlives the shader. */
-static gim_diagnostic keep(job *j, const gim_diagnostic *diagnostic) {
-    gim_diagnostic copy = *diagnostic;
-    copy.message = g_string_chunk_insert_const(j->strings, diagnostic->message);
-    copy.range.path = g_string_chunk_insert_const(j->strings, diagnostic->range.path);
-    copy.range.source_line = g_string_chunk_insert_const(j->strings, diagnostic->range.source_line);
-    return copy;
-}
-
-/* The job keeps each string once, so equal strings have equal addresses. */
-static bool is_listed(const GArray *list, const gim_diagnostic *wanted) {
-    GIM_EACH (gim_diagnostic, known, list)
-        if (known->message == wanted->message && known->range.path == wanted->range.path &&
-            known->range.line == wanted->range.line)
-            return true;
-    return false;
-}
-
-/* A line gets each message once, however many passes or shaders share it. */
 static void add_diagnostic(job *j, gim_diagnostic diagnostic) {
-    bool is_error = diagnostic.severity == GIM_SEVERITY_ERROR;
-    if (is_error && !diagnostic.range.line)
+    if (diagnostic.severity == GIM_SEVERITY_ERROR && !diagnostic.range.line)
         diagnostic.range.path = j->file->path;
-    gim_diagnostic copy = keep(j, &diagnostic);
-    GArray *list = is_error ? j->file->errors : j->notes;
-    if (!is_listed(list, &copy))
-        g_array_append_val(list, copy);
+    gim_diagnostics_add(j->found, &diagnostic);
 }
 
 /* Returns how many shaders the file holds. */
@@ -79,8 +56,13 @@ static void check_file(job *j, const gim_arguments *arguments) {
 static void report_finished(checker *c) {
     for (; c->reported < c->count && c->jobs[c->reported].is_done; c->reported++) {
         const job *j = &c->jobs[c->reported];
-        GIM_EACH (gim_diagnostic, note, j->notes)
-            gim_print_diagnostic(note);
+        for (size_t i = 0; gim_diagnostics_at(j->found, i); i++) {
+            const gim_diagnostic *diagnostic = gim_diagnostics_at(j->found, i);
+            if (diagnostic->severity == GIM_SEVERITY_ERROR)
+                g_array_append_vals(j->file->errors, diagnostic, 1);
+            else
+                gim_print_diagnostic(diagnostic);
+        }
         GIM_EACH (gim_diagnostic, error, j->file->errors)
             gim_print_diagnostic(error);
     }
@@ -123,9 +105,7 @@ bool gim_command_check(const gim_arguments *arguments, gim_exit_status *status, 
     for (int i = 0; i < count; i++) {
         files[i] = (gim_checked_file){.path = gim_operand(arguments, i),
                                       .errors = GIM_ARRAY(gim_diagnostic)};
-        jobs[i] = (job){.file = &files[i],
-                        .notes = GIM_ARRAY(gim_diagnostic),
-                        .strings = g_string_chunk_new(256)};
+        jobs[i] = (job){.file = &files[i], .found = gim_diagnostics_new()};
     }
     work_on_every_core(&(checker){.arguments = arguments, .jobs = jobs, .count = count});
     if (arguments->json)
@@ -135,8 +115,7 @@ bool gim_command_check(const gim_arguments *arguments, gim_exit_status *status, 
         GIM_EACH (gim_diagnostic, error, files[i].errors)
             gim_cli_raise_status(status, error->code);
         g_array_unref(files[i].errors);
-        g_array_unref(jobs[i].notes);
-        g_string_chunk_free(jobs[i].strings);
+        gim_diagnostics_free(jobs[i].found);
     }
     return true;
 }

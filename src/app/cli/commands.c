@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "cli/documents.h"
 #include "cli/driver_settings.h"
+#include "error_list.h"
 
 gim_exit_status gim_exit_status_of(gim_code code) {
     switch (gim_code_status(code)) {
@@ -65,6 +66,7 @@ gim_context *gim_cli_context(const gim_arguments *arguments, gim_error *err) {
 
 bool gim_cli_load(gim_cli_session *session, const gim_arguments *arguments,
                   const gim_shader_desc *desc, gim_error *err) {
+    session->errors = arguments->shader_errors;
     session->context = gim_cli_context(arguments, err);
     if (!session->context)
         return false;
@@ -96,6 +98,8 @@ bool gim_cli_open(gim_cli_session *session, const gim_arguments *arguments, gim_
 }
 
 void gim_cli_session_clear(gim_cli_session *session) {
+    if (session->shader)
+        gim_collect_errors(session->shader, session->errors);
     gim_shader_destroy(&session->shader);
     gim_context_destroy(&session->context);
 }

@@ -36,6 +36,7 @@ gim_context *gim_cli_context(const gim_arguments *arguments, gim_error *err);
 typedef struct {
     gim_context *context;
     gim_shader *shader;
+    gim_diagnostics *errors; /* where the shader's go when the session ends */
 } gim_cli_session;
 
 /* Reads the files and applies the options. Needs no OpenGL. */

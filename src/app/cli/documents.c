@@ -12,9 +12,14 @@ static json_t *pair_json(int first, int second) {
     return json_pack("[i, i]", first, second);
 }
 
-void gim_document_error(const gim_error *error) {
-    gim_diagnostic diagnostic = gim_error_diagnostic(error, GIM_SEVERITY_ERROR);
-    print_member("error", gim_json_diagnostic(&diagnostic));
+void gim_document_errors(const gim_diagnostics *errors) {
+    json_t *list = json_array();
+    for (size_t i = 0; gim_diagnostics_at(errors, i); i++)
+        json_array_append_new(list, gim_json_diagnostic(gim_diagnostics_at(errors, i)));
+    json_t *document = json_object();
+    json_object_set(document, "error", json_array_get(list, 0));
+    json_object_set_new(document, "errors", list);
+    gim_json_print(document);
 }
 
 void gim_document_written(const char *path) {

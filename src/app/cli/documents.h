@@ -1,10 +1,12 @@
 /* What each command found, and the JSON document that --json prints for it. */
 #pragma once
 
+#include "base/diagnostics.h"
 #include "base/json.h"
 #include "gimbal/gimbal.h"
 
-void gim_document_error(const gim_error *error);
+/* There is at least one. */
+void gim_document_errors(const gim_diagnostics *errors);
 void gim_document_written(const char *path);
 void gim_document_value(const gim_value *value);
 void gim_document_examples(const gim_example_list *list);

@@ -25,12 +25,33 @@ json_t *gim_json_add_range(json_t *object, const gim_range *range) {
     return object;
 }
 
+static json_t *fix_json(const gim_fix *fix) {
+    json_t *object = json_object();
+    json_object_set_new(object, "title", gim_json_text(fix->title));
+    json_object_set_new(object, "text", gim_json_text(fix->text));
+    return gim_json_add_range(object, &fix->range);
+}
+
+static json_t *remarks_json(const gim_diagnostic *diagnostic) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < diagnostic->remark_count; i++) {
+        json_t *object = json_object();
+        json_object_set_new(object, "message", gim_json_text(diagnostic->remarks[i].message));
+        json_array_append_new(list, gim_json_add_range(object, &diagnostic->remarks[i].range));
+    }
+    return list;
+}
+
 json_t *gim_json_diagnostic(const gim_diagnostic *diagnostic) {
     g_autofree char *message = gim_advised_message(diagnostic);
     json_t *object = json_object();
     json_object_set_new(object, "severity", json_string(gim_severity_name(diagnostic->severity)));
     json_object_set_new(object, "code", json_string(gim_code_name(diagnostic->code)));
     json_object_set_new(object, "message", gim_json_text(message));
+    if (diagnostic->fix)
+        json_object_set_new(object, "fix", fix_json(diagnostic->fix));
+    if (diagnostic->remark_count)
+        json_object_set_new(object, "notes", remarks_json(diagnostic));
     return gim_json_add_range(object, &diagnostic->range);
 }
 

@@ -3,6 +3,7 @@
 #include "cli/driver_settings.h"
 #include "cli/options.h"
 #include "cli/watchdog.h"
+#include "error_list.h"
 
 /* clang-format off */
 static const gim_command COMMANDS[] = {
@@ -97,7 +98,8 @@ static bool flush_output(gim_error *err) {
 }
 
 static gim_exit_status report_failure(const gim_arguments *arguments, const gim_error *error) {
-    gim_print_failure(error, arguments->json);
+    g_autoptr(gim_diagnostics) errors = gim_errors_of_failure(error, arguments->shader_errors);
+    gim_print_errors(errors, arguments->json);
     return gim_exit_status_of(error->code);
 }
 

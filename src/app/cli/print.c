@@ -3,6 +3,7 @@
 #include "advice.h"
 #include "base/value.h"
 #include "cli/documents.h"
+#include "error_list.h"
 
 char *gim_printable(const char *text, bool keep_newlines) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -43,16 +44,44 @@ static void append_safely(GString *text, const char *part) {
     g_string_append(text, safe);
 }
 
-/* The line, and a caret under the column. */
-static void append_source(GString *text, const char *source, int column) {
-    append_safely(text, source);
+/* A terminal's codes for each part of a diagnostic. */
+typedef struct {
+    const char *place, *error, *warning, *marks, *plain;
+} palette;
+
+static const palette NO_COLORS = {.place = "", .error = "", .warning = "", .marks = "", .plain = ""};
+static const palette COLORS = {.place = "\033[1m", .error = "\033[1;31m", .warning = "\033[1;35m", .marks = "\033[1;32m", .plain = "\033[0m"};
+
+static const palette *palette_for(FILE *stream) {
+    const char *no_color = g_getenv("NO_COLOR");
+    bool is_refused = (no_color && *no_color) || g_strcmp0(g_getenv("TERM"), "dumb") == 0;
+    return !is_refused && g_log_writer_supports_color(fileno(stream)) ? &COLORS : &NO_COLORS;
+}
+
+static void append_place(GString *text, const gim_range *range, const palette *colors) {
+    g_string_append(text, colors->place);
+    append_safely(text, *range->path ? range->path : "gimbal");
+    if (range->line)
+        g_string_append_printf(text, ":%d", range->line);
+    if (range->column)
+        g_string_append_printf(text, ":%d", range->column);
+    g_string_append_printf(text, ":%s ", colors->plain);
+}
+
+static void append_source(GString *text, const gim_range *range, const palette *colors) {
+    append_safely(text, range->source_line);
     g_string_append_c(text, '\n');
-    if (column < 1 || column > g_utf8_strlen(source, -1))
-        return;
-    const char *caret = g_utf8_offset_to_pointer(source, column - 1);
-    for (const char *at = source; at < caret; at = g_utf8_next_char(at))
-        g_string_append_c(text, *at == '\t' ? '\t' : ' ');
-    g_string_append(text, "^\n");
+    g_autofree char *marks = gim_underline(range);
+    if (*marks)
+        g_string_append_printf(text, "%s%s%s\n", colors->marks, marks, colors->plain);
+}
+
+static void append_remark(GString *text, const gim_remark *remark, const palette *colors) {
+    if (remark->range.line)
+        append_place(text, &remark->range, colors);
+    g_string_append(text, remark->range.line ? "note: " : "  ");
+    append_safely(text, remark->message);
+    g_string_append_c(text, '\n');
 }
 
 static void append_note(GString *text, const gim_range *range, const char *message) {
@@ -65,28 +94,31 @@ static void append_note(GString *text, const gim_range *range, const char *messa
     g_string_append_c(text, '\n');
 }
 
-void gim_append_diagnostic(GString *text, const gim_diagnostic *diagnostic) {
+static void append_diagnostic(GString *text, const gim_diagnostic *diagnostic, const palette *colors) {
     const gim_range *range = &diagnostic->range;
     g_autofree char *message = gim_advised_message(diagnostic);
     if (diagnostic->severity == GIM_SEVERITY_NOTE) {
         append_note(text, range, message);
         return;
     }
-    append_safely(text, *range->path ? range->path : "gimbal");
-    if (range->line)
-        g_string_append_printf(text, ":%d", range->line);
-    if (range->column)
-        g_string_append_printf(text, ":%d", range->column);
-    g_string_append_printf(text, ": %s: ", gim_severity_name(diagnostic->severity));
+    append_place(text, range, colors);
+    g_string_append_printf(text, "%s%s:%s ", diagnostic->severity == GIM_SEVERITY_ERROR ? colors->error : colors->warning,
+                           gim_severity_name(diagnostic->severity), colors->plain);
     append_safely(text, message);
     g_string_append_c(text, '\n');
     if (*range->source_line)
-        append_source(text, range->source_line, range->column);
+        append_source(text, range, colors);
+    for (size_t i = 0; i < diagnostic->remark_count; i++)
+        append_remark(text, &diagnostic->remarks[i], colors);
+}
+
+void gim_append_diagnostic(GString *text, const gim_diagnostic *diagnostic) {
+    append_diagnostic(text, diagnostic, &NO_COLORS);
 }
 
 void gim_print_diagnostic(const gim_diagnostic *diagnostic) {
     g_autoptr(GString) text = g_string_new(NULL);
-    gim_append_diagnostic(text, diagnostic);
+    append_diagnostic(text, diagnostic, palette_for(stderr));
     fflush(stdout);
     fputs(text->str, stderr);
 }
@@ -96,10 +128,16 @@ void gim_print_error(const gim_error *error, gim_severity severity) {
     gim_print_diagnostic(&diagnostic);
 }
 
-void gim_print_failure(const gim_error *error, bool as_json) {
-    gim_print_error(error, GIM_SEVERITY_ERROR);
+void gim_print_errors(const gim_diagnostics *errors, bool as_json) {
+    for (size_t i = 0; gim_diagnostics_at(errors, i); i++)
+        gim_print_diagnostic(gim_diagnostics_at(errors, i));
     if (as_json)
-        gim_document_error(error);
+        gim_document_errors(errors);
+}
+
+void gim_print_failure(const gim_error *error, bool as_json) {
+    g_autoptr(gim_diagnostics) errors = gim_errors_of_failure(error, NULL);
+    gim_print_errors(errors, as_json);
 }
 
 char *gim_format_value(const gim_value *value) {

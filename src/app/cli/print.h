@@ -1,6 +1,7 @@
 /* Output as text. Text from files is made harmless to a terminal on the way. */
 #pragma once
 
+#include "base/diagnostics.h"
 #include <stdio.h>
 
 #include "base/base.h"
@@ -25,6 +26,7 @@ void gim_print_error(const gim_error *error, gim_severity severity);
 
 /* The error that ends a command; `as_json`, it is also the command's document. */
 void gim_print_failure(const gim_error *error, bool as_json);
+void gim_print_errors(const gim_diagnostics *errors, bool as_json);
 
 /* "path:line: expression = value". */
 void gim_append_print(GString *text, const gim_print *print);

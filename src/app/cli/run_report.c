@@ -27,11 +27,7 @@ static void print_as_json(const gim_report *report) {
         json_object_set_new(event, "ok", json_boolean(report->reload.is_good));
         json_object_set_new(event, "milliseconds", json_real(1000 * report->reload.seconds));
         break;
-    case GIM_REPORT_ERROR: {
-        gim_diagnostic diagnostic = gim_error_diagnostic(report->error, GIM_SEVERITY_ERROR);
-        json_object_update_new(event, gim_json_diagnostic(&diagnostic));
-        break;
-    }
+    case GIM_REPORT_ERROR: json_object_update_new(event, gim_json_diagnostic(report->error)); break;
     case GIM_REPORT_WARNING:
     case GIM_REPORT_NOTE:
     case GIM_REPORT_VIEW:
@@ -82,7 +78,7 @@ static void print_report(void *self, const gim_report *report) {
         print_as_text(report);
     /* Editors read errors from standard error, with or without --json. */
     if (report->kind == GIM_REPORT_ERROR)
-        gim_print_error(report->error, GIM_SEVERITY_ERROR);
+        gim_print_diagnostic(report->error);
 }
 
 gim_reporter gim_run_reporter(const gim_arguments *arguments) {

@@ -63,7 +63,7 @@ bool gim_reload_adopt(const gim_reload *reload, const gim_reload_targets *target
     bool is_other_file = reload->inheritance == GIM_INHERIT_OTHER;
 
     if (!reload->shader) {
-        gim_messages_show_error(targets->messages, &reload->error);
+        gim_messages_show_errors(targets->messages, &reload->error, reload->errors);
         return true;
     }
     gim_error problem;

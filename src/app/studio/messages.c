@@ -1,6 +1,7 @@
 #include "studio/messages.h"
 
 #include "advice.h"
+#include "error_list.h"
 
 enum { MAX_RECENT = 5 };
 static const double RECENT_SECONDS = 4;
@@ -12,6 +13,7 @@ void gim_messages_init(gim_messages *messages, gim_reporter reporter) {
 }
 
 void gim_messages_clear(gim_messages *messages) {
+    g_clear_pointer(&messages->errors, gim_diagnostics_free);
     g_clear_pointer(&messages->recent, g_ptr_array_unref);
     g_clear_pointer(&messages->notes, g_ptr_array_unref);
 }
@@ -35,10 +37,16 @@ void gim_messages_warn(gim_messages *messages, const gim_error *problem) {
     gim_messages_tell(messages, GIM_REPORT_WARNING, text);
 }
 
-void gim_messages_show_error(gim_messages *messages, const gim_error *error) {
-    messages->error = *error;
+void gim_messages_show_errors(gim_messages *messages, const gim_error *first, const gim_diagnostics *collected) {
+    gim_diagnostics_free(messages->errors);
+    messages->errors = gim_errors_of_failure(first, collected);
     messages->has_changed = true;
-    gim_messages_report(messages, &(gim_report){.kind = GIM_REPORT_ERROR, .error = error});
+    for (size_t i = 0; gim_diagnostics_at(messages->errors, i); i++)
+        gim_messages_report(messages, &(gim_report){.kind = GIM_REPORT_ERROR, .error = gim_diagnostics_at(messages->errors, i)});
+}
+
+void gim_messages_show_error(gim_messages *messages, const gim_error *error) {
+    gim_messages_show_errors(messages, error, NULL);
 }
 
 static char *note_text(const gim_diagnostic *note) {
@@ -49,7 +57,7 @@ static char *note_text(const gim_diagnostic *note) {
 }
 
 void gim_messages_enter_shader(gim_messages *messages, const gim_shader *shader) {
-    messages->error = (gim_error){.status = GIM_OK};
+    g_clear_pointer(&messages->errors, gim_diagnostics_free);
     messages->has_changed = true;
 
     g_autoptr(GPtrArray) old_notes = messages->notes;

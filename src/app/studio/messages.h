@@ -1,12 +1,12 @@
 /* What the window has to say. Each thing goes to the reporter, and some stay on the screen. */
 #pragma once
 
-#include "base/base.h"
+#include "base/diagnostics.h"
 #include "studio/report.h"
 
 /* Others may read the first three fields. */
 typedef struct {
-    gim_error error;   /* stays until the next good save; its status is GIM_OK if there is none */
+    gim_diagnostics *errors; /* stay until the next good save; NULL if there are none */
     GPtrArray *recent; /* strings, which stay for a few seconds */
     GPtrArray *notes;  /* strings about the shader on show */
     double recent_until;
@@ -23,8 +23,10 @@ void gim_messages_report(const gim_messages *messages, const gim_report *report)
 void gim_messages_tell(gim_messages *messages, gim_report_kind kind, const char *text);
 void gim_messages_warn(gim_messages *messages, const gim_error *problem);
 void gim_messages_show_error(gim_messages *messages, const gim_error *error);
+/* The same, with all the errors behind it if they have been collected. */
+void gim_messages_show_errors(gim_messages *messages, const gim_error *first, const gim_diagnostics *collected);
 static inline bool gim_messages_has_error(const gim_messages *messages) {
-    return messages->error.status != GIM_OK;
+    return messages->errors != NULL;
 }
 
 /* A good save: clears the error, takes the shader's notes, and tells those that are new. */

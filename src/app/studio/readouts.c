@@ -2,11 +2,19 @@
 
 #include "advice.h"
 #include "base/value.h"
+#include "error_list.h"
 #include "studio/keys.h"
 
-enum { ERROR_PANEL_COLOR = 0x4A1016, ERROR_INK = 0xFFB4B4, MAX_CARET_COLUMN = 256 };
+enum { ERROR_PANEL_COLOR = 0x4A1016, ERROR_INK = 0xFFB4B4 };
 /* Before scaling. */
 enum { HELP_LABEL_WIDTH = 110, CURSOR_GAP = 16, AXIS_LENGTH = 36 };
+
+static void draw_remark(const gim_remark *remark, float width) {
+    const gim_range *range = &remark->range;
+    g_autofree char *text = range->line ? g_strdup_printf("%s:%d: %s", range->path, range->line, remark->message) : g_strdup(remark->message);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    gim_ui_wrapped_text(GIM_DIM_INK, valid, width);
+}
 
 static void draw_diagnostic(const gim_diagnostic *diagnostic, float width) {
     const gim_range *range = &diagnostic->range;
@@ -20,17 +28,18 @@ static void draw_diagnostic(const gim_diagnostic *diagnostic, float width) {
     if (*range->source_line) {
         g_autofree char *line = g_utf8_make_valid(range->source_line, -1);
         g_strdelimit(line, "\t", ' ');
-        gim_widget_text(ERROR_INK, "%s\n%*s", line, MIN(range->column, MAX_CARET_COLUMN), "^");
+        g_autofree char *marks = g_strdelimit(gim_underline(range), "\t", ' ');
+        gim_widget_text(ERROR_INK, "%s\n%s", line, marks);
     }
+    for (size_t i = 0; i < diagnostic->remark_count; i++)
+        draw_remark(&diagnostic->remarks[i], width);
 }
 
-/* The error on show, and then each operation that made NaN or infinity. */
+/* The errors on show, and then each operation that made NaN or infinity. */
 static GArray *list_errors(const gim_messages *messages, const gim_nan_report *nan) {
     GArray *errors = GIM_ARRAY(gim_diagnostic);
-    if (gim_messages_has_error(messages)) {
-        gim_diagnostic error = gim_error_diagnostic(&messages->error, GIM_SEVERITY_ERROR);
-        g_array_append_val(errors, error);
-    }
+    for (size_t i = 0; messages->errors && gim_diagnostics_at(messages->errors, i); i++)
+        g_array_append_vals(errors, gim_diagnostics_at(messages->errors, i), 1);
     for (size_t i = 0; nan && i < nan->finding_count; i++)
         if (nan->findings[i].diagnostic.severity == GIM_SEVERITY_ERROR)
             g_array_append_val(errors, nan->findings[i].diagnostic);

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "error_list.h"
 #include "watcher.h"
 
 enum {
@@ -168,6 +169,9 @@ static void compile_and_publish(gim_reloader *reloader, gim_shader *shader, gim_
     uv_timer_stop(&reloader->tuning_timer);
 
     bool is_good = gim_shader_warm_up(shader, on_timing, reloader, &reload->error);
+    g_autoptr(gim_diagnostics) errors = gim_diagnostics_new();
+    gim_collect_errors(shader, errors);
+    reload->errors = errors;
     bool may_tune = gim_shader_get_traits(shader).may_tune;
     reload->shader = keep_or_destroy(reloader, shader, is_good);
     if (!publish(reloader, reload))

@@ -9,7 +9,7 @@
  * The functions here are for the main thread. */
 #pragma once
 
-#include "base/base.h"
+#include "base/diagnostics.h"
 #include "gimbal/gimbal.h"
 #include "studio/unsaved.h"
 
@@ -32,6 +32,7 @@ typedef struct {
     gim_shader *shader;
     gim_inheritance inheritance;
     gim_error error;       /* why there is no shader */
+    const gim_diagnostics *errors; /* all of the shader's; may be NULL */
     gim_error watch_error; /* why later saves may go unnoticed, unless its status is GIM_OK */
     const char *path;
     double noticed_at; /* by gim_now */

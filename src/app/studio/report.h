@@ -23,7 +23,7 @@ typedef struct {
     gim_report_kind kind;
     union {
         const char *text;
-        const gim_error *error;
+        const gim_diagnostic *error;
         const gim_nan_report *nan;
         struct {
             const char *path;

@@ -74,6 +74,7 @@ typedef enum {
     GIM_CODE_CUT_LOOP,        /* a loop ran into the driver's limit */
     GIM_CODE_DEVICE_RESET,    /* the GPU was reset, and the context can no longer be used */
     GIM_CODE_ABANDONED,       /* a monitor ended the draw */
+    GIM_CODE_BAD_HINT,        /* a parameter's range or step makes no sense */
 } gim_code;
 
 /* A plain value that owns no memory. The strings are UTF-8. Its size never changes. */
