@@ -74,7 +74,8 @@ static inline const gim_token *gim_analysis_token(const gim_analysis *analysis, 
 /* As in "float mix3(vec3 a, out float t)". Release it with g_free. */
 char *gim_symbol_signature(const gim_symbol *symbol);
 
-/* Where to add an #include: below the #version, #extension and #include lines that start the file. */
+/* Where to add an #include: below the #version, #extension and #include lines that start the file.
+ */
 gim_range gim_include_place(const gim_source *source);
 
 /* The whole of gimbal's library. A symbol's token has the source to include for it. It lives as

@@ -21,9 +21,11 @@ static bool is_accounted_for(const gim_error *error, const gim_diagnostics *foun
     return false;
 }
 
-void gim_explain_failure(gim_pass *const *passes, int count, gim_error *error, gim_diagnostics *list) {
+void gim_explain_failure(gim_pass *const *passes, int count, gim_error *error,
+                         gim_diagnostics *list) {
     g_autoptr(gim_diagnostics) found = gim_diagnostics_new();
-    bool is_in_code = error->code == GIM_CODE_SYNTAX || error->code == GIM_CODE_SEMANTIC || error->code == GIM_CODE_NO_ENTRY;
+    bool is_in_code = error->code == GIM_CODE_SYNTAX || error->code == GIM_CODE_SEMANTIC ||
+                      error->code == GIM_CODE_NO_ENTRY;
     for (int i = 0; is_in_code && i < count; i++) {
         add_errors(passes[i], passes[i]->fragment, false, found);
         if (passes[i]->vertex)

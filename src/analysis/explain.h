@@ -6,4 +6,5 @@
 /* Takes the first error that compiling these passes gave, and lists those that the analysis finds.
  * `error` becomes the first of them, and is listed itself if the analysis does not account for it.
  */
-void gim_explain_failure(gim_pass *const *passes, int count, gim_error *error, gim_diagnostics *list);
+void gim_explain_failure(gim_pass *const *passes, int count, gim_error *error,
+                         gim_diagnostics *list);

@@ -138,7 +138,8 @@ guint gim_open_scope(gim_parser *p) {
 void gim_close_scope(gim_parser *p, guint outer) {
     while (p->visible->len > p->scope) {
         scoped_symbol *last = g_ptr_array_steal_index(p->visible, p->visible->len - 1);
-        last->symbol.scope_end = gim_is_at_end(p) && !gim_token_is(gim_peek(p, -1), "}") ? p->at + 1 : p->at;
+        last->symbol.scope_end =
+            gim_is_at_end(p) && !gim_token_is(gim_peek(p, -1), "}") ? p->at + 1 : p->at;
         g_hash_table_insert(p->names, (char *)last->symbol.name, (void *)last->hidden);
     }
     p->scope = outer;

@@ -11,6 +11,6 @@ void gim_collect_errors(const gim_shader *shader, gim_diagnostics *list);
  * `collected` may be NULL. */
 gim_diagnostics *gim_errors_of_failure(const gim_error *failure, const gim_diagnostics *collected);
 
-/* The spaces and tabs that lead up to the range in its source line, and then marks under it. Empty if
- * the range is not in the line. Release it with g_free. */
+/* The spaces and tabs that lead up to the range in its source line, and then marks under it. Empty
+ * if the range is not in the line. Release it with g_free. */
 char *gim_underline(const gim_range *range);

@@ -191,7 +191,8 @@ static char *bundle_glsl(const bundler *b, gim_error *err) {
 }
 
 static bool translate_passes(bundler *b, gim_error *err) {
-    g_autoptr(gim_parameters) parameters = gim_parameters_new();
+    g_autoptr(gim_diagnostics) slips = gim_diagnostics_new();
+    g_autoptr(gim_parameters) parameters = gim_parameters_new(slips);
     GIM_EACH_POINTER (gim_pass, pass, b->project->passes) {
         gim_translated_pass *translated = &b->passes[pass->index];
         if (!fits_shadertoy(pass, err) ||

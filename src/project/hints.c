@@ -7,9 +7,11 @@
 #define AFTER_WORD "\\s*[:=]?\\s*(?:from\\s+)?[[({]?\\s*"
 #define RANGE_START "(?:\\brange" AFTER_WORD "|\\bin\\s*\\{\\s*)"
 
-static const char RANGE[] = RANGE_START NUMBER "(?:\\s*(?:\\.\\.+|[,:;~]|to|-\\s|-(?<=\\S-))\\s*|\\s+)" NUMBER;
+static const char RANGE[] =
+    RANGE_START NUMBER "(?:\\s*(?:\\.\\.+|[,:;~]|to|-\\s|-(?<=\\S-))\\s*|\\s+)" NUMBER;
 static const char BEGUN_RANGE[] = RANGE_START "[-+]?\\.?\\d";
-static const char MISSPELT_RANGE[] = "\\b(?:rnage|ragne|raneg|rang|rage|rane|rnge|ranges)" AFTER_WORD NUMBER "\\W+" NUMBER;
+static const char MISSPELT_RANGE[] =
+    "\\b(?:rnage|ragne|raneg|rang|rage|rane|rnge|ranges)" AFTER_WORD NUMBER "\\W+" NUMBER;
 static const char STEP[] = "\\bstep" AFTER_WORD NUMBER;
 /* The word must stand by itself between punctuation, so that it is not part of a sentence. */
 static const char COLOR[] = "(?:^|[/*,;:.(\\[@-])\\s*(?:rgba?\\s+)?colou?r\\s*(?:$|[/*,;:.()\\]-])";
@@ -19,7 +21,8 @@ static bool matches(const char *text, const char *pattern) {
 }
 
 /* Stores the number in each of the pattern's groups, if it matches. */
-static bool match_numbers(const char *text, const char *pattern, double *const *numbers, int count) {
+static bool match_numbers(const char *text, const char *pattern, double *const *numbers,
+                          int count) {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(regex, text, 0, &match))
@@ -34,7 +37,10 @@ static bool match_numbers(const char *text, const char *pattern, double *const *
 
 static void note(const gim_parameter *parameter, gim_diagnostics *notes, const char *problem) {
     g_autofree char *message = g_strdup_printf("'%s' %s", parameter->name, problem);
-    gim_diagnostics_add(notes, &(gim_diagnostic){.severity = GIM_SEVERITY_NOTE, .code = GIM_CODE_BAD_HINT, .message = message, .range = parameter->range});
+    gim_diagnostics_add(notes, &(gim_diagnostic){.severity = GIM_SEVERITY_NOTE,
+                                                 .code = GIM_CODE_BAD_HINT,
+                                                 .message = message,
+                                                 .range = parameter->range});
 }
 
 static void read_comment(gim_parameter *parameter, const char *comment, gim_diagnostics *notes) {
@@ -70,14 +76,16 @@ static void apply_stated(gim_parameter *parameter, const gim_parameter_hints *st
 
 static bool has_default_outside_range(const gim_parameter *parameter) {
     /* The defaults have been through 32-bit floats, so the limits must too. */
-    for (int i = 0; parameter->has_default && parameter->min < parameter->max && i < parameter->count; i++)
-        if ((float)parameter->defaults[i] < (float)parameter->min || (float)parameter->defaults[i] > (float)parameter->max)
+    for (int i = 0;
+         parameter->has_default && parameter->min < parameter->max && i < parameter->count; i++)
+        if ((float)parameter->defaults[i] < (float)parameter->min ||
+            (float)parameter->defaults[i] > (float)parameter->max)
             return true;
     return false;
 }
 
-void gim_read_hints(gim_parameter *parameter, const gim_token *declaration, const gim_project *project,
-                    gim_diagnostics *notes) {
+void gim_read_hints(gim_parameter *parameter, const gim_token *declaration,
+                    const gim_project *project, gim_diagnostics *notes) {
     const char *line = parameter->range.source_line;
     const char *comment = strstr(line, "//");
     if (!comment)

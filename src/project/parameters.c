@@ -22,7 +22,8 @@ gim_parameters *gim_parameters_new(gim_diagnostics *notes) {
     gim_parameters *parameters = g_new(gim_parameters, 1);
     *parameters = (gim_parameters){.entries = g_ptr_array_new_with_free_func(g_free),
                                    .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                                   .arena = gim_arena_new(), .notes = notes};
+                                   .arena = gim_arena_new(),
+                                   .notes = notes};
     return parameters;
 }
 

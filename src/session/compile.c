@@ -96,7 +96,8 @@ bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, g
     g_autoptr(gim_scene) scene = build_scene(shader, image_variant, &problem);
     const GPtrArray *passes = shader->project->passes;
     if (!scene)
-        gim_explain_failure((gim_pass *const *)passes->pdata, (int)passes->len, &problem, shader->diagnostics);
+        gim_explain_failure((gim_pass *const *)passes->pdata, (int)passes->len, &problem,
+                            shader->diagnostics);
     if (!scene || !check_against_scene(shader, scene, &problem))
         return gim_session_report(shader, &problem, err);
     shader->scene = g_steal_pointer(&scene);

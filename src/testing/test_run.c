@@ -196,7 +196,8 @@ static void fail_file(gim_test_result *result, const gim_shader *shader, gim_err
     for (size_t i = 0; gim_shader_diagnostic(shader, i); i++) {
         const gim_diagnostic *each = gim_shader_diagnostic(shader, i);
         if (each->severity == GIM_SEVERITY_ERROR)
-            gim_test_add_failure(result, (gim_test_failure){.diagnostic = gim_arena_diagnostic(gim_result_arena(result), *each)});
+            gim_test_add_failure(result, (gim_test_failure){.diagnostic = gim_arena_diagnostic(
+                                                                gim_result_arena(result), *each)});
     }
     if (!result->failure_count)
         gim_test_fail(result, NULL, error);

@@ -1,8 +1,8 @@
 /* The command line, parsed once into types. */
 #pragma once
 
-#include "base/diagnostics.h"
 #include "base/base.h"
+#include "base/diagnostics.h"
 #include "gimbal/gimbal.h"
 
 typedef struct gim_arguments gim_arguments;
@@ -71,7 +71,8 @@ struct gim_arguments {
     GStringChunk *strings; /* owns every string here */
     GPtrArray *operands;
     gim_settings *settings; /* the playback options */
-    gim_diagnostics *shader_errors; /* receives those of the command's shader, to report if it fails */
+    gim_diagnostics
+        *shader_errors; /* receives those of the command's shader, to report if it fails */
 
     bool help, json, list;
     const char *output, *from, *pass;

@@ -6,7 +6,8 @@
 /* The work on one file. Only one thread touches it until it is done. */
 typedef struct {
     gim_checked_file *file;
-    /* Its errors and notes. A line gets each message once, however many passes or shaders share it. */
+    /* Its errors and notes. A line gets each message once, however many passes or shaders share it.
+     */
     gim_diagnostics *found;
     bool is_done;
 } job;

@@ -49,8 +49,13 @@ typedef struct {
     const char *place, *error, *warning, *marks, *plain;
 } palette;
 
-static const palette NO_COLORS = {.place = "", .error = "", .warning = "", .marks = "", .plain = ""};
-static const palette COLORS = {.place = "\033[1m", .error = "\033[1;31m", .warning = "\033[1;35m", .marks = "\033[1;32m", .plain = "\033[0m"};
+static const palette NO_COLORS = {
+    .place = "", .error = "", .warning = "", .marks = "", .plain = ""};
+static const palette COLORS = {.place = "\033[1m",
+                               .error = "\033[1;31m",
+                               .warning = "\033[1;35m",
+                               .marks = "\033[1;32m",
+                               .plain = "\033[0m"};
 
 static const palette *palette_for(FILE *stream) {
     const char *no_color = g_getenv("NO_COLOR");
@@ -94,7 +99,8 @@ static void append_note(GString *text, const gim_range *range, const char *messa
     g_string_append_c(text, '\n');
 }
 
-static void append_diagnostic(GString *text, const gim_diagnostic *diagnostic, const palette *colors) {
+static void append_diagnostic(GString *text, const gim_diagnostic *diagnostic,
+                              const palette *colors) {
     const gim_range *range = &diagnostic->range;
     g_autofree char *message = gim_advised_message(diagnostic);
     if (diagnostic->severity == GIM_SEVERITY_NOTE) {
@@ -102,7 +108,9 @@ static void append_diagnostic(GString *text, const gim_diagnostic *diagnostic, c
         return;
     }
     append_place(text, range, colors);
-    g_string_append_printf(text, "%s%s:%s ", diagnostic->severity == GIM_SEVERITY_ERROR ? colors->error : colors->warning,
+    g_string_append_printf(text, "%s%s:%s ",
+                           diagnostic->severity == GIM_SEVERITY_ERROR ? colors->error
+                                                                      : colors->warning,
                            gim_severity_name(diagnostic->severity), colors->plain);
     append_safely(text, message);
     g_string_append_c(text, '\n');

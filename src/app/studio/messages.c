@@ -37,12 +37,15 @@ void gim_messages_warn(gim_messages *messages, const gim_error *problem) {
     gim_messages_tell(messages, GIM_REPORT_WARNING, text);
 }
 
-void gim_messages_show_errors(gim_messages *messages, const gim_error *first, const gim_diagnostics *collected) {
+void gim_messages_show_errors(gim_messages *messages, const gim_error *first,
+                              const gim_diagnostics *collected) {
     gim_diagnostics_free(messages->errors);
     messages->errors = gim_errors_of_failure(first, collected);
     messages->has_changed = true;
     for (size_t i = 0; gim_diagnostics_at(messages->errors, i); i++)
-        gim_messages_report(messages, &(gim_report){.kind = GIM_REPORT_ERROR, .error = gim_diagnostics_at(messages->errors, i)});
+        gim_messages_report(messages,
+                            &(gim_report){.kind = GIM_REPORT_ERROR,
+                                          .error = gim_diagnostics_at(messages->errors, i)});
 }
 
 void gim_messages_show_error(gim_messages *messages, const gim_error *error) {

@@ -7,8 +7,8 @@
 /* Others may read the first three fields. */
 typedef struct {
     gim_diagnostics *errors; /* stay until the next good save; NULL if there are none */
-    GPtrArray *recent; /* strings, which stay for a few seconds */
-    GPtrArray *notes;  /* strings about the shader on show */
+    GPtrArray *recent;       /* strings, which stay for a few seconds */
+    GPtrArray *notes;        /* strings about the shader on show */
     double recent_until;
     bool has_changed;
     gim_reporter reporter;
@@ -24,7 +24,8 @@ void gim_messages_tell(gim_messages *messages, gim_report_kind kind, const char 
 void gim_messages_warn(gim_messages *messages, const gim_error *problem);
 void gim_messages_show_error(gim_messages *messages, const gim_error *error);
 /* The same, with all the errors behind it if they have been collected. */
-void gim_messages_show_errors(gim_messages *messages, const gim_error *first, const gim_diagnostics *collected);
+void gim_messages_show_errors(gim_messages *messages, const gim_error *first,
+                              const gim_diagnostics *collected);
 static inline bool gim_messages_has_error(const gim_messages *messages) {
     return messages->errors != NULL;
 }

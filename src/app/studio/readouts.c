@@ -11,7 +11,9 @@ enum { HELP_LABEL_WIDTH = 110, CURSOR_GAP = 16, AXIS_LENGTH = 36 };
 
 static void draw_remark(const gim_remark *remark, float width) {
     const gim_range *range = &remark->range;
-    g_autofree char *text = range->line ? g_strdup_printf("%s:%d: %s", range->path, range->line, remark->message) : g_strdup(remark->message);
+    g_autofree char *text =
+        range->line ? g_strdup_printf("%s:%d: %s", range->path, range->line, remark->message)
+                    : g_strdup(remark->message);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     gim_ui_wrapped_text(GIM_DIM_INK, valid, width);
 }

@@ -31,7 +31,7 @@ typedef struct {
      * another has been adopted. */
     gim_shader *shader;
     gim_inheritance inheritance;
-    gim_error error;       /* why there is no shader */
+    gim_error error;               /* why there is no shader */
     const gim_diagnostics *errors; /* all of the shader's; may be NULL */
     gim_error watch_error; /* why later saves may go unnoticed, unless its status is GIM_OK */
     const char *path;

@@ -105,7 +105,8 @@ typedef struct {
     const char *text;
 } gim_fix;
 
-/* More about a problem, such as the macro or the include that led to it. The range may have no line.
+/* More about a problem, such as the macro or the include that led to it. The range may have no
+ * line.
  */
 typedef struct {
     const char *message;
