@@ -44,7 +44,7 @@ if host_machine.system() == 'linux'
 endif
 
 foreach suite, names : {
-  'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
+  'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'advice', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
           'packages', 'known_failures', 'devices', 'gpu'],
   'window': ['reload', 'input', 'overlay', 'desktop', 'slow_and_reset'],

@@ -5,7 +5,7 @@
 
 enum { MAX_COMPARED_LENGTH = 64 };
 /* What each slip adds to the distance between two names. */
-enum { CASE_SLIP = 1, SWAP = 3, OMISSION = 4, OTHER_SLIP = 5 };
+enum { CASE_SLIP = 1, SWAP = 3, OMISSION = 4, NEXT_KEY = 4, OTHER_SLIP = 5 };
 
 /* The words of HLSL, C and JavaScript that GLSL has another for. */
 static const struct {
@@ -67,9 +67,15 @@ static const struct {
 };
 
 static int substitution_cost(char typed, char meant) {
+    static const char KEYS[] = " 1234567890 qwertyuiop asdfghjkl zxcvbnm ";
     if (typed == meant)
         return 0;
-    return g_ascii_tolower(typed) == g_ascii_tolower(meant) ? CASE_SLIP : OTHER_SLIP;
+    typed = g_ascii_tolower(typed);
+    meant = g_ascii_tolower(meant);
+    if (typed == meant)
+        return CASE_SLIP;
+    const char *key = strchr(KEYS, typed);
+    return key && (key[-1] == meant || key[1] == meant) ? NEXT_KEY : OTHER_SLIP;
 }
 
 /* The cheapest run of slips that makes `meant` into `typed`. */
@@ -95,15 +101,18 @@ static int distance(const char *typed, int typed_length, const char *meant, int 
 const char *gim_nearest_name(const char *name, const GPtrArray *candidates) {
     int length = (int)strlen(name);
     /* One letter is one slip from every other, so only its case can be wrong. */
-    int limit = length == 1 ? OMISSION : OTHER_SLIP * CLAMP(length / 3, 1, 3);
+    int limit = length == 1 ? CASE_SLIP : OTHER_SLIP * CLAMP(length / 3, 1, 3);
     const char *nearest = NULL;
     GIM_EACH_POINTER (char, candidate, candidates) {
         int other_length = (int)strlen(candidate);
         if (MAX(length, other_length) > MAX_COMPARED_LENGTH || abs(length - other_length) > 3)
             continue;
         int cost = distance(name, length, candidate, other_length);
-        if (cost > 0 && cost <= limit) {
-            limit = cost;
+        /* It may also be what is left of a name of two letters. */
+        bool is_close =
+            cost <= limit || (!nearest && length == 1 && other_length == 2 && cost == OMISSION);
+        if (cost > 0 && is_close) {
+            limit = MIN(limit, cost);
             nearest = candidate;
         }
     }

@@ -293,14 +293,37 @@ static gim_glsl_type resolve(call *c) {
     return UNKNOWN;
 }
 
+/* Skips the brackets that follow if they are those of a loop, with its two ';'. */
+static bool skip_loop_header(gim_parser *p) {
+    int depth = 0;
+    int semicolons = 0;
+    int length = 0;
+    do {
+        const gim_token *token = gim_peek(p, length);
+        if (token->kind == GIM_TOKEN_END || gim_one_of(token->text, "{ }") || semicolons > 2)
+            return false;
+        depth += gim_token_is(token, "(") - gim_token_is(token, ")");
+        semicolons += gim_token_is(token, ";");
+        length++;
+    } while (depth > 0);
+    if (semicolons != 2)
+        return false;
+    for (int i = 0; i < length; i++)
+        gim_skip_token(p);
+    return true;
+}
+
 gim_glsl_type gim_parse_call(gim_parser *p, int name) {
     bool starts_statement =
         gim_one_of(gim_analysis_token(p->analysis, name - 1)->text, "; { } else");
     const char *text = gim_analysis_token(p->analysis, name)->text;
     /* A misspelt "for" must be reported before its brackets fail to parse as arguments. */
     if (starts_statement && !gim_look_up(p, text) && !gim_builtin_find(text) &&
-        !gim_is_other_builtin(text))
+        !gim_is_other_builtin(text)) {
         gim_report_undeclared(p, name, GIM_USE_STATEMENT);
+        if (skip_loop_header(p))
+            return UNKNOWN;
+    }
     g_autoptr(GArray) arguments = parse_arguments(p);
     return resolve(&(call){.parser = p, .name = name, .arguments = arguments});
 }

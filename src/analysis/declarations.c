@@ -191,10 +191,14 @@ static void check_unique(gim_parser *p, const gim_symbol *variable) {
     gim_problem_add_remark(problem, earlier->token, "the first '%s'", variable->name);
 }
 
-static void parse_initialiser(gim_parser *p, const gim_symbol *variable) {
+static void parse_initialiser(gim_parser *p, gim_symbol *variable) {
     if (!gim_next_is(p, "{")) {
         g_autofree char *purpose = g_strdup_printf("for '%s'", variable->name);
-        gim_check_conversion(p, gim_parse_assignment(p), variable->type, purpose);
+        gim_operand value = gim_parse_assignment(p);
+        gim_check_conversion(p, value, variable->type, purpose);
+        /* Either type may be the one that was meant, so the variable's uses cannot be judged. */
+        if (!gim_type_converts(value.type, variable->type))
+            variable->type = (gim_glsl_type){.kind = GIM_TYPE_UNKNOWN};
         return;
     }
     int depth = 0;
@@ -239,7 +243,7 @@ static void parse_variables(gim_parser *p, specifier shared, gim_symbol *structu
         return;
     /* A struct whose ';' was forgotten is followed by the next declaration. */
     bool follows_struct = gim_token_is(gim_peek(p, -1), "}");
-    if (follows_struct && (gim_is_at_end(p) || is_name(p, 1)))
+    if (follows_struct && (gim_is_at_end(p) || (is_name(p, 0) && is_name(p, 1))))
         return;
     /* "float, a;" is valid GLSL, and occurs in size-coded shaders. */
     gim_accept(p, ",");

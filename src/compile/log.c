@@ -88,6 +88,9 @@ static log_entry read_first_error(const char *log, int last_position) {
  * a token of the user's that is spelt like the subject, and failing that for any of the user's. */
 static int find_user_token(const gim_outline *outline, const log_entry *entry) {
     int reported = entry->position;
+    /* A fault in an initialiser is reported at the name before the "=". */
+    if (gim_equal(entry->subject, "=") && gim_outline_is(outline, reported + 1, "="))
+        reported++;
     bool is_in_host = gim_outline_is_host(outline, reported);
     int earliest = is_in_host ? 0 : MAX(0, reported - MAX_SEARCH_DISTANCE + 1);
     for (int at = reported; at >= earliest; at--)

@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 char *gim_shader_bundle(gim_shader *shader, bool as_json, gim_error *err) {
-    if (!gim_shader_is_loaded(shader, err))
+    if (!gim_shader_check(shader, err))
         return NULL;
     if (shader->textures->len)
         return gim_fail_null(err, GIM_CODE_UNPORTABLE, "a texture from memory cannot be bundled");

@@ -76,7 +76,7 @@ static void apply_stated(gim_parameter *parameter, const gim_parameter_hints *st
 
 static bool has_default_outside_range(const gim_parameter *parameter) {
     /* The defaults have been through 32-bit floats, so the limits must too. */
-    for (int i = 0;
+    for (size_t i = 0;
          parameter->has_default && parameter->min < parameter->max && i < parameter->count; i++)
         if ((float)parameter->defaults[i] < (float)parameter->min ||
             (float)parameter->defaults[i] > (float)parameter->max)

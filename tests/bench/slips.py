@@ -47,7 +47,10 @@ SLIPS = {
     "missing {": (r"(?P<it>\{)", ""),
     "missing ,": (r"(?P<it>,)", " "),
     "missing argument": (r"(?P<it>, *[\w.]+)\)", ""),
-    "swapped arguments": (r"\w\((?P<it>[\w.]+, *[\w.]+)", lambda it, _: ",".join(it.split(",")[::-1])),
+    "swapped arguments": (
+        r"\w\((?P<it>[\w.]+, *[\w.]+)",
+        lambda it, _: ",".join(it.split(",")[::-1]),
+    ),
     "another language's word": (rf"\b(?P<it>{'|'.join(FOREIGN)})\b", lambda it, _: FOREIGN[it]),
     "% on floats": (r"[\w)] *(?P<it>/) *[\w(.]", "%"),
     "= for ==": (r"(?P<it>==)", "="),
@@ -61,7 +64,7 @@ def first_error(gimbal, folder, source):
     path = Path(folder) / "shader.glsl"
     path.write_text(source, encoding="utf-8")
     result = subprocess.run([gimbal, "check", "--json", path], capture_output=True, check=False)
-    errors = json.loads(result.stdout)["files"][0]["errors"]
+    errors = json.loads(result.stdout)["files"][0]["diagnostics"]
     return (errors[0] if errors else None), len(errors)
 
 
@@ -128,7 +131,9 @@ def main():
             is_miss = not is_placed or (kind == "misspelt name" and not is_named) or count > 1
             if arguments.misses and is_miss:
                 (arguments.misses / f"{path.stem}.glsl").write_text(broken, encoding="utf-8")
-                print(path.stem, kind, original, lines[0], count, error.get("line"), error["message"])
+                print(
+                    path.stem, kind, original, lines[0], count, error.get("line"), error["message"]
+                )
     for kind in SLIPS:
         print(f"{kind:26}{placed[kind]:4} of {tried[kind]}")
     print(f"first error at the slip: {placed.total()} of {tried.total()}")

@@ -253,8 +253,33 @@ static void every_option_reads_back_as_it_was_written(void **state) {
     gim_settings_destroy(&settings);
 }
 
+static void only_a_name_or_the_word_by_itself_makes_a_color(void **state) {
+    static const struct {
+        const char *line;
+        bool is_color;
+    } CASES[] = {
+        {.line = "uniform vec3 a; // color", .is_color = true},
+        {.line = "uniform vec3 a; /* Colour: of the sky */", .is_color = true},
+        {.line = "uniform vec3 a; // the sky, color", .is_color = true},
+        {.line = "uniform vec3 skyColor;", .is_color = true},
+        {.line = "uniform vec3 a; // where the color fades"},
+        {.line = "uniform vec3 a; // moves the color"},
+        {.line = "uniform vec3 a; // color fades towards this"},
+    };
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        char source[200];
+        snprintf(source, sizeof source, "%s\nvoid mainImage(out vec4 o, vec2 p) {}", CASES[i].line);
+        gim_shader *shader = gim_shader_open(NULL, &(gim_shader_desc){.source = source}, NULL);
+        assert_true(gim_shader_check(shader, NULL));
+        assert_int_equal(gim_shader_parameter(shader, 0)->hint == GIM_HINT_COLOR,
+                         CASES[i].is_color);
+        gim_shader_destroy(&shader);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_name_or_the_word_by_itself_makes_a_color),
         cmocka_unit_test(each_error_has_its_code_and_range),
         cmocka_unit_test(every_code_has_a_name_of_its_own),
         cmocka_unit_test(unsaved_files_are_checked_and_each_pass_reports),
