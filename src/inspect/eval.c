@@ -109,7 +109,7 @@ bool gim_shader_eval(gim_shader *shader, const char *expression, gim_value *valu
     g_autoptr(gim_shader) clone = gim_shader_clone(shader, shader->context, shader->playback);
     clone->tolerates_parameters = shader->tolerates_parameters;
     bool evaluated = evaluate_in_set_frame(clone, &variant, value, err);
-    if (evaluated && !shader->scene)
+    if (!shader->scene)
         gim_diagnostics_append(shader->diagnostics, clone->diagnostics);
     return evaluated;
 }

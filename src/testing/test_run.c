@@ -167,10 +167,14 @@ static bool run_golden(gim_test_run *run, const gim_test *test, gim_test_result 
 }
 
 static bool run_file(gim_test_run *run, const char *path, gim_shader *shader, gim_error *err) {
-    g_autoptr(gim_test_plan) plan =
-        gim_shader_is_loaded(shader, err) ? gim_test_plan_new(shader->project, err) : NULL;
-    if (!plan)
+    if (!gim_shader_is_loaded(shader, err))
         return false;
+    g_autoptr(gim_test_plan) plan = gim_test_plan_new(shader->project, err);
+    if (!plan) {
+        /* Code that is too broken to find its tests in has all its errors listed by a check. */
+        gim_shader_check(shader, NULL);
+        return false;
+    }
     if (!plan->tests->len)
         return gim_fail(err, GIM_CODE_NO_TESTS, "'%s' has no test_ function and no golden image",
                         path);

@@ -107,7 +107,7 @@ def test_json_and_test_reports_hold_every_error():
     failure = document("render", shader(BROKEN), "-o", "a.png", status=1)
     assert len(failure["errors"]) == 5 and failure["error"] == failure["errors"][0]
     write("a.test.glsl", BROKEN + "void test_a() { expect(true); }")
-    assert run("test", status=1).stdout.count(": error: ") == 5
+    assert run("test", status=1).stderr.count(": error: ") == 5
 
 
 def test_an_error_that_only_the_compiler_knows_is_not_hidden_by_a_later_one():

@@ -3,6 +3,7 @@
 
 #include <gimbal/shader.h>
 #include <glib.h>
+#include <stdio.h>
 
 static gim_shader *open_source(const char *source) {
     return gim_shader_open(NULL, &(gim_shader_desc){.path = "a.glsl", .source = source}, NULL);

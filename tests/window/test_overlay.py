@@ -239,3 +239,11 @@ def test_captures_have_no_overlay_and_overwrite_nothing(window):
     )
     assert near(first.reshape(-1, 3), GREEN, 4)
     assert Path("s-001.png").read_text() == Path("s-001.mp4").read_text() == "earlier"
+
+
+def test_every_error_of_a_save_is_shown_with_its_advice(window):
+    view = window(shader(img("o = vec4(0);")), size=scaled(640, 480))
+    shader(img("\no = frac(o);\no.x = lenght(p);"))
+    assert [view.next("diagnostic")["line"] for _ in range(2)] == [2, 3]
+    view.reads("'fract'")
+    view.reads("'length'?")

@@ -99,7 +99,7 @@ def test_a_broken_save_keeps_the_last_picture_moving(window):
         before = view.color()
         wait_for(lambda: view.color() != before, "movement")
         assert view.color()[:2] == [0, 255]
-    assert "s.glsl:2:5: error: syntax error" in view.stderr()
+    assert "s.glsl:2:5: error: expected a value" in view.stderr()
     shader(flat(RED))
     view.shows(RED)
 
