@@ -3,7 +3,7 @@
 #include "base/value.h"
 #include "formats/directives.h"
 
-static const gim_choice SETTINGS[] = {
+const gim_choice GIM_CHANNEL_SETTINGS[] = {
     {.name = "::MinFilter", .value = GIM_CHANNEL_MIN_FILTER},
     {.name = "::MagFilter", .value = GIM_CHANNEL_MAG_FILTER},
     {.name = "::WrapMode", .value = GIM_CHANNEL_WRAP},
@@ -30,14 +30,14 @@ static const gim_choice FLIPS[] = {
     {.name = "false", .value = false}, {.name = "true", .value = true}, {0}};
 static const gim_choice TYPES[] = {
     {.name = "Texture2D", .value = false}, {.name = "CubeMap", .value = true}, {0}};
-static const gim_choice DEVICES[] = {
+const gim_choice GIM_CHANNEL_DEVICES[] = {
     {.name = "keyboard", .value = GIM_INPUT_KEYBOARD},
     {.name = "microphone", .value = GIM_INPUT_MICROPHONE},
     {.name = "webcam", .value = GIM_INPUT_WEBCAM},
     {0},
 };
 
-static const gim_choice *const CHOICES[GIM_CHANNEL_SETTING_COUNT] = {
+const gim_choice *const GIM_CHANNEL_CHOICES[GIM_CHANNEL_SETTING_COUNT] = {
     [GIM_CHANNEL_MIN_FILTER] = MIN_FILTERS,
     [GIM_CHANNEL_MAG_FILTER] = MAG_FILTERS,
     [GIM_CHANNEL_WRAP] = WRAPS,
@@ -70,7 +70,7 @@ static bool read_setting(gim_project *project, const gim_directive *directive, i
         gim_directive_note(project, directive, "'%s' has no effect before the value", rest + 1);
     }
     *setting = GIM_CHANNEL_SOURCE;
-    return !*word || gim_choice_parse(SETTINGS, word, setting, err);
+    return !*word || gim_choice_parse(GIM_CHANNEL_SETTINGS, word, setting, err);
 }
 
 bool gim_channel_read_directive(gim_project *project, const gim_directive *directive,
@@ -82,7 +82,8 @@ bool gim_channel_read_directive(gim_project *project, const gim_directive *direc
     const char *text = gim_directive_quoted(project->store, directive, err);
     if (!text || !read_setting(project, directive, &setting, err))
         return false;
-    if (CHOICES[setting] && !gim_choice_parse(CHOICES[setting], text, &choice, err))
+    if (GIM_CHANNEL_CHOICES[setting] &&
+        !gim_choice_parse(GIM_CHANNEL_CHOICES[setting], text, &choice, err))
         return false;
 
     /* A file may well overrule one that it includes, but to overrule itself is probably a slip. */
@@ -114,15 +115,15 @@ gim_sampling gim_channel_sampling(const gim_channel_statement *channel) {
 }
 
 gim_input_kind gim_channel_device(const char *source) {
-    return gim_choice_find(DEVICES, source, GIM_INPUT_NONE);
+    return gim_choice_find(GIM_CHANNEL_DEVICES, source, GIM_INPUT_NONE);
 }
 
 static void write_setting(GString *text, const gim_input *input, gim_channel_setting setting,
                           int choice, int usual) {
     if (choice != usual)
         g_string_append_printf(text, "#iChannel%d%s \"%s\"\n", input->channel,
-                               gim_choice_name(SETTINGS, (int)setting),
-                               gim_choice_name(CHOICES[setting], choice));
+                               gim_choice_name(GIM_CHANNEL_SETTINGS, (int)setting),
+                               gim_choice_name(GIM_CHANNEL_CHOICES[setting], choice));
 }
 
 void gim_channel_write(const gim_input *input, const char *file, GString *text) {
@@ -130,7 +131,7 @@ void gim_channel_write(const gim_input *input, const char *file, GString *text) 
         g_string_append_printf(text, "#iChannel%d \"%s%s\"\n", input->channel, FILE_SCHEME, file);
     else
         g_string_append_printf(text, "#iChannel%d \"%s\"\n", input->channel,
-                               gim_choice_name(DEVICES, (int)input->kind));
+                               gim_choice_name(GIM_CHANNEL_DEVICES, (int)input->kind));
     gim_sampling usual = gim_default_sampling(gim_input_is_cube(input));
     gim_sampling own = input->sampling;
     write_setting(text, input, GIM_CHANNEL_IS_CUBE, gim_input_is_cube(input), false);

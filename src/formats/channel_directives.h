@@ -1,6 +1,7 @@
 /* The #iChannelN directives of the Shader Toy extension for VS Code, read and written. */
 #pragma once
 
+#include "base/value.h"
 #include "project/project.h"
 
 /* What may follow #iChannelN. */
@@ -13,6 +14,11 @@ typedef enum {
     GIM_CHANNEL_IS_CUBE,
     GIM_CHANNEL_SETTING_COUNT,
 } gim_channel_setting;
+
+/* The settings' names, the values that each takes (NULL for the source), and the devices. */
+extern const gim_choice GIM_CHANNEL_SETTINGS[];
+extern const gim_choice *const GIM_CHANNEL_CHOICES[GIM_CHANNEL_SETTING_COUNT];
+extern const gim_choice GIM_CHANNEL_DEVICES[];
 
 /* What the directives of one pass say about one channel. Zero is nothing. */
 typedef struct {

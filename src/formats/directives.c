@@ -14,6 +14,11 @@ bool gim_directive_blame(const gim_directive *directive, gim_error *err) {
     return false;
 }
 
+bool gim_directive_recover(gim_project *project, const gim_directive *directive, gim_error *err) {
+    gim_directive_blame(directive, err);
+    return gim_store_recover(project->store, err);
+}
+
 void gim_directive_note(gim_project *project, const gim_directive *directive, const char *format,
                         ...) {
     if (gim_diagnostics_at(project->notes, MAX_NOTES - 1))
@@ -73,6 +78,10 @@ static const gim_directive *find(const gim_unit *unit, gim_directive_kind kind,
     return NULL;
 }
 
+const gim_directive *gim_directive_find(const gim_unit *unit, gim_directive_kind kind) {
+    return find(unit, kind, NULL);
+}
+
 /* A unit with the directives of that kind which all that have any agree on, or NULL. */
 static const gim_unit *find_agreed(gim_project *project, const GPtrArray *units,
                                    gim_directive_kind kind) {
@@ -111,12 +120,13 @@ static bool read_camera_pragma(gim_settings *camera, const gim_directive *direct
     return true;
 }
 
-static bool read_camera_directive(gim_settings *camera, const gim_directive *directive,
+static bool read_camera_directive(gim_project *project, const gim_directive *directive,
                                   gim_error *err) {
+    gim_settings *camera = project->camera;
     if (directive->kind == GIM_DIRECTIVE_FIRST_PERSON)
         return gim_settings_add(camera, &(gim_event){.kind = GIM_EVENT_CAMERA, .flies = true}, err);
     if (directive->kind == GIM_PRAGMA_CAMERA && !read_camera_pragma(camera, directive, err))
-        return gim_directive_blame(directive, err);
+        return gim_directive_recover(project, directive, err);
     return true;
 }
 
@@ -124,7 +134,7 @@ static bool read_camera(gim_project *project, const GPtrArray *units, gim_error 
     static const gim_directive_kind KINDS[] = {GIM_PRAGMA_CAMERA, GIM_DIRECTIVE_FIRST_PERSON};
     const gim_unit *image = gim_project_pass_of_kind(project, GIM_PASS_IMAGE)->fragment;
     GIM_EACH (gim_directive, directive, image->directives)
-        if (!read_camera_directive(project->camera, directive, err))
+        if (!read_camera_directive(project, directive, err))
             return false;
     for (int i = 0; i < GIM_COUNT(KINDS); i++) {
         const gim_unit *agreed =
@@ -132,8 +142,7 @@ static bool read_camera(gim_project *project, const GPtrArray *units, gim_error 
         if (!agreed)
             continue;
         GIM_EACH (gim_directive, directive, agreed->directives)
-            if (directive->kind == KINDS[i] &&
-                !read_camera_directive(project->camera, directive, err))
+            if (directive->kind == KINDS[i] && !read_camera_directive(project, directive, err))
                 return false;
     }
     return true;

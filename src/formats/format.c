@@ -45,8 +45,20 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
 bool gim_project_load(const gim_shader_desc *desc, const gim_provider *provider,
                       gim_project **project, gim_error *err) {
     *project = gim_project_new(desc, provider);
-    bool loaded = load(*project, desc, err);
+    gim_store *store = (*project)->store;
+    gim_diagnostics *errors = (*project)->errors;
+    store->errors = errors;
+    gim_error problem;
+    if (!load(*project, desc, &problem))
+        gim_diagnostics_add_error(errors, &problem, GIM_SEVERITY_ERROR);
+    store->errors = NULL;
     /* The provider was only borrowed. */
-    (*project)->store->provider = (gim_provider){0};
-    return loaded;
+    store->provider = (gim_provider){0};
+
+    const gim_diagnostic *first = gim_diagnostics_at(errors, 0);
+    if (!first)
+        return true;
+    gim_error_set(err, first->code, "%s", first->message);
+    gim_error_set_range(err, &first->range);
+    return false;
 }

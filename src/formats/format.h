@@ -14,6 +14,6 @@ typedef struct {
 } gim_format;
 
 /* Reads the files that `desc` names. `provider` may be NULL. `*project` is set even on failure,
- * when it lists the files that were looked at. */
+ * when it lists the files that were looked at, and all the errors. `err` gets the first. */
 bool gim_project_load(const gim_shader_desc *desc, const gim_provider *provider,
                       gim_project **project, gim_error *err);

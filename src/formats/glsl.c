@@ -11,7 +11,7 @@ typedef struct {
     int placed; /* counts passes as their place in the drawing order is settled */
 } reader;
 
-static const gim_choice MESHES[] = {
+const gim_choice GIM_MESH_NAMES[] = {
     {.name = "triangle", .value = GIM_MESH_TRIANGLE}, {.name = "cube", .value = GIM_MESH_CUBE},
     {.name = "sphere", .value = GIM_MESH_SPHERE},     {.name = "plane", .value = GIM_MESH_PLANE},
     {.name = "lines", .value = GIM_MESH_LINES},       {0},
@@ -143,7 +143,7 @@ static bool add_channel(reader *r, gim_pass *pass, const gim_channel_statement *
     }
     gim_input input = gim_input_for_channel(number);
     if (!connect_input(r, pass, channel, &input, err))
-        return gim_directive_blame(naming, err);
+        return gim_directive_recover(r->project, naming, err);
     note_ignored_settings(r, channel, &input);
     gim_inputs_put(pass->inputs, &input);
     return true;
@@ -154,7 +154,7 @@ static bool read_mesh(gim_pass *pass, const gim_directive *directive, gim_error 
     if (directive->pragma.count < 1 || directive->pragma.count > 2)
         return gim_fail(err, GIM_CODE_DIRECTIVE, "expected: #pragma gimbal mesh NAME [INSTANCES]");
     int kind;
-    if (!gim_choice_parse(MESHES, words[0], &kind, err))
+    if (!gim_choice_parse(GIM_MESH_NAMES, words[0], &kind, err))
         return false;
     gim_mesh_draw draw = {.kind = kind, .instances = 1};
     if (words[1] && !gim_integer_read(words[1], 1, GIM_MAX_INSTANCES, &draw.instances, err))
@@ -233,15 +233,26 @@ static bool read_directive(reader *r, gim_pass *pass, const gim_directive *direc
     }
 }
 
+static bool check_meshes(const reader *r, const gim_pass *pass, gim_error *err) {
+    const gim_directive *mesh = gim_directive_find(pass->fragment, GIM_PRAGMA_MESH);
+    if (!pass->meshes->len || gim_directive_find(pass->fragment, GIM_DIRECTIVE_VERTEX))
+        return true;
+    gim_error_set(err, GIM_CODE_DIRECTIVE, "'%s' draws a mesh, so it needs #iVertex \"FILE\"",
+                  pass->name);
+    return gim_directive_recover(r->project, mesh, err);
+}
+
 static bool read_directives(reader *r, gim_pass *pass, gim_error *err) {
     gim_channel_statement channels[GIM_CHANNELS] = {0};
     g_autoptr(GPtrArray) declared = g_ptr_array_new();
-    GIM_EACH (gim_directive, directive, pass->fragment->directives)
-        if (!read_directive(r, pass, directive, channels, declared, err))
-            return gim_directive_blame(directive, err);
-    if (pass->meshes->len && !pass->vertex)
-        return gim_fail(err, GIM_CODE_DIRECTIVE, "'%s' draws a mesh, so it needs #iVertex \"FILE\"",
-                        pass->name);
+    GIM_EACH (gim_directive, directive, pass->fragment->directives) {
+        if (read_directive(r, pass, directive, channels, declared, err))
+            continue;
+        if (!gim_directive_recover(r->project, directive, err))
+            return false;
+    }
+    if (!check_meshes(r, pass, err))
+        return false;
     GIM_EACH_POINTER (gim_pass, other, declared)
         if (!read_directives(r, other, err))
             return false;

@@ -38,7 +38,8 @@ typedef struct {
     int end;                    /* the offset after its last token */
     const char *name;           /* "include", "iChannel0", "pragma" and so on */
     const char *argument;       /* the rest of the line; of a pragma, what follows "gimbal" */
-    const gim_source *included; /* by an #include that was the first to name the file */
+    const gim_source *named;    /* by an #include; NULL if it was not found */
+    const gim_source *included; /* the same, if this was the first to name the file */
     struct {
         const char *topic;  /* as it was spelt */
         char *const *words; /* after the topic, without their quotes; NULL-terminated */

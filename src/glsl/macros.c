@@ -6,15 +6,17 @@
 enum { WORK_PER_USE = 4 };
 
 typedef struct {
-    gim_token name;
+    const gim_macro *spelling;
     GHashTable *parameters; /* name to index + 1; NULL for a macro without brackets */
     int parameter_count;
-    GArray *body;   /* gim_token */
+    const gim_token *body;
+    int body_count;
     bool expanding; /* its replacement is being read */
 } macro;
 
 /* One argument of a use, as arrays of gim_token. */
 typedef struct {
+    gim_token end; /* the ',' or ')' after it, or an end token */
     GArray *raw;
     GArray *expanded; /* NULL until it is first needed */
 } macro_argument;
@@ -41,12 +43,13 @@ static const gim_token *tokens_of(const GArray *array) {
 static void free_macro(void *pointer) {
     macro *definition = pointer;
     g_clear_pointer(&definition->parameters, g_hash_table_unref);
-    g_array_unref(definition->body);
     g_free(definition);
 }
 
-void gim_macros_init(gim_macros *macros, gim_store *store) {
+void gim_macros_init(gim_macros *macros, gim_store *store, GPtrArray *definitions, GArray *uses) {
     *macros = (gim_macros){.store = store,
+                           .definitions = definitions,
+                           .uses = uses,
                            .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                            .all = g_ptr_array_new_with_free_func(free_macro)};
 }
@@ -85,10 +88,10 @@ static int parameter_index(const macro *definition, const char *name) {
 }
 
 static bool same_definition(const macro *a, const macro *b) {
-    if (a->parameter_count != b->parameter_count || a->body->len != b->body->len)
+    if (a->parameter_count != b->parameter_count || a->body_count != b->body_count)
         return false;
-    for (guint i = 0; i < a->body->len; i++)
-        if (!gim_equal(tokens_of(a->body)[i].text, tokens_of(b->body)[i].text))
+    for (int i = 0; i < a->body_count; i++)
+        if (!gim_equal(a->body[i].text, b->body[i].text))
             return false;
     return true;
 }
@@ -100,15 +103,19 @@ bool gim_macros_define(gim_macros *macros, const gim_token *line, int count, boo
         return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "'%s' cannot name a macro",
                            name->text);
     macro *definition = g_new0(macro, 1);
-    definition->name = *name;
-    definition->body = GIM_ARRAY(gim_token);
     g_ptr_array_add(macros->all, definition);
 
     int body = 1;
     bool has_parameters = count > 1 && gim_token_is(&line[1], "(") && !line[1].spaced;
     if (has_parameters && !read_parameters(definition, line, count, &body, err))
         return false;
-    g_array_append_vals(definition->body, line + body, count - body);
+    gim_arena *arena = macros->store->arena;
+    gim_macro spelling = {
+        .tokens = gim_arena_copy(arena, line, count * sizeof *line), .count = count, .body = body};
+    definition->spelling = gim_arena_copy(arena, &spelling, sizeof spelling);
+    definition->body = spelling.tokens + body;
+    definition->body_count = count - body;
+    g_ptr_array_add(macros->definitions, (void *)definition->spelling);
 
     const macro *previous = g_hash_table_lookup(macros->by_name, name->text);
     *changed = previous && !same_definition(previous, definition);
@@ -126,7 +133,9 @@ bool gim_macros_defined(const gim_macros *macros, const char *name) {
 
 const gim_token *gim_macros_find(const gim_macros *macros, const char *name, int arguments) {
     const macro *definition = g_hash_table_lookup(macros->by_name, name);
-    return definition && definition->parameter_count == arguments ? &definition->name : NULL;
+    if (!definition || definition->parameter_count != arguments)
+        return NULL;
+    return definition->spelling->tokens;
 }
 
 /* Counts one step that copies `size` tokens or characters. Past the limit, it blames `use`. */
@@ -183,16 +192,16 @@ static void clear_argument(void *pointer) {
     g_clear_pointer(&argument->expanded, g_array_unref);
 }
 
-/* Appends an empty argument, and returns the array for its tokens. */
-static GArray *start_argument(GArray *arguments) {
+/* Appends an empty argument, and returns it. */
+static macro_argument *start_argument(GArray *arguments) {
     macro_argument argument = {.raw = GIM_ARRAY(gim_token)};
     g_array_append_val(arguments, argument);
-    return argument.raw;
+    return &g_array_index(arguments, macro_argument, arguments->len - 1);
 }
 
 /* Reads up to the closing bracket, and notes in `use` how many lines further down that is. */
 static bool read_arguments(expander *self, gim_token *use, GArray *arguments) {
-    GArray *current = start_argument(arguments);
+    macro_argument *current = start_argument(arguments);
     int depth = 0;
     for (;;) {
         gim_token token;
@@ -210,12 +219,15 @@ static bool read_arguments(expander *self, gim_token *use, GArray *arguments) {
         if (depth < 0) {
             int lines = logical_line(&token) - gim_token_line(use);
             use->extra_lines = (uint16_t)CLAMP(lines, 0, UINT16_MAX);
+            current->end = token;
             return true;
         }
-        if (depth == 0 && gim_token_is(&token, ","))
+        if (depth == 0 && gim_token_is(&token, ",")) {
+            current->end = token;
             current = start_argument(arguments);
-        else
-            g_array_append_val(current, token);
+        } else {
+            g_array_append_val(current->raw, token);
+        }
     }
 }
 
@@ -263,7 +275,9 @@ static bool append_tokens(expander *self, GArray *out, const gim_token *tokens, 
 }
 
 /* A copy of a token from a macro's body. It takes the place of the use, where errors are shown. */
-static gim_token place_at_use(gim_token token, const gim_token *use, bool is_first) {
+static gim_token place_at_use(const gim_token *origin, const gim_token *use, bool is_first) {
+    gim_token token = *origin;
+    token.origin = origin;
     token.source = use->source;
     token.offset = use->offset;
     token.extra_lines = use->extra_lines;
@@ -276,15 +290,15 @@ static gim_token place_at_use(gim_token token, const gim_token *use, bool is_fir
 /* Appends the macro's body to `out`, with the arguments in place of the parameters. */
 static bool substitute(expander *self, const macro *definition, const gim_token *use,
                        GArray *arguments, GArray *out) {
-    const gim_token *body = tokens_of(definition->body);
-    guint count = definition->body->len;
-    for (guint i = 0; i < count; i++) {
+    const gim_token *body = definition->body;
+    int count = definition->body_count;
+    for (int i = 0; i < count; i++) {
         if (gim_token_is(&body[i], "##"))
             continue;
         bool follows_paste = i > 0 && gim_token_is(&body[i - 1], "##");
         int index = parameter_index(definition, body[i].text);
         if (index < 0) {
-            gim_token token = place_at_use(body[i], use, i == 0);
+            gim_token token = place_at_use(&body[i], use, i == 0);
             if (!append_tokens(self, out, &token, 1, follows_paste, use))
                 return false;
             continue;
@@ -301,15 +315,36 @@ static bool substitute(expander *self, const macro *definition, const gim_token 
     return true;
 }
 
-/* Pushes the replacement of one use. If the macro has parameters, its '(' has been read. */
-static bool expand_use(expander *self, macro *definition, gim_token *use) {
+/* After an error in a use's arguments, has it read again as if it were the call of a function. */
+static bool recover_use(expander *self, gim_token use, const gim_token *open,
+                        const GArray *arguments) {
+    if (self->in_condition || !gim_store_recover(self->macros->store, self->err))
+        return false;
+    self->macros->has_bad_use = true;
+    for (guint i = arguments->len; i > 0; i--) {
+        const macro_argument *argument = &g_array_index(arguments, macro_argument, i - 1);
+        if (argument->end.kind != GIM_TOKEN_END)
+            push_tokens(self, &argument->end, 1);
+        push_tokens(self, tokens_of(argument->raw), (int)argument->raw->len);
+    }
+    push_tokens(self, open, 1);
+    use.no_expand = true;
+    push_tokens(self, &use, 1);
+    return true;
+}
+
+/* Pushes the replacement of one use. If the macro has parameters, `open` is the '(' after it. */
+static bool expand_use(expander *self, macro *definition, gim_token *use, const gim_token *open) {
+    gim_macro_use record = {.at = *use, .macro = definition->spelling};
+    if (!use->from_macro && self->macros->uses->len < GIM_MAX_TOKENS)
+        g_array_append_val(self->macros->uses, record);
     g_autoptr(GArray) arguments = GIM_ARRAY(macro_argument);
     g_array_set_clear_func(arguments, clear_argument);
     if (definition->parameters) {
         if (!read_arguments(self, use, arguments))
-            return false;
+            return recover_use(self, *use, open, arguments);
         if (!check_argument_count(self, definition, use, arguments))
-            return false;
+            return recover_use(self, *use, open, arguments);
     }
     if (!count_work(self, WORK_PER_USE, use))
         return false;
@@ -363,8 +398,8 @@ static bool expand_name(expander *self, gim_token *token, bool *replaced) {
         token->no_expand = true;
     if (token->no_expand)
         return true;
+    gim_token next = {0};
     if (definition->parameters) {
-        gim_token next;
         if (!next_token(self, &next))
             return false;
         if (!gim_token_is(&next, "(")) {
@@ -373,7 +408,7 @@ static bool expand_name(expander *self, gim_token *token, bool *replaced) {
         }
     }
     *replaced = true;
-    return expand_use(self, definition, token);
+    return expand_use(self, definition, token, &next);
 }
 
 static bool expand_all(expander *self, GArray *out) {
@@ -419,5 +454,9 @@ bool gim_macros_expand_list(gim_macros *macros, const gim_token *tokens, int cou
     macros->depth++;
     bool expanded = expand_all(&list, out);
     macros->depth--;
+    /* After an error, some replacements were never read to their ends. */
+    GIM_EACH (pending_item, item, pending)
+        if (item->ended)
+            item->ended->expanding = false;
     return expanded;
 }

@@ -4,16 +4,31 @@
 
 #include "glsl/source.h"
 
+/* One #define. It belongs to the store. */
+typedef struct {
+    const gim_token *tokens; /* from its name to the end of its body */
+    int count;
+    int body; /* where that starts: 1, or after the parameters' closing bracket */
+} gim_macro;
+
+typedef struct {
+    gim_token at;
+    const gim_macro *macro;
+} gim_macro_use;
+
 typedef struct {
     gim_store *store;
-    GHashTable *by_name; /* the macros that are defined now */
-    GPtrArray *all;      /* owns them, since an undefined macro may still be expanding */
-    int work;            /* tokens copied so far, up to GIM_MAX_MACRO_WORK */
-    int depth;           /* of arguments inside arguments, up to GIM_MAX_NESTING */
-    int line_shift;      /* what #line adds to __LINE__ in the file being read */
+    GPtrArray *definitions; /* borrowed; each gim_macro is appended */
+    GArray *uses;           /* likewise for each gim_macro_use outside the bodies of macros */
+    bool has_bad_use;       /* one was left unexpanded, after an error */
+    GHashTable *by_name;    /* the macros that are defined now */
+    GPtrArray *all;         /* owns them, since an undefined macro may still be expanding */
+    int work;               /* tokens copied so far, up to GIM_MAX_MACRO_WORK */
+    int depth;              /* of arguments inside arguments, up to GIM_MAX_NESTING */
+    int line_shift;         /* what #line adds to __LINE__ in the file being read */
 } gim_macros;
 
-void gim_macros_init(gim_macros *macros, gim_store *store);
+void gim_macros_init(gim_macros *macros, gim_store *store, GPtrArray *definitions, GArray *uses);
 void gim_macros_clear(gim_macros *macros);
 
 /* `line` is what follows "#define", and is not empty. Sets `*changed` if the name already meant

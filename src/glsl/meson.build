@@ -9,4 +9,5 @@ engine_sources += files(
   'range.c',
   'scopes.c',
   'source.c',
+  'unit.c',
 )

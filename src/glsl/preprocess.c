@@ -2,7 +2,6 @@
 
 #include "glsl/condition.h"
 #include "glsl/lexer.h"
-#include "glsl/macros.h"
 
 typedef struct {
     gim_token opener;
@@ -15,6 +14,7 @@ typedef struct {
     gim_lexer lexer;
     guint conditionals;   /* open when the file was entered */
     int outer_line_shift; /* of the file that included it */
+    bool ends_in_comment; /* which is never closed, and may well hold an #endif */
 } open_file;
 
 typedef struct {
@@ -28,10 +28,17 @@ typedef struct {
     GArray *queued;       /* tokens that a directive produced, the next one last */
 } preprocessor;
 
+#define OPEN_COMMENT "this comment is never closed"
 #define LAST(type, array) (&g_array_index(array, type, (array)->len - 1))
 
 static bool is_active(const preprocessor *pp) {
     return !pp->conditionals->len || LAST(conditional, pp->conditionals)->active;
+}
+
+/* Says whether to carry on after an error that may have changed what the code means. */
+static bool recover(preprocessor *pp, const gim_error *err) {
+    pp->unit->has_lost_code = true;
+    return gim_store_recover(pp->store, err);
 }
 
 static bool define_text(preprocessor *pp, const char *definition, gim_error *err);
@@ -118,10 +125,13 @@ static bool handle_conditional(preprocessor *pp, const gim_directive_line *line,
         return gim_fail_at(err, name, GIM_CODE_PREPROCESSOR, "#%s after #else", name->text);
     current->had_else = gim_token_is(name, "else");
     current->active = !current->is_decided;
-    if (current->active && !current->had_else && !test_condition(pp, line, &current->active, err))
-        return false;
+    bool is_valid = true;
+    if (current->active && !current->had_else)
+        is_valid = test_condition(pp, line, &current->active, err);
+    /* The branch after a half-typed condition is read, since that is where the user is working. */
+    current->active |= !is_valid;
     current->is_decided |= current->active;
-    return true;
+    return is_valid;
 }
 
 const char *gim_path_beside(gim_store *store, const gim_source *source, const char *name) {
@@ -170,9 +180,10 @@ static bool handle_include(preprocessor *pp, const gim_directive_line *line, gim
     g_autofree char *name = g_strndup(spelling + 1, length - 2);
     const gim_source *source = find_include(pp, line->hash.source, name, quoted, err);
     if (!source) {
-        gim_error_locate(err, &line->tokens[1]);
+        gim_error_locate_span(err, line->hash.source, line->tokens[1].offset, line->end);
         return false;
     }
+    directive->named = source;
     if (!g_hash_table_contains(pp->included, source->identity)) {
         directive->included = source;
         enter(pp, source);
@@ -317,7 +328,31 @@ static bool read_directive(preprocessor *pp, const gim_token *hash, gim_error *e
                                .tokens = (gim_token *)(void *)tokens->data,
                                .count = (int)tokens->len,
                                .end = lexer->offset};
-    return !line.count || dispatch(pp, &line, err);
+    if (!line.count || dispatch(pp, &line, err))
+        return true;
+    return recover(pp, err);
+}
+
+static bool leave(preprocessor *pp, gim_error *err) {
+    const open_file *file = LAST(open_file, pp->files);
+    if (pp->conditionals->len > file->conditionals && !file->ends_in_comment) {
+        gim_error_set(err, GIM_CODE_PREPROCESSOR, "this conditional has no #endif");
+        gim_error_locate(err, &LAST(conditional, pp->conditionals)->opener);
+        if (!recover(pp, err))
+            return false;
+    }
+    pp->conditionals->len = file->conditionals;
+    pp->macros.line_shift = file->outer_line_shift;
+    pp->files->len--;
+    return true;
+}
+
+/* An unclosed comment is the last token of its file. */
+static bool reject_open_comment(preprocessor *pp, const gim_token *token, gim_error *err) {
+    LAST(open_file, pp->files)->ends_in_comment = true;
+    gim_error_set(err, GIM_CODE_SYNTAX, OPEN_COMMENT);
+    gim_error_locate(err, token);
+    return recover(pp, err);
 }
 
 static bool read_token(void *self, gim_token *token, gim_error *err) {
@@ -330,11 +365,11 @@ static bool read_token(void *self, gim_token *token, gim_error *err) {
         open_file *file = LAST(open_file, pp->files);
         *token = gim_lexer_next(&file->lexer);
         if (token->kind == GIM_TOKEN_END) {
-            if (pp->conditionals->len > file->conditionals)
-                return gim_fail_at(err, &LAST(conditional, pp->conditionals)->opener,
-                                   GIM_CODE_PREPROCESSOR, "this conditional has no #endif");
-            pp->macros.line_shift = file->outer_line_shift;
-            pp->files->len--;
+            if (!leave(pp, err))
+                return false;
+        } else if (token->kind == GIM_TOKEN_STRAY && gim_token_is(token, "/*")) {
+            if (!reject_open_comment(pp, token, err))
+                return false;
         } else if (token->starts_line && gim_token_is(token, "#") &&
                    token->source != pp->desc->expression) {
             if (!read_directive(pp, token, err))
@@ -377,13 +412,24 @@ static bool define_entry_from_macro(preprocessor *pp, gim_error *err) {
                                   false, pp->unit->tokens, err);
 }
 
-static bool reject_strays(const gim_unit *unit, gim_error *err) {
-    GIM_EACH (gim_token, token, unit->tokens) {
+/* A line gets one error, however many stray characters it has. */
+static bool reject_strays(preprocessor *pp, gim_error *err) {
+    const gim_token *last = NULL;
+    GIM_EACH (gim_token, token, pp->unit->tokens) {
+        if (token->kind != GIM_TOKEN_STRAY && !strpbrk(token->text, "#\"\\"))
+            continue;
+        token->kind = GIM_TOKEN_STRAY;
+        if (last && last->source == token->source && gim_token_line(last) == gim_token_line(token))
+            continue;
+        last = token;
         if (gim_token_is(token, "/*"))
-            return gim_fail_at(err, token, GIM_CODE_SYNTAX, "this comment is never closed");
-        if (token->kind == GIM_TOKEN_STRAY || strpbrk(token->text, "#\"\\"))
-            return gim_fail_at(err, token, GIM_CODE_SYNTAX, "stray '%s' (U+%04X) in the code",
-                               token->text, g_utf8_get_char(token->text));
+            gim_error_set(err, GIM_CODE_SYNTAX, OPEN_COMMENT);
+        else
+            gim_error_set(err, GIM_CODE_SYNTAX, "stray '%s' (U+%04X) in the code", token->text,
+                          g_utf8_get_char(token->text));
+        gim_error_locate(err, token);
+        if (!gim_store_recover(pp->store, err))
+            return false;
     }
     return true;
 }
@@ -407,17 +453,11 @@ static bool read_all(preprocessor *pp, gim_error *err) {
     if (!define_entry_from_macro(pp, err))
         return false;
     pp->unit->expression = desc->expression ? (int)pp->unit->tokens->len : -1;
-    return (!desc->expression || read_root(pp, desc->expression, err)) &&
-           reject_strays(pp->unit, err);
+    return (!desc->expression || read_root(pp, desc->expression, err)) && reject_strays(pp, err);
 }
 
 gim_unit *gim_preprocess(gim_store *store, const gim_preprocess_desc *desc, gim_error *err) {
-    g_autoptr(gim_unit) unit = g_new0(gim_unit, 1);
-    unit->roots = g_ptr_array_new();
-    unit->tokens = GIM_ARRAY(gim_token);
-    unit->directives = GIM_ARRAY(gim_directive);
-    unit->unportable = GIM_ARRAY(gim_unportable);
-
+    g_autoptr(gim_unit) unit = gim_unit_new();
     g_autoptr(GArray) files = GIM_ARRAY(open_file);
     g_autoptr(GArray) conditionals = GIM_ARRAY(conditional);
     g_autoptr(GArray) queued = GIM_ARRAY(gim_token);
@@ -429,35 +469,9 @@ gim_unit *gim_preprocess(gim_store *store, const gim_preprocess_desc *desc, gim_
                        .conditionals = conditionals,
                        .included = included,
                        .queued = queued};
-    gim_macros_init(&pp.macros, store);
+    gim_macros_init(&pp.macros, store, unit->macros, unit->macro_uses);
     bool read = read_all(&pp, err);
+    unit->has_lost_code |= pp.macros.has_bad_use;
     gim_macros_clear(&pp.macros);
     return read ? g_steal_pointer(&unit) : NULL;
-}
-
-void gim_unit_free(gim_unit *unit) {
-    if (!unit)
-        return;
-    g_ptr_array_unref(unit->roots);
-    g_array_unref(unit->tokens);
-    g_array_unref(unit->directives);
-    g_array_unref(unit->unportable);
-    g_free(unit);
-}
-
-bool gim_unit_mentions(const gim_unit *unit, const char *text) {
-    GIM_EACH (gim_token, token, unit->tokens)
-        if (gim_token_is(token, text))
-            return true;
-    return false;
-}
-
-bool gim_unit_declares(const gim_unit *unit, const char *name) {
-    const gim_token *tokens = (const gim_token *)(void *)unit->tokens->data;
-    for (guint i = 2; i < unit->tokens->len; i++)
-        if (tokens[i - 2].kind == GIM_TOKEN_NAME &&
-            !gim_one_of(tokens[i - 2].text, "return else do") &&
-            gim_token_is(&tokens[i - 1], name) && gim_token_is(&tokens[i], "("))
-            return true;
-    return false;
 }

@@ -36,9 +36,8 @@ char *gim_token_line_text(const gim_token *token) {
     return line_text(token->source, token->offset);
 }
 
-/* Tokens do not keep their ends, which are seldom wanted, so the source is read again. That of a
- * token from a macro's body is the end of the macro's name where it was used. */
-static int token_end(const gim_token *token) {
+/* Tokens do not keep their ends, which are seldom wanted, so the source is read again. */
+int gim_token_end(const gim_token *token) {
     g_autoptr(gim_store) store = gim_store_new();
     gim_lexer lexer = {.store = store,
                        .source = token->source,
@@ -63,11 +62,15 @@ void gim_error_locate_span(gim_error *err, const gim_source *source, int start, 
 
 void gim_error_locate(gim_error *err, const gim_token *token) {
     if (err)
-        gim_error_locate_span(err, token->source, token->offset, token_end(token));
+        gim_error_locate_span(err, token->source, token->offset, gim_token_end(token));
+}
+
+gim_range gim_span_range(const gim_source *source, int start, int end, gim_arena *arena) {
+    gim_error place = {0};
+    gim_error_locate_span(&place, source, start, end);
+    return gim_arena_range(arena, gim_error_diagnostic(&place, GIM_SEVERITY_NOTE).range);
 }
 
 gim_range gim_token_range(const gim_token *token, gim_arena *arena) {
-    gim_error place = {0};
-    gim_error_locate(&place, token);
-    return gim_arena_range(arena, gim_error_diagnostic(&place, GIM_SEVERITY_NOTE).range);
+    return gim_span_range(token->source, token->offset, gim_token_end(token), arena);
 }

@@ -38,6 +38,16 @@ void gim_store_free(gim_store *store) {
     g_free(store);
 }
 
+bool gim_store_recover(gim_store *store, const gim_error *err) {
+    enum { MAX_LISTED = 100, MAX_MET = 1000 };
+    if (!store->errors || err->code == GIM_CODE_LIMIT || store->error_count >= MAX_MET)
+        return false;
+    store->error_count++;
+    if (!gim_diagnostics_at(store->errors, MAX_LISTED - 1))
+        gim_diagnostics_add_error(store->errors, err, GIM_SEVERITY_ERROR);
+    return true;
+}
+
 const char *gim_store_intern(gim_store *store, const char *text) {
     return g_string_chunk_insert_const(store->strings, text);
 }

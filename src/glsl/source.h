@@ -1,7 +1,7 @@
 /* Source texts, their tokens, and the store that owns both. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/diagnostics.h"
 #include "gimbal/gimbal.h"
 
 typedef enum {
@@ -28,10 +28,11 @@ typedef enum {
     GIM_TOKEN_STRAY, /* a character that GLSL does not have, or an unclosed comment */
 } gim_token_kind;
 
-typedef struct {
+typedef struct gim_token {
     const char *text; /* interned in the store */
     const gim_source *source;
-    int offset;           /* for a token from a macro's body, that of the macro's use */
+    const struct gim_token *origin; /* for a token from a macro's body, that one in the #define */
+    int offset;                     /* for a token from a macro's body, that of the macro's use */
     uint16_t extra_lines; /* from there to the end of that use, where __LINE__ is counted */
     uint8_t kind;
     bool spaced : 1; /* white space comes before it */
@@ -51,11 +52,18 @@ typedef struct {
     GPtrArray
         *dependencies; /* paths whose creation or change could alter the project; NULL-terminated */
     GChecksum *fingerprint; /* of their contents */
+    /* Borrowed. While it is set, reading carries on after an error, which is listed here. */
+    gim_diagnostics *errors;
+    int error_count; /* with repeats */
 } gim_store;
 
 gim_store *gim_store_new(void);
 void gim_store_free(gim_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_store, gim_store_free)
+
+/* Lists the error, and returns true, if reading may carry on after it. It may not after a limit or
+ * too many errors. */
+bool gim_store_recover(gim_store *store, const gim_error *err);
 
 const char *gim_store_intern(gim_store *store, const char *text);
 const char *gim_store_printf(gim_store *store, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -89,11 +97,21 @@ static inline bool gim_token_is(const gim_token *token, const char *text) {
     return token->text[0] == text[0] && gim_equal(token->text, text);
 }
 
+/* The token as it stands in a file, which for one from a macro's body is in the #define. */
+static inline const gim_token *gim_token_spelt(const gim_token *token) {
+    return token->origin ? token->origin : token;
+}
+
 /* Whether it belongs to the GLSL that is wrapped around the user's. */
 static inline bool gim_token_is_host(const gim_token *token) {
     return token->source->kind == GIM_SOURCE_HOST;
 }
 
+/* The offset just past it. That of a token from a macro's body is the end of the macro's name where
+ * it was used. */
+int gim_token_end(const gim_token *token);
+/* The range between two offsets. Its strings are in the arena. */
+gim_range gim_span_range(const gim_source *source, int start, int end, gim_arena *arena);
 gim_range gim_token_range(const gim_token *token, gim_arena *arena);
 /* Gives `err` the range of a token, or that between two offsets. */
 void gim_error_locate(gim_error *err, const gim_token *token);

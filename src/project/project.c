@@ -49,6 +49,7 @@ gim_project *gim_project_new(const gim_shader_desc *desc, const gim_provider *pr
         .camera = gim_settings_create(),
         .hints = g_hash_table_new(g_str_hash, g_str_equal),
         .notes = gim_diagnostics_new(),
+        .errors = gim_diagnostics_new(),
     };
     return project;
 }
@@ -63,6 +64,7 @@ static void clear_project(void *self) {
     gim_settings_free(project->camera);
     g_hash_table_unref(project->hints);
     gim_diagnostics_free(project->notes);
+    gim_diagnostics_free(project->errors);
     g_strfreev(project->include_dirs);
     g_strfreev(project->defines);
     gim_store_free(project->store);

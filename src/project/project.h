@@ -67,6 +67,8 @@ typedef struct {
     gim_settings *camera;            /* as the shader states it */
     GHashTable *hints;               /* a uniform's name to its gim_parameter_hints */
     gim_diagnostics *notes;
+    /* If there are any, it did not load. It still has the passes that could be read in part. */
+    gim_diagnostics *errors;
 } gim_project;
 
 /* A project with no pass, for a format to fill. `provider` may be NULL. */

@@ -30,6 +30,7 @@ static gim_shader *start(gim_shader fixed, const gim_playback *playback) {
         gim_diagnostics_append(shader->diagnostics, shader->project->notes);
     else
         gim_diagnostics_add_error(shader->diagnostics, &shader->load_error, GIM_SEVERITY_ERROR);
+    gim_diagnostics_append(shader->diagnostics, shader->project->errors);
     shader->tolerates_parameters = playback;
     if (playback)
         shader->playback = gim_playback_copy(playback);

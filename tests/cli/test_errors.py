@@ -176,3 +176,26 @@ def test_arrays_of_arrays_are_refused_by_name_where_the_driver_lacks_them():
     fails(1, "s.glsl:1:", "check", "--portable", "s.glsl")
     run(*args)
     assert picture("a.png")[1, 0].tolist() == [255] * 3
+
+
+def test_loading_lists_every_error():
+    write("part.glsl", "#if 1\n")
+    lines = [
+        '#include "gone.glsl"',
+        "#frobnicate",
+        "#define PAIR(a, b) a + b",
+        "#if 1 +",
+        "float x = PAIR(1.);",
+        "#endif",
+        '#include "part.glsl"',
+        "float y = 1. @ $;",
+        '#iChannel0::WrapMode "Round"',
+        '#iChannel1 "absent.glsl"',
+        "#pragma gimbal camera --fov wide",
+        "float z = PAIR(1., 2.;",
+        "/* open",
+    ]
+    report = document("check", shader("\n".join(lines)), status=2)
+    places = [(error["file"], error["line"]) for error in report["files"][0]["errors"]]
+    own = [("s.glsl", line) for line in (1, 2, 4, 5, 8, 9, 10, 11, 12, 13)]
+    assert sorted(places) == [("part.glsl", 1), *own]

@@ -28,6 +28,7 @@ typedef enum {
     GIM_COMMAND_IMPORT = 1 << 9,
     GIM_COMMAND_BUNDLE = 1 << 10,
     GIM_COMMAND_INFO = 1 << 11,
+    GIM_COMMAND_LSP = 1 << 12,
 } gim_command_flag;
 
 /* Returns false if an error stopped it, for the caller to report. A command that reaches its end
@@ -103,6 +104,9 @@ struct gim_arguments {
     /* run */
     const char *record_events;
     bool paused, no_overlay, stats, mute, unsaved;
+
+    /* lsp */
+    bool stdio;
 };
 
 /* `words` is what follows the command's name, and is NULL-terminated. After a failure the flags,

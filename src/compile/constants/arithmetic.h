@@ -64,7 +64,7 @@ gim_outcome gim_apply_binary(gim_binary_op op, gim_value left, gim_value right, 
 const char *gim_swizzle_set(const char *letters);
 gim_outcome gim_swizzle(const gim_value *vector, const char *letters, gim_value *result);
 /* Gives a vector's component or a matrix's column. */
-gim_outcome gim_index(const gim_value *value, double index, gim_value *result);
+gim_outcome gim_subscript(const gim_value *value, double index, gim_value *result);
 /* GIM_UNDEFINED if a component is NaN, and otherwise GIM_COMPUTED. */
 gim_outcome gim_outcome_of(const gim_value *result);
 

@@ -148,7 +148,7 @@ const gim_constant *gim_constant_element(gim_constants *pool, const gim_constant
     if (constant->kind != GIM_CONSTANT_BASIC)
         return NULL;
     gim_value part;
-    if (gim_index(&constant->value, position, &part) != GIM_COMPUTED)
+    if (gim_subscript(&constant->value, position, &part) != GIM_COMPUTED)
         return NULL;
     return gim_constant_basic(pool, &part);
 }
@@ -195,7 +195,7 @@ static char *matrix_text(const gim_value *matrix, int salt) {
     g_string_printf(text, "mat%dx%d(", matrix->columns, matrix->rows);
     for (int i = 0; i < matrix->columns; i++) {
         gim_value column;
-        gim_index(matrix, i, &column);
+        gim_subscript(matrix, i, &column);
         g_autofree char *column_text = gim_constant_text(&column, salt);
         if (i > 0)
             g_string_append_c(text, ',');

@@ -206,7 +206,7 @@ gim_outcome gim_swizzle(const gim_value *vector, const char *letters, gim_value 
     return GIM_COMPUTED;
 }
 
-gim_outcome gim_index(const gim_value *value, double index, gim_value *result) {
+gim_outcome gim_subscript(const gim_value *value, double index, gim_value *result) {
     bool is_matrix = gim_value_is_matrix(value);
     int count = is_matrix ? value->columns : value->rows;
     if (gim_value_is_scalar(value) || index < 0 || index >= count)

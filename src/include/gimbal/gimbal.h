@@ -14,6 +14,7 @@
 #include "exchange.h"
 #include "export.h"
 #include "inspect.h"
+#include "language.h"
 #include "live.h"
 #include "shader.h"
 #include "testing.h"

@@ -5,6 +5,9 @@
 
 #include "base/base.h"
 
+/* The extensions by which a file in a folder is taken for GLSL. */
+#define GIM_SOURCE_EXTENSIONS GIM_GLSL_EXTENSIONS " vert vs vsh inc"
+
 typedef enum {
     GIM_PATH_MISSING,
     GIM_PATH_FILE,
