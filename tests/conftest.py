@@ -2,6 +2,7 @@ import os
 
 import known_failures
 import pytest
+from editor import Editor
 
 
 def pytest_collection_modifyitems(items):
@@ -30,3 +31,12 @@ def in_own_folder(tmp_path, monkeypatch):
     if os.environ.get("GIMBAL_HEADLESS") != "glfw":
         monkeypatch.delenv("DISPLAY", raising=False)
         monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+
+
+@pytest.fixture
+def editor(in_own_folder):
+    """A running language server, which must end cleanly."""
+    started = Editor()
+    started.initialize()
+    yield started
+    started.quit()

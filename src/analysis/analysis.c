@@ -124,9 +124,7 @@ char *gim_symbol_signature(const gim_symbol *symbol) {
 static void *analyze_library(void *unused) {
     /* The analysis borrows from the project, so that is kept too. */
     static gim_project *project;
-    gim_shader_desc desc = {
-        .path = "library",
-        .source = "#include <gimbal/all.glsl>\nvoid mainImage(out vec4 color, vec2 pixel) {}"};
+    gim_shader_desc desc = {.path = "library", .source = "#include <gimbal/all.glsl>"};
     bool is_loaded = gim_project_load(&desc, NULL, &project, NULL);
     g_assert(is_loaded);
     const gim_pass *pass = gim_project_image(project);

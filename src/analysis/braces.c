@@ -132,8 +132,11 @@ static int count_oddities(const stretch *s, edit change) {
 static bool is_possible(const stretch *s, edit change) {
     const gim_token *before = &s->tokens[change.at - 1];
     if (change.kind == ADD_CLOSER) {
-        bool is_line_end = change.at == s->end || begins_line(&s->tokens[change.at]) ||
-                           gim_token_is(&s->tokens[change.at], "else");
+        /* The last statement may be half typed. */
+        if (change.at == s->end)
+            return true;
+        bool is_line_end =
+            begins_line(&s->tokens[change.at]) || gim_token_is(&s->tokens[change.at], "else");
         return is_line_end && gim_one_of(before->text, "; { }");
     }
     if (change.at == s->end)

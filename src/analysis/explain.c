@@ -40,3 +40,12 @@ void gim_explain_failure(gim_pass *const *passes, int count, gim_error *error,
     }
     gim_diagnostics_append(list, found);
 }
+
+void gim_explain_intact_stages(const gim_project *project, gim_diagnostics *list) {
+    GIM_EACH_POINTER (gim_pass, pass, project->passes) {
+        if (!pass->fragment->has_lost_code)
+            add_errors(pass, pass->fragment, false, list);
+        if (pass->vertex && !pass->vertex->has_lost_code)
+            add_errors(pass, pass->vertex, true, list);
+    }
+}

@@ -8,3 +8,6 @@
  */
 void gim_explain_failure(gim_pass *const *passes, int count, gim_error *error,
                          gim_diagnostics *list);
+
+/* For a project that did not load: lists the errors in each stage that lost no code by that. */
+void gim_explain_intact_stages(const gim_project *project, gim_diagnostics *list);

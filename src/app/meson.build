@@ -2,6 +2,7 @@
 app_sources = window_sources + files(
   'advice.c',
   'error_list.c',
+  'standard_input.c',
   'watcher.c',
   'cli/arguments.c',
   'cli/bench.c',
@@ -29,6 +30,7 @@ app_sources = window_sources + files(
   'cli/uniforms.c',
   'cli/watchdog.c',
 )
+subdir('lsp')
 subdir('studio')
 
 app_includes = include_directories('.', '../include', '../base/include')

@@ -115,14 +115,19 @@ static bool run_passes(const job *j, gim_module *module, gim_loop_survey *loops)
     return true;
 }
 
-static gim_module *build_stage(const job *j, const gim_assembled_stage *stage, bool vertex,
-                               gim_loop_survey *loops) {
+static gim_module *read_stage(const job *j, const gim_assembled_stage *stage, bool vertex) {
     g_autoptr(gim_module) module = compile(j, stage, vertex);
     if (!module || !check_size(module, stage, j->err))
         return NULL;
     if (!gim_interface_read(j->linkage, module, stage, vertex, j->err))
         return NULL;
-    if (!run_passes(j, module, loops))
+    return g_steal_pointer(&module);
+}
+
+static gim_module *build_stage(const job *j, const gim_assembled_stage *stage, bool vertex,
+                               gim_loop_survey *loops) {
+    g_autoptr(gim_module) module = read_stage(j, stage, vertex);
+    if (!module || !run_passes(j, module, loops))
         return NULL;
     return g_steal_pointer(&module);
 }
@@ -242,6 +247,20 @@ gim_translation *gim_translate_observed(const gim_assembly *assembly, gim_pass_o
     if (!translate_fragment(&j))
         return NULL;
     if (!gim_interface_finish(linkage, assembly, err))
+        return NULL;
+    return g_steal_pointer(&translation);
+}
+
+gim_translation *gim_translate_interface(const gim_assembly *assembly, gim_error *err) {
+    g_autoptr(gim_translation) translation = gim_translation_new();
+    g_autoptr(gim_interface) linkage = gim_interface_new(translation->uniforms);
+    job j = {.assembly = assembly, .translation = translation, .linkage = linkage, .err = err};
+    g_autoptr(gim_module) vertex =
+        assembly->vertex.text ? read_stage(&j, &assembly->vertex, true) : NULL;
+    if (assembly->vertex.text && !vertex)
+        return NULL;
+    g_autoptr(gim_module) fragment = read_stage(&j, &assembly->fragment, false);
+    if (!fragment || !gim_interface_finish(linkage, assembly, err))
         return NULL;
     return g_steal_pointer(&translation);
 }

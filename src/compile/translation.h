@@ -58,6 +58,9 @@ gim_translation *gim_translate_observed(const gim_assembly *assembly, gim_pass_o
 /* As gim_translate, through the cache on disk. A cache that is damaged or cannot be written costs
  * time. */
 gim_translation *gim_translate_cached(const gim_assembly *assembly, gim_error *err);
+/* Finds the uniforms, and all errors but those of writing the driver's GLSL, which it leaves out.
+ */
+gim_translation *gim_translate_interface(const gim_assembly *assembly, gim_error *err);
 /* Does the compiler's one-time set-up, so that the first real translation need not wait. */
 void gim_translate_warm_up(void);
 

@@ -39,28 +39,39 @@ bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, 
     return true;
 }
 
+typedef gim_translation *translator(const gim_assembly *assembly, gim_error *err);
+
+static bool translate_variant(const gim_pass *pass, gim_variant variant, translator *method,
+                              gim_translated_pass *translated, gim_error *err) {
+    variant.target = gim_target_strictest();
+    translated->assembly = gim_assemble(pass, &variant, err);
+    if (translated->assembly)
+        translated->translation = method(translated->assembly, err);
+    return translated->translation != NULL;
+}
+
 /* A file of tests has no mainImage, so all its tests together stand for its Image pass. */
-static bool translate(const gim_project *project, const gim_pass *pass,
+static bool translate(const gim_project *project, const gim_pass *pass, translator *method,
                       gim_translated_pass *translated, gim_error *err) {
     if (pass->kind != GIM_PASS_IMAGE || !gim_is_test_file(project->path))
-        return gim_translate_pass(pass, &(gim_variant){.target = gim_target_strictest()},
-                                  translated, err);
+        return translate_variant(pass, (gim_variant){0}, method, translated, err);
     g_autoptr(gim_test_plan) plan = gim_test_plan_new(project, err);
     if (!plan)
         return false;
     g_autoptr(gim_test_program) tests = gim_test_program_new(plan, NULL, &GIM_INSTRUMENT_VERDICT);
-    tests->variant.target = gim_target_strictest();
-    return gim_translate_pass(pass, &tests->variant, translated, err);
+    return translate_variant(pass, tests->variant, method, translated, err);
 }
 
-bool gim_shader_check(gim_shader *shader, gim_error *err) {
-    if (!gim_shader_is_loaded(shader, err))
+static bool check(gim_shader *shader, translator *method, gim_error *err) {
+    if (!gim_shader_is_loaded(shader, err)) {
+        gim_explain_intact_stages(shader->project, shader->diagnostics);
         return false;
+    }
     gim_translated_pass passes[GIM_MAX_PASSES] = {0};
     gim_error problem;
     bool is_valid = true;
     GIM_EACH_POINTER (gim_pass, pass, shader->project->passes) {
-        if (translate(shader->project, pass, &passes[pass->index], &problem))
+        if (translate(shader->project, pass, method, &passes[pass->index], &problem))
             continue;
         shader->has_failed_pass[pass->index] = true;
         gim_explain_failure(&pass, 1, &problem, shader->diagnostics);
@@ -71,6 +82,14 @@ bool gim_shader_check(gim_shader *shader, gim_error *err) {
     for (int i = 0; i < GIM_COUNT(passes); i++)
         gim_translated_pass_clear(&passes[i]);
     return is_valid;
+}
+
+bool gim_shader_check(gim_shader *shader, gim_error *err) {
+    return check(shader, gim_translate_cached, err);
+}
+
+bool gim_shader_check_source(gim_shader *shader, gim_error *err) {
+    return check(shader, gim_translate_interface, err);
 }
 
 bool gim_shader_check_portability(gim_shader *shader) {

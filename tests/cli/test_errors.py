@@ -196,6 +196,17 @@ def test_loading_lists_every_error():
         "/* open",
     ]
     report = document("check", shader("\n".join(lines)), status=2)
-    places = [(error["file"], error["line"]) for error in report["files"][0]["errors"]]
+    places = [(error["file"], error["line"]) for error in report["files"][0]["diagnostics"]]
     own = [("s.glsl", line) for line in (1, 2, 4, 5, 8, 9, 10, 11, 12, 13)]
     assert sorted(places) == [("part.glsl", 1), *own]
+
+
+def test_code_is_checked_unless_an_error_in_loading_may_have_changed_it():
+    def lines(directive):
+        report = document("check", shader(directive + "\n" + img("o = nope;")), status=1)
+        return [error["line"] for error in report["files"][0]["diagnostics"]]
+
+    assert lines("#pragma gimbal mesh teapot") == [1, 2]
+    assert lines("float odd = 1. @ 2.;") == [1, 2]
+    assert lines('#include "nope.glsl"') == [1]
+    assert lines("#defin nope o") == [1]

@@ -1,5 +1,5 @@
 replays = {}
-foreach name : ['source', 'json', 'events', 'options', 'volume', 'spirv']
+foreach name : ['source', 'json', 'events', 'options', 'volume', 'spirv', 'language']
   if get_option('fuzzers')
     executable('fuzz-' + name, name + '.c', dependencies: [app_dep, gimbal_dep], link_args: '-fsanitize=fuzzer')
   else
@@ -8,3 +8,8 @@ foreach name : ['source', 'json', 'events', 'options', 'volume', 'spirv']
     test(name, replay, args: meson.current_source_dir() / 'inputs' / name, env: test_env, suite: 'fuzz', timeout: 120)
   endif
 endforeach
+
+if not get_option('fuzzers')
+  prefixes = executable('prefixes-language', 'language.c', 'prefixes.c', dependencies: gimbal_dep)
+  test('prefixes', prefixes, args: files('inputs/language/typed'), env: test_env, suite: 'fuzz', timeout: 300)
+endif

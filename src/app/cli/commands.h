@@ -16,6 +16,7 @@ gim_command_function gim_command_bench;
 gim_command_function gim_command_import;
 gim_command_function gim_command_bundle;
 gim_command_function gim_command_info;
+gim_command_function gim_command_lsp;
 
 gim_exit_status gim_exit_status_of(gim_code code);
 /* For a command that meets several errors, and exits with the highest of their statuses. */

@@ -43,6 +43,9 @@ static const gim_command COMMANDS[] = {
     {.name = "info", .flag = GIM_COMMAND_INFO, .run = gim_command_info,
      .operands = "", .min_operands = 0, .max_operands = 0,
      .summary = "Show the devices, limits and optional parts"},
+    {.name = "lsp", .flag = GIM_COMMAND_LSP, .run = gim_command_lsp,
+     .operands = "", .min_operands = 0, .max_operands = 0,
+     .summary = "Serve an editor, as a language server"},
 };
 /* clang-format on */
 

@@ -107,10 +107,12 @@ static const gim_cli_option OPTIONS[] = {
      .help = "Open no sound device, in or out"},
     {.name = "unsaved", .field = FLAG(unsaved), .commands = GIM_COMMAND_RUN,
      .help = "Take an editor's unsaved text from standard input"},
-    {.name = "include", .letter = 'I', .form = "DIR", .field = LIST(include), .commands = LOADING,
-     .help = "Look here for includes"},
+    {.name = "stdio", .field = FLAG(stdio), .commands = GIM_COMMAND_LSP,
+     .help = "Use standard input and output, as it does anyway"},
+    {.name = "include", .letter = 'I', .form = "DIR", .field = LIST(include),
+     .commands = LOADING | GIM_COMMAND_LSP, .help = "Look here for includes"},
     {.name = "define", .letter = 'D', .form = "NAME[=V]", .field = LIST(define),
-     .commands = LOADING, .help = "Define a macro"},
+     .commands = LOADING | GIM_COMMAND_LSP, .help = "Define a macro"},
     {.name = "pick", .form = "SHADER", .field = STRING(pick),
      .commands = LOADING | GIM_COMMAND_IMPORT,
      .help = "One of a JSON file's shaders, by id, name or number"},
@@ -134,8 +136,8 @@ static const gim_cli_option OPTIONS[] = {
      .commands = HEADLESS | GIM_COMMAND_RUN | GIM_COMMAND_CHECK,
      .help = "Give up after this long (for each test, 60)"},
     {.name = "json", .field = FLAG(json), .commands = EVERY_COMMAND, .help = "Print JSON"},
-    {.name = "help", .letter = 'h', .field = FLAG(help), .commands = EVERY_COMMAND,
-     .help = "Show this help"},
+    {.name = "help", .letter = 'h', .field = FLAG(help),
+     .commands = EVERY_COMMAND | GIM_COMMAND_LSP, .help = "Show this help"},
 };
 /* clang-format on */
 

@@ -2,8 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-
-enum { STANDARD_INPUT = 0, CHUNK_BYTES = 1 << 16 };
+#include "standard_input.h"
 
 struct gim_unsaved {
     uv_thread_t thread;
@@ -22,23 +21,6 @@ static void release_text(void *text) {
     g_ref_string_release(text);
 }
 
-/* Stores how many bytes it added, which is 0 at the end. It avoids stdio, because a thread that is
- * blocked there holds a lock that exit may wait for. */
-static bool read_chunk(GString *input, int *size, gim_error *err) {
-    char chunk[CHUNK_BYTES];
-    uv_buf_t buffer = uv_buf_init(chunk, sizeof chunk);
-    do {
-        uv_fs_t request;
-        *size = uv_fs_read(NULL, &request, STANDARD_INPUT, &buffer, 1, -1, NULL);
-        uv_fs_req_cleanup(&request);
-    } while (*size == UV_EINTR);
-    if (*size < 0)
-        return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot read standard input: %s",
-                        uv_strerror(*size));
-    g_string_append_len(input, chunk, *size);
-    return true;
-}
-
 /* Reads until `input` starts with a whole line, and stores its length with the newline. That is 0
  * at the end, where an unfinished line is dropped: its writer has gone. */
 static bool read_line(GString *input, size_t *length, gim_error *err) {
@@ -49,7 +31,7 @@ static bool read_line(GString *input, size_t *length, gim_error *err) {
             return gim_fail(err, GIM_CODE_LIMIT, "a line is over the size limit of %d MiB",
                             GIM_MAX_DATA_BYTES >> 20);
         int size;
-        if (!read_chunk(input, &size, err))
+        if (!gim_read_standard_input(input, &size, err))
             return false;
         if (size == 0)
             return true;
@@ -68,7 +50,7 @@ static json_t *parse_line(const char *line, size_t length, gim_error *err) {
         return gim_fail_null(err, GIM_CODE_ARGUMENT, "a line is not a JSON object");
     const char *path;
     json_t *text;
-    json_object_foreach(files, path, text) {
+    json_object_foreach (files, path, text) {
         if (!json_is_string(text) && !json_is_null(text))
             return gim_fail_null(err, GIM_CODE_ARGUMENT, "'%s' has neither a string nor null",
                                  path);
@@ -80,7 +62,7 @@ static void store_texts(gim_unsaved *unsaved, json_t *files) {
     uv_mutex_lock(&unsaved->lock);
     const char *path;
     json_t *text;
-    json_object_foreach(files, path, text) {
+    json_object_foreach (files, path, text) {
         g_autofree char *resolved = gim_file_resolve(path);
         if (json_is_null(text))
             g_hash_table_remove(unsaved->texts, resolved);

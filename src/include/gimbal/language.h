@@ -1,8 +1,8 @@
 /* libgimbal: what an editor asks about a shader's source. Needs no OpenGL.
  *
  * It works on half-typed code, and on a shader that did not load. A function that returns a list or
- * a description hands it over: release it with gim_result_free. A range's path is as in diagnostics,
- * so that of a file of the library is like "<gimbal/ray.glsl>". */
+ * a description hands it over: release it with gim_result_free. A range's path is as in
+ * diagnostics, so that of a file of the library is like "<gimbal/ray.glsl>". */
 #ifndef GIMBAL_LANGUAGE_H
 #define GIMBAL_LANGUAGE_H
 
@@ -22,7 +22,8 @@ GIM_API void gim_index_destroy(gim_index **index);
 /* Whether the shader was read from this file, under any of its names. */
 GIM_API bool gim_index_has_file(const gim_index *index, const char *path);
 
-/* Just before a character, counted as in gim_range. Past the end of a line or file means its end. */
+/* Just before a character, counted as in gim_range. Past the end of a line or file means its end.
+ */
 typedef struct {
     const char *path;
     int line, column;
@@ -107,7 +108,8 @@ GIM_API gim_reference_list *gim_index_definitions(gim_index *index, gim_position
  * Never NULL. */
 GIM_API gim_reference_list *gim_index_references(gim_index *index, gim_position at);
 /* The places to change, if the name can be changed to `new_name` without changing what the code
- * means. Otherwise it fails with the reason. A NULL `new_name` stands for one that is not in use. */
+ * means. Otherwise it fails with the reason, which is GIM_CODE_UNKNOWN_NAME for a name that the
+ * shader's files do not declare. A NULL `new_name` stands for one that is not in use. */
 GIM_API gim_reference_list *gim_index_rename(gim_index *index, gim_position at,
                                              const char *new_name, gim_error *err);
 

@@ -79,6 +79,9 @@ GIM_API bool gim_shader_is_loaded(const gim_shader *shader, gim_error *err);
 /* Compiles every pass as far as no driver is needed, and the tests of a *.test.glsl file. Each pass
  * that fails adds a diagnostic, and `err` gets the first. */
 GIM_API bool gim_shader_check(gim_shader *shader, gim_error *err);
+/* The same for an editor: it stops before making code for a driver, and leaves the cache alone. So
+ * it is quicker, and misses only code that cannot be translated. */
+GIM_API bool gim_shader_check_source(gim_shader *shader, gim_error *err);
 /* Adds an error for each thing that shadertoy.com would reject, and says whether there is none.
  * Passes that failed gim_shader_check are left out. */
 GIM_API bool gim_shader_check_portability(gim_shader *shader);

@@ -1,0 +1,15 @@
+app_sources += files(
+  'assist.c',
+  'colors.c',
+  'diagnostics.c',
+  'documents.c',
+  'library.c',
+  'lifecycle.c',
+  'navigation.c',
+  'places.c',
+  'server.c',
+  'shaders.c',
+  'symbols.c',
+  'transport.c',
+  'workspace.c',
+)
