@@ -1,4 +1,5 @@
 /* All that the language server asks of the engine, at the end of the text and inside it. */
+#include "gimbal/gimbal.h"
 #include "target.h"
 
 static void ask(gim_index *index, gim_position at) {
