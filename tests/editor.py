@@ -66,9 +66,9 @@ def framed(body):
 
 
 class Editor:
-    def __init__(self, *args, env=None):
+    def __init__(self, *args, env=None, program=GIMBAL):
         self.process = subprocess.Popen(
-            [GIMBAL, "lsp", *args],
+            [program, "lsp", *args],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

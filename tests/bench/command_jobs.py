@@ -1,11 +1,13 @@
 """The jobs that need no window. Each part is a function that yields its jobs."""
 import json
 import statistics
+import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from measuring import HEIGHT, WIDTH, Figure, Job
+from editor import Editor
+from measuring import HEIGHT, WIDTH, Figure, Job, milliseconds_since
 from suites import KINDS, suite
 from support import ROOT, img, picture, write
 
@@ -253,6 +255,52 @@ def growth(options):
         yield job(f"run {count:,} tests", "test", suite(count, 3))
 
 
+def with_functions(lines):
+    """A chain of functions, of ten lines each."""
+    text = "float f0(vec3 p) { return length(p) - 1.; }\n"
+    for n in range(1, lines // 10 + 1):
+        text += f"""// Step {n}.
+float f{n}(vec3 p) {{
+    vec3 q = abs(p) - vec3({n}.5, 1, 2);
+    float d = length(max(q, 0.)) + min(max(q.x, q.y), 0.);
+    for (int i = 0; i < 3; i++) {{
+        q.xz *= mat2(cos(iTime), sin(iTime), -sin(iTime), cos(iTime));
+        d += .1 * smoothstep(0., 1., dot(q, q));
+    }}
+    return min(d, f{n - 1}(p + q));
+}}
+"""
+    return text + img(f"o = vec4(f{lines // 10}(p.xyy));")
+
+
+def lsp(options):
+    source = with_functions(500)
+    path = write("typed.glsl", source)
+
+    def wait_for_diagnostics(editor, text, count):
+        start = time.perf_counter()
+        editor.open(path, text)
+        assert len(editor.diagnostics(path)) == count
+        return milliseconds_since(start)
+
+    def measure(build):
+        [checked] = command(["check", path], build, cold=True)
+        editor = Editor(env=build.cache_variables(cold=True), program=build.path)
+        editor.initialize()
+        opened = wait_for_diagnostics(editor, source, 0)
+        valid = wait_for_diagnostics(editor, source.replace(".1 *", ".2 *"), 0)
+        broken = wait_for_diagnostics(editor, source.replace("p.xyy", "pp.xyy"), 1)
+        editor.quit()
+        return [
+            Figure(checked.value, "ms", "cold check"),
+            Figure(opened, "ms", "first diagnostics of a new server"),
+            Figure(valid, "ms", "diagnostics after a valid edit"),
+            Figure(broken, "ms", "diagnostics after a slip"),
+        ]
+
+    yield Job("500 lines", measure)
+
+
 def api(options):
     def measure(build):
         output = build.run([build.folder / "tests/bench-api", options.shader], cold=True)
@@ -262,4 +310,4 @@ def api(options):
     yield Job("C API", measure)
 
 
-PARTS = [frame, corpus, start, export, formats, memory, test, commands, growth, api]
+PARTS = [frame, corpus, start, export, formats, memory, test, commands, growth, lsp, api]

@@ -1,16 +1,15 @@
 /* Runs a fuzz target on the prefixes of each file, as if it were being typed. With --words, a
- * prefix does not end inside a word or a run of spaces. */
+ * prefix ends only after a whole word or a mark of punctuation. */
 #include <stdio.h>
 
 #include "base/file.h"
 #include "target.h"
 
-static bool splits_word(const char *text, size_t length) {
-    char before = text[length - 1];
-    char after = text[length];
-    if (before == ' ' || before == '\t')
-        return after == before;
-    return g_ascii_isalnum(before) && g_ascii_isalnum(after);
+static bool ends_word(const char *text, size_t length) {
+    char last = text[length - 1];
+    if (g_ascii_isalnum(last))
+        return !g_ascii_isalnum(text[length]);
+    return !g_ascii_isspace(last);
 }
 
 int main(int argc, char **argv) {
@@ -24,7 +23,7 @@ int main(int argc, char **argv) {
         size_t size;
         const char *text = g_bytes_get_data(bytes, &size);
         for (size_t length = 1; length <= size; length++) {
-            if (by_words && splits_word(text, length))
+            if (by_words && !ends_word(text, length))
                 continue;
             LLVMFuzzerTestOneInput((const uint8_t *)text, length);
             total++;
