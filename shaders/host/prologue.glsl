@@ -4,6 +4,11 @@
 // Always 0, which the compiler cannot know.
 uniform int gim_zero;
 
+#ifdef GIM_MAX_NUMBERS
+// The bits of the user's constants, in the adjustable variant.
+uniform uvec4 gim_numbers[GIM_MAX_NUMBERS / 4];
+#endif
+
 #ifdef GIM_VERTEX
 
 in vec3 iPosition;

@@ -152,6 +152,8 @@ static void set_up_instruments(builder *b) {
 /* Switches on only the parts of the host's GLSL that this stage needs, since each costs time. */
 static void choose_helpers(builder *b) {
     set_up_instruments(b);
+    if (b->variant->is_adjustable)
+        DEFINE(b->defines, "GIM_MAX_NUMBERS=%d", GIM_MAX_NUMBERS);
     if (b->dialect.vertex) {
         DEFINE(b->defines, "GIM_VERTEX");
         return;
@@ -259,7 +261,8 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
                  .defines = defines,
                  .dialect = {.desktop = unit->desktop,
                              .vertex = stage == &assembly->vertex,
-                             .has_varyings = has_vertex_stage(assembly->pass, variant)},
+                             .has_varyings = has_vertex_stage(assembly->pass, variant),
+                             .numbers = assembly->numbers},
                  .tokens = stage->tokens,
                  .instruments = stage->instruments};
     if (!choose_entry(&b, err))
@@ -287,11 +290,26 @@ static unsigned find_named_channels(const gim_unit *unit) {
     return channels;
 }
 
+/* A constant is written in place of its first token, and its others leave empty lines. Without
+ * those, "-1." gives the key that "1." does. A translation that is shared so may place a loop a few
+ * tokens from where it is. */
+static void add_text_without_empty_lines(GChecksum *sum, const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, "\n") + 1;
+        if (length > 1)
+            g_checksum_update(sum, (const guchar *)text, (gssize)length);
+        text += length;
+    }
+}
+
 /* The qualifiers of uniforms hold their bindings, which the text lacks. */
-static void add_stage_to_key(GChecksum *sum, const gim_assembled_stage *stage) {
+static void add_stage_to_key(GChecksum *sum, const gim_assembled_stage *stage, bool is_adjustable) {
     GIM_EACH_POINTER (gim_instrument, instrument, stage->instruments)
         g_checksum_update(sum, (const guchar *)instrument->name, -1);
-    g_checksum_update(sum, (const guchar *)stage->text->str, -1);
+    if (is_adjustable)
+        add_text_without_empty_lines(sum, stage->text->str);
+    else
+        g_checksum_update(sum, (const guchar *)stage->text->str, -1);
     GIM_EACH_POINTER (gim_declaration, d, stage->uniforms)
         for (int at = d->first; at < d->type; at++)
             g_checksum_update(sum, (const guchar *)gim_stage_token(stage, at)->text, -1);
@@ -307,9 +325,9 @@ static char *make_key(const gim_assembly *assembly) {
     g_checksum_update(sum, (const guchar *)&variant->target, sizeof variant->target);
     g_checksum_update(sum, (const guchar *)&variant->tuning, sizeof variant->tuning);
     g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
-    add_stage_to_key(sum, &assembly->fragment);
+    add_stage_to_key(sum, &assembly->fragment, variant->is_adjustable);
     if (assembly->vertex.text)
-        add_stage_to_key(sum, &assembly->vertex);
+        add_stage_to_key(sum, &assembly->vertex, variant->is_adjustable);
     return g_strdup(g_checksum_get_string(sum));
 }
 
@@ -320,6 +338,8 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
     assembly->variant = *variant;
     assembly->variant.unit = NULL;
     assembly->variant.entry = NULL;
+    if (variant->is_adjustable)
+        assembly->numbers = GIM_ARRAY(uint32_t);
     memcpy(assembly->instrument_options.watched, variant->watched, sizeof variant->watched);
     const gim_unit *fragment = variant->unit ? variant->unit : pass->fragment;
     if (!build_stage(assembly, variant, fragment, &assembly->fragment, err))
@@ -349,6 +369,7 @@ void gim_assembly_free(gim_assembly *assembly) {
     clear_stage(&assembly->fragment);
     clear_stage(&assembly->vertex);
     gim_store_free(assembly->store);
+    g_clear_pointer(&assembly->numbers, g_array_unref);
     g_free(assembly->key);
     g_free(assembly);
 }

@@ -14,6 +14,7 @@ typedef struct {
     gim_target target;
     gim_tuning tuning;
     bool guard;           /* end loops that run too long */
+    bool is_adjustable;   /* read the user's constants from a uniform */
     const gim_unit *unit; /* instead of the pass's own fragment stage */
     const char *entry;    /* GLSL that defines gim_entry(), to run instead of the pass's entry */
     int watched[GIM_MAX_WATCHED]; /* traced operations for the records to hold, up to a 0 */
@@ -35,6 +36,7 @@ typedef struct {
     gim_assembled_stage fragment, vertex; /* the second is all NULL for a full-screen pass */
     gim_instrument_options instrument_options;
     unsigned named_channels; /* a bit for each that the code names, as iChannelN or u_texN */
+    GArray *numbers;         /* uint32_t: that uniform's value; NULL unless it is adjustable */
     char *key;               /* equal keys give equal translations */
 } gim_assembly;
 

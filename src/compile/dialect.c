@@ -76,16 +76,18 @@ static bool starts_at_zero(const gim_declaration *declaration) {
  * an initialiser or an assignment, a copy can be written for every type and in a loop's header. */
 static void mark_zero(gim_rewrite *rewrite, const gim_declaration *variable) {
     const char *name = rewrite->text[variable->name];
+    /* Unlike its position, its index is the same after a sign is typed further up. */
+    int index = (int)(variable - &g_array_index(rewrite->outline->declarations, gim_declaration, 0));
     const char *dimensions = gim_rewrite_span(rewrite, variable->name + 1, variable->value);
     if (variable->kind == GIM_PARAMETER) {
         /* The function's "{" becomes "{ TYPE marker = name;". */
         const char *type = gim_rewrite_span(rewrite, variable->type, variable->type_end);
         gim_rewrite_set(rewrite, variable->body, "%s %s " GIM_ZERO_MARKER "%d %s = %s;",
-                        rewrite->text[variable->body], type, variable->name, dimensions, name);
+                        rewrite->text[variable->body], type, index, dimensions, name);
     } else if (gim_declaration_is_terminated(rewrite->outline, variable)) {
         /* "TYPE name;" becomes "TYPE name, marker = name;". */
         gim_rewrite_set(rewrite, variable->end, ", " GIM_ZERO_MARKER "%d %s = %s %s",
-                        variable->name, dimensions, name, rewrite->text[variable->end]);
+                        index, dimensions, name, rewrite->text[variable->end]);
     }
 }
 

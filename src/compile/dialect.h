@@ -15,6 +15,11 @@
 /* A uniform's default is assigned to a global that has this prefix before the uniform's name. */
 #define GIM_DEFAULT_PREFIX "gim_default_"
 
+/* The array of uvec4 from which the adjustable variant reads its constants, and how many of them
+ * it holds. That leaves a quarter of the 4,096 components that drivers commonly allow. */
+#define GIM_NUMBERS_UNIFORM "gim_numbers"
+enum { GIM_MAX_NUMBERS = 3072 };
+
 /* The assertion functions, as a set for gim_one_of. */
 #define GIM_ASSERTIONS "expect expect_eq expect_near"
 
@@ -25,6 +30,7 @@ typedef struct {
     bool prints;       /* gim_print records; otherwise it only evaluates its argument */
     bool asserts;      /* the host supplies the GIM_ASSERTIONS */
     bool evaluates;    /* the host prints an expression, and the user's prints record nothing */
+    GArray *numbers;   /* uint32_t: receives the adjustable variant's constants; otherwise NULL */
 } gim_dialect;
 
 /* Returns the text, with its #version line. Appends the gim_declaration of each uniform to

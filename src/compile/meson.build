@@ -3,6 +3,7 @@ engine_sources += files(
   'build.c',
   'cache.c',
   'cached_translation.c',
+  'constants/adjustable.c',
   'constants/calls.c',
   'constants/componentwise.c',
   'constants/constant.c',

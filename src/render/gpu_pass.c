@@ -57,6 +57,24 @@ bool gim_gpu_pass_build(gim_gpu_pass *gpu_pass, const gim_variant *variant,
     return false;
 }
 
+bool gim_gpu_pass_reuse(gim_gpu_pass *gpu_pass, const gim_variant *variant, gim_build *build,
+                        gim_error *err) {
+    gim_gpu *gpu = gpu_pass->scene->gpu;
+    gim_variant wanted = gim_variant_for_driver(variant, &gpu->quirks);
+    g_auto(gim_translated_pass) ready = {.assembly = gim_assemble(gpu_pass->pass, &wanted, err)};
+    if (!ready.assembly)
+        return false;
+    if (!g_hash_table_contains(gpu->programs, ready.assembly->key))
+        return gim_fail(err, GIM_CODE_ARGUMENT, "the pass '%s' needs a compile",
+                        gpu_pass->pass->name);
+    if (!gim_gpu_pass_build(gpu_pass, variant, &ready, build, err))
+        return false;
+    /* Other numbers can make its loops far longer. */
+    if (build->program->translation->may_run_long)
+        gim_draw_cost_forget(&build->program->cost);
+    return true;
+}
+
 const gim_build *gim_gpu_pass_use_instrument(gim_gpu_pass *gpu_pass,
                                              const gim_instrument *instrument,
                                              const gim_playback *playback, gim_error *err) {
@@ -101,6 +119,8 @@ static bool use(gim_gpu_pass *gpu_pass, gim_program *program, const gim_playback
     }
     program->gpu->policy = *gpu_pass->scene->policy;
     gim_write_uniforms(program, &frame, summary);
+    if (program == gpu_pass->build.program && gpu_pass->build.assembly->numbers)
+        gim_program_write_numbers(program, gpu_pass->build.assembly);
     gim_bindings_bind(gpu_pass, program, summary);
     return true;
 }

@@ -67,6 +67,9 @@ static inline bool gim_gpu_pass_has_history(const gim_gpu_pass *gpu_pass) {
  * left as zero. */
 bool gim_gpu_pass_build(gim_gpu_pass *gpu_pass, const gim_variant *variant,
                         gim_translated_pass *ready, gim_build *build, gim_error *err);
+/* The same, but fails if the context does not have that program already. */
+bool gim_gpu_pass_reuse(gim_gpu_pass *gpu_pass, const gim_variant *variant, gim_build *build,
+                        gim_error *err);
 /* The pass with that instrument, made current as by gim_gpu_pass_use. */
 const gim_build *gim_gpu_pass_use_instrument(gim_gpu_pass *gpu_pass,
                                              const gim_instrument *instrument,

@@ -1,6 +1,7 @@
 #include "render/program.h"
 
 #include "base/embedded.h"
+#include "compile/dialect.h"
 #include "render/loop_reports.h"
 
 /* Takes the translation. */
@@ -217,6 +218,17 @@ void gim_program_write(const gim_program *program, const gim_uniform *uniform,
         uints[type.rows - 1](location, count, &words->bits);
     else
         ints[type.rows - 1](location, count, &words->integer);
+}
+
+void gim_program_write_numbers(const gim_program *program, const gim_assembly *assembly) {
+    const gim_uniform *uniform = g_hash_table_lookup(program->private_by_name, GIM_NUMBERS_UNIFORM);
+    if (!gim_program_uses(program, uniform))
+        return;
+    const GArray *numbers = assembly->numbers;
+    size_t vectors = (numbers->len + 3) / 4;
+    g_autofree GLuint *padded = g_new0(GLuint, 4 * vectors);
+    memcpy(padded, numbers->data, numbers->len * sizeof *padded);
+    glUniform4uiv(program->locations[index_of(program, uniform)], (GLsizei)vectors, padded);
 }
 
 static void read_words(const gim_program *program, GLint location, gim_scalar scalar, word *words) {

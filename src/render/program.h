@@ -49,6 +49,8 @@ int gim_program_unit(const gim_program *program, const gim_uniform *uniform);
 void gim_program_write(const gim_program *program, const gim_uniform *uniform,
                        const double *values);
 void gim_program_read(const gim_program *program, const gim_uniform *uniform, double *values);
+/* Gives an adjustable program the constants of an assembly that has its key. */
+void gim_program_write_numbers(const gim_program *program, const gim_assembly *assembly);
 /* By name, if the program has it. A name that starts with "gim_" means the host's own. */
 void gim_program_set(const gim_program *program, const char *name, const double *values);
 #define GIM_SET(program, name, ...) gim_program_set(program, name, (double[16]){__VA_ARGS__})

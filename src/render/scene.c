@@ -1,8 +1,9 @@
 #include "render/scene.h"
 
 gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass) {
-    return desc->image_variant && pass->kind == GIM_PASS_IMAGE ? *desc->image_variant
-                                                               : (gim_variant){0};
+    if (desc->image_variant && pass->kind == GIM_PASS_IMAGE)
+        return *desc->image_variant;
+    return (gim_variant){.is_adjustable = desc->is_adjustable};
 }
 
 gim_variant gim_variant_for_driver(const gim_variant *variant, const gim_quirks *quirks) {
@@ -88,8 +89,11 @@ static bool build_pass(gim_gpu_pass *gpu_pass, const gim_scene_desc *desc, gim_e
             bind_texture(gpu_pass, texture);
     find_readers(gpu_pass);
     gim_variant variant = gim_scene_variant(desc, pass);
-    if (!gim_gpu_pass_build(gpu_pass, &variant, desc->ready ? &desc->ready[pass->index] : NULL,
-                            &gpu_pass->build, err))
+    gim_translated_pass *ready = desc->ready ? &desc->ready[pass->index] : NULL;
+    bool is_built = desc->only_reuses
+                        ? gim_gpu_pass_reuse(gpu_pass, &variant, &gpu_pass->build, err)
+                        : gim_gpu_pass_build(gpu_pass, &variant, ready, &gpu_pass->build, err);
+    if (!is_built)
         return false;
     gpu_pass->keeps_picture = pass->kind == GIM_PASS_IMAGE && !desc->image_variant &&
                               !pass->vertex && gim_gpu_pass_translation(gpu_pass)->discards;

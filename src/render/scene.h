@@ -12,6 +12,8 @@ typedef struct {
     /* If not NULL, the Image pass is built so, and the caller draws it. Used only by the call. */
     const gim_variant *image_variant;
     gim_translated_pass *ready; /* by pass, or NULL; the scene takes those that suit its driver */
+    bool is_adjustable;
+    bool only_reuses; /* fail if a program is not in the context already */
 } gim_scene_desc;
 
 struct gim_scene {

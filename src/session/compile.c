@@ -64,7 +64,9 @@ static gim_scene *build_scene(gim_shader *shader, const gim_variant *image_varia
                            .notes = shader->diagnostics,
                            .textures = shader->textures,
                            .image_variant = image_variant,
-                           .ready = ready};
+                           .ready = ready,
+                           .is_adjustable = shader->is_adjustable,
+                           .only_reuses = shader->only_reuses};
     bool is_deferred = shader->context && !shader->context->gpu;
     gim_gpu *gpu = is_deferred ? open_while_translating(shader, &desc, err)
                                : gim_context_use(shader->context, err);

@@ -40,9 +40,9 @@ bool gim_shader_warm_up(gim_shader *shader, void (*timing)(void *self, bool is_t
     if (!gim_shader_compile(shader, err))
         return false;
     gim_session_forget_frame(shader);
-    /* Tuning has drawn these programs, and the plain ones that they match have been tried. */
-    bool checks_loops =
-        shader->options.guard_loops && !shader->options.allow_cut_loops && !shader->is_tuned;
+    /* Tuned and adjustable programs follow plain ones, which have been tried. */
+    bool is_plain = !shader->is_tuned && !shader->is_adjustable;
+    bool checks_loops = shader->options.guard_loops && !shader->options.allow_cut_loops && is_plain;
     gim_warm_up_desc desc = {.checks_loops = checks_loops, .timing = timing, .self = self};
     gim_error problem;
     return gim_scene_warm_up(shader->scene, shader->playback, &desc, &problem) ||

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'adjustable.c',
   'check.c',
   'compile.c',
   'context.c',

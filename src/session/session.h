@@ -24,6 +24,8 @@ struct gim_shader {
     gim_shader_options options; /* without its provider, settings and playback */
     gim_settings *settings;     /* that it was opened with */
     bool optimizes;
+    bool is_adjustable;        /* its passes read their constants from a uniform */
+    bool only_reuses;          /* it never compiles, but takes the context's programs */
     bool tolerates_parameters; /* its playback came from another shader */
 
     gim_draw_policy policy;

@@ -84,8 +84,9 @@ static gim_outcome call_builtin(const gim_folder *folder, int call, const gim_op
 }
 
 /* GLSL needs the texel offset or the component that these take to be a constant expression. */
-static bool needs_constant_argument(const char *builtin) {
-    if (!g_str_has_prefix(builtin, "tex"))
+static bool needs_constant_argument(const gim_folder *folder, int call) {
+    const char *builtin = folder->outline->tokens[call].text;
+    if (folder->rewrite->meanings[call] || !g_str_has_prefix(builtin, "tex"))
         return false;
     return g_str_has_suffix(builtin, "Offset") || g_str_has_prefix(builtin, "textureGather");
 }
@@ -95,7 +96,7 @@ static bool needs_constant_argument(const char *builtin) {
 static bool has_opaque_arguments(const gim_folder *folder, int call) {
     const gim_rewrite *rewrite = folder->rewrite;
     const gim_token *name = &folder->outline->tokens[call];
-    if (!rewrite->meanings[call] && needs_constant_argument(name->text))
+    if (needs_constant_argument(folder, call))
         return false;
     if (folder->opaque || gim_rewrite_is_assertion(rewrite, call))
         return true;
@@ -107,7 +108,9 @@ gim_operand gim_fold_call(gim_folder *folder) {
     int call = folder->at;
     folder->at++;
     bool was_opaque = folder->opaque;
+    bool needed_constant = folder->needs_constant;
     folder->opaque = has_opaque_arguments(folder, call);
+    folder->needs_constant |= needs_constant_argument(folder, call);
     g_autoptr(GArray) list = gim_fold_list(folder, folder->opaque);
     const gim_operand *arguments = (const gim_operand *)(void *)list->data;
     int count = (int)list->len;
@@ -120,6 +123,7 @@ gim_operand gim_fold_call(gim_folder *folder) {
     gim_operand result =
         gim_fold_finish_arithmetic(folder, call, outcome, &value, arguments, count);
     folder->opaque = was_opaque;
+    folder->needs_constant = needed_constant;
 
     bool may_call_user_function = !result.constant && folder->rewrite->meanings[call];
     if (may_call_user_function || !is_foldable)

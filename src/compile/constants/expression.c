@@ -70,7 +70,10 @@ static gim_operand read_subscript(gim_folder *folder) {
     const gim_value *value = gim_operand_value(&subscript);
     if (!value)
         return subscript;
+    bool needed_constant = folder->needs_constant;
+    folder->needs_constant = true;
     gim_fold_write(folder, &subscript, false);
+    folder->needs_constant = needed_constant;
     folder->sizes[open] = (int)CLAMP(value->data[0], 0, INT32_MAX);
     for (int at = subscript.first; at < subscript.end; at++)
         folder->unfolded[at] = folder->rewrite->text[at];
@@ -231,6 +234,8 @@ static gim_operand read_binary(gim_folder *folder, int min_precedence) {
             return left;
         folder->at++;
         gim_operand right = read_binary(folder, binary->precedence + 1);
+        if (binary->op == GIM_OP_SUBTRACT && !left.constant)
+            gim_fold_add_negation(folder, &right);
         gim_value result;
         gim_outcome outcome = apply_binary(binary->op, &left, &right, &result);
         gim_operand operands[] = {left, right};

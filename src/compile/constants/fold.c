@@ -1,10 +1,23 @@
 /* Finds a stage's expressions among its statements and declarations, and folds their constants. */
 #include "compile/constants/folder.h"
 
-static gim_operand fold_whole_expression(gim_folder *folder) {
+/* An array with a longer initialiser is a table of data. If that were adjustable, every pixel would
+ * copy it. */
+enum { MAX_ADJUSTABLE_ARRAY_TOKENS = 300 };
+
+static gim_operand fold_whole_expression(gim_folder *folder, bool needs_constant) {
+    folder->needs_constant = needs_constant;
     gim_operand expression = gim_fold_expression(folder);
     gim_fold_write(folder, &expression, folder->opaque);
+    folder->needs_constant = false;
     return expression;
+}
+
+static bool needs_constant_initialiser(const gim_declaration *variable) {
+    if (variable->qualifiers & GIM_UNIFORM)
+        return true;
+    return gim_declaration_is_array(variable) &&
+           variable->end - variable->value > MAX_ADJUSTABLE_ARRAY_TOKENS;
 }
 
 /* The length of a variable whose sizes have been read. It is 0 if unknown, or not an array. */
@@ -25,10 +38,11 @@ static void fold_variable(gim_folder *folder, const gim_declaration *variable) {
     folder->at = variable->name + 1;
     gim_fold_dimensions(folder);
     bool has_initialiser = gim_declaration_has_initialiser(variable);
+    bool needs_constant = needs_constant_initialiser(variable);
     gim_operand initialiser = {0};
     if (has_initialiser) {
         folder->at = variable->value + 1;
-        initialiser = fold_whole_expression(folder);
+        initialiser = fold_whole_expression(folder, needs_constant);
     }
     folder->at = MAX(folder->at, variable->end);
 
@@ -40,7 +54,8 @@ static void fold_variable(gim_folder *folder, const gim_declaration *variable) {
     if (is_const && initialiser.constant)
         use->constant = gim_constant_assign(&folder->pool, initialiser.constant, variable);
     /* Desktop drivers accept a const whose initialiser varies. glslang needs a variable. */
-    if (is_const && initialiser.varies)
+    bool is_adjustable = !needs_constant && gim_fold_is_adjustable_at(folder, variable->name);
+    if (is_const && (initialiser.varies || is_adjustable))
         gim_rewrite_blank(folder->rewrite, variable->first, variable->type);
 }
 
@@ -68,7 +83,7 @@ static void fold_next(gim_folder *folder) {
     } else if (gim_outline_is_control_keyword(outline, first)) {
         folder->at += 2; /* the keyword and its '(' */
     } else if (!precedes_expression(folder, first)) {
-        fold_whole_expression(folder);
+        fold_whole_expression(folder, gim_outline_is(outline, first - 1, "case"));
     }
     folder->at = MAX(folder->at, first + 1);
 }

@@ -27,6 +27,7 @@ typedef struct {
     const char **unfolded;  /* by token: its text with only subscripts folded */
     int at;                 /* the next token */
     bool opaque;            /* constants are written so that the driver cannot fold them further */
+    bool needs_constant;    /* they stay constant even in the adjustable variant */
 } gim_folder;
 
 /* The value of an operand that is a constant scalar, vector or matrix; otherwise NULL. */
@@ -86,3 +87,13 @@ gim_operand gim_fold_constructor(gim_folder *folder);
 gim_operand gim_fold_call(gim_folder *folder);
 /* Finishes "array.length()", all of which has been read. */
 gim_operand gim_fold_length(gim_folder *folder, const gim_operand *array);
+
+/* adjustable.c. In any other variant these change nothing, and give false or NULL. */
+
+/* Whether a constant that starts at the token may be read from the uniform. */
+bool gim_fold_is_adjustable_at(const gim_folder *folder, int at);
+/* Adds the operand's value to the dialect's numbers, and returns the GLSL that reads it, to be
+ * released with g_free. NULL if the operand must stay as it is. */
+char *gim_fold_adjustable_text(gim_folder *folder, const gim_operand *operand);
+/* Turns "x - c" into "x + -c", so that a change of that sign is a change of number. */
+void gim_fold_add_negation(gim_folder *folder, gim_operand *subtrahend);

@@ -8,11 +8,14 @@ static bool is_number_literal(const gim_outline *outline, const gim_operand *ope
 
 void gim_fold_write(gim_folder *folder, const gim_operand *operand, bool opaque) {
     const gim_value *value = gim_operand_value(operand);
-    if (!value || (!opaque && is_number_literal(folder->outline, operand)))
+    if (!value)
         return;
+    g_autofree char *text = gim_fold_adjustable_text(folder, operand);
+    if (!text && !opaque && is_number_literal(folder->outline, operand))
+        return;
+    if (!text)
+        text = gim_constant_text(value, opaque ? operand->first : 0);
     gim_rewrite *rewrite = folder->rewrite;
-    int salt = opaque ? operand->first : 0;
-    g_autofree char *text = gim_constant_text(value, salt);
     gim_rewrite_blank(rewrite, operand->first, operand->end);
     rewrite->text[operand->first] = gim_store_intern(rewrite->strings, text);
 }

@@ -55,6 +55,19 @@ GIM_API gim_shader *gim_shader_clone(const gim_shader *shader, gim_context *cont
 GIM_API bool gim_shader_warm_up(gim_shader *shader, void (*timing)(void *self, bool is_timing),
                                 void *self, gim_error *err);
 
+/* An adjustable clone reads the numbers in its code from a uniform. Its frames are slower, and may
+ * differ a little from the exact ones. It is never tuned, and its own clones are exact. While it is
+ * compiled and warmed up, its context can draw any edit of those numbers with no compile. */
+GIM_API gim_shader *gim_shader_clone_adjustable(const gim_shader *shader, gim_context *context,
+                                                const gim_playback *playback);
+/* Whether both are loaded, and their code differs, but only in numbers and their signs. It is
+ * quick, and safe while other threads use them. */
+GIM_API bool gim_shader_differs_only_in_numbers(const gim_shader *a, const gim_shader *b);
+/* An adjustable clone that is ready to draw, with programs that `context` already has. NULL if it
+ * would need a compile, as when a number that must be constant has changed, or a number's type. */
+GIM_API gim_shader *gim_shader_adjust(const gim_shader *shader, gim_context *context,
+                                      const gim_playback *playback, gim_error *err);
+
 typedef enum {
     /* The files were saved. The playback stays, and so do buffers of the same name. A parameter
      * whose default was edited goes back to it, and likewise the camera. If `old` was never

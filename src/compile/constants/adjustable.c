@@ -1,0 +1,62 @@
+/* The adjustable variant reads its constants from a uniform, so that one program serves every
+ * version of a pass that differs only in their values.
+ *
+ * This comes after folding. So "-0.5" and "2. * PI" are each one number, a const variable's uses
+ * have its value, and every value is the one that the exact program has. */
+#include "compile/constants/folder.h"
+
+bool gim_fold_is_adjustable_at(const gim_folder *folder, int at) {
+    if (!folder->rewrite->dialect->numbers || folder->needs_constant)
+        return false;
+    gim_source_kind kind = folder->outline->tokens[at].source->kind;
+    return kind == GIM_SOURCE_FILE || kind == GIM_SOURCE_JSON;
+}
+
+/* A bool stays constant, because it switches whole branches off. */
+static bool is_adjustable(const gim_folder *folder, const gim_operand *operand) {
+    const gim_value *value = gim_operand_value(operand);
+    if (!value || value->scalar == GIM_BOOL || !gim_fold_is_adjustable_at(folder, operand->first))
+        return false;
+    return folder->rewrite->dialect->numbers->len + gim_value_size(value) <= GIM_MAX_NUMBERS;
+}
+
+static uint32_t bits_of(gim_scalar scalar, double number) {
+    if (scalar != GIM_FLOAT)
+        return (uint32_t)(int64_t)number;
+    float real = (float)number;
+    uint32_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+char *gim_fold_adjustable_text(gim_folder *folder, const gim_operand *operand) {
+    if (!is_adjustable(folder, operand))
+        return NULL;
+    const gim_value *value = gim_operand_value(operand);
+    GArray *numbers = folder->rewrite->dialect->numbers;
+    g_autofree char *type = gim_type_name(gim_value_type(value));
+    const char *conversion = value->scalar == GIM_FLOAT ? "uintBitsToFloat" : "";
+    GString *text = g_string_new(type);
+    for (int i = 0; i < gim_value_size(value); i++) {
+        g_string_append_printf(text, "%s%s(" GIM_NUMBERS_UNIFORM "[%u].%c)", i == 0 ? "(" : ",",
+                               conversion, numbers->len / 4, "xyzw"[numbers->len % 4]);
+        uint32_t bits = bits_of(value->scalar, value->data[i]);
+        g_array_append_val(numbers, bits);
+    }
+    g_string_append_c(text, ')');
+    return g_string_free(text, false);
+}
+
+void gim_fold_add_negation(gim_folder *folder, gim_operand *subtrahend) {
+    if (!is_adjustable(folder, subtrahend))
+        return;
+    const gim_value *value = gim_operand_value(subtrahend);
+    /* A negated uint would be wrong once it was converted to a float. */
+    if (value->scalar == GIM_UINT)
+        return;
+    gim_value negated;
+    if (gim_apply_unary(GIM_OP_NEGATE, value, &negated) != GIM_COMPUTED)
+        return;
+    folder->rewrite->text[subtrahend->first - 1] = "+";
+    subtrahend->constant = gim_constant_basic(&folder->pool, &negated);
+}
