@@ -47,7 +47,7 @@ foreach suite, names : {
   'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'advice', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
           'packages', 'known_failures', 'devices', 'gpu', 'lsp', 'lsp_protocol'],
-  'window': ['reload', 'input', 'overlay', 'desktop', 'slow_and_reset'],
+  'window': ['reload', 'numbers', 'input', 'overlay', 'desktop', 'slow_and_reset'],
 }
   foreach name : names
     test(name, pytest,
@@ -59,6 +59,7 @@ endforeach
 test('uniforms-page', find_program(meson.project_source_root() / 'scripts/uniforms.py'),
      args: [gimbal, '--check'], env: test_env, suite: 'cli')
 
+executable('bench-adjustable', 'bench/adjustable.c', dependencies: gimbal_dep)
 executable('bench-api', 'bench/api.c', dependencies: gimbal_dep)
 executable('bench-passes', 'bench/passes.c', dependencies: gimbal_dep)
 

@@ -77,7 +77,8 @@ static bool starts_at_zero(const gim_declaration *declaration) {
 static void mark_zero(gim_rewrite *rewrite, const gim_declaration *variable) {
     const char *name = rewrite->text[variable->name];
     /* Unlike its position, its index is the same after a sign is typed further up. */
-    int index = (int)(variable - &g_array_index(rewrite->outline->declarations, gim_declaration, 0));
+    int index =
+        (int)(variable - &g_array_index(rewrite->outline->declarations, gim_declaration, 0));
     const char *dimensions = gim_rewrite_span(rewrite, variable->name + 1, variable->value);
     if (variable->kind == GIM_PARAMETER) {
         /* The function's "{" becomes "{ TYPE marker = name;". */
@@ -86,8 +87,8 @@ static void mark_zero(gim_rewrite *rewrite, const gim_declaration *variable) {
                         rewrite->text[variable->body], type, index, dimensions, name);
     } else if (gim_declaration_is_terminated(rewrite->outline, variable)) {
         /* "TYPE name;" becomes "TYPE name, marker = name;". */
-        gim_rewrite_set(rewrite, variable->end, ", " GIM_ZERO_MARKER "%d %s = %s %s",
-                        index, dimensions, name, rewrite->text[variable->end]);
+        gim_rewrite_set(rewrite, variable->end, ", " GIM_ZERO_MARKER "%d %s = %s %s", index,
+                        dimensions, name, rewrite->text[variable->end]);
     }
 }
 

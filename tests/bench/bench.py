@@ -17,12 +17,13 @@ TESTS = Path(__file__).resolve().parent.parent
 sys.path[1:1] = [str(TESTS), str(TESTS / "window")]
 
 import command_jobs
+import edit_jobs
 import window_jobs
 from measuring import Build, Program
 from screen import private_display
 from support import BUILD, ROOT
 
-PARTS = {part.__name__: part for part in command_jobs.PARTS + window_jobs.PARTS}
+PARTS = {part.__name__: part for part in command_jobs.PARTS + window_jobs.PARTS + edit_jobs.PARTS}
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 
 # A short job is repeated until each program has spent about this long on it, up to MAX_REPEATS.
@@ -164,7 +165,7 @@ def parse_options():
     option("--repeats", type=int, metavar="N", help="run each job exactly this many times")
     option("--update", action="store_true", help="write the figures into the manual and README")
     option("--shader", type=path, help="a single-file ray marcher; by default, gimbal's template")
-    option("--corpus", type=path, help="a folder of shaders to time the speed passes on")
+    option("--corpus", type=path, help="a folder of shaders, for the parts that take one")
     option("--plain-host", type=path, help="takes SHADER WIDTH HEIGHT FIRST FRAMES [PNG_PREFIX]")
     option("--glsl-viewer", type=path, help="glslViewer")
     options = parser.parse_args()

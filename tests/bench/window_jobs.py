@@ -18,8 +18,10 @@ SALTS = itertools.count(1)
 
 
 def salted(source):
-    """Replaces SALT with a number never used before, so that no cache holds the shader."""
-    return source.replace("SALT", f"{next(SALTS)}e-9")
+    """Replaces SALT with a number never used before, so that no cache holds the shader. A new name
+    makes that a change of code too."""
+    salt = next(SALTS)
+    return source.replace("SALT", f"{salt}e-9") + f"\nconst int salt{salt} = 0;\n"
 
 
 @contextlib.contextmanager

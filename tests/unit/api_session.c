@@ -224,6 +224,126 @@ static void an_edit_inherits_the_buffers_and_the_parameters(void **state) {
     gim_shader_destroy(&edited);
 }
 
+static gim_shader *adjust_to(gim_context *context, const char *source) {
+    gim_shader *edited = open_source(context, source);
+    gim_playback *playback = gim_shader_copy_playback(edited);
+    gim_shader *adjusted = gim_shader_adjust(edited, context, playback, NULL);
+    gim_playback_destroy(&playback);
+    gim_shader_destroy(&edited);
+    return adjusted;
+}
+
+static gim_shader *compile_adjustable(gim_context *context, const char *source) {
+    gim_shader *first = open_source(context, source);
+    gim_shader *adjustable = gim_shader_clone_adjustable(first, context, NULL);
+    gim_shader_destroy(&first);
+    assert_true(gim_shader_compile(adjustable, NULL));
+    return adjustable;
+}
+
+typedef struct {
+    const char *source; /* with a %s for the number */
+    const char *before, *after;
+    double red; /* after the edit */
+} number_edit;
+
+static const number_edit ADJUSTABLE_EDITS[] = {
+    {.source = IMAGE("float z; o.x = z + %s;"), .before = "1.", .after = "-2.5", .red = -2.5},
+    {.source = IMAGE("o.x = iResolution.x %s;"), .before = "+ 1", .after = "- 3", .red = 1},
+    {.source = IMAGE("o.x = iResolution.x - %s;"), .before = "1u", .after = "3u", .red = 1},
+    {.source = "#define K %s\n" IMAGE("o.x = K * K;"), .before = "2.", .after = "3.", .red = 9},
+    {.source = "const float a = %s, b = a * 2.;" IMAGE("o = vec4(b);"),
+     .before = "1.",
+     .after = "4.",
+     .red = 8},
+    {.source = "const mat2 m = mat2(1, 2, %s, 4);" IMAGE("o.xy = m * vec2(0, iResolution.x);"),
+     .before = "3",
+     .after = "5",
+     .red = 20},
+    {.source = "const int N = 2; const float t[N] = float[](1., %s);" IMAGE("o.x = t[iFrame + 1];"),
+     .before = "2.",
+     .after = "7.",
+     .red = 7},
+    {.source = IMAGE("for (int i = 0; i < %s; i++) o.x++;"), .before = "2", .after = "6", .red = 6},
+    {.source = IMAGE("switch (iFrame) { case 0: o.x = %s; }"),
+     .before = "1.",
+     .after = "2.",
+     .red = 2},
+    {.source =
+         "uniform float k = 2.;" IMAGE("o = k * %s + textureOffset(iChannel0, p, ivec2(1)) * 0.;"),
+     .before = "1.",
+     .after = "3.",
+     .red = 6},
+};
+
+static const number_edit COMPILED_EDITS[] = {
+    {.source = IMAGE("float a[%s]; o.x = a[iFrame];"), .before = "2", .after = "3"},
+    {.source = IMAGE("switch (iFrame) { case %s: o.x = 1.; }"), .before = "0", .after = "1"},
+    {.source = IMAGE("o = textureOffset(iChannel0, p, ivec2(%s));"), .before = "0", .after = "1"},
+    {.source = "uniform float k = %s;" IMAGE("o.x = k;"), .before = "1.", .after = "2."},
+    {.source = IMAGE("o.x = float(iFrame / %s);"), .before = "2", .after = "2."},
+    {.source = IMAGE("if (%s > 1) o.x = 1.;"), .before = "1", .after = "2"},
+};
+
+static char *with_number(const char *source, const char *number) {
+    GString *text = g_string_new(source);
+    g_string_replace(text, "%s", number, 1);
+    return g_string_free(text, false);
+}
+
+static void a_number_edit_needs_no_compile(void **state) {
+    for (size_t i = 0; i < G_N_ELEMENTS(ADJUSTABLE_EDITS); i++) {
+        const number_edit *edit = &ADJUSTABLE_EDITS[i];
+        g_autofree char *before = with_number(edit->source, edit->before);
+        g_autofree char *after = with_number(edit->source, edit->after);
+        assert_null(adjust_to(*state, after));
+        gim_shader *adjustable = compile_adjustable(*state, before);
+        gim_shader *adjusted = adjust_to(*state, after);
+        if (!adjusted)
+            fail_msg("needed a compile: %s", after);
+        assert_true(gim_shader_differs_only_in_numbers(adjustable, adjusted));
+        assert_near(draw_red(adjusted, 0), edit->red, 0);
+        gim_shader_destroy(&adjusted);
+        gim_shader_destroy(&adjustable);
+    }
+}
+
+static void a_number_that_must_be_constant_needs_a_compile(void **state) {
+    for (size_t i = 0; i < G_N_ELEMENTS(COMPILED_EDITS); i++) {
+        const number_edit *edit = &COMPILED_EDITS[i];
+        g_autofree char *before = with_number(edit->source, edit->before);
+        g_autofree char *after = with_number(edit->source, edit->after);
+        gim_shader *adjustable = compile_adjustable(*state, before);
+        if (adjust_to(*state, after))
+            fail_msg("was adjusted: %s", after);
+        gim_shader_destroy(&adjustable);
+    }
+}
+
+static void numbers_beyond_the_uniform_stay_constant(void **state) {
+    enum { TERMS = 800 };
+    g_autoptr(GString) source = g_string_new("void mainImage(out vec4 o, vec2 p) {");
+    for (int i = 0; i < TERMS; i++)
+        g_string_append(source, "o -= vec4(1);");
+    g_string_append(source, "}");
+    gim_shader *adjustable = compile_adjustable(*state, source->str);
+    assert_true(gim_shader_set_size(adjustable, SIDE, SIDE, NULL));
+    assert_near(draw_red(adjustable, 0), -TERMS, 0);
+    gim_shader_destroy(&adjustable);
+}
+
+static void other_edits_are_not_number_edits(void **state) {
+    const char *const sources[] = {IMAGE("o.x = 1.; /* 2. */"), IMAGE("o.y = 2.;"),
+                                   IMAGE("o.x = 2. * p.x;"), "#include \"absent.glsl\""};
+    gim_shader *first = open_source(*state, IMAGE("o.x = 1.;"));
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        gim_shader *edited = gim_shader_open(NULL, &(gim_shader_desc){.source = sources[i]}, NULL);
+        assert_false(gim_shader_differs_only_in_numbers(first, edited));
+        gim_shader_destroy(&edited);
+    }
+    gim_shader_destroy(&first);
+}
+
 static void an_expression_sees_a_picture_that_feeds_itself(void **state) {
     gim_shader *shader =
         open_source(*state, "#iChannel0 \"self\"\n" IMAGE("o = texture(iChannel0, p) + 1.;"));
@@ -282,6 +402,10 @@ int main(void) {
         cmocka_unit_test(sent_events_reach_the_next_frame),
         cmocka_unit_test(a_texture_from_memory_feeds_a_sampler_by_name),
         cmocka_unit_test(an_edit_inherits_the_buffers_and_the_parameters),
+        cmocka_unit_test(a_number_edit_needs_no_compile),
+        cmocka_unit_test(a_number_that_must_be_constant_needs_a_compile),
+        cmocka_unit_test(numbers_beyond_the_uniform_stay_constant),
+        cmocka_unit_test(other_edits_are_not_number_edits),
         cmocka_unit_test(an_expression_sees_a_picture_that_feeds_itself),
         cmocka_unit_test(a_deferred_context_opens_when_first_needed),
         cmocka_unit_test(two_threads_draw_at_once),

@@ -14,6 +14,8 @@ static const char *const EVENT_NAMES[] = {
     [GIM_REPORT_SCREENSHOT] = "screenshot",
     [GIM_REPORT_RECORDING] = "recording",
     [GIM_REPORT_OPTIMIZED] = "optimized",
+    [GIM_REPORT_ADJUSTABLE] = "adjustable",
+    [GIM_REPORT_EXACT] = "exact",
     [GIM_REPORT_NAN] = "nan",
     [GIM_REPORT_RATE] = "rate",
 };
@@ -25,6 +27,7 @@ static void print_as_json(const gim_report *report) {
     case GIM_REPORT_RELOAD:
         json_object_set_new(event, "file", gim_json_text(report->reload.path));
         json_object_set_new(event, "ok", json_boolean(report->reload.is_good));
+        json_object_set_new(event, "compiled", json_boolean(report->reload.is_compiled));
         json_object_set_new(event, "milliseconds", json_real(1000 * report->reload.seconds));
         break;
     case GIM_REPORT_ERROR: json_object_update_new(event, gim_json_diagnostic(report->error)); break;
@@ -36,7 +39,9 @@ static void print_as_json(const gim_report *report) {
     case GIM_REPORT_RECORDING:
         json_object_set_new(event, "message", gim_json_text(report->text));
         break;
-    case GIM_REPORT_OPTIMIZED: break;
+    case GIM_REPORT_OPTIMIZED:
+    case GIM_REPORT_ADJUSTABLE:
+    case GIM_REPORT_EXACT: break;
     case GIM_REPORT_NAN: gim_document_add_nan(event, report->nan); break;
     case GIM_REPORT_RATE:
         json_object_set_new(event, "fps", json_real(report->rate.fps));
@@ -64,6 +69,8 @@ static void print_as_text(const gim_report *report) {
     case GIM_REPORT_RATE: gim_print_line(stdout, "%.1f frames a second", report->rate.fps); break;
     case GIM_REPORT_ERROR:
     case GIM_REPORT_OPTIMIZED:
+    case GIM_REPORT_ADJUSTABLE:
+    case GIM_REPORT_EXACT:
     case GIM_REPORT_NAN: break;
     }
 }

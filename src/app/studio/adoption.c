@@ -53,9 +53,30 @@ static void adopt_tuned(const gim_reload *reload, const gim_reload_targets *targ
     gim_messages_report(targets->messages, &(gim_report){.kind = GIM_REPORT_OPTIMIZED});
 }
 
+static void adopt_exact(const gim_reload *reload, const gim_reload_targets *targets) {
+    if (!gim_player_adopt(targets->player, reload->shader, reload->inheritance, NULL))
+        return;
+    gim_player_redraw(targets->player);
+    gim_inspector_reset(targets->inspector);
+}
+
+void gim_reload_follow(const gim_reload *reload, const gim_reload_targets *targets,
+                       bool is_new_file) {
+    gim_inspector_reset(targets->inspector);
+    update_viewer(targets, is_new_file);
+    connect_devices(targets, is_new_file);
+    gim_messages_enter_shader(targets->messages, targets->player->shader);
+    if (reload->watch_error.status != GIM_OK)
+        gim_messages_warn(targets->messages, &reload->watch_error);
+}
+
 bool gim_reload_adopt(const gim_reload *reload, const gim_reload_targets *targets, gim_error *err) {
-    if (reload->inheritance == GIM_INHERIT_CLONE) {
+    if (reload->kind == GIM_RELOAD_TUNED) {
         adopt_tuned(reload, targets);
+        return true;
+    }
+    if (reload->kind == GIM_RELOAD_EXACT) {
+        adopt_exact(reload, targets);
         return true;
     }
     gim_window_set_title(targets->window, reload->path);
@@ -73,12 +94,6 @@ bool gim_reload_adopt(const gim_reload *reload, const gim_reload_targets *target
     }
     if (is_first && !is_other_file && !check_first_parameters(targets, err))
         return false;
-
-    gim_inspector_reset(targets->inspector);
-    update_viewer(targets, is_first || is_other_file);
-    connect_devices(targets, is_first || is_other_file);
-    gim_messages_enter_shader(targets->messages, reload->shader);
-    if (reload->watch_error.status != GIM_OK)
-        gim_messages_warn(targets->messages, &reload->watch_error);
+    gim_reload_follow(reload, targets, is_first || is_other_file);
     return true;
 }

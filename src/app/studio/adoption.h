@@ -19,3 +19,6 @@ typedef struct {
 /* The reload was good if its shader is the player's afterwards, and otherwise the error is shown.
  * This fails only if the first load lacks a parameter that the settings name. */
 bool gim_reload_adopt(const gim_reload *reload, const gim_reload_targets *targets, gim_error *err);
+/* The last step of that, for a save whose shader the player has been given in some other way. */
+void gim_reload_follow(const gim_reload *reload, const gim_reload_targets *targets,
+                       bool is_new_file);

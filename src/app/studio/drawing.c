@@ -7,6 +7,8 @@
 static const double SLOW_DRAW_SECONDS = 0.25;
 /* After this long, the bands so far count as a save's result. */
 static const double REPORT_SAVE_SECONDS = 2;
+/* The window and the reloader both wait while a number edit is tried. */
+static const double MAX_TRIAL_SECONDS = 1;
 static const double HOLD_SECONDS = 0.002;
 
 /* A recording starts and stops with an action, and may stop by itself at a frame. */
@@ -53,7 +55,8 @@ static gim_draw_request plan_draw(const gim_studio *studio, double now) {
 
 static void pass_on_frame(gim_studio *studio) {
     gim_shader *shader = studio->player.shader;
-    gim_capture_add_frame(&studio->capture, shader);
+    if (!studio->adjusted)
+        gim_capture_add_frame(&studio->capture, shader);
     match_clock_to_capture(studio);
     gim_reloader_set_playback(studio->reloader, gim_shader_copy_playback(shader));
 
@@ -68,6 +71,16 @@ static void pass_on_frame(gim_studio *studio) {
     gim_messages_report(&studio->messages, &report);
 }
 
+static void note_drawn(gim_studio *studio, const gim_draw_request *request) {
+    if (studio->player.is_catching_up)
+        return;
+    gim_pacing_note_draw(&studio->pacing, request->pixel_size,
+                         last_image_seconds(studio->player.shader));
+    gim_inspector_note_picture(&studio->inspector);
+    if (request->drawing == GIM_DRAW_FRAME)
+        pass_on_frame(studio);
+}
+
 /* A fault of the shader's is shown, and only a reset is a failure. */
 static bool draw(gim_studio *studio, const gim_draw_request *request, gim_error *err) {
     gim_player *player = &studio->player;
@@ -79,12 +92,7 @@ static bool draw(gim_studio *studio, const gim_draw_request *request, gim_error 
         return true;
     else if (!gim_messages_has_error(&studio->messages))
         gim_messages_show_error(&studio->messages, err);
-    if (player->is_catching_up)
-        return true;
-    gim_pacing_note_draw(&studio->pacing, request->pixel_size, last_image_seconds(player->shader));
-    gim_inspector_note_picture(&studio->inspector);
-    if (request->drawing == GIM_DRAW_FRAME)
-        pass_on_frame(studio);
+    note_drawn(studio, request);
     return true;
 }
 
@@ -97,7 +105,7 @@ static void inspect(gim_studio *studio) {
         gim_pacing_refresh_overlay(&studio->pacing);
 }
 
-static bool present(gim_studio *studio, gim_error *err) {
+bool gim_studio_present(gim_studio *studio, gim_error *err) {
     gim_action action;
     if (!gim_presenter_present(studio->presenter, &action, err))
         return false;
@@ -114,6 +122,7 @@ void gim_studio_report_save(gim_studio *studio) {
     gim_report report = {.kind = GIM_REPORT_RELOAD,
                          .reload = {.path = path,
                                     .is_good = studio->save.is_good,
+                                    .is_compiled = studio->save.is_compiled,
                                     .seconds = gim_now() - studio->save.noticed_at}};
     if (path)
         gim_messages_report(&studio->messages, &report);
@@ -158,7 +167,7 @@ static bool keep_drawing(void *self, gim_progress progress) {
     gim_messages_update(&studio->messages, gim_now());
     gim_player_note_progress(&studio->player, &progress);
     /* A failure is reported by the present that follows the draw. */
-    return gim_window_unshown_frames(&studio->window) > 0 || present(studio, NULL);
+    return gim_window_unshown_frames(&studio->window) > 0 || gim_studio_present(studio, NULL);
 }
 
 /* All that may take the GPU long goes between these two. */
@@ -175,8 +184,34 @@ static void end_drawing(gim_studio *studio) {
     gim_player_note_progress(&studio->player, NULL);
 }
 
+static bool keep_trying(void *self, gim_progress progress) {
+    const gim_studio *studio = self;
+    return gim_now() - studio->started_at < MAX_TRIAL_SECONDS;
+}
+
+bool gim_studio_try_drawing(gim_studio *studio) {
+    gim_player *player = &studio->player;
+    studio->started_at = gim_now();
+    gim_draw_request request = plan_draw(studio, studio->started_at);
+    if (request.drawing == GIM_DRAW_NOTHING)
+        return true;
+    gim_shader_set_monitor(player->shader,
+                           (gim_monitor){.keep_drawing = keep_trying, .self = studio});
+    gim_error problem;
+    bool is_drawn = gim_player_draw(player, &request, &problem);
+    end_drawing(studio);
+    if (!is_drawn) {
+        /* The next shader draws this frame, so that no frame is skipped. */
+        player->owes_frame = request.drawing == GIM_DRAW_FRAME;
+        return false;
+    }
+    gim_fallback_note_frame(&studio->fallback, player->shader);
+    note_drawn(studio, &request);
+    return true;
+}
+
 void gim_studio_take_screenshots(gim_studio *studio) {
-    if (!studio->capture.screenshots_owed || studio->player.owes_frame)
+    if (!studio->capture.screenshots_owed || studio->player.owes_frame || studio->adjusted)
         return;
     begin_drawing(studio, (gim_draw_request){.drawing = GIM_DRAW_NOTHING});
     gim_capture_take_screenshots(&studio->capture, studio->player.shader);
@@ -187,7 +222,8 @@ static bool draw_and_present(gim_studio *studio, const gim_draw_request *request
     begin_drawing(studio, *request);
     bool is_drawn = request->drawing == GIM_DRAW_NOTHING || draw(studio, request, err);
     studio->request.drawing = GIM_DRAW_NOTHING;
-    if (is_drawn && studio->player.frames_drawn > 0 && !studio->player.owes_frame)
+    bool has_frame = studio->player.frames_drawn > 0 && !studio->player.owes_frame;
+    if (is_drawn && has_frame && !studio->adjusted)
         inspect(studio);
     end_drawing(studio);
     double drawn_at = gim_now();
@@ -197,7 +233,7 @@ static bool draw_and_present(gim_studio *studio, const gim_draw_request *request
     /* Half a frame is not shown if a save is about to replace it. */
     if (studio->player.owes_frame && gim_reloader_peek(studio->reloader))
         return true;
-    if (!present(studio, err))
+    if (!gim_studio_present(studio, err))
         return false;
     if (request->drawing == GIM_DRAW_FRAME) {
         /* On a GPU, presenting is only a wait for the display's refresh. */

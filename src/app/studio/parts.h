@@ -1,4 +1,4 @@
-/* All the window's parts. Only studio.c and drawing.c, which join them, see this. */
+/* All the window's parts. Only studio.c, reloading.c and drawing.c, which join them, see this. */
 #pragma once
 
 #include <stdatomic.h>
@@ -27,11 +27,14 @@ struct gim_studio {
     gim_capture capture;
     gim_messages messages;
     gim_fallback fallback;
+    /* The player's shader while a number edit awaits its exact programs; otherwise NULL. Captures
+     * and the inspector wait meanwhile. */
+    gim_shader *adjusted;
 
     /* A save whose result is not yet on the screen. The path is NULL if there is none. */
     struct {
         char *path;
-        bool is_good;
+        bool is_good, is_compiled;
         double noticed_at;
     } save;
 
@@ -41,10 +44,16 @@ struct gim_studio {
     double image_started_at; /* when the last other pass was heard from */
 };
 
+/* reloading.c: adopts the reload if it can, answers it, and shows the result. */
+bool gim_studio_show_reload(gim_studio *studio, const gim_reload *reload, gim_error *err);
+
 /* drawing.c */
 
 /* Draws and presents if that is due. Stores the seconds until it may next be. */
 bool gim_studio_draw(gim_studio *studio, bool is_urgent, double *wait, gim_error *err);
+/* Draws what is due, and shows nothing. False if that fails or takes too long. */
+bool gim_studio_try_drawing(gim_studio *studio);
+bool gim_studio_present(gim_studio *studio, gim_error *err);
 void gim_studio_take_screenshots(gim_studio *studio);
 /* `self` is the studio. */
 void gim_studio_perform(void *self, const gim_action *action);

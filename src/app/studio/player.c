@@ -79,6 +79,13 @@ bool gim_player_adopt(gim_player *player, gim_shader *shader, gim_inheritance ho
     return true;
 }
 
+void gim_player_redraw(gim_player *player) {
+    player->changes.needs_image = true;
+    bool has_frame = player->frames_drawn > 0 && !player->owes_rewind;
+    if (has_frame && !gim_shader_get_traits(player->shader).has_state)
+        player->owes_frame = true;
+}
+
 void gim_player_suspend(gim_player *player) {
     player->shader = player->placeholder;
 }

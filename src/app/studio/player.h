@@ -45,6 +45,9 @@ static inline bool gim_player_records_events(const gim_player *player) {
 /* Carries on with a compiled shader, in place of the last. After a failure the last one stays. */
 bool gim_player_adopt(gim_player *player, gim_shader *shader, gim_inheritance how, gim_error *err);
 
+/* Has the present frame drawn again, as far as that can be done without moving any state on. */
+void gim_player_redraw(gim_player *player);
+
 /* For when the shader's context is lost: lets go of the shader, and then carries on with a clone of
  * it or of an earlier one. A simulation starts again. */
 void gim_player_suspend(gim_player *player);

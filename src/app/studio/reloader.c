@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "error_list.h"
+#include "studio/idle_work.h"
 #include "watcher.h"
 
 enum {
@@ -11,11 +12,9 @@ enum {
     /* A file that is missing or empty is probably in the middle of a slow save, and gets this long
      * before it counts as an error. */
     GRACE_MS = 150,
-    /* Tuning delays a save that comes during it, so it waits for a pause between saves. */
-    TUNING_DELAY_MS = 500,
+    /* Idle jobs take CPU time from a save, so they wait for a pause between saves. */
+    IDLE_MS = 250,
 };
-
-static const double COMPARE_SECONDS = 0.2;
 
 /* What the two threads share. */
 typedef struct {
@@ -34,39 +33,34 @@ struct gim_reloader {
     bool has_thread;   /* which has not been joined */
     uv_async_t wakeup; /* there is a path or a stop in the mailbox, or new unsaved text */
     mailbox mail;
-    atomic_bool is_timing;
+    atomic_int timing_threads;
+    atomic_bool has_adjustable_news;
 
     /* The rest is the thread's own. */
     uv_loop_t loop;
-    uv_timer_t grace_timer, tuning_timer;
+    uv_timer_t grace_timer;
     gim_watcher *watcher;
-    /* By context slot. An old shader stays until the next in its context is compiled, since they
-     * share the programs and media that did not change. */
-    gim_shader *shaders[GIM_CONTEXT_SLOTS];
-    int free_slot;
+    gim_slots slots;
+    gim_idle_work idle;
     char *path;
     char *fingerprint;  /* of the files as last compiled; NULL if they have not been */
     bool is_other_file; /* `path` is not the file of the shader on show */
-    double compared_at; /* when keep_tuning last read the files */
 };
 
-static int other_slot(int slot) {
-    return (slot + 1) % GIM_CONTEXT_SLOTS;
-}
-
 static gim_context *free_context(const gim_reloader *reloader) {
-    return reloader->desc.contexts[reloader->free_slot];
+    return reloader->slots.contexts[gim_slots_for_exact(&reloader->slots)];
 }
 
-static gim_playback *copy_playback(mailbox *mail) {
+static gim_playback *copy_playback(void *self) {
+    mailbox *mail = &((gim_reloader *)self)->mail;
     uv_mutex_lock(&mail->lock);
     gim_playback *playback = gim_playback_copy(mail->playback);
     uv_mutex_unlock(&mail->lock);
     return playback;
 }
 
-/* Waits for the main thread's answer, and says whether it adopted the shader. */
-static bool publish(gim_reloader *reloader, const gim_reload *reload) {
+/* Waits for the main thread's answer, and says whether it adopted the shader, and so the slot. */
+static bool publish(gim_reloader *reloader, const gim_reload *reload, int slot) {
     mailbox *mail = &reloader->mail;
     uv_mutex_lock(&mail->lock);
     mail->reload = reload;
@@ -77,36 +71,37 @@ static bool publish(gim_reloader *reloader, const gim_reload *reload) {
     mail->reload = NULL;
     bool was_adopted = mail->was_adopted;
     uv_mutex_unlock(&mail->lock);
+    if (!was_adopted)
+        return false;
 
-    if (was_adopted)
-        reloader->free_slot = other_slot(reloader->free_slot);
-    return was_adopted;
+    gim_idle_work_follow(&reloader->idle, reload->shader);
+    reloader->slots.shown = slot;
+    reloader->idle.owes_exact = reload->kind == GIM_RELOAD_NUMBERS;
+    if (reload->kind != GIM_RELOAD_NUMBERS)
+        reloader->slots.exact = slot;
+    return true;
+}
+
+/* As publish, for a reload whose shader is the slot's, or NULL. */
+static bool publish_compiled(gim_reloader *reloader, const gim_reload *reload, int slot) {
+    /* Once it is adopted, the shader is the main thread's. */
+    bool may_tune = reload->shader && gim_shader_get_traits(reload->shader).may_tune;
+    if (!publish(reloader, reload, slot))
+        return false;
+    reloader->idle.owes_tuning = may_tune;
+    return true;
 }
 
 static void on_timing(void *self, bool is_timing) {
     gim_reloader *reloader = self;
-    reloader->is_timing = is_timing;
-}
-
-/* Puts the shader in the free slot and returns it if it `is_good`, and otherwise destroys it. Then
- * lets go of the context, for the main thread to take. */
-static gim_shader *keep_or_destroy(gim_reloader *reloader, gim_shader *shader, bool is_good) {
-    gim_shader **slot = &reloader->shaders[reloader->free_slot];
-    if (is_good) {
-        gim_shader_destroy(slot);
-        *slot = shader;
-    } else {
-        gim_shader_destroy(&shader);
-    }
-    gim_context_release(free_context(reloader));
-    return shader;
+    reloader->timing_threads += is_timing ? 1 : -1;
 }
 
 static gim_shader *read_files(gim_reloader *reloader) {
     gim_shader_desc desc = reloader->desc.shader;
     desc.path = reloader->path;
     desc.stand_ins = true;
-    gim_playback *playback = copy_playback(&reloader->mail);
+    gim_playback *playback = copy_playback(reloader);
     gim_shader_options options = {.provider = gim_unsaved_provider(reloader->desc.unsaved),
                                   .playback = playback,
                                   .microphone = reloader->desc.microphone,
@@ -119,42 +114,6 @@ static gim_shader *read_files(gim_reloader *reloader) {
     return shader;
 }
 
-/* The watcher runs on this thread, so during a slow trial the files are compared instead. */
-static bool keep_tuning(void *self, gim_progress progress) {
-    gim_reloader *reloader = self;
-    mailbox *mail = &reloader->mail;
-    uv_mutex_lock(&mail->lock);
-    bool has_mail = mail->must_stop || mail->requested_path;
-    uv_mutex_unlock(&mail->lock);
-    if (has_mail)
-        return false;
-    if (gim_now() - reloader->compared_at < COMPARE_SECONDS)
-        return true;
-    gim_shader *present = read_files(reloader);
-    bool is_unchanged = gim_reloader_is_latest(reloader, present);
-    gim_shader_destroy(&present);
-    reloader->compared_at = gim_now();
-    return is_unchanged;
-}
-
-static void on_tuning_due(uv_timer_t *timer) {
-    gim_reloader *reloader = timer->data;
-    const gim_shader *on_show = reloader->shaders[other_slot(reloader->free_slot)];
-    gim_playback *playback = copy_playback(&reloader->mail);
-    gim_shader *clone = gim_shader_clone(on_show, free_context(reloader), playback);
-    gim_playback_destroy(&playback);
-
-    reloader->compared_at = gim_now();
-    gim_shader_set_monitor(clone, (gim_monitor){.keep_drawing = keep_tuning, .self = reloader});
-    bool is_faster = gim_shader_tune(clone);
-    gim_shader_set_monitor(clone, (gim_monitor){.keep_drawing = NULL});
-    bool is_good = is_faster && gim_shader_warm_up(clone, on_timing, reloader, NULL);
-    gim_reload reload = {.inheritance = GIM_INHERIT_CLONE, .path = reloader->path};
-    reload.shader = keep_or_destroy(reloader, clone, is_good);
-    if (reload.shader)
-        publish(reloader, &reload);
-}
-
 static void watch_files(gim_reloader *reloader, const gim_files_info *files, gim_error *err) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (const char *const *path = files->dependencies; *path; path++)
@@ -164,24 +123,88 @@ static void watch_files(gim_reloader *reloader, const gim_files_info *files, gim
 
 /* Takes the shader. */
 static void compile_and_publish(gim_reloader *reloader, gim_shader *shader, gim_reload *reload) {
-    g_free(reloader->fingerprint);
-    reloader->fingerprint = g_strdup(gim_shader_files(shader)->fingerprint);
-    uv_timer_stop(&reloader->tuning_timer);
-
+    int slot = gim_slots_for_exact(&reloader->slots);
     bool is_good = gim_shader_warm_up(shader, on_timing, reloader, &reload->error);
     g_autoptr(gim_diagnostics) errors = gim_diagnostics_new();
     gim_collect_errors(shader, errors);
     reload->errors = errors;
-    bool may_tune = gim_shader_get_traits(shader).may_tune;
-    reload->shader = keep_or_destroy(reloader, shader, is_good);
-    if (!publish(reloader, reload))
-        return;
+    reload->shader = gim_slots_keep_or_destroy(&reloader->slots, slot, shader, is_good);
+    if (publish_compiled(reloader, reload, slot))
+        reloader->is_other_file = false;
+}
 
-    reloader->is_other_file = false;
-    if (may_tune) {
-        /* The loop's time stood still during the compile. */
-        uv_update_time(&reloader->loop);
-        uv_timer_start(&reloader->tuning_timer, on_tuning_due, TUNING_DELAY_MS, 0);
+static bool has_adjustable_programs(const gim_slots *slots) {
+    return slots->adjustable != GIM_NO_SLOT && slots->adjustable != slots->busy;
+}
+
+static bool publish_numbers(gim_reloader *reloader, gim_shader *shader, gim_reload reload) {
+    int slot = reloader->slots.adjustable;
+    reload.kind = GIM_RELOAD_NUMBERS;
+    reload.shader = shader;
+    reload.context = reloader->slots.contexts[slot];
+    return publish(reloader, &reload, slot);
+}
+
+/* Takes the shader. */
+static void show_save(gim_reloader *reloader, gim_shader *shader, gim_reload *reload) {
+    g_free(reloader->fingerprint);
+    reloader->fingerprint = g_strdup(gim_shader_files(shader)->fingerprint);
+    gim_idle_work *idle = &reloader->idle;
+    gim_idle_work_pause(idle);
+
+    bool is_number_edit = idle->source && !reloader->is_other_file &&
+                          gim_shader_differs_only_in_numbers(shader, idle->source);
+    bool may_adjust = is_number_edit && has_adjustable_programs(&reloader->slots);
+    if (may_adjust && publish_numbers(reloader, shader, *reload)) {
+        gim_shader_destroy(&shader);
+        gim_idle_work_resume(idle, IDLE_MS);
+        return;
+    }
+
+    /* A run of number edits may never pause, so the programs that it lacks are made at once. */
+    int delay_ms = is_number_edit && idle->owes_adjustable ? 0 : IDLE_MS;
+    compile_and_publish(reloader, shader, reload);
+    if (reload->shader && (!is_number_edit || may_adjust))
+        idle->owes_adjustable = idle->source != NULL;
+    gim_idle_work_resume(idle, delay_ms);
+}
+
+static bool publish_slot(gim_reloader *reloader, gim_reload_kind kind, gim_inheritance how,
+                         int slot) {
+    gim_reload reload = {.kind = kind,
+                         .shader = reloader->slots.shaders[slot],
+                         .inheritance = how,
+                         .path = reloader->path};
+    return publish_compiled(reloader, &reload, slot);
+}
+
+/* For when the exact programs of the number edit on show have failed. Goes back to the last exact
+ * shader, and compiles the files as any other save, which reports why. */
+static void withdraw_numbers(gim_reloader *reloader) {
+    bool is_latest = gim_reloader_is_latest(reloader, reloader->idle.source);
+    publish_slot(reloader, GIM_RELOAD_EXACT, GIM_INHERIT_EDIT, reloader->slots.exact);
+    if (!is_latest)
+        return;
+    gim_reload reload = {
+        .inheritance = GIM_INHERIT_EDIT, .path = reloader->path, .noticed_at = gim_now()};
+    compile_and_publish(reloader, read_files(reloader), &reload);
+}
+
+static void on_job_finished(void *self, gim_job_kind kind, int slot, bool is_good) {
+    gim_reloader *reloader = self;
+    if (!is_good) {
+        if (kind == GIM_JOB_EXACT)
+            withdraw_numbers(reloader);
+        return;
+    }
+    switch (kind) {
+    case GIM_JOB_EXACT: publish_slot(reloader, GIM_RELOAD_EXACT, GIM_INHERIT_CLONE, slot); break;
+    case GIM_JOB_TUNING: publish_slot(reloader, GIM_RELOAD_TUNED, GIM_INHERIT_CLONE, slot); break;
+    case GIM_JOB_ADJUSTABLE:
+        reloader->slots.adjustable = slot;
+        reloader->has_adjustable_news = true;
+        reloader->desc.wake();
+        break;
     }
 }
 
@@ -206,7 +229,7 @@ static void reload_files(gim_reloader *reloader, bool allows_grace) {
         gim_shader_destroy(&shader);
         uv_timer_start(&reloader->grace_timer, on_grace_over, GRACE_MS, 0);
     } else {
-        compile_and_publish(reloader, shader, &reload);
+        show_save(reloader, shader, &reload);
     }
 }
 
@@ -235,7 +258,7 @@ static void close_handles(gim_reloader *reloader) {
     gim_unsaved_signal_with(reloader->desc.unsaved, NULL);
     gim_watcher_free(reloader->watcher);
     uv_close((uv_handle_t *)&reloader->grace_timer, NULL);
-    uv_close((uv_handle_t *)&reloader->tuning_timer, NULL);
+    gim_idle_work_close(&reloader->idle);
     uv_close((uv_handle_t *)&reloader->wakeup, NULL);
 }
 
@@ -270,24 +293,41 @@ static void run_thread(void *self) {
     uv_mutex_unlock(&mail->lock);
 }
 
+/* Returns a libuv error code. After a failure any handle is closing. */
+static int open_handles(gim_reloader *reloader) {
+    uv_loop_t *loop = &reloader->loop;
+    gim_idle_desc idle = {.slots = &reloader->slots,
+                          .copy_playback = copy_playback,
+                          .timing = on_timing,
+                          .finished = on_job_finished,
+                          .self = reloader};
+    int result = gim_idle_work_init(&reloader->idle, loop, &idle);
+    if (result < 0)
+        return result;
+    result = uv_async_init(loop, &reloader->wakeup, on_wakeup);
+    if (result < 0) {
+        gim_idle_work_close(&reloader->idle);
+        return result;
+    }
+    uv_timer_init(loop, &reloader->grace_timer);
+    reloader->wakeup.data = reloader;
+    reloader->grace_timer.data = reloader;
+    reloader->watcher = gim_watcher_new(loop, QUIET_MS, NULL, on_files_changed, reloader);
+    return 0;
+}
+
 /* Returns a libuv error code. After a failure the loop is closed. */
 static int start_loop(gim_reloader *reloader) {
     uv_loop_t *loop = &reloader->loop;
     int result = uv_loop_init(loop);
     if (result < 0)
         return result;
-    result = uv_async_init(loop, &reloader->wakeup, on_wakeup);
+    result = open_handles(reloader);
     if (result < 0) {
+        uv_run(loop, UV_RUN_DEFAULT);
         uv_loop_close(loop);
         return result;
     }
-    uv_timer_init(loop, &reloader->grace_timer);
-    uv_timer_init(loop, &reloader->tuning_timer);
-    reloader->wakeup.data = reloader;
-    reloader->grace_timer.data = reloader;
-    reloader->tuning_timer.data = reloader;
-    reloader->watcher = gim_watcher_new(loop, QUIET_MS, NULL, on_files_changed, reloader);
-
     result = uv_thread_create(&reloader->thread, run_thread, reloader);
     if (result < 0) {
         close_handles(reloader);
@@ -311,15 +351,12 @@ void gim_reloader_forget_contexts(gim_reloader *reloader) {
         uv_loop_close(&reloader->loop);
     }
     reloader->has_thread = false;
-    for (int slot = 0; slot < GIM_CONTEXT_SLOTS; slot++)
-        gim_shader_destroy(&reloader->shaders[slot]);
+    gim_slots_clear(&reloader->slots);
 }
 
 bool gim_reloader_restart(gim_reloader *reloader, gim_context *const *contexts, gim_shader *on_show,
                           gim_error *err) {
-    memcpy(reloader->desc.contexts, contexts, sizeof reloader->desc.contexts);
-    reloader->shaders[0] = on_show;
-    reloader->free_slot = other_slot(0);
+    reloader->slots = gim_slots_make(contexts, on_show);
     reloader->mail.must_stop = false;
     reloader->mail.has_stopped = false;
     return start_thread(reloader, err);
@@ -348,6 +385,7 @@ gim_reloader *gim_reloader_create(const gim_reloader_desc *desc, gim_playback *p
                                   gim_error *err) {
     gim_reloader *reloader = g_new0(gim_reloader, 1);
     reloader->desc = *desc;
+    reloader->slots = gim_slots_make(desc->contexts, NULL);
     reloader->path = g_strdup(desc->shader.path);
     reloader->mail.playback = playback;
     uv_mutex_init(&reloader->mail.lock);
@@ -416,5 +454,9 @@ void gim_reloader_set_playback(gim_reloader *reloader, gim_playback *playback) {
 }
 
 bool gim_reloader_is_timing(const gim_reloader *reloader) {
-    return reloader->is_timing;
+    return reloader->timing_threads > 0;
+}
+
+bool gim_reloader_take_adjustable_news(gim_reloader *reloader) {
+    return atomic_exchange(&reloader->has_adjustable_news, false);
 }

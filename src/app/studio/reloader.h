@@ -1,19 +1,16 @@
 /* Watches a shader's files, and compiles each save on a thread of its own.
  *
- * llvmpipe makes machine code at a program's first draw, separately in each context. So there are
- * two contexts that alternate: a save is compiled and first drawn in the one that is not in use,
- * and the main thread then takes that context over.
- *
- * A save is shown with its plain programs. If no other follows soon, the speed passes are tried.
+ * A save is shown with its plain programs. Once saves pause, idle jobs make adjustable programs and
+ * try the speed passes. A save that only changes numbers is then drawn with the adjustable
+ * programs, and its exact ones are left to an idle job.
  *
  * The functions here are for the main thread. */
 #pragma once
 
 #include "base/diagnostics.h"
 #include "gimbal/gimbal.h"
+#include "studio/slots.h"
 #include "studio/unsaved.h"
-
-enum { GIM_CONTEXT_SLOTS = 2 };
 
 /* The reloader borrows the pointers. */
 typedef struct {
@@ -26,7 +23,20 @@ typedef struct {
     void (*wake)(void);                       /* called from the thread when a reload is ready */
 } gim_reloader_desc;
 
+typedef enum {
+    GIM_RELOAD_SAVE,
+    /* A save whose shader is not compiled, and is only lent until the answer. It is adopted by
+     * showing what gim_shader_adjust makes of it. If it is not, it comes again as a compiled save.
+     */
+    GIM_RELOAD_NUMBERS,
+    /* Replaces that adjusted shader. If its exact programs failed, this is an earlier shader. */
+    GIM_RELOAD_EXACT,
+    GIM_RELOAD_TUNED,
+} gim_reload_kind;
+
 typedef struct {
+    gim_reload_kind kind;
+    gim_context *context; /* that has the adjustable programs, for GIM_RELOAD_NUMBERS */
     /* Compiled and warmed up, or NULL if the save was bad. The reloader owns it, and keeps it until
      * another has been adopted. */
     gim_shader *shader;
@@ -71,5 +81,7 @@ void gim_reloader_answer(gim_reloader *reloader, bool is_adopted);
 void gim_reloader_open(gim_reloader *reloader, const char *path);
 /* Takes a copy of the present inputs, with which to try each save. */
 void gim_reloader_set_playback(gim_reloader *reloader, gim_playback *playback);
-/* True for the moments in which the thread times draws of its own. */
+/* True for the moments in which other threads time draws of their own. */
 bool gim_reloader_is_timing(const gim_reloader *reloader);
+/* True once after each time that adjustable programs have been made. */
+bool gim_reloader_take_adjustable_news(gim_reloader *reloader);

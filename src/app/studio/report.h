@@ -14,6 +14,8 @@ typedef enum {
     GIM_REPORT_SCREENSHOT, /* text: the path */
     GIM_REPORT_RECORDING,  /* text: the path */
     GIM_REPORT_OPTIMIZED,  /* none: the speed passes have taken effect */
+    GIM_REPORT_ADJUSTABLE, /* none: a number edit now needs no compile */
+    GIM_REPORT_EXACT,      /* none: exact programs have replaced adjustable ones */
     GIM_REPORT_NAN,        /* nan */
     GIM_REPORT_RATE,       /* rate */
 } gim_report_kind;
@@ -28,7 +30,8 @@ typedef struct {
         struct {
             const char *path;
             bool is_good;
-            double seconds; /* since the save was noticed */
+            bool is_compiled; /* false if adjustable programs drew it */
+            double seconds;   /* since the save was noticed */
         } reload;
         struct {
             double fps, time;

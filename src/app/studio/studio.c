@@ -1,7 +1,6 @@
 /* Makes the window's parts, runs the main loop, and makes the parts again after a reset. */
 #include "studio/studio.h"
 
-#include "studio/adoption.h"
 #include "studio/parts.h"
 
 static const double COMPILE_WAIT_ON_CLOSE_SECONDS = 1;
@@ -125,6 +124,7 @@ bool gim_studio_close(gim_studio **handle) {
     gim_inspector_reset(&studio->inspector);
     gim_presenter_destroy(&studio->presenter);
     gim_player_clear(&studio->player);
+    gim_shader_destroy(&studio->adjusted);
     gim_reloader_destroy(&studio->reloader);
     gim_fallback_clear(&studio->fallback);
     close_contexts(studio);
@@ -139,43 +139,6 @@ bool gim_studio_close(gim_studio **handle) {
 void gim_studio_quit(void *studio) {
     ((gim_studio *)studio)->must_quit = true;
     glfwPostEmptyEvent();
-}
-
-/* A save is reported only once its result is on the screen. */
-static bool show_reload(gim_studio *studio, const gim_reload *ready, gim_error *err) {
-    if (ready->error.code == GIM_CODE_DEVICE_RESET) {
-        *err = ready->error;
-        return false;
-    }
-    gim_reload_targets targets = {.player = &studio->player,
-                                  .viewer = &studio->viewer,
-                                  .inspector = &studio->inspector,
-                                  .messages = &studio->messages,
-                                  .window = &studio->window,
-                                  .speaker = studio->speaker};
-    if (!gim_reload_adopt(ready, &targets, err))
-        return false;
-    gim_pacing_refresh_overlay(&studio->pacing);
-
-    bool is_adopted = studio->player.shader == ready->shader;
-    bool is_save = ready->inheritance != GIM_INHERIT_CLONE;
-    double noticed_at = ready->noticed_at;
-    g_autofree char *path = g_strdup(ready->path);
-    /* A failed adoption may have left current the context that now goes back to the thread. */
-    if (!is_adopted && !gim_context_bind(studio->window.screen, err))
-        return false;
-    gim_reloader_answer(studio->reloader, is_adopted);
-    if (!is_save)
-        return true;
-
-    studio->save.path = g_steal_pointer(&path);
-    studio->save.is_good = is_adopted;
-    studio->save.noticed_at = noticed_at;
-    double wait;
-    bool is_shown = gim_studio_draw(studio, true, &wait, err);
-    studio->save.is_good &= is_shown;
-    gim_studio_report_save(studio);
-    return is_shown;
 }
 
 /* Returns the seconds within which to call it again. */
@@ -194,6 +157,7 @@ static bool replace_window(gim_studio *studio, gim_error *err) {
     gim_inspector_reset(&studio->inspector);
     gim_presenter_destroy(&studio->presenter);
     gim_player_suspend(&studio->player);
+    gim_shader_destroy(&studio->adjusted);
     gim_reloader_forget_contexts(studio->reloader);
     close_contexts(studio);
     if (!gim_window_reopen(&studio->window, studio->desc.context, err))
@@ -237,10 +201,12 @@ static bool run_loop(gim_studio *studio, gim_error *err) {
     while (!is_finished(studio)) {
         const gim_reload *reload = gim_reloader_peek(studio->reloader);
         double wait = 0;
-        bool has_worked =
-            reload ? show_reload(studio, reload, err) : gim_studio_draw(studio, false, &wait, err);
+        bool has_worked = reload ? gim_studio_show_reload(studio, reload, err)
+                                 : gim_studio_draw(studio, false, &wait, err);
         if (!has_worked && (err->code != GIM_CODE_DEVICE_RESET || !recover(studio, err)))
             return false;
+        if (gim_reloader_take_adjustable_news(studio->reloader))
+            gim_messages_report(&studio->messages, &(gim_report){.kind = GIM_REPORT_ADJUSTABLE});
         double sound_wait = keep_sound_going(studio);
         gim_window_wait(MIN(wait, sound_wait));
         gim_studio_take_screenshots(studio);
