@@ -4,7 +4,9 @@ import os
 from screen import BLUE, GREEN, RED
 from support import COUNTER, img, picture, shader, wait_for, write
 
-FLAT = img("o = vec4({}, {}, {}, 255) / 255.;")
+
+def flat(color):
+    return img("o = vec4({}, {}, {}, 255) / 255.;".format(*color))
 
 
 def save(view, text, path="s.glsl"):
@@ -19,9 +21,9 @@ def adjustable(window, text, *args, **options):
 
 
 def test_a_number_is_drawn_at_once_and_then_exactly(window):
-    view = adjustable(window, FLAT.format(*RED))
+    view = adjustable(window, flat(RED))
     for color in (GREEN, BLUE):
-        report = save(view, FLAT.format(*color))
+        report = save(view, flat(color))
         assert report["ok"] and not report["compiled"]
         view.shows(color)
         view.next("exact")
@@ -42,8 +44,8 @@ def test_a_run_of_number_edits_needs_no_compile(window):
 
 
 def test_code_is_compiled_and_its_numbers_can_then_change(window):
-    view = adjustable(window, FLAT.format(*RED))
-    assert not save(view, FLAT.format(*GREEN))["compiled"]
+    view = adjustable(window, flat(RED))
+    assert not save(view, flat(GREEN))["compiled"]
     assert save(view, img("o.z = 1.;"))["compiled"]
     view.shows(BLUE)
     view.next("adjustable")
@@ -61,9 +63,9 @@ def test_a_number_that_must_be_constant_is_compiled(window):
 
 
 def test_a_broken_save_leaves_the_numbers_to_change(window):
-    view = adjustable(window, FLAT.format(*RED))
-    assert not save(view, FLAT.format(0, "", 0))["ok"]
-    report = save(view, FLAT.format(*GREEN))
+    view = adjustable(window, flat(RED))
+    assert not save(view, flat([0, "", 0]))["ok"]
+    report = save(view, flat(GREEN))
     assert report["ok"] and not report["compiled"]
     view.shows(GREEN)
 
@@ -84,18 +86,18 @@ def test_time_and_buffers_are_untouched(window):
 
 
 def test_a_screenshot_waits_for_the_exact_programs(window):
-    view = adjustable(window, FLAT.format(*RED))
-    assert not save(view, FLAT.format(*GREEN))["compiled"]
+    view = adjustable(window, flat(RED))
+    assert not save(view, flat(GREEN))["compiled"]
     view.key("p")
     assert picture(view.next("screenshot")["message"])[0, 0, :3].tolist() == GREEN
     assert "exact" in [event["event"] for event in view.seen]
 
 
 def test_the_inspector_gets_only_exact_programs(window):
-    view = adjustable(window, FLAT.format(*RED))
+    view = adjustable(window, flat(RED))
     view.key("n")
     view.view()
-    assert save(view, FLAT.format(*GREEN))["compiled"]
+    assert save(view, flat(GREEN))["compiled"]
 
 
 # Only a few pixels, away from those that are tried before each frame, run the loop.
@@ -112,7 +114,7 @@ def loop(step, green):
 def test_a_number_that_makes_a_loop_endless_is_refused(window):
     view = adjustable(window, loop(".5", ".2"))
     assert not save(view, loop(".25", "1."))["compiled"]
-    assert not save(view, loop("0.", "0."))["ok"]
+    assert not save(view, loop("-1.", "0."))["ok"]
     (error,) = [event for event in view.seen if event["event"] == "diagnostic"]
     assert error["line"] == 2 and "does not end" in error["message"]
     view.shows(GREEN)
@@ -125,7 +127,7 @@ def test_an_endless_loop_in_a_paused_buffer_is_found_by_the_compile(window):
     write("buffer.glsl", buffer.replace("STEP", ".5"))
     source = '#iChannel0 "buffer.glsl"\n' + img("o.y = 1. + texture(iChannel0, p).y;")
     view = adjustable(window, source, "--paused")
-    save(view, buffer.replace("STEP", "0."), "buffer.glsl")
+    save(view, buffer.replace("STEP", "-1."), "buffer.glsl")
     error = view.next("diagnostic")
     assert error["line"] == 3 and "does not end" in error["message"]
     assert not view.next("reload")["ok"]
