@@ -59,7 +59,7 @@ endforeach
 test('uniforms-page', find_program(meson.project_source_root() / 'scripts/uniforms.py'),
      args: [gimbal, '--check'], env: test_env, suite: 'cli')
 
-executable('bench-adjustable', 'bench/adjustable.c', dependencies: gimbal_dep)
+executable('bench-adjustable', 'bench/adjustable.c', dependencies: app_dep)
 executable('bench-api', 'bench/api.c', dependencies: gimbal_dep)
 executable('bench-passes', 'bench/passes.c', dependencies: gimbal_dep)
 

@@ -139,5 +139,6 @@ GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialec
             rewrite.needs_desktop = true;
     }
     gim_rewrite_globals(&rewrite, uniforms);
+    gim_rewrite_number_copies(&rewrite);
     return write_lines(&rewrite);
 }

@@ -36,3 +36,6 @@ void gim_rewrite_constants(gim_rewrite *rewrite);
 /* globals.c: rewrites the declarations of uniforms, inputs and outputs. Appends the gim_declaration
  * of each uniform to `uniforms`. */
 void gim_rewrite_globals(gim_rewrite *rewrite, GPtrArray *uniforms);
+/* constants/adjustable.c: declares the variables that adjustable constants have been replaced with.
+ * It follows gim_rewrite_globals. */
+void gim_rewrite_number_copies(gim_rewrite *rewrite);

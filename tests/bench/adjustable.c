@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "base/json.h"
-#include "gimbal/gimbal.h"
+#include "cli/driver_settings.h"
 
 enum { WIDTH = 160, HEIGHT = 90, CHANNELS = 4, BYTES = CHANNELS * WIDTH * HEIGHT };
 enum { FRAME = 3, ROUNDS = 3 };
@@ -79,7 +79,7 @@ static void compare(gim_context *context, const char *path) {
 
 int main(int argc, char **argv) {
     gim_error err;
-    gim_context *context = gim_context_create(-1, &err);
+    gim_context *context = gim_context_open(&(gim_context_desc){.opened = gim_driver_opened}, &err);
     if (!context) {
         fprintf(stderr, "bench-adjustable: %s\n", err.message);
         return 1;

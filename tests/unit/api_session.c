@@ -264,7 +264,10 @@ static const number_edit ADJUSTABLE_EDITS[] = {
      .before = "2.",
      .after = "7.",
      .red = 7},
-    {.source = IMAGE("for (int i = 0; i < %s; i++) o.x++;"), .before = "2", .after = "6", .red = 6},
+    {.source = IMAGE("for (int i = 0; i < %s; i++) o.x++;"),
+     .before = "40",
+     .after = "60",
+     .red = 60},
     {.source = IMAGE("switch (iFrame) { case 0: o.x = %s; }"),
      .before = "1.",
      .after = "2.",
@@ -282,6 +285,7 @@ static const number_edit COMPILED_EDITS[] = {
     {.source = IMAGE("o = textureOffset(iChannel0, p, ivec2(%s));"), .before = "0", .after = "1"},
     {.source = "uniform float k = %s;" IMAGE("o.x = k;"), .before = "1.", .after = "2."},
     {.source = IMAGE("o.x = float(iFrame / %s);"), .before = "2", .after = "2."},
+    {.source = IMAGE("for (int i = 0; i < %s; i++) o.x++;"), .before = "2", .after = "6"},
     {.source = IMAGE("if (%s > 1) o.x = 1.;"), .before = "1", .after = "2"},
 };
 

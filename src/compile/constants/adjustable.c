@@ -5,6 +5,11 @@
  * have its value, and every value is the one that the exact program has. */
 #include "compile/constants/folder.h"
 
+#define COPY_PREFIX "gim_numbers_"
+
+/* Mesa unrolls loops of up to this many iterations. */
+enum { MAX_UNROLLED = 32 };
+
 bool gim_fold_is_adjustable_at(const gim_folder *folder, int at) {
     if (!folder->rewrite->dialect->numbers || folder->needs_constant)
         return false;
@@ -12,10 +17,27 @@ bool gim_fold_is_adjustable_at(const gim_folder *folder, int at) {
     return kind == GIM_SOURCE_FILE || kind == GIM_SOURCE_JSON;
 }
 
+void gim_fold_note_for(gim_folder *folder, int keyword) {
+    int at = folder->outline->partner[keyword + 1];
+    while (at > keyword && !gim_outline_is(folder->outline, at, ";"))
+        at--;
+    folder->loop_limits_end = at;
+}
+
+/* A short loop that cannot be unrolled makes the whole frame several times slower. */
+static bool is_short_loop_limit(const gim_folder *folder, int at, const gim_value *value) {
+    if (at >= folder->loop_limits_end || !gim_value_is_scalar(value))
+        return false;
+    double number = value->data[0];
+    return number == floor(number) && fabs(number) <= MAX_UNROLLED;
+}
+
 /* A bool stays constant, because it switches whole branches off. */
 static bool is_adjustable(const gim_folder *folder, const gim_operand *operand) {
     const gim_value *value = gim_operand_value(operand);
     if (!value || value->scalar == GIM_BOOL || !gim_fold_is_adjustable_at(folder, operand->first))
+        return false;
+    if (is_short_loop_limit(folder, operand->first, value))
         return false;
     return folder->rewrite->dialect->numbers->len + gim_value_size(value) <= GIM_MAX_NUMBERS;
 }
@@ -38,8 +60,8 @@ char *gim_fold_adjustable_text(gim_folder *folder, const gim_operand *operand) {
     const char *conversion = value->scalar == GIM_FLOAT ? "uintBitsToFloat" : "";
     GString *text = g_string_new(type);
     for (int i = 0; i < gim_value_size(value); i++) {
-        g_string_append_printf(text, "%s%s(" GIM_NUMBERS_UNIFORM "[%u].%c)", i == 0 ? "(" : ",",
-                               conversion, numbers->len / 4, "xyzw"[numbers->len % 4]);
+        g_string_append_printf(text, "%s%s(" COPY_PREFIX "%u.%c)", i == 0 ? "(" : ",", conversion,
+                               numbers->len / 4, "xyzw"[numbers->len % 4]);
         uint32_t bits = bits_of(value->scalar, value->data[i]);
         g_array_append_val(numbers, bits);
     }
@@ -59,4 +81,18 @@ void gim_fold_add_negation(gim_folder *folder, gim_operand *subtrahend) {
         return;
     folder->rewrite->text[subtrahend->first - 1] = "+";
     subtrahend->constant = gim_constant_basic(&folder->pool, &negated);
+}
+
+/* llvmpipe checks the bounds at each read of a uniform, which is slow inside a loop. So the code
+ * reads globals, which are set once as the shader starts. */
+void gim_rewrite_number_copies(gim_rewrite *rewrite) {
+    const GArray *numbers = rewrite->dialect->numbers;
+    if (!numbers)
+        return;
+    int end = gim_outline_find(rewrite->outline, GIM_NUMBERS_UNIFORM)->end;
+    g_autoptr(GString) text = g_string_new(rewrite->text[end]);
+    for (guint i = 0; 4 * i < numbers->len; i++)
+        g_string_append_printf(text, "uvec4 " COPY_PREFIX "%u = " GIM_NUMBERS_UNIFORM "[%u];", i,
+                               i);
+    gim_rewrite_set(rewrite, end, "%s", text->str);
 }

@@ -81,6 +81,8 @@ static void fold_next(gim_folder *folder) {
     } else if (gim_outline_is_layout(outline, first)) {
         folder->at = gim_outline_skip_brackets(outline, first + 1);
     } else if (gim_outline_is_control_keyword(outline, first)) {
+        if (gim_outline_is(outline, first, "for") && gim_outline_is(outline, first + 1, "("))
+            gim_fold_note_for(folder, first);
         folder->at += 2; /* the keyword and its '(' */
     } else if (!precedes_expression(folder, first)) {
         fold_whole_expression(folder, gim_outline_is(outline, first - 1, "case"));

@@ -28,6 +28,7 @@ typedef struct {
     int at;                 /* the next token */
     bool opaque;            /* constants are written so that the driver cannot fold them further */
     bool needs_constant;    /* they stay constant even in the adjustable variant */
+    int loop_limits_end;    /* the second ';' in the header of the latest "for" */
 } gim_folder;
 
 /* The value of an operand that is a constant scalar, vector or matrix; otherwise NULL. */
@@ -90,6 +91,8 @@ gim_operand gim_fold_length(gim_folder *folder, const gim_operand *array);
 
 /* adjustable.c. In any other variant these change nothing, and give false or NULL. */
 
+/* Call it at the keyword of each "for" loop. */
+void gim_fold_note_for(gim_folder *folder, int keyword);
 /* Whether a constant that starts at the token may be read from the uniform. */
 bool gim_fold_is_adjustable_at(const gim_folder *folder, int at);
 /* Adds the operand's value to the dialect's numbers, and returns the GLSL that reads it, to be
