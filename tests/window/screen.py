@@ -80,14 +80,14 @@ def scaled(width, height):
 class Window:
     """Its picture is kept at the screen's top left. Sizes and places are in pixels."""
 
-    def __init__(self, display, *args, size=(200, 150), env=None):
+    def __init__(self, display, *args, size=(200, 150), env=None, stdin=subprocess.DEVNULL):
         self.display, self.size, self.seen = display, size, []
         self.env = {**environment(display), **(env or {})}
         self.errors = tempfile.TemporaryFile("w+")
         self.process = subprocess.Popen(
             [GIMBAL, "run", "--json", "--size", "{}x{}".format(*size), *map(str, args)],
             env=self.env,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=self.errors,
             text=True,

@@ -1,5 +1,6 @@
 /* Publishing diagnostics, and offering their fixes. */
 #include "lsp/places.h"
+#include "lsp/preview.h"
 
 static int severity_number(gim_severity severity) {
     switch (severity) {
@@ -147,12 +148,17 @@ void gim_lsp_publish_diagnostics(gim_lsp_server *server) {
     }
 }
 
-/* Whether the editor asked for this kind of action, or for all. */
+/* Whether the editor asked for this kind of action, for one that it is part of, or for all. */
 static bool is_wanted(const json_t *params, const char *kind) {
     const json_t *only = json_object_get(json_object_get(params, "context"), "only");
-    for (size_t i = 0; i < json_array_size(only); i++)
-        if (g_strcmp0(json_string_value(json_array_get(only, i)), kind) == 0)
+    for (size_t i = 0; i < json_array_size(only); i++) {
+        const char *asked = json_string_value(json_array_get(only, i));
+        if (!asked || !g_str_has_prefix(kind, asked))
+            continue;
+        char next = kind[strlen(asked)];
+        if (next == '\0' || next == '.')
             return true;
+    }
     return json_array_size(only) == 0;
 }
 
@@ -184,5 +190,7 @@ json_t *gim_lsp_code_actions(gim_lsp_server *server, const json_t *params, gim_e
         if (diagnostic->fix && is_near && gim_lsp_document_named(server, place->path) == document)
             json_array_append_new(actions, quick_fix(server, diagnostic));
     }
+    if (is_wanted(params, GIM_LSP_PREVIEW_KIND))
+        json_array_append_new(actions, gim_lsp_preview_action(document));
     return actions;
 }

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/value.h"
 #include "lsp/places.h"
+#include "lsp/preview.h"
 
 enum { INCREMENTAL_SYNC = 2 };
 
@@ -54,6 +55,8 @@ static json_t *describe_capabilities(const gim_lsp_server *server) {
         json_pack("{s[sssssss]}", "triggerCharacters", ".", "#", "<", "\"", "/", ":", "-"));
     json_object_set_new(can, "signatureHelpProvider",
                         json_pack("{s[ss]}", "triggerCharacters", "(", ","));
+    json_object_set_new(can, "executeCommandProvider",
+                        json_pack("{s[s]}", "commands", GIM_LSP_PREVIEW_COMMAND));
     json_object_set_new(can, "workspace",
                         json_pack("{s{sb sb}}", "workspaceFolders", "supported", true,
                                   "changeNotifications", true));

@@ -7,6 +7,8 @@ app_sources += files(
   'lifecycle.c',
   'navigation.c',
   'places.c',
+  'preview.c',
+  'preview_window.c',
   'server.c',
   'shaders.c',
   'symbols.c',

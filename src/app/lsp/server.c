@@ -2,6 +2,8 @@
 #include "lsp/server.h"
 
 #include "cli/commands.h"
+#include "lsp/preview.h"
+#include "lsp/preview_window.h"
 
 enum {
     PARSE_ERROR = -32700,
@@ -39,6 +41,7 @@ static const method METHODS[] = {
     {.name = "textDocument/documentSymbol", .request = gim_lsp_document_symbols},
     {.name = "textDocument/documentColor", .request = gim_lsp_colors},
     {.name = "textDocument/colorPresentation", .request = gim_lsp_color_presentations},
+    {.name = "workspace/executeCommand", .request = gim_lsp_execute_command},
     {.name = "workspace/symbol", .request = gim_lsp_workspace_symbols},
     {.name = "workspace/didChangeWatchedFiles", .notification = gim_lsp_files_changed},
     {.name = "workspace/didChangeWorkspaceFolders", .notification = gim_lsp_folders_changed},
@@ -70,6 +73,7 @@ static void settle(gim_lsp_server *server) {
     if (!server->has_changes)
         return;
     server->has_changes = false;
+    gim_lsp_update_previews(server);
     gim_lsp_publish_diagnostics(server);
 }
 
@@ -127,6 +131,7 @@ static void release_lines(void *lines) {
 }
 
 static void clear_server(gim_lsp_server *server) {
+    g_hash_table_unref(server->previews);
     g_hash_table_unref(server->line_cache);
     g_hash_table_unref(server->published);
     g_hash_table_unref(server->shaders);
@@ -148,6 +153,7 @@ bool gim_command_lsp(const gim_arguments *arguments, gim_exit_status *status, gi
                              .workspace = gim_lsp_workspace_new(desc.include_dirs),
                              .shaders = new_table(gim_lsp_shader_free),
                              .published = new_table(release_json),
+                             .previews = new_table(gim_preview_window_free),
                              .line_cache = new_table(release_lines)};
     json_t *message;
     gim_error problem;

@@ -32,6 +32,7 @@ typedef struct {
     GHashTable *shaders;    /* the path of a root file to its gim_lsp_shader */
     GHashTable *published;  /* a URI to the parameters of its last diagnostics */
     GHashTable *line_cache; /* a path to its lines, for converting positions */
+    GHashTable *previews;   /* the path of a root file to its gim_preview_window */
     bool has_changes;       /* since the diagnostics were last published */
 } gim_lsp_server;
 

@@ -1,0 +1,225 @@
+"""The window follows an editor's unsaved text, through the real language server."""
+import contextlib
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from editor import Editor, uri
+from screen import BLUE, GREEN, RED, WHITE, Window, environment
+from support import GIMBAL, NO_GL, img, shader, wait_for, write
+
+SIZE = (400, 300)
+START = {"line": 0, "character": 0}
+
+
+def flat(color):
+    return img("o = vec4({}, {}, {}, 255) / 255.;".format(*color))
+
+
+def previews():
+    """The ids of the previews that run in this test's folder."""
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            is_ours = (folder / "cwd").readlink() == Path.cwd()
+            if is_ours and b"--unsaved" in (folder / "cmdline").read_bytes():
+                found.append(int(folder.name))
+    return found
+
+
+def execute(*arguments, command="gimbal.preview"):
+    return "workspace/executeCommand", {"command": command, "arguments": arguments}
+
+
+def actions(editor, name, **context):
+    params = {
+        "textDocument": {"uri": uri(name)},
+        "range": {"start": START, "end": START},
+        "context": {"diagnostics": [], **context},
+    }
+    return editor.request("textDocument/codeAction", params)
+
+
+def shown_message(editor):
+    while True:
+        for message in editor.others:
+            if message.get("method") == "window/showMessage":
+                editor.others.remove(message)
+                return message["params"]["message"]
+        editor.receive()
+
+
+class Preview(Window):
+    """A window that the server opens, for the code action that it offers."""
+
+    def __init__(self, display, editor, name):
+        self.display, self.size = display, SIZE
+        (action,) = actions(editor, name, only=["source"])
+        command = action["command"]
+        options = ["--size", "{}x{}".format(*SIZE)]
+        editor.request(*execute(*command["arguments"], *options, command=command["command"]))
+        (pid,) = wait_for(previews, "the preview to start")
+        self.process = SimpleNamespace(pid=pid)
+        self.park_pointer()
+        self.focus()
+
+
+@pytest.fixture
+def start(display):
+    """Starts servers, and checks at the end that each quits cleanly and leaves no window."""
+    started = []
+
+    def start_server(*args, env=None):
+        started.append(Editor(*args, env=env or environment(display)))
+        assert started[-1].initialize()["executeCommandProvider"]["commands"] == ["gimbal.preview"]
+        return started[-1]
+
+    yield start_server
+    for editor in started:
+        if editor.process.poll() is None:
+            editor.quit()
+    wait_for(lambda: not previews(), "the preview to end with its server")
+
+
+def test_the_picture_follows_typing_and_outlasts_a_slip(display, start):
+    shader(flat(WHITE))
+    editor = start()
+    editor.open("s.glsl", flat(RED))
+    view = Preview(display, editor, "s.glsl")
+    view.shows(RED)
+    editor.open("s.glsl", flat(GREEN).replace("255.", "mistyped"))
+    view.reads("mistyped")
+    view.shows(RED)
+    editor.open("s.glsl", flat(GREEN))
+    view.shows(GREEN)
+    assert Path("s.glsl").read_text() == flat(WHITE)
+
+    editor.close("s.glsl")
+    view.shows(WHITE)
+    shader(flat(BLUE))
+    view.shows(BLUE)
+
+
+def test_includes_and_buffers_follow_and_open_the_shader_that_uses_them(display, start):
+    write("a.glsl", flat(RED))
+    write("lib dir/real.glsl", "vec4 extra = vec4(0);\n")
+    os.symlink("real.glsl", "lib dir/c.glsl")
+    mixed = img("o = texelFetch(iChannel0, ivec2(p), 0) + extra * GAIN;")
+    shader('#iChannel0 "file://a.glsl"\n#include "c.glsl"\n' + mixed)
+    editor = start("-I", "lib dir", "-D", "GAIN=1.")
+    editor.open("a.test.glsl", '#include "c.glsl"\nvoid test_a() { expect(extra.x == 0.); }\n')
+    editor.open("lib dir/c.glsl", "vec4 extra = vec4(0, 1, 1, 0);\r\n")
+    view = Preview(display, editor, "lib dir/c.glsl")
+    view.shows(WHITE)
+    editor.close("lib dir/c.glsl")
+    view.shows(RED)
+    editor.open("a.glsl", flat(BLUE))
+    view.shows(BLUE)
+
+
+@pytest.mark.parametrize("name", ["new é $x.glsl", "untitled:Untitled-1"])
+def test_a_buffer_needs_no_file(display, start, name):
+    editor = start()
+    editor.open(name, flat(GREEN))
+    Preview(display, editor, name).shows(GREEN)
+
+
+def test_a_window_that_does_not_read_never_stalls_the_server(display, start):
+    editor = start()
+    editor.open("s.glsl", flat(RED))
+    view = Preview(display, editor, "s.glsl")
+    view.shows(RED)
+    padding = "//" + "x" * 200_000 + "\n"
+
+    def type_while_stopped(colors):
+        os.kill(view.process.pid, signal.SIGSTOP)
+        for color in colors:
+            editor.open("s.glsl", padding + flat(color))
+            assert editor.diagnostics("s.glsl") == []
+
+    try:
+        type_while_stopped([[n, 0, 0] for n in range(20)] + [GREEN])
+        os.kill(view.process.pid, signal.SIGCONT)
+        view.shows(GREEN)
+        type_while_stopped([RED, BLUE])
+        editor.quit()
+    finally:
+        os.kill(view.process.pid, signal.SIGCONT)
+
+
+def test_a_shader_has_one_window_which_ends_with_a_killed_server(display, start):
+    editor = start()
+    editor.open("s.glsl", flat(RED))
+    view = Preview(display, editor, "s.glsl")
+    view.shows(RED)
+    editor.request(*execute(uri("s.glsl")))
+    assert shown_message(editor) == "The preview of s.glsl is already open"
+    assert previews() == [view.process.pid]
+
+    view.key("ctrl+q")
+    wait_for(lambda: not Path(f"/proc/{view.process.pid}").exists(), "the window to close")
+    editor.open("s.glsl", flat(BLUE))
+    Preview(display, editor, "s.glsl").shows(BLUE)
+    editor.process.kill()
+    editor.process.wait()
+
+
+def test_the_editor_is_told_why_no_window_opens(start):
+    editor = start(env={**NO_GL, "WAYLAND_DISPLAY": "nonexistent"})
+    editor.open("s.glsl", flat(RED))
+    assert actions(editor, "s.glsl", only=["quickfix"]) == []
+    editor.request(*execute(uri("s.glsl"), "--no-such-option"))
+    assert "--no-such-option" in shown_message(editor)
+    editor.request(*execute(uri("s.glsl")))
+    assert "with no display" in shown_message(editor)
+    for request, reason in [
+        (execute(), "takes strings"),
+        (execute(uri("s.glsl"), 7), "takes strings"),
+        (execute(uri("other.glsl")), "other.glsl"),
+        (execute(uri("s.glsl"), command="other"), "no command 'other'"),
+    ]:
+        assert reason in editor.exchange(*request)["error"]["message"]
+
+
+def line(text):
+    return json.dumps({"s.glsl": text}) + "\n"
+
+
+def test_a_burst_on_standard_input_does_not_queue_up(window):
+    reader, writer = os.pipe()
+    with open(reader) as theirs, open(writer, "w") as pipe:
+        print(line(flat(RED)), end="", file=pipe, flush=True)
+        view = window("s.glsl", "--unsaved", stdin=theirs)
+        view.shows(RED)
+        pipe.writelines(line(flat([n % 250, n // 250, 0])) for n in range(2000))
+        print(line(flat(GREEN)), end="", file=pipe, flush=True)
+        view.shows(GREEN)
+    assert view.process.wait(60) == 0
+    events = list(iter(view.events.get, None))
+    assert sum(event["event"] == "reload" for event in events) < 100
+
+
+@pytest.mark.parametrize(
+    "text, reason",
+    [
+        ("", "standard input has no line"),
+        ("[]\n", "a line is not a JSON object"),
+        (line(7), "'s.glsl' has neither a string nor null"),
+        (line(flat(RED)) + "{\n", "a line is not JSON"),
+    ],
+)
+def test_a_bad_line_ends_the_window(display, text, reason):
+    result = subprocess.run(
+        [GIMBAL, "run", "s.glsl", "--unsaved"],
+        input=text,
+        text=True,
+        capture_output=True,
+        env=environment(display),
+        timeout=120,
+    )
+    assert result.returncode == 2
+    assert "--unsaved: " + reason in result.stderr
