@@ -16,6 +16,8 @@ typedef struct {
     const gim_declaration *entry; /* the user's entry, if Shadertoy declares it in advance */
     GArray *tokens;               /* gim_token: the stage so far */
     const GPtrArray *instruments; /* the stage's */
+    gim_markers markers;
+    GArray *statements; /* gim_marked_statement, if there are markers */
 } builder;
 
 #define DEFINE(defines, ...) g_ptr_array_add(defines, g_strdup_printf(__VA_ARGS__))
@@ -135,6 +137,9 @@ static void set_up_instruments(builder *b) {
         b->dialect.prints = own->runs_prints;
         b->dialect.asserts = own->runs_assertions && mentions(b, GIM_ASSERTIONS);
         options->asserts = b->dialect.asserts;
+        options->visits = b->variant->visit != NULL;
+        b->markers = (gim_markers){.marks_all = own->marks_statements, .visit = b->variant->visit};
+        b->dialect.evaluates = options->visits;
         DEFINE(b->defines, "GIM_INSTRUMENT_OUTPUT=%s", own->output);
         if (own->repeats_block)
             DEFINE(b->defines, "GIM_REPEAT_BLOCK");
@@ -184,6 +189,10 @@ static void append_user_range(builder *b, int first, int end) {
 static bool append_user(builder *b, gim_error *err) {
     int expression = b->unit->expression;
     int end = (int)b->unit->tokens->len;
+    if (b->markers.marks_all || b->markers.visit) {
+        b->statements = gim_append_marked(b->outline, b->markers, b->assembly->store, b->tokens);
+        return true;
+    }
     if (expression < 0) {
         append_user_range(b, 0, end);
         return true;
@@ -272,6 +281,7 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
     if (!append_stage(&b, err))
         return false;
 
+    stage->statements = b.statements;
     stage->outline = gim_outline_scan(stage->tokens, err);
     if (!stage->outline)
         return false;
@@ -338,6 +348,7 @@ gim_assembly *gim_assemble(const gim_pass *pass, const gim_variant *variant, gim
     assembly->variant = *variant;
     assembly->variant.unit = NULL;
     assembly->variant.entry = NULL;
+    assembly->variant.visit = NULL;
     if (variant->is_adjustable)
         assembly->numbers = GIM_ARRAY(uint32_t);
     memcpy(assembly->instrument_options.watched, variant->watched, sizeof variant->watched);
@@ -358,6 +369,7 @@ static void clear_stage(gim_assembled_stage *stage) {
     g_clear_pointer(&stage->tokens, g_array_unref);
     g_clear_pointer(&stage->uniforms, g_ptr_array_unref);
     g_clear_pointer(&stage->instruments, g_ptr_array_unref);
+    g_clear_pointer(&stage->statements, g_array_unref);
     gim_outline_free(stage->outline);
     if (stage->text)
         g_string_free(stage->text, true);

@@ -4,6 +4,7 @@
 
 #include "compile/host_declarations.h"
 #include "compile/instrument/instrument.h"
+#include "compile/markers.h"
 #include "compile/target.h"
 #include "glsl/outline.h"
 
@@ -13,10 +14,11 @@ typedef struct {
     const gim_instrument *instrument; /* NULL to write the colour */
     gim_target target;
     gim_tuning tuning;
-    bool guard;           /* end loops that run too long */
-    bool is_adjustable;   /* read the user's constants from a uniform */
-    const gim_unit *unit; /* instead of the pass's own fragment stage */
-    const char *entry;    /* GLSL that defines gim_entry(), to run instead of the pass's entry */
+    bool guard;             /* end loops that run too long */
+    bool is_adjustable;     /* read the user's constants from a uniform */
+    const gim_unit *unit;   /* instead of the pass's own fragment stage */
+    const char *entry;      /* GLSL that defines gim_entry(), to run instead of the pass's entry */
+    const gim_visit *visit; /* needs an instrument that runs prints and defines gim_visit() */
     int watched[GIM_MAX_WATCHED]; /* traced operations for the records to hold, up to a 0 */
 } gim_variant;
 
@@ -27,11 +29,12 @@ typedef struct {
     GString *text;
     GPtrArray *uniforms;    /* gim_declaration, in order, without repeats */
     GPtrArray *instruments; /* gim_instrument: the guard and the variant's own, if any */
+    GArray *statements;     /* gim_marked_statement; NULL unless they are marked or visited */
 } gim_assembled_stage;
 
 typedef struct {
     const gim_pass *pass;
-    gim_variant variant;                  /* without its unit and entry */
+    gim_variant variant;                  /* without its unit, entry and visit */
     gim_store *store;                     /* of the host's sources */
     gim_assembled_stage fragment, vertex; /* the second is all NULL for a full-screen pass */
     gim_instrument_options instrument_options;

@@ -41,6 +41,7 @@ engine_sources += files(
   'llvmpipe/products.c',
   'llvmpipe/unnest.c',
   'log.c',
+  'markers.c',
   'names.c',
   'portable.c',
   'rewrite.c',

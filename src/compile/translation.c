@@ -149,6 +149,7 @@ static bool run_instruments(const job *j, const gim_assembled_stage *stage, gim_
     gim_instrument_job work = {.module = module,
                                .options = &j->assembly->instrument_options,
                                .tokens = stage->tokens,
+                               .statements = stage->statements,
                                .user_prefix = GIM_USER_PREFIX,
                                .loops = loops,
                                .operations = j->translation->operations};

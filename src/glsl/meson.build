@@ -9,5 +9,6 @@ engine_sources += files(
   'range.c',
   'scopes.c',
   'source.c',
+  'statements.c',
   'unit.c',
 )

@@ -1,4 +1,5 @@
 /* Evaluating a GLSL expression on the GPU. */
+#include "inspect/expression.h"
 #include "render/records.h"
 #include "session/session.h"
 
@@ -10,25 +11,6 @@ static bool names_library(const char *text) {
         if (uniform->flags & GIM_HOST_IN_LIBRARY)
             g_string_append_printf(pattern, "|\\b%s\\b", uniform->info.name);
     return g_regex_match_simple(pattern->str, text, 0, 0);
-}
-
-/* The expression sees the Image pass's functions and macros. The unit borrows from `store`. */
-static gim_unit *preprocess(gim_store *store, const gim_project *project, const char *text,
-                            gim_error *err) {
-    const gim_pass *image = gim_project_image(project);
-    gim_store_share_files(store, project->store);
-    gim_preprocess_desc desc = {
-        .include_dirs = (const char *const *)project->include_dirs,
-        .defines = (const char *const *)image->defines,
-        .expression = gim_store_add(store, GIM_SOURCE_JSON, "<expression>", text, err)};
-    if (!desc.expression)
-        return NULL;
-    if (names_library(desc.expression->text))
-        desc.roots[0] = gim_store_add(store, GIM_SOURCE_LIBRARY, "<library>",
-                                      "#include <gimbal/all.glsl>", NULL);
-    for (guint i = 0; i < image->fragment->roots->len; i++)
-        desc.roots[1 + i] = image->fragment->roots->pdata[i];
-    return gim_preprocess(store, &desc, err);
 }
 
 /* The value is the last record, since the expression is the argument of a print. */
@@ -98,7 +80,9 @@ bool gim_shader_eval(gim_shader *shader, const char *expression, gim_value *valu
     if (!gim_shader_is_loaded(shader, err))
         return false;
     g_autoptr(gim_store) store = gim_store_new();
-    g_autoptr(gim_unit) unit = preprocess(store, shader->project, expression, err);
+    g_autoptr(gim_unit) unit =
+        gim_expression_preprocess(store, shader->project, gim_project_image(shader->project),
+                                  expression, names_library(expression), err);
     if (!unit)
         return false;
     gim_variant variant = {.instrument = &GIM_INSTRUMENT_RECORDS, .unit = unit};

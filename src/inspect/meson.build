@@ -2,6 +2,7 @@ engine_sources += files(
   'area.c',
   'cost.c',
   'eval.c',
+  'expression.c',
   'heat_map.c',
   'nan.c',
   'prints.c',

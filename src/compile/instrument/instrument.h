@@ -25,6 +25,7 @@ enum { GIM_MAX_WATCHED = 16 };
 /* What one program asks of its instruments. */
 typedef struct {
     bool asserts;                 /* it holds assertions, and its instrument runs them */
+    bool visits;                  /* it calls gim_visit() */
     int watched[GIM_MAX_WATCHED]; /* traced operations whose values to record, up to a 0 */
 } gim_instrument_options;
 
@@ -39,10 +40,11 @@ typedef struct {
     /* GLSL statements that call the functions that only `rewrite` uses, because glslang drops a
      * function that nothing calls. They never run. May be NULL. */
     const char *keep;
-    bool runs_prints;     /* gim_print records its value */
-    bool runs_assertions; /* expect and its kin are the host's */
-    bool stops_loops;     /* it ends loops at their limit, and so needs no guard */
-    bool repeats_block;   /* every 2x2 block of the target shades the region's first block */
+    bool runs_prints;      /* gim_print records its value */
+    bool runs_assertions;  /* expect and its kin are the host's */
+    bool marks_statements; /* each calls its gim_step(const int), as compile/markers.h says */
+    bool stops_loops;      /* it ends loops at their limit, and so needs no guard */
+    bool repeats_block;    /* every 2x2 block of the target shades the region's first block */
     /* Appends the macros that its GLSL needs, as "NAME" or "NAME=VALUE". May be NULL. */
     void (*define)(const gim_instrument_options *options, GPtrArray *defines);
     /* Its pass over the fragment stage's SPIR-V. */

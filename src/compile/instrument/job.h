@@ -2,13 +2,15 @@
 #pragma once
 
 #include "compile/instrument/instrument.h"
+#include "compile/markers.h"
 #include "compile/spirv/loop_survey.h"
 
 struct gim_instrument_job {
     gim_module *module;
     const gim_instrument_options *options;
-    const GArray *tokens;    /* gim_token: those that the instructions refer to */
-    const char *user_prefix; /* that the user's names have in the module */
+    const GArray *tokens;     /* gim_token: those that the instructions refer to */
+    const GArray *statements; /* gim_marked_statement, if the instrument marks them */
+    const char *user_prefix;  /* that the user's names have in the module */
     const gim_loop_survey *loops;
     GArray *operations; /* receives a gim_operation for each that is traced */
 };

@@ -9,6 +9,7 @@
 #define GIMBAL_H
 
 #include "context.h"
+#include "debug.h"
 #include "draw.h"
 #include "events.h"
 #include "exchange.h"
