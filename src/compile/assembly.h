@@ -19,7 +19,7 @@ typedef struct {
     const gim_unit *unit;   /* instead of the pass's own fragment stage */
     const char *entry;      /* GLSL that defines gim_entry(), to run instead of the pass's entry */
     const gim_visit *visit; /* needs an instrument that runs prints and defines gim_visit() */
-    int watched[GIM_MAX_WATCHED]; /* traced operations for the records to hold, up to a 0 */
+    int watched[GIM_MAX_WATCHED]; /* checked operations for the records to hold, up to a 0 */
 } gim_variant;
 
 /* One shader stage of an assembly. Token N is on line N + 1 of its text. */

@@ -1,10 +1,10 @@
-/* Finds where non-finite values and undefined calls come from. One traced program names the
+/* Finds where non-finite values and undefined calls come from. One program names the
  * operations, and a second records their operands. A third is needed only for a NaN that comes
  * without the tag of an operation. */
 #include "inspect/area.h"
 #include "inspect/prints.h"
 
-/* The words that GIM_INSTRUMENT_TRACE writes. */
+/* The words that GIM_INSTRUMENT_NAN writes. */
 enum { WORST_BITS = 0, FIRST_OVERFLOW = 1, FIRST_UNDEFINED = 2 };
 /* Half of the operations that can be watched are for origins, and half for undefined calls. */
 enum { MAX_OF_A_KIND = GIM_MAX_WATCHED / 2, MAX_OPERAND_RECORDS = 2000 };
@@ -13,7 +13,7 @@ typedef enum { MAKES_NAN, MAKES_INFINITY, IS_UNDEFINED } problem;
 
 typedef struct {
     problem problem;
-    int operation; /* 0 when no traced operation is to blame */
+    int operation; /* 0 when no checked operation is to blame */
     int pixels, x, y;
 } culprit;
 
@@ -21,14 +21,14 @@ typedef struct {
     gim_gpu_pass *gpu_pass;
     const gim_playback *playback;
     gim_region region;
-    const gim_build *traced;
+    const gim_build *tagging;
     GArray *culprits;
     gim_nan_report *report;
 } search;
 
 /* The operation whose tag is in a NaN's bits, or 0. */
 static uint32_t tagged_operation(const search *s, uint32_t bits) {
-    uint32_t count = s->traced->program->translation->operations->len;
+    uint32_t count = s->tagging->program->translation->operations->len;
     return bits > GIM_NAN_BITS && bits <= GIM_NAN_BITS + count ? bits - GIM_NAN_BITS : 0;
 }
 
@@ -44,7 +44,7 @@ static bool restore_tags(const search *s, gim_texel *texels, int count, gim_erro
     if (first == count)
         return true;
     const gim_build *build =
-        gim_gpu_pass_use_instrument(s->gpu_pass, &GIM_INSTRUMENT_FINITE_TRACE, s->playback, err);
+        gim_gpu_pass_use_instrument(s->gpu_pass, &GIM_INSTRUMENT_FINITE_NAN, s->playback, err);
     if (!build)
         return false;
     g_autofree gim_texel *again = gim_instrument_draw(build->program, s->gpu_pass->pass, s->region);
@@ -53,12 +53,12 @@ static bool restore_tags(const search *s, gim_texel *texels, int count, gim_erro
         if (is_untagged_nan(s, texels[i].words[WORST_BITS]) && tagged_operation(s, bits))
             texels[i].words[WORST_BITS] = bits;
     }
-    return gim_gpu_pass_use(s->gpu_pass, s->traced->program, s->playback, err);
+    return gim_gpu_pass_use(s->gpu_pass, s->tagging->program, s->playback, err);
 }
 
 static void blame(search *s, problem kind, uint32_t operation, int pixel) {
     /* A driver that has cut a loop short can write anything. */
-    if (operation > s->traced->program->translation->operations->len)
+    if (operation > s->tagging->program->translation->operations->len)
         operation = 0;
     int of_its_kind = 0;
     GIM_EACH (culprit, known, s->culprits) {
@@ -109,9 +109,9 @@ static bool find_culprits(search *s, gim_error *err) {
     int count = s->region.width * s->region.height;
     uint32_t last_undefined = 0;
     for (int draw = 0; draw == 0 || (last_undefined && draw < MAX_OF_A_KIND); draw++) {
-        GIM_SET(s->traced->program, "gim_undefined_after", last_undefined);
+        GIM_SET(s->tagging->program, "gim_undefined_after", last_undefined);
         g_autofree gim_texel *texels =
-            gim_instrument_draw(s->traced->program, s->gpu_pass->pass, s->region);
+            gim_instrument_draw(s->tagging->program, s->gpu_pass->pass, s->region);
         if (draw == 0) {
             if (!restore_tags(s, texels, count, err))
                 return false;
@@ -199,10 +199,10 @@ static gim_finding describe(const search *s, gim_program *watching, const culpri
     if (!found->operation)
         return finding;
     gim_arena *arena = gim_result_arena(s->report);
-    const gim_operation *operation = &g_array_index(s->traced->program->translation->operations,
+    const gim_operation *operation = &g_array_index(s->tagging->program->translation->operations,
                                                     gim_operation, found->operation - 1);
     finding.operation = gim_arena_text(arena, operation->name);
-    finding.diagnostic.range = gim_call_range(s->traced->assembly, operation->token, arena);
+    finding.diagnostic.range = gim_call_range(s->tagging->assembly, operation->token, arena);
     GIM_SET(watching, "gim_watches_passed_nan", false);
     read_operands(s, watching, found, &finding);
     /* An operation that made no NaN is blamed only as the first to use one from outside. */
@@ -241,8 +241,8 @@ gim_nan_report *gim_shader_find_nan(gim_shader *shader, const gim_area *area, gi
     s.gpu_pass = gim_area_resolve(shader, area, &s.region, err);
     if (!s.gpu_pass || !gim_image_check_size("the frame", s.region.width, s.region.height, err))
         return NULL;
-    s.traced = gim_gpu_pass_use_instrument(s.gpu_pass, &GIM_INSTRUMENT_TRACE, s.playback, err);
-    if (!s.traced)
+    s.tagging = gim_gpu_pass_use_instrument(s.gpu_pass, &GIM_INSTRUMENT_NAN, s.playback, err);
+    if (!s.tagging)
         return NULL;
     s.report = gim_result_new(sizeof *s.report);
     if (find_culprits(&s, err) && describe_culprits(&s, err) && gim_session_check_gpu(shader, err))

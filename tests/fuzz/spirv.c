@@ -32,8 +32,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.target = GIM_TARGET_LLVMPIPE, .guard = true, .tuning = {.hoists = true, .pairs = true}},
         {.target = GIM_TARGET_LLVMPIPE, .tuning = {.hoists = true, .pairs = true}},
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_COST},
-        {.guard = true, .instrument = &GIM_INSTRUMENT_TRACE},
-        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_FINITE_TRACE},
+        {.guard = true, .instrument = &GIM_INSTRUMENT_NAN},
+        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_FINITE_NAN},
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1, 2}},
     };
     g_autofree char *text = input_text(data, size);

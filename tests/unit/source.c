@@ -153,7 +153,7 @@ static void variants_that_differ_never_share_a_cache_entry(void **state) {
         {.tuning = {.pairs = true}},
         {.guard = true},
         {.instrument = &GIM_INSTRUMENT_COST},
-        {.instrument = &GIM_INSTRUMENT_TRACE},
+        {.instrument = &GIM_INSTRUMENT_NAN},
         {.instrument = &GIM_INSTRUMENT_VERDICT},
         {.instrument = &GIM_INSTRUMENT_RECORDS},
         {.instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1}},

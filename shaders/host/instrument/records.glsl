@@ -70,11 +70,11 @@ GIM_MATRIX(mat4x2, 4, 2) GIM_MATRIX(mat4x3, 4, 3) GIM_MATRIX(mat4, 4, 4)
 #endif
 
 #ifdef GIM_WATCH
-#include <host/instrument/trace.glsl>
+#include <host/instrument/nan.glsl>
 #endif
 
 void gim_keep_records() {
 #ifdef GIM_WATCH
-    gim_keep_trace();
+    gim_keep_nan();
 #endif
 }

@@ -14,7 +14,7 @@ enum {
     GIM_MAX_TAG = 0x1fffff, /* the highest number of an operation that a NaN can carry */
 };
 
-/* A floating-point operation that is traced. They are numbered from 1. */
+/* A floating-point operation that is checked. They are numbered from 1. */
 typedef struct {
     int token;
     char *name;
@@ -26,7 +26,7 @@ enum { GIM_MAX_WATCHED = 16 };
 typedef struct {
     bool asserts;                 /* it holds assertions, and its instrument runs them */
     bool visits;                  /* it calls gim_visit() */
-    int watched[GIM_MAX_WATCHED]; /* traced operations whose values to record, up to a 0 */
+    int watched[GIM_MAX_WATCHED]; /* checked operations whose values to record, up to a 0 */
 } gim_instrument_options;
 
 typedef struct gim_instrument_job gim_instrument_job;
@@ -61,10 +61,10 @@ extern const gim_instrument GIM_INSTRUMENT_COST;
 /* Writes: the bits, without sign, of the colour's least finite component; the first operation that
  * overflowed; and the first undefined call. A NaN's bits are GIM_NAN_BITS plus the number of the
  * operation that made it, unless it was an input or the driver has lost its payload. */
-extern const gim_instrument GIM_INSTRUMENT_TRACE;
+extern const gim_instrument GIM_INSTRUMENT_NAN;
 /* Slower, and needs no payloads. Only its first word is of use, and a NaN that no operation has
  * touched shows there as infinity. */
-extern const gim_instrument GIM_INSTRUMENT_FINITE_TRACE;
+extern const gim_instrument GIM_INSTRUMENT_FINITE_NAN;
 
 /* Ends loops that run past the uniform gim_max_iterations. It has no output of its own, and goes
  * with the colour or with another instrument when a variant asks for a guard. */

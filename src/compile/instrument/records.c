@@ -22,14 +22,14 @@ static void define(const gim_instrument_options *options, GPtrArray *defines) {
     gim_assertions_define(options, defines);
     if (options->watched[0]) {
         g_ptr_array_add(defines, g_strdup("GIM_WATCH"));
-        GIM_INSTRUMENT_TRACE.define(options, defines);
+        GIM_INSTRUMENT_NAN.define(options, defines);
     }
 }
 
 static void rewrite(const gim_instrument_job *job) {
     gim_assertions_rewrite(job);
     if (job->options->watched[0])
-        GIM_INSTRUMENT_TRACE.rewrite(job);
+        GIM_INSTRUMENT_NAN.rewrite(job);
 }
 
 const gim_instrument GIM_INSTRUMENT_RECORDS = {

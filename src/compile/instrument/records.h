@@ -12,7 +12,7 @@ typedef enum {
     GIM_ROLE_TOLERANCE,
     /* The site is the index of a property test's parameter. */
     GIM_ROLE_INPUT,
-    /* The site is the number of a traced operation. */
+    /* The site is the number of a checked operation. */
     GIM_ROLE_OPERAND,
     GIM_ROLE_RESULT,
 } gim_role;

@@ -1,5 +1,5 @@
 /* Finds where non-finite values and undefined calls come from, by routing each floating-point
- * operation of the user's through the functions in host/instrument/trace.glsl. */
+ * operation of the user's through the functions in host/instrument/nan.glsl. */
 #include <GLSL.std.450.h>
 
 #include "compile/instrument/job.h"
@@ -108,10 +108,10 @@ static const operation EXTENDED[] = {
 typedef struct {
     gim_module *module;
     GPtrArray *code;
-    uint32_t operand, result, check, watch, show; /* the functions gim_trace_operand and so on */
+    uint32_t operand, result, check, watch, show; /* the functions gim_nan_operand and so on */
     uint32_t untag;                               /* 0 unless tags are finite */
     uint32_t float_type, vec4_type, uint_type, void_type;
-} tracer;
+} tagger;
 
 /* A floating-point value as up to four columns, each widened to a vec4. */
 typedef struct {
@@ -139,7 +139,7 @@ static const operation *find_in(const operation *table, int count, uint32_t code
     return NULL;
 }
 
-/* NULL for an instruction that is not traced. */
+/* NULL for an instruction that is not checked. */
 static const operation *identify(const gim_instruction *instruction) {
     if (instruction->op == SpvOpExtInst)
         return find_in(EXTENDED, GIM_COUNT(EXTENDED), instruction->operands[1]);
@@ -153,12 +153,12 @@ static bool is_floating(const gim_module *module, uint32_t type_id, gim_type *ty
     return type->scalar == GIM_FLOAT && !type->length;
 }
 
-static uint32_t column_type(const tracer *t, gim_type type) {
+static uint32_t column_type(const tagger *t, gim_type type) {
     return gim_module_vector_type(t->module, t->float_type, type.rows);
 }
 
 /* Repeats the last component, which changes no check and costs nothing once inlined. */
-static uint32_t widen_column(const tracer *t, uint32_t column, int rows) {
+static uint32_t widen_column(const tagger *t, uint32_t column, int rows) {
     if (rows == 1)
         return EMIT(t, SpvOpCompositeConstruct, t->vec4_type, column, column, column, column);
     uint32_t last = rows - 1;
@@ -166,7 +166,7 @@ static uint32_t widen_column(const tracer *t, uint32_t column, int rows) {
 }
 
 /* False for a value that is not made of floats. */
-static bool widen(const tracer *t, uint32_t id, wide_value *wide) {
+static bool widen(const tagger *t, uint32_t id, wide_value *wide) {
     if (!is_floating(t->module, gim_type_id(t->module, id), &wide->type))
         return false;
     for (int i = 0; i < wide->type.columns; i++) {
@@ -178,7 +178,7 @@ static bool widen(const tracer *t, uint32_t id, wide_value *wide) {
     return true;
 }
 
-static uint32_t narrow_column(const tracer *t, uint32_t column, gim_type type) {
+static uint32_t narrow_column(const tagger *t, uint32_t column, gim_type type) {
     if (type.rows == 1)
         return EMIT(t, SpvOpCompositeExtract, t->float_type, column, 0);
     const uint32_t operands[] = {column, column, 0, 1, 2, 3};
@@ -187,7 +187,7 @@ static uint32_t narrow_column(const tracer *t, uint32_t column, gim_type type) {
 }
 
 /* The reverse of widen. Returns the id of the value, whose type is `type_id`. */
-static uint32_t narrow(const tracer *t, const wide_value *wide, uint32_t type_id) {
+static uint32_t narrow(const tagger *t, const wide_value *wide, uint32_t type_id) {
     uint32_t columns[4] = {0};
     for (int i = 0; i < wide->type.columns; i++)
         columns[i] = narrow_column(t, wide->columns[i], wide->type);
@@ -202,14 +202,14 @@ static bool is_extended(const gim_instruction *instruction, uint32_t number) {
 }
 
 /* The exponent of ldexp() becomes a float, so that a report shows it. */
-static uint32_t operand_to_show(const tracer *t, const gim_instruction *instruction, int index) {
+static uint32_t operand_to_show(const tagger *t, const gim_instruction *instruction, int index) {
     uint32_t id = instruction->operands[index];
     if (is_extended(instruction, GLSLstd450Ldexp) && index == SECOND_ARGUMENT)
         return EMIT(t, SpvOpConvertSToF, instruction->type, id);
     return id;
 }
 
-static wide_operands read_operands(const tracer *t, const gim_instruction *instruction) {
+static wide_operands read_operands(const tagger *t, const gim_instruction *instruction) {
     wide_operands operands = {.worst = gim_module_uint(t->module, 0)};
     for (int i = 0; i < instruction->count && operands.count < GIM_COUNT(operands.values); i++) {
         wide_value *value = &operands.values[operands.count];
@@ -224,7 +224,7 @@ static wide_operands read_operands(const tracer *t, const gim_instruction *instr
 }
 
 /* The GLSL function takes three operands, so the last is repeated if there are fewer. */
-static void check_defined(const tracer *t, uint32_t site, condition undefined_if,
+static void check_defined(const tagger *t, uint32_t site, condition undefined_if,
                           const wide_operands *operands) {
     if (undefined_if == ALWAYS_DEFINED || operands->count == 0)
         return;
@@ -234,7 +234,7 @@ static void check_defined(const tracer *t, uint32_t site, condition undefined_if
          values[0].columns[0], values[MIN(1, last)].columns[0], values[last].columns[0]);
 }
 
-static void record(const tracer *t, uint32_t site, gim_role role, const wide_value *wide) {
+static void record(const tagger *t, uint32_t site, gim_role role, const wide_value *wide) {
     uint32_t role_id = gim_module_uint(t->module, role);
     uint32_t rows = gim_module_uint(t->module, wide->type.rows);
     uint32_t columns = gim_module_uint(t->module, wide->type.columns);
@@ -266,7 +266,7 @@ static bool only_copies(SpvOp op) {
 }
 
 /* Appends an instruction of the user's. If tags are finite, it computes with NaN in their place. */
-static void append_untagged(const tracer *t, gim_instruction *instruction) {
+static void append_untagged(const tagger *t, gim_instruction *instruction) {
     bool computes_with_tags = t->untag && !only_copies(instruction->op);
     for (int i = 0; computes_with_tags && i < instruction->count; i++) {
         uint32_t id = instruction->operands[i];
@@ -280,26 +280,26 @@ static void append_untagged(const tracer *t, gim_instruction *instruction) {
     g_ptr_array_add(t->code, instruction);
 }
 
-/* One operation that is being traced. */
+/* One operation that is being checked. */
 typedef struct {
     uint32_t site; /* the id of its number */
     wide_operands operands;
     bool is_watched;
-} traced_operation;
+} checked_operation;
 
 /* Returns the id of a result with its NaNs tagged. One that is not made of floats stays. */
-static uint32_t tag(const tracer *t, const traced_operation *traced, uint32_t id) {
+static uint32_t tag(const tagger *t, const checked_operation *checked, uint32_t id) {
     wide_value result;
     if (!widen(t, id, &result))
         return id;
-    const wide_operands *operands = &traced->operands;
+    const wide_operands *operands = &checked->operands;
     for (int i = 0; i < result.type.columns; i++)
         result.columns[i] =
-            CALL(t, t->vec4_type, t->result, traced->site, operands->worst, result.columns[i]);
-    if (traced->is_watched) {
+            CALL(t, t->vec4_type, t->result, checked->site, operands->worst, result.columns[i]);
+    if (checked->is_watched) {
         for (int i = 0; i < operands->count; i++)
-            record(t, traced->site, GIM_ROLE_OPERAND, &operands->values[i]);
-        record(t, traced->site, GIM_ROLE_RESULT, &result);
+            record(t, checked->site, GIM_ROLE_OPERAND, &operands->values[i]);
+        record(t, checked->site, GIM_ROLE_RESULT, &result);
     }
     return narrow(t, &result, gim_type_id(t->module, id));
 }
@@ -310,38 +310,38 @@ static bool returns_pair(const gim_instruction *instruction) {
            is_extended(instruction, GLSLstd450FrexpStruct);
 }
 
-static uint32_t tag_pair(const tracer *t, const traced_operation *traced, uint32_t id) {
+static uint32_t tag_pair(const tagger *t, const checked_operation *checked, uint32_t id) {
     const gim_instruction *type = gim_type_of(t->module, id);
-    uint32_t first = tag(t, traced, EMIT(t, SpvOpCompositeExtract, type->operands[0], id, 0));
-    uint32_t second = tag(t, traced, EMIT(t, SpvOpCompositeExtract, type->operands[1], id, 1));
+    uint32_t first = tag(t, checked, EMIT(t, SpvOpCompositeExtract, type->operands[0], id, 0));
+    uint32_t second = tag(t, checked, EMIT(t, SpvOpCompositeExtract, type->operands[1], id, 1));
     return EMIT(t, SpvOpCompositeConstruct, type->id, first, second);
 }
 
-static void tag_variable(const tracer *t, const traced_operation *traced, uint32_t pointer) {
+static void tag_variable(const tagger *t, const checked_operation *checked, uint32_t pointer) {
     uint32_t value = EMIT(t, SpvOpLoad, gim_pointee(t->module, pointer), pointer);
-    uint32_t tagged = tag(t, traced, value);
+    uint32_t tagged = tag(t, checked, value);
     EMIT(t, SpvOpStore, 0, pointer, tagged);
 }
 
 /* Appends an operation and the code around it. Its users then get the tagged result. */
-static void trace(const tracer *t, gim_instruction *instruction, condition undefined_if,
-                  uint32_t number, bool is_watched) {
+static void check_operation(const tagger *t, gim_instruction *instruction, condition undefined_if,
+                            uint32_t number, bool is_watched) {
     gim_module *module = t->module;
-    traced_operation traced = {.site = gim_module_uint(module, number),
-                               .operands = read_operands(t, instruction),
-                               .is_watched = is_watched};
+    checked_operation checked = {.site = gim_module_uint(module, number),
+                                 .operands = read_operands(t, instruction),
+                                 .is_watched = is_watched};
     uint32_t public_id = gim_module_release_id(module, instruction);
     append_untagged(t, instruction);
     if (is_watched)
         CALL(t, t->void_type, t->watch);
     if (!t->untag)
-        check_defined(t, traced.site, undefined_if, &traced.operands);
+        check_defined(t, checked.site, undefined_if, &checked.operands);
 
-    uint32_t tagged = returns_pair(instruction) ? tag_pair(t, &traced, instruction->id)
-                                                : tag(t, &traced, instruction->id);
+    uint32_t tagged = returns_pair(instruction) ? tag_pair(t, &checked, instruction->id)
+                                                : tag(t, &checked, instruction->id);
     gim_module_set_id(module, gim_module_get(module, tagged), public_id);
     if (is_extended(instruction, GLSLstd450Modf))
-        tag_variable(t, &traced, instruction->operands[SECOND_ARGUMENT]);
+        tag_variable(t, &checked, instruction->operands[SECOND_ARGUMENT]);
 }
 
 static bool is_users(const GArray *tokens, const gim_instruction *instruction) {
@@ -357,15 +357,15 @@ static bool is_watched(const gim_instrument_options *options, int number) {
     return false;
 }
 
-static tracer new_tracer(gim_module *module) {
-    tracer t = {.module = module,
+static tagger new_tagger(gim_module *module) {
+    tagger t = {.module = module,
                 .code = g_ptr_array_new(),
-                .operand = gim_module_find(module, "gim_trace_operand"),
-                .result = gim_module_find(module, "gim_trace_result"),
-                .untag = gim_module_find(module, "gim_trace_untag"),
-                .check = gim_module_find(module, "gim_trace_check"),
-                .watch = gim_module_find(module, "gim_trace_watch"),
-                .show = gim_module_find(module, "gim_trace_show")};
+                .operand = gim_module_find(module, "gim_nan_operand"),
+                .result = gim_module_find(module, "gim_nan_result"),
+                .untag = gim_module_find(module, "gim_nan_untag"),
+                .check = gim_module_find(module, "gim_nan_check"),
+                .watch = gim_module_find(module, "gim_nan_watch"),
+                .show = gim_module_find(module, "gim_nan_show")};
     t.float_type = gim_module_float_type(module);
     t.vec4_type = gim_module_vector_type(module, t.float_type, 4);
     t.uint_type = gim_module_uint_type(module);
@@ -374,7 +374,7 @@ static tracer new_tracer(gim_module *module) {
 }
 
 static void rewrite(const gim_instrument_job *job) {
-    tracer t = new_tracer(job->module);
+    tagger t = new_tagger(job->module);
     GIM_EACH_POINTER (gim_instruction, instruction, job->module->code) {
         if (!is_users(job->tokens, instruction)) {
             g_ptr_array_add(t.code, instruction);
@@ -390,7 +390,8 @@ static void rewrite(const gim_instrument_job *job) {
         gim_operation noted = {.token = instruction->token, .name = g_strdup(known->name)};
         g_array_append_val(job->operations, noted);
         int number = (int)job->operations->len;
-        trace(&t, instruction, known->undefined_if, number, is_watched(job->options, number));
+        check_operation(&t, instruction, known->undefined_if, number,
+                        is_watched(job->options, number));
     }
     gim_module_set_code(job->module, t.code);
 }
@@ -410,11 +411,11 @@ static void define(const gim_instrument_options *options, GPtrArray *defines) {
     GIM_SHARE(defines, GIM_IF_BAD_BOUNDS);
 }
 
-const gim_instrument GIM_INSTRUMENT_TRACE = {
-    .name = "trace",
-    .glsl = "instrument/trace.glsl",
-    .output = "gim_trace_summary(color)",
-    .keep = "gim_keep_trace();",
+const gim_instrument GIM_INSTRUMENT_NAN = {
+    .name = "nan",
+    .glsl = "instrument/nan.glsl",
+    .output = "gim_nan_summary(color)",
+    .keep = "gim_keep_nan();",
     .define = define,
     .rewrite = rewrite,
 };
@@ -424,11 +425,11 @@ static void define_finite(const gim_instrument_options *options, GPtrArray *defi
     define(options, defines);
 }
 
-const gim_instrument GIM_INSTRUMENT_FINITE_TRACE = {
-    .name = "finite trace",
-    .glsl = "instrument/trace.glsl",
-    .output = "gim_trace_summary(color)",
-    .keep = "gim_keep_trace();",
+const gim_instrument GIM_INSTRUMENT_FINITE_NAN = {
+    .name = "finite nan",
+    .glsl = "instrument/nan.glsl",
+    .output = "gim_nan_summary(color)",
+    .keep = "gim_keep_nan();",
     .define = define_finite,
     .rewrite = rewrite,
 };

@@ -1,12 +1,12 @@
-// Called around each floating-point operation by the trace pass.
+// Called around each floating-point operation by the NaN pass.
 //
 // A NaN is tagged with the number of the operation that made it. Copies, variables and selections
-// keep the tag, and gim_trace_result passes it through arithmetic. So the NaN in a pixel names its
+// keep the tag, and gim_nan_result passes it through arithmetic. So the NaN in a pixel names its
 // own origin, whatever harmless NaNs came and went before it.
 //
 // The tag is the NaN's payload, which is quick, but GLSL does not promise to keep one. With
 // GIM_FINITE_TAGS, a tagged NaN is stored as a tiny finite number instead, which every driver
-// copies exactly, and gim_trace_untag makes it NaN again for each instruction that computes with it.
+// copies exactly, and gim_nan_untag makes it NaN again for each instruction that computes with it.
 
 // Undefined calls are reported one a draw, in the order of their numbers, starting after this one.
 uniform uint gim_undefined_after;
@@ -33,7 +33,7 @@ uvec4 gim_tags(const vec4 value) {
     return offset * uvec4(lessThanEqual(offset, uvec4(GIM_MAX_TAG)));
 }
 
-vec4 gim_trace_untag(const vec4 value) {
+vec4 gim_nan_untag(const vec4 value) {
     return mix(value, vec4(uintBitsToFloat(gim_nan_bits)), bvec4(gim_tags(value)));
 }
 
@@ -61,11 +61,11 @@ vec4 gim_tag(const vec4 value, const bvec4 is_nan, const uint nan_bits) {
 
 #endif
 
-uint gim_trace_operand(const uint worst, const vec4 value) {
+uint gim_nan_operand(const uint worst, const vec4 value) {
     return max(worst, gim_worst_bits(value));
 }
 
-vec4 gim_trace_result(const uint site, const uint worst, const vec4 value) {
+vec4 gim_nan_result(const uint site, const uint worst, const vec4 value) {
     uvec4 bits = gim_magnitude_bits(value);
     bvec4 is_nan = greaterThan(bits, uvec4(gim_infinity_bits));
     bool inherited = worst > gim_infinity_bits;
@@ -80,7 +80,7 @@ vec4 gim_trace_result(const uint site, const uint worst, const vec4 value) {
 }
 
 // `condition` is a constant, so the compiler keeps only one of the tests.
-void gim_trace_check(const uint site, const uint condition, const vec4 a, const vec4 b, const vec4 c) {
+void gim_nan_check(const uint site, const uint condition, const vec4 a, const vec4 b, const vec4 c) {
     const vec4 zero = vec4(0);
     bool undefined = false;
     if (condition == uint(GIM_IF_BAD_POWER))
@@ -100,28 +100,28 @@ void gim_trace_check(const uint site, const uint condition, const vec4 a, const 
 }
 
 // The worst component's bits, the first overflow, and the first undefined call.
-uvec4 gim_trace_summary(const vec4 color) {
+uvec4 gim_nan_summary(const vec4 color) {
     return uvec4(gim_worst_bits(color), gim_first_infinity, gim_first_undefined, 0);
 }
 
 #ifdef GIM_WATCH
-void gim_trace_watch() { gim_noteworthy = false; }
+void gim_nan_watch() { gim_noteworthy = false; }
 
-void gim_trace_show(const uint site, const uint role, const uint rows, const uint columns,
+void gim_nan_show(const uint site, const uint role, const uint rows, const uint columns,
                     const vec4 a, const vec4 b, const vec4 c, const vec4 d) {
     if (gim_noteworthy)
         gim_put_matrix(int(site), int(role), int(rows), int(columns), mat4(a, b, c, d));
 }
 #endif
 
-void gim_keep_trace() {
-    gim_trace_result(0u, gim_trace_operand(0u, vec4(0)), vec4(0));
-    gim_trace_check(0u, 0u, vec4(0), vec4(0), vec4(0));
+void gim_keep_nan() {
+    gim_nan_result(0u, gim_nan_operand(0u, vec4(0)), vec4(0));
+    gim_nan_check(0u, 0u, vec4(0), vec4(0), vec4(0));
 #ifdef GIM_FINITE_TAGS
-    gim_trace_untag(vec4(0));
+    gim_nan_untag(vec4(0));
 #endif
 #ifdef GIM_WATCH
-    gim_trace_watch();
-    gim_trace_show(0u, 0u, 0u, 0u, vec4(0), vec4(0), vec4(0), vec4(0));
+    gim_nan_watch();
+    gim_nan_show(0u, 0u, 0u, 0u, vec4(0), vec4(0), vec4(0), vec4(0));
 #endif
 }
