@@ -2,6 +2,8 @@
 app_sources = window_sources + files(
   'advice.c',
   'error_list.c',
+  'framing.c',
+  'library_copies.c',
   'standard_input.c',
   'watcher.c',
   'cli/arguments.c',

@@ -80,7 +80,7 @@ static const gim_range *find_open_remark(const gim_lsp_server *server,
                                          const gim_diagnostic *diagnostic) {
     for (size_t i = 0; i < diagnostic->remark_count; i++) {
         const gim_range *range = &diagnostic->remarks[i].range;
-        if (range->line && !gim_lsp_is_library_name(range->path) &&
+        if (range->line && !gim_is_library_name(range->path) &&
             gim_lsp_document_named(server, range->path))
             return range;
     }
@@ -91,7 +91,7 @@ static const gim_range *find_open_remark(const gim_lsp_server *server,
 static void add_diagnostic(gim_lsp_server *server, json_t *files, const gim_lsp_shader *shader,
                            const gim_diagnostic *diagnostic) {
     const char *path = diagnostic->range.path;
-    g_autofree char *uri = gim_lsp_is_library_name(path) ? NULL : gim_lsp_uri(server, path);
+    g_autofree char *uri = gim_is_library_name(path) ? NULL : gim_lsp_uri(server, path);
     if (uri)
         add_item(files, uri, describe(server, diagnostic, NULL));
     if (uri && (diagnostic->severity != GIM_SEVERITY_ERROR || gim_lsp_document_named(server, path)))
@@ -116,7 +116,7 @@ static json_t *collect(gim_lsp_server *server) {
                                       document->version, "diagnostics"));
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     GIM_EACH_POINTER (gim_lsp_document, document, server->documents) {
-        if (gim_lsp_is_library_name(document->name))
+        if (gim_is_library_name(document->name))
             continue;
         gim_lsp_shader *shader = gim_lsp_shader_for(server, document->path);
         if (!g_hash_table_add(done, shader))

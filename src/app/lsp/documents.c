@@ -89,7 +89,7 @@ bool gim_lsp_did_open(gim_lsp_server *server, const json_t *params, gim_error *e
     gim_lsp_document *document = find_exactly(server, uri);
     if (!document) {
         char *path = path_for(uri);
-        char *in_library = gim_lsp_library_name(path);
+        char *in_library = gim_library_name(path);
         document = g_new(gim_lsp_document, 1);
         *document = (gim_lsp_document){
             .uri = g_strdup(uri), .path = path, .name = in_library ? in_library : g_strdup(path)};

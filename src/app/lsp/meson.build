@@ -3,7 +3,6 @@ app_sources += files(
   'colors.c',
   'diagnostics.c',
   'documents.c',
-  'library.c',
   'lifecycle.c',
   'navigation.c',
   'places.c',

@@ -57,7 +57,7 @@ static void clear_search(search *s) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(search, clear_search)
 
 static char *resolve(const char *path) {
-    return gim_lsp_is_library_name(path) ? g_strdup(path) : gim_file_resolve(path);
+    return gim_is_library_name(path) ? g_strdup(path) : gim_file_resolve(path);
 }
 
 /* Says whether it is new. `index` may be NULL. */

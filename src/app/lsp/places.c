@@ -28,9 +28,9 @@ char *gim_lsp_uri(const gim_lsp_server *server, const char *path) {
     const gim_lsp_document *document = gim_lsp_document_named(server, path);
     if (document)
         return g_strdup(document->uri);
-    if (gim_lsp_is_library_name(path)) {
+    if (gim_is_library_name(path)) {
         gim_error error;
-        g_autofree char *copy = gim_lsp_library_copy(path, &error);
+        g_autofree char *copy = gim_library_copy(path, &error);
         if (!copy)
             gim_lsp_log(GIM_LSP_ERROR, "cannot show %s: %s", path, error.message);
         return copy ? g_filename_to_uri(copy, NULL, NULL) : NULL;
@@ -131,7 +131,7 @@ static const GPtrArray *lines_of(gim_lsp_server *server, const char *path) {
     if (lines)
         return lines;
     const gim_lsp_document *document = gim_lsp_document_named(server, path);
-    const char *text = document ? document->text : gim_lsp_library_text(path);
+    const char *text = document ? document->text : gim_library_text(path);
     g_autofree char *read = text ? NULL : gim_file_read_text(path, GIM_MAX_SOURCE_BYTES, NULL);
     lines = split_lines(text ? text : read);
     g_hash_table_insert(server->line_cache, g_strdup(path), lines);

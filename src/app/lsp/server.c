@@ -145,7 +145,7 @@ static GHashTable *new_table(GDestroyNotify release) {
 }
 
 bool gim_command_lsp(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {
-    if (!gim_lsp_start_reading(err))
+    if (!gim_framing_start(err))
         return false;
     gim_shader_desc desc = gim_cli_shader(arguments, NULL);
     gim_lsp_server server = {.desc = desc,
@@ -157,13 +157,13 @@ bool gim_command_lsp(const gim_arguments *arguments, gim_exit_status *status, gi
                              .line_cache = new_table(release_lines)};
     json_t *message;
     gim_error problem;
-    while (!server.must_exit && gim_lsp_receive(&message, &problem)) {
+    while (!server.must_exit && gim_framing_receive(&message, &problem)) {
         if (message)
             dispatch(&server, message);
         else
             refuse(NULL, PARSE_ERROR, problem.message);
         json_decref(message);
-        if (!server.must_exit && !gim_lsp_has_input())
+        if (!server.must_exit && !gim_framing_has_input())
             settle(&server);
         g_hash_table_remove_all(server.line_cache);
     }

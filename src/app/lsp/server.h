@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "gimbal/gimbal.h"
+#include "library_copies.h"
 #include "lsp/transport.h"
 #include "lsp/workspace.h"
 
@@ -92,17 +93,6 @@ typedef struct {
 
 bool gim_lsp_read_query(gim_lsp_server *server, const json_t *params, gim_lsp_query *query,
                         gim_error *err);
-
-/* library.c: the library is built in, so an editor is shown copies of its files. */
-
-/* Whether it is like "<gimbal/ray.glsl>". */
-bool gim_lsp_is_library_name(const char *path);
-/* The text of such a file, or NULL. */
-const char *gim_lsp_library_text(const char *name);
-/* Writes the copy if need be, and returns its path. */
-char *gim_lsp_library_copy(const char *name, gim_error *err);
-/* The name of the file that this is the copy of, or NULL. `path` is resolved. */
-char *gim_lsp_library_name(const char *path);
 
 /* The handlers, by file. */
 

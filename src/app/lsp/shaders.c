@@ -38,8 +38,8 @@ static bool is_part_of_any(const GPtrArray *shaders, const char *path) {
 
 static GPtrArray *find_shaders(gim_lsp_server *server, const char *path, guint limit) {
     GPtrArray *shaders = g_ptr_array_new();
-    g_autofree char *copied = gim_lsp_library_name(path);
-    if (copied || gim_lsp_is_library_name(path)) {
+    g_autofree char *copied = gim_library_name(path);
+    if (copied || gim_is_library_name(path)) {
         g_ptr_array_add(shaders, load(server, LIBRARY_ROOT));
         return shaders;
     }

@@ -1,16 +1,9 @@
 /* The protocol's messages, on standard input and output. */
 #pragma once
 
-#include "base/json.h"
+#include "framing.h"
 
-/* Starts the thread that reads standard input. */
-bool gim_lsp_start_reading(gim_error *err);
-bool gim_lsp_has_input(void);
-/* Waits for the next message, and returns false at the end of the input. For one that cannot be
- * read, `*message` is NULL and `problem` says why. Every number in a message is a real. */
-bool gim_lsp_receive(json_t **message, gim_error *problem);
-
-/* Any thread may call the rest. They take the JSON that they are given. */
+/* Any thread may call these. They take the JSON that they are given. */
 
 /* Adds the protocol's version. */
 void gim_lsp_send(json_t *message);

@@ -1,13 +1,14 @@
-/* The copies of the library's files that an editor is shown. They are kept in the cache. */
+#include "library_copies.h"
+
 #include "base/embedded.h"
 #include "base/file.h"
-#include "lsp/server.h"
+#include "gimbal/shader.h"
 
-bool gim_lsp_is_library_name(const char *path) {
-    return gim_lsp_library_text(path) != NULL;
+bool gim_is_library_name(const char *path) {
+    return gim_library_text(path) != NULL;
 }
 
-const char *gim_lsp_library_text(const char *name) {
+const char *gim_library_text(const char *name) {
     if (!g_str_has_prefix(name, "<gimbal/") || !g_str_has_suffix(name, ">"))
         return NULL;
     g_autofree char *inner = g_strndup(name + 1, strlen(name) - 2);
@@ -20,8 +21,8 @@ static char *folder_of_copies(void) {
     return gim_file_resolve(folder);
 }
 
-char *gim_lsp_library_copy(const char *name, gim_error *err) {
-    const char *text = gim_lsp_library_text(name);
+char *gim_library_copy(const char *name, gim_error *err) {
+    const char *text = gim_library_text(name);
     const char *base = strchr(name, '/') + 1;
     g_autofree char *file = g_strndup(base, strlen(base) - 1);
     g_autofree char *folder = folder_of_copies();
@@ -34,11 +35,11 @@ char *gim_lsp_library_copy(const char *name, gim_error *err) {
     return gim_file_write(path, text, strlen(text), true, err) ? g_steal_pointer(&path) : NULL;
 }
 
-char *gim_lsp_library_name(const char *path) {
+char *gim_library_name(const char *path) {
     g_autofree char *copies = folder_of_copies();
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *file = g_path_get_basename(path);
     g_autofree char *name = g_strdup_printf("<gimbal/%s>", file);
-    bool is_copy = gim_equal(folder, copies) && gim_lsp_is_library_name(name);
+    bool is_copy = gim_equal(folder, copies) && gim_is_library_name(name);
     return is_copy ? g_steal_pointer(&name) : NULL;
 }
