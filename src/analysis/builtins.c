@@ -302,6 +302,8 @@ const gim_builtin GIM_BUILTINS[] = {
      .summary = "How much the value changes from this pixel to the next up."},
     {.name = "fwidth", .signatures = "genType fwidth(genType x)",
      .summary = "abs(dFdx(x)) + abs(dFdy(x)): about how much the value changes in one pixel."},
+    {.name = "gim_print", .signatures = "anyType gim_print(anyType value, ...)",
+     .summary = "Shows values, structs and arrays for the pixel that is probed, and returns the last."},
     {.name = "gl_FragCoord", .is_variable = true, .signatures = "vec4 gl_FragCoord",
      .summary = "This pixel's centre, in pixels from the bottom left, and then its depth and 1/w."},
     {.name = "gl_FrontFacing", .is_variable = true, .signatures = "bool gl_FrontFacing",
@@ -328,7 +330,7 @@ const gim_builtin *gim_builtin_find(const char *name) {
 /* The first three are in the table too, but also take matrices that are not square. */
 bool gim_is_other_builtin(const char *name) {
     return gim_one_of(name,
-                      "matrixCompMult outerProduct transpose gim_print expect expect_eq "
+                      "matrixCompMult outerProduct transpose expect expect_eq "
                       "expect_near iCh0 iCh1 iCh2 iCh3 "
                       "texture2D texture3D textureCube texture2DProj texture2DLod texture2DLodEXT "
                       "texture2DProjLodEXT textureCubeLod textureCubeLodEXT "

@@ -5,7 +5,7 @@
 
 /* In signatures, genType, genIType, genUType and genBType stand for a scalar or any vector of
  * floats, ints, uints and bools, with one size throughout a signature. vec, ivec, uvec and bvec
- * stand for any vector, and mat for any square matrix. */
+ * stand for any vector, and mat for any square matrix. Only gim_print takes anyType. */
 typedef struct {
     const char *name;
     /* One a line, as in "genType step(float edge, genType x)". For a variable, its declaration. */

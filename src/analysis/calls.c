@@ -264,11 +264,30 @@ static void report_uncallable(const call *c) {
         gim_report_undeclared(p, c->name, GIM_USE_CALL);
 }
 
+/* gim_print takes any number of values, and has the type of the last. */
+static gim_glsl_type resolve_print(const call *c) {
+    gim_parser *p = c->parser;
+    if (!c->arguments->len) {
+        gim_report(p, c->name, p->at - 1, "'gim_print' needs a value to print");
+        return UNKNOWN;
+    }
+    GIM_EACH (argument, each, c->arguments) {
+        gim_glsl_type type = each->value.type;
+        if (type.kind == GIM_TYPE_VOID || type.kind == GIM_TYPE_SAMPLER)
+            gim_report(p, each->value.first, each->last, "'gim_print' cannot print '%s'",
+                       gim_spell(p, type));
+    }
+    return argument_at(c, c->arguments->len - 1)->value.type;
+}
+
 static gim_glsl_type resolve(call *c) {
     gim_parser *p = c->parser;
     g_autoptr(GPtrArray) functions = find_functions(c);
+    bool is_print = gim_equal(name_of(c), "gim_print");
+    if (is_print && !gim_look_up(p, name_of(c)))
+        return resolve_print(c);
     const gim_builtin *builtin = gim_builtin_find(name_of(c));
-    builtin = builtin && !builtin->is_variable ? builtin : NULL;
+    builtin = builtin && !builtin->is_variable && !is_print ? builtin : NULL;
     choice best = {.is_found = false};
     GIM_EACH_POINTER (gim_symbol, function, functions)
         consider_function(c, function, &best);

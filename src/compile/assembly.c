@@ -135,6 +135,7 @@ static void set_up_instruments(builder *b) {
     gim_instrument_options *options = &b->assembly->instrument_options;
     if (own && !b->dialect.vertex) {
         b->dialect.prints = own->runs_prints;
+        b->dialect.splits_prints = own->splits_prints;
         b->dialect.asserts = own->runs_assertions && mentions(b, GIM_ASSERTIONS);
         options->asserts = b->dialect.asserts;
         options->visits = b->variant->visit != NULL;

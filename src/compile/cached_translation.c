@@ -65,30 +65,36 @@ static gim_uniform uniform_from_json(const json_t *entry) {
                          .initial = initial ? numbers_from_json(initial) : NULL};
 }
 
-static json_t *operation_to_json(const gim_operation *operation) {
-    json_t *entry = json_object();
-    set_int(entry, "token", operation->token);
-    set_text(entry, "name", operation->name);
-    return entry;
+static json_t *sites_to_json(const GArray *sites) {
+    json_t *list = json_array();
+    GIM_EACH (gim_site, site, sites) {
+        json_t *entry = json_object();
+        set_int(entry, "token", site->token);
+        set_text(entry, "name", site->name);
+        json_array_append_new(list, entry);
+    }
+    return list;
 }
 
-static gim_operation operation_from_json(const json_t *entry) {
-    return (gim_operation){.token = gim_json_int(entry, "token"), .name = copy_text(entry, "name")};
+static void append_sites(GArray *sites, const json_t *list) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        gim_site site = {.token = gim_json_int(entry, "token"), .name = copy_text(entry, "name")};
+        g_array_append_val(sites, site);
+    }
 }
 
 static json_t *to_json(const gim_translation *t) {
     json_t *uniforms = json_array();
     GIM_EACH (gim_uniform, uniform, t->uniforms)
         json_array_append_new(uniforms, uniform_to_json(uniform));
-    json_t *operations = json_array();
-    GIM_EACH (gim_operation, operation, t->operations)
-        json_array_append_new(operations, operation_to_json(operation));
 
     json_t *entry = json_object();
     set_text(entry, "fragment", t->fragment);
     set_text(entry, "vertex", t->vertex);
     json_object_set_new(entry, "uniforms", uniforms);
-    json_object_set_new(entry, "operations", operations);
+    json_object_set_new(entry, "operations", sites_to_json(t->operations));
+    json_object_set_new(entry, "printed_parts", sites_to_json(t->printed_parts));
     set_int(entry, "tuned", t->tuned);
     set_int(entry, "paired", t->paired);
     set_int(entry, "discards", t->discards);
@@ -120,11 +126,8 @@ static gim_translation *from_json(const json_t *entry) {
         gim_uniform uniform = uniform_from_json(json_array_get(uniforms, i));
         g_array_append_val(t->uniforms, uniform);
     }
-    const json_t *operations = json_object_get(entry, "operations");
-    for (size_t i = 0; i < json_array_size(operations); i++) {
-        gim_operation operation = operation_from_json(json_array_get(operations, i));
-        g_array_append_val(t->operations, operation);
-    }
+    append_sites(t->operations, json_object_get(entry, "operations"));
+    append_sites(t->printed_parts, json_object_get(entry, "printed_parts"));
     return t;
 }
 

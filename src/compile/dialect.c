@@ -1,3 +1,4 @@
+#include "compile/instrument/prints.h"
 #include "compile/rewrite.h"
 
 static const char ES_HEADER[] =
@@ -35,15 +36,38 @@ static void pass_call_position(gim_rewrite *rewrite, int call) {
     gim_rewrite_set(rewrite, call + 1, "(%d,", rewrite->dialect->prints ? call : 0);
 }
 
-static void rewrite_print(gim_rewrite *rewrite, int call) {
+static bool is_recorded(const gim_rewrite *rewrite, int print) {
     const gim_dialect *dialect = rewrite->dialect;
-    bool is_silenced = dialect->evaluates && !gim_outline_is_host(rewrite->outline, call);
-    if (dialect->prints && !is_silenced) {
+    bool is_silenced = dialect->evaluates && !gim_outline_is_host(rewrite->outline, print);
+    return dialect->prints && !is_silenced;
+}
+
+static void rewrite_print(gim_rewrite *rewrite, int call) {
+    if (is_recorded(rewrite, call) && !rewrite->dialect->splits_prints) {
         rewrite->text[call] = "gim_print";
         pass_call_position(rewrite, call);
     } else {
         /* The arguments remain, in their brackets, and so keep their side effects. */
         rewrite->text[call] = "";
+    }
+}
+
+/* Puts each argument in a ?:, as compile/instrument/prints.h says. This goes from the outside in,
+ * so an argument's copy holds no markers. */
+static void mark_printed_arguments(gim_rewrite *rewrite) {
+    const gim_outline *outline = rewrite->outline;
+    for (int call = 0; call < outline->count; call++) {
+        if (!gim_rewrite_is_print(rewrite, call) || !is_recorded(rewrite, call))
+            continue;
+        int before = call + 1;
+        while (before == call + 1 || gim_outline_is(outline, before, ",")) {
+            int end = gim_print_argument_end(outline, before + 1);
+            const char *copy = gim_rewrite_span(rewrite, before + 1, end);
+            gim_rewrite_set(rewrite, before, "%s " GIM_PRINT_MARKER "(%d) ? (",
+                            rewrite->text[before], before);
+            gim_rewrite_set(rewrite, end, ") : (false, %s) %s", copy, rewrite->text[end]);
+            before = end;
+        }
     }
 }
 
@@ -93,9 +117,12 @@ static void mark_zero(gim_rewrite *rewrite, const gim_declaration *variable) {
 }
 
 static bool calls_declared_function(const gim_rewrite *rewrite, int first, int end) {
-    for (int at = first; at < end; at++)
+    for (int at = first; at < end; at++) {
         if (rewrite->meanings[at] && rewrite->meanings[at]->kind == GIM_FUNCTION)
             return true;
+        if (gim_rewrite_is_print(rewrite, at) && is_recorded(rewrite, at))
+            return true;
+    }
     return false;
 }
 
@@ -132,6 +159,8 @@ GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialec
     gim_rewrite_names(&rewrite);
     rewrite_calls(&rewrite);
     gim_rewrite_constants(&rewrite);
+    if (dialect->splits_prints)
+        mark_printed_arguments(&rewrite);
     GIM_EACH (gim_declaration, declaration, outline->declarations) {
         if (starts_at_zero(declaration))
             mark_zero(&rewrite, declaration);

@@ -24,13 +24,14 @@ enum { GIM_MAX_NUMBERS = 3072 };
 #define GIM_ASSERTIONS "expect expect_eq expect_near"
 
 typedef struct {
-    bool desktop;      /* the source has a desktop #version */
-    bool vertex;       /* this is the vertex stage */
-    bool has_varyings; /* the pass has a vertex stage */
-    bool prints;       /* gim_print records; otherwise it only evaluates its argument */
-    bool asserts;      /* the host supplies the GIM_ASSERTIONS */
-    bool evaluates;    /* the host prints an expression, and the user's prints record nothing */
-    GArray *numbers;   /* uint32_t: receives the adjustable variant's constants; otherwise NULL */
+    bool desktop;       /* the source has a desktop #version */
+    bool vertex;        /* this is the vertex stage */
+    bool has_varyings;  /* the pass has a vertex stage */
+    bool prints;        /* gim_print records; otherwise it only evaluates its argument */
+    bool splits_prints; /* it does so as compile/instrument/prints.h says */
+    bool asserts;       /* the host supplies the GIM_ASSERTIONS */
+    bool evaluates;     /* the host prints an expression, and the user's prints record nothing */
+    GArray *numbers;    /* uint32_t: receives the adjustable variant's constants; otherwise NULL */
 } gim_dialect;
 
 /* Returns the text, with its #version line. Appends the gim_declaration of each uniform to

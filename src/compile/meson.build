@@ -24,6 +24,7 @@ engine_sources += files(
   'instrument/guard.c',
   'instrument/loop_counts.c',
   'instrument/nan.c',
+  'instrument/prints.c',
   'instrument/records.c',
   'instrument/verdict.c',
   'interface.c',

@@ -3,6 +3,7 @@
 #include "compile/cross.h"
 #include "compile/dialect.h"
 #include "compile/instrument/job.h"
+#include "compile/instrument/prints.h"
 #include "compile/interface.h"
 #include "compile/llvmpipe/llvmpipe.h"
 #include "compile/log.h"
@@ -18,16 +19,18 @@ static void clear_uniform(void *pointer) {
     g_clear_pointer(&uniform->initial, g_array_unref);
 }
 
-static void clear_operation(void *operation) {
-    g_free(((gim_operation *)operation)->name);
+static void clear_site(void *site) {
+    g_free(((gim_site *)site)->name);
 }
 
 gim_translation *gim_translation_new(void) {
     gim_translation *translation = g_new0(gim_translation, 1);
     translation->uniforms = GIM_ARRAY(gim_uniform);
-    translation->operations = GIM_ARRAY(gim_operation);
+    translation->operations = GIM_ARRAY(gim_site);
+    translation->printed_parts = GIM_ARRAY(gim_site);
     g_array_set_clear_func(translation->uniforms, clear_uniform);
-    g_array_set_clear_func(translation->operations, clear_operation);
+    g_array_set_clear_func(translation->operations, clear_site);
+    g_array_set_clear_func(translation->printed_parts, clear_site);
     return translation;
 }
 
@@ -36,6 +39,7 @@ void gim_translation_free(gim_translation *translation) {
         return;
     g_array_unref(translation->uniforms);
     g_array_unref(translation->operations);
+    g_array_unref(translation->printed_parts);
     g_free(translation->fragment);
     g_free(translation->vertex);
     g_free(translation);
@@ -127,7 +131,10 @@ static gim_module *read_stage(const job *j, const gim_assembled_stage *stage, bo
 static gim_module *build_stage(const job *j, const gim_assembled_stage *stage, bool vertex,
                                gim_loop_survey *loops) {
     g_autoptr(gim_module) module = read_stage(j, stage, vertex);
-    if (!module || !run_passes(j, module, loops))
+    if (!module || !gim_split_prints(module, stage->outline, j->translation->printed_parts, j->err))
+        return NULL;
+    gim_module_observe(module, "prints");
+    if (!run_passes(j, module, loops))
         return NULL;
     return g_steal_pointer(&module);
 }

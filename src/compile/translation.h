@@ -34,11 +34,12 @@ static inline bool gim_uniform_is_private(const gim_uniform *uniform) {
 
 typedef struct {
     char *fragment;
-    char *vertex;       /* NULL for a full-screen pass */
-    GArray *uniforms;   /* gim_uniform, in order of declaration */
-    GArray *operations; /* gim_operation */
-    bool tuned;         /* the speed passes changed it */
-    bool paired;        /* each invocation shades two pixels, into two outputs */
+    char *vertex;          /* NULL for a full-screen pass */
+    GArray *uniforms;      /* gim_uniform, in order of declaration */
+    GArray *operations;    /* gim_site: those that the NaN instrument checks, numbered from 1 */
+    GArray *printed_parts; /* gim_site, as compile/instrument/prints.h says */
+    bool tuned;            /* the speed passes changed it */
+    bool paired;           /* each invocation shades two pixels, into two outputs */
     bool discards, has_loops;
     bool may_run_long; /* its loops have no bound, or one near a software driver's limit */
     /* If a stage may run long, the token of the loop that may run longest; otherwise 0. */

@@ -218,7 +218,7 @@ static void write_preamble(writer *w) {
     if (unit->defines_shader_toy)
         g_string_append(w->out, "#define SHADER_TOY 1\n");
     if (gim_unit_mentions(unit, "gim_print") && !gim_outline_find(w->outline, "gim_print"))
-        g_string_append(w->out, "#define gim_print(value) (value)\n");
+        g_string_append(w->out, "#define gim_print\n");
 }
 
 /* Each '@' stands for the prefix of our own names. */

@@ -13,7 +13,7 @@ static bool names_library(const char *text) {
     return g_regex_match_simple(pattern->str, text, 0, 0);
 }
 
-/* The value is the last record, since the expression is the argument of a print. */
+/* The expression is the argument of the only print that records. */
 static bool read_value(gim_shader *shader, gim_program *program, const gim_playback *playback,
                        gim_value *value, gim_error *err) {
     gim_gpu_pass *image = gim_scene_image(shader->scene);
@@ -28,7 +28,12 @@ static bool read_value(gim_shader *shader, gim_program *program, const gim_playb
     if (!records->len || is_cut_short)
         return gim_fail(err, GIM_CODE_NO_VALUE,
                         "the expression has no value: it discards the fragment");
-    *value = g_array_index(records, gim_record, records->len - 1).value;
+    const gim_record *first = &g_array_index(records, gim_record, 0);
+    if (*first->part)
+        return gim_fail(err, GIM_CODE_NO_VALUE,
+                        "the expression is a struct or an array; choose a part of it, such as '%s'",
+                        first->part);
+    *value = first->value;
     return true;
 }
 

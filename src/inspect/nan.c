@@ -199,8 +199,8 @@ static gim_finding describe(const search *s, gim_program *watching, const culpri
     if (!found->operation)
         return finding;
     gim_arena *arena = gim_result_arena(s->report);
-    const gim_operation *operation = &g_array_index(s->tagging->program->translation->operations,
-                                                    gim_operation, found->operation - 1);
+    const gim_site *operation = &g_array_index(s->tagging->program->translation->operations,
+                                               gim_site, found->operation - 1);
     finding.operation = gim_arena_text(arena, operation->name);
     finding.diagnostic.range = gim_call_range(s->tagging->assembly, operation->token, arena);
     GIM_SET(watching, "gim_watches_passed_nan", false);

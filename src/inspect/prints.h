@@ -4,9 +4,8 @@
 #include "gimbal/inspect.h"
 #include "render/records.h"
 
-/* The text of the call whose name is the token `site`, or of its arguments alone. */
-const char *gim_call_text(const gim_assembly *assembly, int site, bool arguments_only,
-                          gim_arena *arena);
+/* The text of the call whose name is the token `site`. */
+const char *gim_call_text(const gim_assembly *assembly, int site, gim_arena *arena);
 gim_range gim_call_range(const gim_assembly *assembly, int site, gim_arena *arena);
 
 /* The record must be of GIM_ROLE_PRINTED. */

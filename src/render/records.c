@@ -89,7 +89,7 @@ static gim_texel *draw_stream(gim_program *program, const gim_pass *pass, gim_re
 
 static bool is_valid_site(const gim_program *program, uint32_t role, uint32_t site) {
     switch (role) {
-    case GIM_ROLE_PRINTED:
+    case GIM_ROLE_PRINTED: return site < program->translation->printed_parts->len;
     case GIM_ROLE_ACTUAL:
     case GIM_ROLE_EXPECTED:
     case GIM_ROLE_TOLERANCE:
@@ -123,6 +123,11 @@ static bool decode(const gim_program *program, const gim_texel *stream, int leng
     *record = (gim_record){.site = (int)site,
                            .role = role,
                            .value = {.scalar = scalar, .rows = (int)rows, .columns = (int)columns}};
+    if (role == GIM_ROLE_PRINTED) {
+        const gim_site *part = &g_array_index(program->translation->printed_parts, gim_site, site);
+        record->site = part->token;
+        record->part = part->name;
+    }
     for (uint32_t column = 0; column < columns; column++)
         for (uint32_t row = 0; row < rows; row++)
             record->value.data[column * rows + row] =

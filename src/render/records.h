@@ -7,7 +7,8 @@
 
 /* One value that GIM_INSTRUMENT_RECORDS recorded. */
 typedef struct {
-    int site; /* see gim_role */
+    int site;         /* see gim_role; for a print, the token before its argument */
+    const char *part; /* of a printed value, as "" or "[2].t"; the translation owns it */
     gim_role role;
     gim_value value;
 } gim_record;

@@ -128,7 +128,7 @@ static const gim_value *take_value(const GArray *records, guint *next, gim_role 
 static gim_test_failure read_failure(const gim_assembly *assembly, const GArray *records,
                                      guint first, gim_arena *arena) {
     int site = g_array_index(records, gim_record, first).site;
-    gim_test_failure failure = {.expression = gim_call_text(assembly, site, false, arena)};
+    gim_test_failure failure = {.expression = gim_call_text(assembly, site, arena)};
     GString *message = g_string_new(failure.expression);
     guint next = first;
     failure.actual =

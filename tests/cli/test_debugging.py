@@ -46,6 +46,64 @@ def test_prints_come_in_order_with_their_lines():
     assert not frames(path, 2, 2).any()
 
 
+HITS = (
+    "struct Hit { float t; ivec2 id[2]; }; int calls;\n"
+    "Hit make(float t) { calls++; return Hit(t, ivec2[2](ivec2(7), ivec2(calls))); }\n"
+)
+
+
+def printed(source, env=None):
+    report = document("probe", shader(source), "--pixel", "3,5", env=env)
+    return [(each["expression"], each["value"]) for each in report["prints"]], report["value"]
+
+
+@pytest.mark.parametrize("env", [None, SOFTPIPE], ids=["default", "softpipe"])
+def test_a_print_takes_several_values_structs_and_arrays(env):
+    body = (
+        "Hit hit = gim_print(make(p.x)); bool a[2] = bool[](true, p.x > 9.);"
+        "o.x = gim_print(a, calls, p.x > 9. ? make(0.) : hit, gim_print(p.y) + 1.); o.y = hit.t;"
+    )
+    chosen = "(p.x > 9. ? make(0.) : hit)"
+    assert printed(HITS + img(body), env) == (
+        [
+            ("make(p.x).t", 3.5),
+            ("make(p.x).id[0]", [7, 7]),
+            ("make(p.x).id[1]", [1, 1]),
+            ("a[0]", True),
+            ("a[1]", False),
+            ("calls", 1),
+            (chosen + ".t", 3.5),
+            (chosen + ".id[0]", [7, 7]),
+            (chosen + ".id[1]", [1, 1]),
+            ("p.y", 5.5),
+            ("gim_print(p.y) + 1.", 6.5),
+        ],
+        [6.5, 3.5, 0, 0],
+    )
+
+
+def test_a_print_may_stand_wherever_an_expression_may():
+    prints, color = printed(
+        "uniform float weights[1]; float g = gim_print(3.);"
+        + img(
+            "for (int i = 0; gim_print(i < 1) && p.x > 0.; gim_print(i++)) o.x += g;"
+            "gim_print(p.x > 0. ? 1, 2 : 3, weights);"
+        )
+    )
+    assert [value for _, value in prints] == [3, True, 0, False, 2, 0]
+    assert color == [3, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "argument, status, message",
+    [("big", 2, "limit of 256 scalars, vectors"), ("fill(o)", 1, "takes only scalars")],
+)
+def test_what_cannot_be_printed_is_refused_by_name(argument, status, message):
+    path = shader("float big[257]; void fill(out vec4 o) {}\n" + img(f"gim_print(1, {argument});"))
+    error = run("probe", path, "--pixel", "0,0", status=status).stderr
+    assert "s.glsl:2" in error and message in error
+
+
 def test_the_nan_that_reaches_the_pixel_is_the_one_blamed():
     path = shader(
         "struct S { float v[2]; };\n"

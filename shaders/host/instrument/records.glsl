@@ -31,16 +31,15 @@ void gim_put_matrix(const int site, const int role, const int rows, const int co
     if (columns > 3) gim_emit(floatBitsToUint(m[3]));
 }
 
-#define GIM_PRINTABLE(T) \
-    T gim_print(const int site, const T v) { gim_put(site, GIM_ROLE_PRINTED, v); return v; }
+// Marks an argument of gim_print, as compile/instrument/prints.h says.
+bool gim_printing(const int before) { return true; }
 
 #define GIM_VECTOR(T, scalar, rows, bits)                         \
     void gim_put(const int site, const int role, const T v) {     \
         const int size = rows + GIM_COLUMN_FACTOR;                \
         gim_emit(uvec4(site, role, scalar, size));                \
         gim_emit(bits);                                           \
-    }                                                             \
-    GIM_PRINTABLE(T)
+    }
 
 #define GIM_VECTORS(T, V, scalar, to_bits)                        \
     GIM_VECTOR(T, scalar, 1, to_bits(V##4(v)))                    \
@@ -51,8 +50,7 @@ void gim_put_matrix(const int site, const int role, const int rows, const int co
 #define GIM_MATRIX(T, columns, rows)                              \
     void gim_put(const int site, const int role, const T v) {     \
         gim_put_matrix(site, role, rows, columns, mat4(v));       \
-    }                                                             \
-    GIM_PRINTABLE(T)
+    }
 
 GIM_VECTORS(float, vec, GIM_FLOAT, floatBitsToUint)
 GIM_VECTORS(int, ivec, GIM_INT, uvec4)
@@ -73,7 +71,15 @@ GIM_MATRIX(mat4x2, 4, 2) GIM_MATRIX(mat4x3, 4, 3) GIM_MATRIX(mat4, 4, 4)
 #include <host/instrument/nan.glsl>
 #endif
 
+#define GIM_KEEP_PUTS(A, B, C) gim_put(0, 0, A(0)); gim_put(0, 0, B(0)); gim_put(0, 0, C(0));
+
 void gim_keep_records() {
+    gim_put(0, 0, 0.0);
+    GIM_KEEP_PUTS(int, uint, bool)
+    GIM_KEEP_PUTS(vec2, vec3, vec4) GIM_KEEP_PUTS(ivec2, ivec3, ivec4)
+    GIM_KEEP_PUTS(uvec2, uvec3, uvec4) GIM_KEEP_PUTS(bvec2, bvec3, bvec4)
+    GIM_KEEP_PUTS(mat2, mat2x3, mat2x4) GIM_KEEP_PUTS(mat3x2, mat3, mat3x4)
+    GIM_KEEP_PUTS(mat4x2, mat4x3, mat4)
 #ifdef GIM_WATCH
     gim_keep_nan();
 #endif

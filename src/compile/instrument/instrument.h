@@ -14,11 +14,12 @@ enum {
     GIM_MAX_TAG = 0x1fffff, /* the highest number of an operation that a NaN can carry */
 };
 
-/* A floating-point operation that is checked. They are numbered from 1. */
+/* Something in the user's code that a program reports by its number: a floating-point operation, or
+ * a part of a printed value. */
 typedef struct {
     int token;
     char *name;
-} gim_operation;
+} gim_site;
 
 enum { GIM_MAX_WATCHED = 16 };
 
@@ -41,6 +42,7 @@ typedef struct {
      * function that nothing calls. They never run. May be NULL. */
     const char *keep;
     bool runs_prints;      /* gim_print records its value */
+    bool splits_prints;    /* it records through gim_put, as prints.h says, and has no gim_print */
     bool runs_assertions;  /* expect and its kin are the host's */
     bool marks_statements; /* each calls its gim_step(const int), as compile/markers.h says */
     bool stops_loops;      /* it ends loops at their limit, and so needs no guard */

@@ -12,7 +12,7 @@ struct gim_instrument_job {
     const GArray *statements; /* gim_marked_statement, if the instrument marks them */
     const char *user_prefix;  /* that the user's names have in the module */
     const gim_loop_survey *loops;
-    GArray *operations; /* receives a gim_operation for each that is checked */
+    GArray *operations; /* receives a gim_site for each that is checked */
 };
 
 /* Hands an integer constant to the GLSL, as a macro of the same name. */

@@ -387,7 +387,7 @@ static void rewrite(const gim_instrument_job *job) {
             append_untagged(&t, instruction);
             continue;
         }
-        gim_operation noted = {.token = instruction->token, .name = g_strdup(known->name)};
+        gim_site noted = {.token = instruction->token, .name = g_strdup(known->name)};
         g_array_append_val(job->operations, noted);
         int number = (int)job->operations->len;
         check_operation(&t, instruction, known->undefined_if, number,

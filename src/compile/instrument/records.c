@@ -38,6 +38,7 @@ const gim_instrument GIM_INSTRUMENT_RECORDS = {
     .output = "gim_records_output()",
     .keep = "gim_keep_records();",
     .runs_prints = true,
+    .splits_prints = true,
     .runs_assertions = true,
     .repeats_block = true,
     .define = define,

@@ -5,8 +5,9 @@
 
 /* Why a value was recorded, which also says what its site is. */
 typedef enum {
-    /* The site is the token of a call of gim_print, or of an assertion that failed. */
+    /* The site is an index into the translation's `printed_parts`. */
     GIM_ROLE_PRINTED,
+    /* The site is the token of an assertion that failed. */
     GIM_ROLE_ACTUAL,
     GIM_ROLE_EXPECTED,
     GIM_ROLE_TOLERANCE,
