@@ -25,8 +25,9 @@ int gim_instance_id = gl_InstanceID + gim_first_instance;
 // pixels to the frame's: a scale, then an offset.
 uniform vec4 gim_placement;
 #ifdef GIM_REPEAT_BLOCK
-// Every 2x2 block of the target stands for the first.
-#define GIM_TARGET_PIXEL (gl_FragCoord.xy - vec2(ivec2(gl_FragCoord.xy) / 2 * 2))
+// Every block of the target stands for the first. At 1 a block is 2x2 pixels, and at 0 just one.
+uniform int gim_block_shift;
+#define GIM_TARGET_PIXEL (vec2(ivec2(gl_FragCoord.xy) & gim_block_shift) + 0.5)
 #else
 #define GIM_TARGET_PIXEL gl_FragCoord.xy
 #endif

@@ -138,6 +138,8 @@ static void set_up_instruments(builder *b) {
         b->dialect.splits_prints = own->splits_prints;
         b->dialect.asserts = own->runs_assertions && mentions(b, GIM_ASSERTIONS);
         options->asserts = b->dialect.asserts;
+        options->has_meshes = b->dialect.has_varyings;
+        b->dialect.numbers_locals = own->follows_variables;
         options->visits = b->variant->visit != NULL;
         b->markers = (gim_markers){.marks_all = own->marks_statements, .visit = b->variant->visit};
         b->dialect.evaluates = options->visits;

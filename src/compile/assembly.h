@@ -22,6 +22,10 @@ typedef struct {
     int watched[GIM_MAX_WATCHED]; /* checked operations for the records to hold, up to a 0 */
 } gim_variant;
 
+static inline bool gim_variant_follows_variables(const gim_variant *variant) {
+    return variant->instrument && variant->instrument->follows_variables;
+}
+
 /* One shader stage of an assembly. Token N is on line N + 1 of its text. */
 typedef struct {
     GArray *tokens; /* gim_token: the host's and the user's */

@@ -98,6 +98,7 @@ static json_t *to_json(const gim_translation *t) {
     set_int(entry, "tuned", t->tuned);
     set_int(entry, "paired", t->paired);
     set_int(entry, "discards", t->discards);
+    set_int(entry, "takes_derivatives", t->takes_derivatives);
     set_int(entry, "has_loops", t->has_loops);
     set_int(entry, "may_run_long", t->may_run_long);
     set_int(entry, "long_loop", t->long_loop);
@@ -114,6 +115,7 @@ static gim_translation *from_json(const json_t *entry) {
     t->tuned = gim_json_int(entry, "tuned");
     t->paired = gim_json_int(entry, "paired");
     t->discards = gim_json_int(entry, "discards");
+    t->takes_derivatives = gim_json_int(entry, "takes_derivatives");
     t->has_loops = gim_json_int(entry, "has_loops");
     t->may_run_long = gim_json_int(entry, "may_run_long");
     t->long_loop = gim_json_int(entry, "long_loop");
@@ -132,6 +134,10 @@ static gim_translation *from_json(const json_t *entry) {
 }
 
 gim_translation *gim_translate_cached(const gim_assembly *assembly, gim_error *err) {
+    /* An entry has no step table. Most of such a compile is the driver's, which has its own cache.
+     */
+    if (gim_variant_follows_variables(&assembly->variant))
+        return gim_translate(assembly, err);
     g_autoptr(json_t) cached = gim_cache_load(assembly->key);
     if (cached)
         return from_json(cached);

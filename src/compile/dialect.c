@@ -101,8 +101,7 @@ static bool starts_at_zero(const gim_declaration *declaration) {
 static void mark_zero(gim_rewrite *rewrite, const gim_declaration *variable) {
     const char *name = rewrite->text[variable->name];
     /* Unlike its position, its index is the same after a sign is typed further up. */
-    int index =
-        (int)(variable - &g_array_index(rewrite->outline->declarations, gim_declaration, 0));
+    int index = gim_declaration_index(rewrite->outline, variable);
     const char *dimensions = gim_rewrite_span(rewrite, variable->name + 1, variable->value);
     if (variable->kind == GIM_PARAMETER) {
         /* The function's "{" becomes "{ TYPE marker = name;". */
@@ -114,6 +113,23 @@ static void mark_zero(gim_rewrite *rewrite, const gim_declaration *variable) {
         gim_rewrite_set(rewrite, variable->end, ", " GIM_ZERO_MARKER "%d %s = %s %s", index,
                         dimensions, name, rewrite->text[variable->end]);
     }
+}
+
+/* The compiler keeps no variable for a constant. So "const T c = 1;" is followed by "T c_ = c;",
+ * whose name has the same number. That cannot be written in a loop's header. */
+static void copy_constant(gim_rewrite *rewrite, const gim_declaration *constant) {
+    const gim_outline *outline = rewrite->outline;
+    if (constant->kind != GIM_VARIABLE || constant->global || !(constant->qualifiers & GIM_CONST))
+        return;
+    if (gim_outline_is_host(outline, constant->name) ||
+        gim_outline_is(outline, constant->first - 1, "(") ||
+        constant->type_dims > constant->type + 1)
+        return;
+    int end = gim_outline_list_end(outline, constant->end);
+    const char *name = rewrite->text[constant->name];
+    gim_rewrite_set(rewrite, end, "%s %s %s_ %s = %s;", rewrite->text[end],
+                    gim_rewrite_span(rewrite, constant->type, constant->type_end), name,
+                    gim_rewrite_span(rewrite, constant->name + 1, constant->value), name);
 }
 
 static bool calls_declared_function(const gim_rewrite *rewrite, int first, int end) {
@@ -164,6 +180,8 @@ GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialec
     GIM_EACH (gim_declaration, declaration, outline->declarations) {
         if (starts_at_zero(declaration))
             mark_zero(&rewrite, declaration);
+        if (dialect->numbers_locals)
+            copy_constant(&rewrite, declaration);
         if (has_desktop_initialiser(&rewrite, declaration))
             rewrite.needs_desktop = true;
     }

@@ -9,6 +9,9 @@
  * the user's variables or functions. */
 #define GIM_USER_PREFIX "gimu_"
 #define GIM_STRUCT_PREFIX "gimt_"
+/* Where locals and parameters are numbered, this and the index of the declaration take the place of
+ * GIM_USER_PREFIX. */
+#define GIM_LOCAL_PREFIX "gimv"
 /* Each variable that must start at zero is copied, just after its declaration, to a variable with
  * this prefix. A later pass finds the copy in the SPIR-V, and stores the zero there. */
 #define GIM_ZERO_MARKER "gim_zero_marker"
@@ -24,14 +27,15 @@ enum { GIM_MAX_NUMBERS = 3072 };
 #define GIM_ASSERTIONS "expect expect_eq expect_near"
 
 typedef struct {
-    bool desktop;       /* the source has a desktop #version */
-    bool vertex;        /* this is the vertex stage */
-    bool has_varyings;  /* the pass has a vertex stage */
-    bool prints;        /* gim_print records; otherwise it only evaluates its argument */
-    bool splits_prints; /* it does so as compile/instrument/prints.h says */
-    bool asserts;       /* the host supplies the GIM_ASSERTIONS */
-    bool evaluates;     /* the host prints an expression, and the user's prints record nothing */
-    GArray *numbers;    /* uint32_t: receives the adjustable variant's constants; otherwise NULL */
+    bool desktop;        /* the source has a desktop #version */
+    bool vertex;         /* this is the vertex stage */
+    bool has_varyings;   /* the pass has a vertex stage */
+    bool prints;         /* gim_print records; otherwise it only evaluates its argument */
+    bool splits_prints;  /* it does so as compile/instrument/prints.h says */
+    bool asserts;        /* the host supplies the GIM_ASSERTIONS */
+    bool evaluates;      /* the host prints an expression, and the user's prints record nothing */
+    bool numbers_locals; /* they get GIM_LOCAL_PREFIX, and constant ones a variable copy */
+    GArray *numbers;     /* uint32_t: receives the adjustable variant's constants; otherwise NULL */
 } gim_dialect;
 
 /* Returns the text, with its #version line. Appends the gim_declaration of each uniform to

@@ -95,6 +95,9 @@ static const char *name_text(gim_rewrite *rewrite, int at) {
         rewrite->needs_desktop = true;
         return token->text;
     }
+    if (rewrite->dialect->numbers_locals && gim_declaration_is_local(meaning))
+        return gim_store_printf(rewrite->strings, GIM_LOCAL_PREFIX "%d_%s",
+                                gim_declaration_index(outline, meaning), token->text);
     const char *prefix = meaning->kind == GIM_STRUCT ? GIM_STRUCT_PREFIX : GIM_USER_PREFIX;
     return with_prefix(rewrite, prefix, token->text);
 }

@@ -40,6 +40,7 @@ void gim_translation_free(gim_translation *translation) {
     g_array_unref(translation->uniforms);
     g_array_unref(translation->operations);
     g_array_unref(translation->printed_parts);
+    gim_step_table_free(translation->steps);
     g_free(translation->fragment);
     g_free(translation->vertex);
     g_free(translation);
@@ -157,6 +158,8 @@ static bool run_instruments(const job *j, const gim_assembled_stage *stage, gim_
                                .options = &j->assembly->instrument_options,
                                .tokens = stage->tokens,
                                .statements = stage->statements,
+                               .outline = stage->outline,
+                               .steps = j->translation->steps,
                                .user_prefix = GIM_USER_PREFIX,
                                .loops = loops,
                                .operations = j->translation->operations};
@@ -221,6 +224,22 @@ static bool translate_vertex(const job *j) {
     return t->vertex != NULL;
 }
 
+static bool takes_derivatives(const gim_module *module) {
+    GIM_EACH_POINTER (gim_instruction, instruction, module->code) {
+        switch (instruction->op) {
+        case SpvOpImageSampleImplicitLod:
+        case SpvOpImageSampleDrefImplicitLod:
+        case SpvOpImageSampleProjImplicitLod:
+        case SpvOpImageSampleProjDrefImplicitLod:
+        case SpvOpImageQueryLod: return true;
+        default:
+            if (gim_op_between(instruction->op, SpvOpDPdx, SpvOpFwidthCoarse))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool translate_fragment(const job *j) {
     gim_translation *t = j->translation;
     g_auto(gim_loop_survey) loops = {0};
@@ -231,6 +250,9 @@ static bool translate_fragment(const job *j) {
     t->long_loop = loops.may_run_long ? loops.longest_token : 0;
     t->has_loops = gim_module_has(module, SpvOpLoopMerge);
     t->discards = gim_module_has(module, SpvOpKill);
+    t->takes_derivatives = takes_derivatives(module);
+    if (gim_variant_follows_variables(&j->assembly->variant))
+        t->steps = gim_step_table_new();
     t->guards_fragment = run_instruments(j, &j->assembly->fragment, module, &loops);
     /* The speed passes would take away the guard's globals, which the wrapper of main reads. */
     if (j->driver.tune && !t->guards_fragment)

@@ -3,6 +3,7 @@
 
 #include "base/value.h"
 #include "compile/assembly.h"
+#include "compile/instrument/step_table.h"
 #include "compile/spirv/host_names.h"
 
 typedef enum {
@@ -38,10 +39,12 @@ typedef struct {
     GArray *uniforms;      /* gim_uniform, in order of declaration */
     GArray *operations;    /* gim_site: those that the NaN instrument checks, numbered from 1 */
     GArray *printed_parts; /* gim_site, as compile/instrument/prints.h says */
+    gim_step_table *steps; /* NULL unless its instrument follows variables */
     bool tuned;            /* the speed passes changed it */
     bool paired;           /* each invocation shades two pixels, into two outputs */
     bool discards, has_loops;
-    bool may_run_long; /* its loops have no bound, or one near a software driver's limit */
+    bool takes_derivatives; /* if only to choose a texture's level */
+    bool may_run_long;      /* its loops have no bound, or one near a software driver's limit */
     /* If a stage may run long, the token of the loop that may run longest; otherwise 0. */
     int long_loop, long_vertex_loop;
     bool guards_fragment, guards_vertex; /* the guard can stop a loop of that stage */

@@ -67,6 +67,17 @@ static inline const char *gim_declared_name(const gim_outline *outline,
     return outline->tokens[declaration->name].text;
 }
 
+static inline int gim_declaration_index(const gim_outline *outline,
+                                        const gim_declaration *declaration) {
+    return (int)(declaration - &g_array_index(outline->declarations, gim_declaration, 0));
+}
+
+/* A parameter, or a variable in a function. */
+static inline bool gim_declaration_is_local(const gim_declaration *declaration) {
+    return declaration->kind == GIM_PARAMETER ||
+           (declaration->kind == GIM_VARIABLE && !declaration->global);
+}
+
 /* The square brackets of an array may follow its type or its name. */
 static inline bool gim_declaration_is_array(const gim_declaration *declaration) {
     return declaration->type_end > declaration->type_dims ||
@@ -104,3 +115,11 @@ bool gim_layout_value(const gim_outline *outline, const gim_declaration *declara
 /* Where the expression that starts at `at` ends: at the first ',', ';' or closing bracket that is
  * not inside brackets of its own. */
 int gim_outline_expression_end(const gim_outline *outline, int at);
+
+/* The same, but goes on past each ','. */
+static inline int gim_outline_list_end(const gim_outline *outline, int at) {
+    at = gim_outline_expression_end(outline, at);
+    while (gim_outline_is(outline, at, ","))
+        at = gim_outline_expression_end(outline, at + 1);
+    return at;
+}

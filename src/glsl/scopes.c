@@ -41,9 +41,7 @@ static int statement_end(const gim_outline *outline, int at) {
      * limits the length of "do do do ...", so that is not followed recursively. */
     if (gim_outline_is(outline, at, "do") && !gim_outline_is(outline, at + 1, "do"))
         at = statement_end(outline, at + 1);
-    at = gim_outline_expression_end(outline, at);
-    while (gim_outline_is(outline, at, ","))
-        at = gim_outline_expression_end(outline, at + 1);
+    at = gim_outline_list_end(outline, at);
     return gim_outline_is(outline, at, ";") ? at + 1 : at;
 }
 
@@ -146,16 +144,26 @@ static int *find_enclosing_brackets(const gim_outline *outline) {
     return enclosing;
 }
 
+int *gim_find_scope_ends(const gim_outline *outline) {
+    int *ends = g_new0(int, outline->declarations->len + 1);
+    g_autofree int *enclosing = find_enclosing_brackets(outline);
+    GIM_EACH (gim_declaration, declaration, outline->declarations)
+        if (declaration->kind != GIM_MEMBER)
+            ends[gim_declaration_index(outline, declaration)] =
+                scope_end(outline, declaration, enclosing[declaration->name]);
+    return ends;
+}
+
 /* Returns an array by token: the binding whose scope starts there, or NULL. `storage` must have
  * a zeroed binding for each declaration. */
 static binding **bind_declarations(const gim_outline *outline, binding *storage) {
     binding **starting = g_new0(binding *, outline->count + 1);
-    g_autofree int *enclosing = find_enclosing_brackets(outline);
+    g_autofree int *ends = gim_find_scope_ends(outline);
     GIM_EACH (gim_declaration, declaration, outline->declarations) {
         if (declaration->kind == GIM_MEMBER)
             continue;
         storage->declaration = declaration;
-        storage->end = scope_end(outline, declaration, enclosing[declaration->name]);
+        storage->end = ends[gim_declaration_index(outline, declaration)];
         if (declaration->kind == GIM_FUNCTION)
             storage->arity = gim_count_arguments(outline, declaration->name + 1);
         starting[scope_start(outline, declaration)] = storage;

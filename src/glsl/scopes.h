@@ -11,5 +11,9 @@
  * host's globals that do not start with "gim_". */
 const gim_declaration **gim_resolve_names(const gim_outline *outline);
 
+/* Returns an array by declaration, to be released with g_free: the first token outside its scope.
+ */
+int *gim_find_scope_ends(const gim_outline *outline);
+
 /* The number of arguments or parameters between the bracket at `open` and its partner. */
 int gim_count_arguments(const gim_outline *outline, int open);

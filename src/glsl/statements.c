@@ -19,14 +19,6 @@ static void add(finder *self, gim_statement_kind kind, int first, int last, int 
     g_array_append_val(self->spans, span);
 }
 
-/* The first ';' or closing bracket from `at` on that is not inside brackets of its own. */
-static int find_semicolon(const gim_outline *outline, int at) {
-    at = gim_outline_expression_end(outline, at);
-    while (gim_outline_is(outline, at, ","))
-        at = gim_outline_expression_end(outline, at + 1);
-    return at;
-}
-
 /* This and the functions below return the position after what they have read. */
 static int find_body(finder *self, int at) {
     guint index = self->spans->len;
@@ -38,8 +30,10 @@ static int find_body(finder *self, int at) {
 
 static int find_block(finder *self, int open) {
     int close = self->outline->partner[open];
-    for (int at = open + 1; at < close;)
-        at = MAX(find_statement(self, at), at + 1);
+    for (int at = open + 1; at < close;) {
+        int end = find_statement(self, at);
+        at = MAX(end, at + 1);
+    }
     return close + 1;
 }
 
@@ -60,8 +54,9 @@ static int find_loop(finder *self, int at) {
     int close = outline->partner[at + 1];
     int increment = close;
     if (gim_outline_is(outline, at, "for")) {
-        int condition = MIN(find_semicolon(outline, at + 2) + 1, close);
-        increment = MIN(find_semicolon(outline, condition) + 1, close);
+        int first_semicolon = gim_outline_list_end(outline, at + 2);
+        int second_semicolon = gim_outline_list_end(outline, MIN(first_semicolon + 1, close));
+        increment = MIN(second_semicolon + 1, close);
     }
     add(self, GIM_STATEMENT_LOOP, at, close, at);
     int outer = self->loop;
@@ -88,7 +83,7 @@ static int find_do_loop(finder *self, int at) {
 }
 
 static int skip_label(const gim_outline *outline, int at) {
-    int end = find_semicolon(outline, at);
+    int end = gim_outline_list_end(outline, at);
     int open_choices = 0;
     for (; at < end; at++) {
         open_choices += gim_outline_is(outline, at, "?");
@@ -101,7 +96,7 @@ static int skip_label(const gim_outline *outline, int at) {
 
 static int find_plain(finder *self, int at) {
     const gim_outline *outline = self->outline;
-    int end = find_semicolon(outline, at);
+    int end = gim_outline_list_end(outline, at);
     bool is_ended = gim_outline_is(outline, end, ";");
     if (end > at && !gim_outline_is(outline, at, "precision"))
         add(self, GIM_STATEMENT_PLAIN, at, is_ended ? end : end - 1, at);

@@ -7,4 +7,8 @@ engine_sources += files(
   'nan.c',
   'prints.c',
   'probe.c',
+  'replay.c',
+  'trace.c',
+  'variables.c',
+  'watch.c',
 )

@@ -8,17 +8,18 @@ void gim_build_clear(gim_build *build) {
     g_clear_pointer(&build->assembly, gim_assembly_free);
 }
 
-static void free_build(void *build) {
+void gim_build_free(void *build) {
     gim_build_clear(build);
     g_free(build);
 }
 
 void gim_gpu_pass_init(gim_gpu_pass *gpu_pass, gim_scene *scene, const gim_pass *pass) {
-    *gpu_pass = (gim_gpu_pass){.scene = scene,
-                               .pass = pass,
-                               .instrumented = g_hash_table_new_full(NULL, NULL, NULL, free_build),
-                               .bindings = g_ptr_array_new_with_free_func(gim_binding_free),
-                               .drawn_from = GIM_ARRAY(double)};
+    *gpu_pass =
+        (gim_gpu_pass){.scene = scene,
+                       .pass = pass,
+                       .instrumented = g_hash_table_new_full(NULL, NULL, NULL, gim_build_free),
+                       .bindings = g_ptr_array_new_with_free_func(gim_binding_free),
+                       .drawn_from = GIM_ARRAY(double)};
     GIM_EACH_POINTER (gim_input, input, pass->inputs)
         gim_bindings_put(gpu_pass, input);
 }

@@ -16,6 +16,9 @@ typedef struct {
 void gim_build_clear(gim_build *build);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_build, gim_build_clear)
 
+/* For a gim_build from g_malloc. */
+void gim_build_free(void *build);
+
 /* An input, and what it has become on the GPU. */
 typedef struct {
     gim_input input; /* first, so that gim_inputs_find can search bindings */

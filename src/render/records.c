@@ -1,8 +1,5 @@
 #include "render/records.h"
 
-/* The value of gim_first_record that makes the program write the length of its stream. */
-enum { ASK_FOR_LENGTH = -1 };
-
 gim_region gim_region_pixel(gim_region frame, int x, int y) {
     frame.x = x;
     frame.y = y;
@@ -34,23 +31,21 @@ gim_texel *gim_instrument_draw(gim_program *program, const gim_pass *pass, gim_r
     return read_and_clear(program->gpu, &target);
 }
 
-/* The corner, in the target, of the block that writes the record with this index. */
-static int block_x(int index) {
-    return 2 * (index % GIM_RECORDS_PER_ROW);
+/* Derivatives are taken across 2x2 pixels, so a program that has any must shade the pixel's whole
+ * block for each record. Varyings are interpolated across a block too. */
+static int block_side(const gim_program *program) {
+    return program->translation->takes_derivatives || program->translation->vertex ? 2 : 1;
 }
 
-static int block_y(int index) {
-    return 2 * (index / GIM_RECORDS_PER_ROW);
-}
-
-/* Makes `count` blocks of the target each shade the pixel's whole 2x2 block, so that derivatives
- * are as in the frame. */
+/* Makes `count` blocks of the target each shade the pixel's block. */
 static void draw_blocks(gim_program *program, const gim_pass *pass, gim_region pixel,
                         gim_texture *target, int count) {
+    int side = block_side(program);
+    GIM_SET(program, "gim_block_shift", side - 1);
     gim_region region = {.frame_width = pixel.frame_width,
                          .frame_height = pixel.frame_height,
-                         .x = pixel.x - pixel.x % 2,
-                         .y = pixel.y - pixel.y % 2,
+                         .x = pixel.x - pixel.x % side,
+                         .y = pixel.y - pixel.y % side,
                          .width = target->width,
                          .height = target->height,
                          .target = target,
@@ -60,28 +55,29 @@ static void draw_blocks(gim_program *program, const gim_pass *pass, gim_region p
         return;
     }
     /* Varyings come from the rasteriser, so the meshes must be drawn again over each block. */
-    region.width = 2;
-    region.height = 2;
+    region.width = side;
+    region.height = side;
     for (int i = 0; i < count; i++) {
-        region.target_x = block_x(i);
-        region.target_y = block_y(i);
+        region.target_x = side * (i % GIM_RECORDS_PER_ROW);
+        region.target_y = side * (i / GIM_RECORDS_PER_ROW);
         gim_draw(program, pass, &region);
     }
 }
 
-/* The pixel's `count` records from `first` on. */
-static gim_texel *draw_stream(gim_program *program, const gim_pass *pass, gim_region pixel,
-                              int first, int count) {
-    int width = 2 * MIN(count, GIM_RECORDS_PER_ROW);
-    gim_texture target = new_target(program->gpu, width, block_y(count - 1) + 2);
+gim_texel *gim_stream_read(gim_program *program, const gim_pass *pass, gim_region pixel, int first,
+                           int count) {
+    int side = block_side(program);
+    int width = side * MIN(count, GIM_RECORDS_PER_ROW);
+    int height = side * ((count - 1) / GIM_RECORDS_PER_ROW + 1);
+    gim_texture target = new_target(program->gpu, width, height);
     GIM_SET(program, "gim_first_record", first);
     draw_blocks(program, pass, pixel, &target, count);
     g_autofree gim_texel *texels = read_and_clear(program->gpu, &target);
 
     gim_texel *stream = g_new(gim_texel, count);
     for (int i = 0; i < count; i++) {
-        int x = block_x(i) + pixel.x % 2;
-        int y = block_y(i) + pixel.y % 2;
+        int x = side * (i % GIM_RECORDS_PER_ROW) + pixel.x % side;
+        int y = side * (i / GIM_RECORDS_PER_ROW) + pixel.y % side;
         stream[i] = texels[y * width + x];
     }
     return stream;
@@ -138,10 +134,10 @@ static bool decode(const gim_program *program, const gim_texel *stream, int leng
 GArray *gim_records_read(gim_program *program, const gim_pass *pass, gim_region pixel, int max,
                          bool *cut_short) {
     GArray *records = GIM_ARRAY(gim_record);
-    g_autofree gim_texel *answer = draw_stream(program, pass, pixel, ASK_FOR_LENGTH, 1);
+    g_autofree gim_texel *answer = gim_stream_read(program, pass, pixel, GIM_ASK_FOR_LENGTH, 1);
     uint32_t length = answer->words[0];
     int count = (int)MIN(length, (uint32_t)max);
-    g_autofree gim_texel *stream = count ? draw_stream(program, pass, pixel, 0, count) : NULL;
+    g_autofree gim_texel *stream = count ? gim_stream_read(program, pass, pixel, 0, count) : NULL;
     int at = 0;
     gim_record record;
     while (at < count && decode(program, stream + at, count - at, &record)) {

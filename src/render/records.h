@@ -23,6 +23,11 @@ gim_region gim_region_pixel(gim_region frame, int x, int y);
 /* What the program writes over the region, bottom row first. Release it with g_free. */
 gim_texel *gim_instrument_draw(gim_program *program, const gim_pass *pass, gim_region region);
 
+/* `count` records, from `first` on, of the stream that the program makes at the region's first
+ * pixel. Release them with g_free. */
+gim_texel *gim_stream_read(gim_program *program, const gim_pass *pass, gim_region pixel, int first,
+                           int count);
+
 /* An array of the gim_record that the program makes at the region's first pixel, from at most `max`
  * records of its stream. `*cut_short` says whether there was more, or something malformed.
  *

@@ -58,6 +58,7 @@ static bool draw_present(gim_shader *shader, const gim_frame_desc *desc, gim_err
     if (!desc->only_image)
         shader->playback->has_unseen_input = false;
     shader->is_current = true;
+    shader->draw_count++;
 
     gim_error problem;
     if (!draw_passes(shader, playback, desc, &problem)) {

@@ -83,6 +83,10 @@ static const gim_gpu_pass *use_drawn_pass(gim_shader *shader, int pass, gim_erro
                : NULL;
 }
 
+gim_uniform_report *gim_report_uniforms(const gim_program *program) {
+    return report_uniforms(program, NULL);
+}
+
 gim_uniform_report *gim_shader_read_uniforms(gim_shader *shader, int pass, gim_error *err) {
     const gim_gpu_pass *gpu_pass = use_drawn_pass(shader, pass, err);
     return gpu_pass ? report_uniforms(gpu_pass->build.program, NULL) : NULL;

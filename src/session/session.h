@@ -37,6 +37,7 @@ struct gim_shader {
 
     gim_scene *scene;       /* NULL until it is compiled */
     gim_playback *drawn;    /* as it was for the last frame drawn; NULL if there is none */
+    int64_t draw_count;     /* how many frames have been drawn, or begun */
     bool is_current;        /* nothing has been set since that frame */
     int simulated;          /* the last frame that the buffers have been through, or GIM_NO_FRAME */
     bool must_zero_buffers; /* before the next frame. Until then the old pictures can be shown. */
@@ -77,6 +78,9 @@ void gim_session_forget_frame(gim_shader *shader);
 gim_gpu_pass *gim_session_drawn_pass(gim_shader *shader, int pass, gim_error *err);
 /* As gim_gpu_check. After a failure, no pass is taken to be up to date. */
 bool gim_session_check_gpu(const gim_shader *shader, gim_error *err);
+
+/* read.c: what the current program's uniforms hold. */
+gim_uniform_report *gim_report_uniforms(const gim_program *program);
 
 /* settings.c: starts the playback again from the shader's camera and its opening settings. */
 void gim_session_reset_playback(gim_shader *shader);

@@ -65,6 +65,17 @@ static gim_region case_region(const runner *r, int first, int count) {
                         .height = side * ((count + CASES_PER_ROW - 1) / CASES_PER_ROW)};
 }
 
+bool gim_test_use(const gim_test_run *run, gim_shader *shader, const gim_test_plan *plan,
+                  guint index, gim_program *program, gim_error *err) {
+    runner r = {
+        .run = run, .shader = shader, .plan = plan, .case_side = choose_case_side(plan->unit)};
+    return set_up(&r, index, program, err);
+}
+
+gim_region gim_test_case_pixel(const gim_test_plan *plan, int test_case) {
+    return case_region(&(runner){.case_side = choose_case_side(plan->unit)}, test_case, 1);
+}
+
 static int count_cases(const runner *r, const gim_test *test) {
     if (!test->arguments->len || r->run->desc.has_only_case)
         return 1;

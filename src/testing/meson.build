@@ -4,4 +4,5 @@ engine_sources += files(
   'precision.c',
   'self_test.c',
   'test_run.c',
+  'test_trace.c',
 )

@@ -32,3 +32,9 @@ bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *was_updated,
  * in. */
 bool gim_test_functions(const gim_test_run *run, gim_shader *shader, const gim_test_plan *plan,
                         gim_test_result **results, gim_error *err);
+/* Brings the compiled shader to a test's frame, with `program` current and ready to run the test.
+ */
+bool gim_test_use(const gim_test_run *run, gim_shader *shader, const gim_test_plan *plan,
+                  guint index, gim_program *program, gim_error *err);
+/* Where such a program draws a case. */
+gim_region gim_test_case_pixel(const gim_test_plan *plan, int test_case);

@@ -1,27 +1,8 @@
-// A stream of records from one pixel, laid out as compile/instrument/records.h says.
-//
-// GL 4.1 gives an invocation one output. So every 2x2 block of the target shades the same block of
-// the frame, and keeps a different record of the stream.
-
-// The index of the record that the target's first block keeps. At -1 it writes their count instead.
-uniform int gim_first_record;
-
-int gim_wanted_record = gim_first_record + int(gl_FragCoord.x) / 2 +
-                        int(gl_FragCoord.y) / 2 * GIM_RECORDS_PER_ROW;
-int gim_record_count;
-uvec4 gim_record;
+// A stream of values from one pixel, laid out as compile/instrument/records.h says.
+#include <host/instrument/stream.glsl>
 
 // The role in which a property test's entry records its arguments.
 const int gim_input = GIM_ROLE_INPUT;
-
-void gim_emit(const uvec4 record) {
-    if (gim_record_count == gim_wanted_record) gim_record = record;
-    gim_record_count++;
-}
-
-uvec4 gim_records_output() {
-    return gim_wanted_record < 0 ? uvec4(gim_record_count, 0, 0, 0) : gim_record;
-}
 
 void gim_put_matrix(const int site, const int role, const int rows, const int columns, const mat4 m) {
     gim_emit(uvec4(site, role, GIM_FLOAT, rows + GIM_COLUMN_FACTOR * columns));

@@ -26,6 +26,7 @@ enum { GIM_MAX_WATCHED = 16 };
 /* What one program asks of its instruments. */
 typedef struct {
     bool asserts;                 /* it holds assertions, and its instrument runs them */
+    bool has_meshes;              /* the pass draws those, and not the whole screen */
     bool visits;                  /* it calls gim_visit() */
     int watched[GIM_MAX_WATCHED]; /* checked operations whose values to record, up to a 0 */
 } gim_instrument_options;
@@ -41,12 +42,13 @@ typedef struct {
     /* GLSL statements that call the functions that only `rewrite` uses, because glslang drops a
      * function that nothing calls. They never run. May be NULL. */
     const char *keep;
-    bool runs_prints;      /* gim_print records its value */
-    bool splits_prints;    /* it records through gim_put, as prints.h says, and has no gim_print */
-    bool runs_assertions;  /* expect and its kin are the host's */
-    bool marks_statements; /* each calls its gim_step(const int), as compile/markers.h says */
-    bool stops_loops;      /* it ends loops at their limit, and so needs no guard */
-    bool repeats_block;    /* every 2x2 block of the target shades the region's first block */
+    bool runs_prints;       /* gim_print records its value */
+    bool splits_prints;     /* it records through gim_put, as prints.h says, and has no gim_print */
+    bool runs_assertions;   /* expect and its kin are the host's */
+    bool marks_statements;  /* each calls its gim_step(const int), as compile/markers.h says */
+    bool follows_variables; /* it fills in a step table, so locals have GIM_LOCAL_PREFIX */
+    bool stops_loops;       /* it ends loops at their limit, and so needs no guard */
+    bool repeats_block;     /* every block of the target shades the region's first block */
     /* Appends the macros that its GLSL needs, as "NAME" or "NAME=VALUE". May be NULL. */
     void (*define)(const gim_instrument_options *options, GPtrArray *defines);
     /* Its pass over the fragment stage's SPIR-V. */
@@ -55,6 +57,10 @@ typedef struct {
 
 /* A stream of prints, failed assertions and watched operations. render/records.h reads it. */
 extern const gim_instrument GIM_INSTRUMENT_RECORDS;
+/* A stream of the statements that run and what they write. See step_table.h. */
+extern const gim_instrument GIM_INSTRUMENT_STEPS;
+/* A stream with a bit for each time that a visit's bool expression is computed. */
+extern const gim_instrument GIM_INSTRUMENT_CONDITION;
 /* Writes: the assertions that failed, the assertions that ran, and 1. */
 extern const gim_instrument GIM_INSTRUMENT_VERDICT;
 /* Writes: loop iterations; the token, plus 1, of the unbounded loop that ran longest; and whether

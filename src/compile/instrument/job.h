@@ -2,15 +2,18 @@
 #pragma once
 
 #include "compile/instrument/instrument.h"
+#include "compile/instrument/step_table.h"
 #include "compile/markers.h"
 #include "compile/spirv/loop_survey.h"
 
 struct gim_instrument_job {
     gim_module *module;
     const gim_instrument_options *options;
-    const GArray *tokens;     /* gim_token: those that the instructions refer to */
-    const GArray *statements; /* gim_marked_statement, if the instrument marks them */
-    const char *user_prefix;  /* that the user's names have in the module */
+    const GArray *tokens;       /* gim_token: those that the instructions refer to */
+    const GArray *statements;   /* gim_marked_statement, if the instrument marks them */
+    const gim_outline *outline; /* of those tokens */
+    gim_step_table *steps;      /* to fill in, if the instrument follows variables */
+    const char *user_prefix;    /* that the user's names have in the module */
     const gim_loop_survey *loops;
     GArray *operations; /* receives a gim_site for each that is checked */
 };
@@ -21,6 +24,10 @@ struct gim_instrument_job {
 /* assertions.c: what host/instrument/expect.glsl needs, if the program asserts. */
 void gim_assertions_define(const gim_instrument_options *options, GPtrArray *defines);
 void gim_assertions_rewrite(const gim_instrument_job *job);
+
+/* discards.c: makes a discard only return from its function. With meshes it stays, since it decides
+ * which fragment is seen. */
+void gim_survive_discards(const gim_instrument_job *job);
 
 /* loop_counts.c: makes the loops in `chosen`, or all if that is NULL, count their iterations and
  * stop at the cap, through host/instrument/loops.glsl. */

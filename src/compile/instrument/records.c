@@ -20,6 +20,8 @@ static void define(const gim_instrument_options *options, GPtrArray *defines) {
     GIM_SHARE(defines, GIM_COLUMN_FACTOR);
     GIM_SHARE(defines, GIM_RECORDS_PER_ROW);
     gim_assertions_define(options, defines);
+    if (options->visits)
+        g_ptr_array_add(defines, g_strdup("GIM_VISITS"));
     if (options->watched[0]) {
         g_ptr_array_add(defines, g_strdup("GIM_WATCH"));
         GIM_INSTRUMENT_NAN.define(options, defines);
@@ -28,6 +30,8 @@ static void define(const gim_instrument_options *options, GPtrArray *defines) {
 
 static void rewrite(const gim_instrument_job *job) {
     gim_assertions_rewrite(job);
+    if (job->options->visits)
+        gim_survive_discards(job);
     if (job->options->watched[0])
         GIM_INSTRUMENT_NAN.rewrite(job);
 }
@@ -35,7 +39,7 @@ static void rewrite(const gim_instrument_job *job) {
 const gim_instrument GIM_INSTRUMENT_RECORDS = {
     .name = "records",
     .glsl = "instrument/records.glsl",
-    .output = "gim_records_output()",
+    .output = "gim_stream_output()",
     .keep = "gim_keep_records();",
     .runs_prints = true,
     .splits_prints = true,

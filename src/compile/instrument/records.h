@@ -20,5 +20,12 @@ typedef enum {
 
 enum { GIM_COLUMN_FACTOR = 16 };
 
-/* Each 2x2 block of the target writes one record, and a row of the target has this many blocks. */
+/* The rest holds for every stream of host/instrument/stream.glsl. */
+
+enum { GIM_WORDS_PER_RECORD = 4, GIM_BITS_PER_RECORD = 32 * GIM_WORDS_PER_RECORD };
+
+/* Each block of the target writes one record, and a row of the target has this many blocks. */
 enum { GIM_RECORDS_PER_ROW = 128 };
+
+/* For this gim_first_record the program writes the number of its records, and then 1. */
+enum { GIM_ASK_FOR_LENGTH = -1 };

@@ -61,6 +61,13 @@ GIM_API void gim_trace_destroy(gim_trace **trace);
  * have the same indices in every trace of the pass. */
 GIM_API const gim_statement *gim_trace_statements(const gim_trace *trace, size_t *count);
 
+/* The text of a statement's file, or NULL. */
+GIM_API const char *gim_trace_source(const gim_trace *trace, const char *path);
+/* Whether the pass has a local, a parameter or a global of that name. */
+GIM_API bool gim_trace_has_variable(const gim_trace *trace, const char *name);
+/* As gim_shader_read_uniforms, for a test too. */
+GIM_API gim_uniform_report *gim_trace_read_uniforms(gim_trace *trace, gim_error *err);
+
 typedef struct {
     int64_t step;  /* how many have begun before it */
     int statement; /* that is about to run; -1 at the end */
@@ -112,6 +119,7 @@ GIM_API gim_condition *gim_trace_test(gim_trace *trace, int statement, const cha
 typedef struct {
     int64_t step;
     int statement, depth;
+    int caller; /* the statement that made the call that it is in, or -1 */
     /* Each variable that it wrote, as that is afterwards. Of one with over 64 components there are
      * only the parts written, with names such as "a[70]". A result is named "return". */
     const gim_variable *writes;

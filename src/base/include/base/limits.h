@@ -27,5 +27,6 @@ enum {
     GIM_MAX_SUPERSAMPLE = 16,
     GIM_MAX_MOTION_BLUR = 1024,
     GIM_MAX_CASES = 16000000,
+    GIM_MAX_TRACE_RECORDS = 4000000,
     GIM_MAX_RECORDS = 40000, /* a printed scalar or vector takes two */
 };
