@@ -30,14 +30,14 @@ static double area_of(const gim_bands *bands) {
     return (double)bands->width * bands->height;
 }
 
-gim_bands gim_bands_start(gim_draw_cost *cost, int width, int height) {
-    gim_bands bands = {.cost = cost, .width = width, .height = height};
+gim_bands gim_bands_start(gim_draw_cost *cost, int width, int height, double band_seconds) {
+    gim_bands bands = {.cost = cost, .width = width, .height = height, .band_seconds = band_seconds};
     double expected = gim_draw_cost_predict(cost, area_of(&bands));
     if (isinf(expected)) {
         bands.next_pixels = GRAIN * GRAIN;
         bands.max_share = 1.0 / FIRST_DRAW_BANDS;
     } else {
-        double share = expected > GIM_BAND_SECONDS ? GIM_BAND_SECONDS / expected : 1;
+        double share = expected > band_seconds ? band_seconds / expected : 1;
         bands.next_pixels = share * area_of(&bands);
         bands.max_share = MAX(share, 1.0 / MAX_PLANNED_BANDS);
     }
@@ -83,7 +83,7 @@ void gim_bands_note(gim_bands *bands, const gim_draw_band *band, double seconds)
     if (is_first_ever || seconds < cost->overhead)
         cost->overhead = seconds;
 
-    double allowed_seconds = MAX(GIM_BAND_SECONDS, MIN_WORK * cost->overhead);
+    double allowed_seconds = MAX(bands->band_seconds, MIN_WORK * cost->overhead);
     double fitting_pixels = (double)band->width * band->height * allowed_seconds / seconds;
     double max_share = MAX(bands->max_share, cost->overhead / MAX_OVERHEAD);
     bands->next_pixels = MIN(fitting_pixels, MAX(max_share * area_of(bands), SMALL_BAND));

@@ -30,12 +30,12 @@ typedef struct {
     gim_draw_cost *cost;
     int width, height;
     int x, y; /* where the next band starts */
-    double next_pixels, max_share;
+    double band_seconds, next_pixels, max_share;
     double seconds; /* so far */
 } gim_bands;
 
-/* Borrows the cost, and keeps it up to date. */
-gim_bands gim_bands_start(gim_draw_cost *cost, int width, int height);
+/* Borrows the cost, and keeps it up to date. `band_seconds` is what each should take. */
+gim_bands gim_bands_start(gim_draw_cost *cost, int width, int height, double band_seconds);
 /* False once the bands have covered the draw. */
 bool gim_bands_next(const gim_bands *bands, gim_draw_band *band);
 /* Says what the band from gim_bands_next took, and moves on. */

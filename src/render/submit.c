@@ -4,6 +4,8 @@
 
 /* A shader's speed changes with its inputs, so a measurement is good for this many seconds. */
 static const double MAX_AGE = 0.25;
+/* The longest that an edit which needs no compile should wait for the frame before it. */
+static const double SHORT_BAND_SECONDS = 0.005;
 /* Timing a draw of so few pixels would tell nothing about a frame. */
 enum { TINY_DRAW = 16, SMALL_DRAW = 1024 };
 
@@ -33,11 +35,17 @@ static void consult_monitor(gim_gpu *gpu, gim_progress progress) {
         gim_error_set(&gpu->failure, GIM_CODE_ABANDONED, "the draw was abandoned");
 }
 
+/* Short bands cost a software driver little. A GPU would stand idle between them. */
+static double band_seconds(const gim_gpu *gpu) {
+    bool is_short = gpu->policy.expects_edits && gpu->quirks.is_software;
+    return is_short ? SHORT_BAND_SECONDS : GIM_BAND_SECONDS;
+}
+
 static void draw_in_bands(const gim_submission *submission) {
     gim_program *program = submission->program;
     gim_gpu *gpu = program->gpu;
     gim_gpu_wait(gpu);
-    gim_bands bands = gim_bands_start(&program->cost, submission->width, submission->height);
+    gim_bands bands = gim_bands_start(&program->cost, submission->width, submission->height, band_seconds(gpu));
     gim_draw_band band;
     while (!gim_gpu_has_failed(gpu) && gim_bands_next(&bands, &band)) {
         double start = gim_now();
@@ -59,7 +67,7 @@ static bool try_to_queue(const gim_submission *submission) {
     double pixels = (double)submission->width * submission->height;
     double expected = pixels > TINY_DRAW ? gim_draw_cost_predict(&program->cost, pixels) : 0;
     bool is_outdated = pixels > SMALL_DRAW && gim_now() - program->timed_at > MAX_AGE;
-    if (is_outdated || gpu->queued_seconds + expected > GIM_BAND_SECONDS)
+    if (is_outdated || gpu->queued_seconds + expected > band_seconds(gpu))
         return false;
     gpu->queued_seconds += expected;
     draw_band(submission,

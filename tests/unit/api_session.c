@@ -268,6 +268,7 @@ static const number_edit ADJUSTABLE_EDITS[] = {
      .before = "40",
      .after = "60",
      .red = 60},
+    {.source = IMAGE("for (int i = %s; i < 40; i++) o.x++;"), .before = "0", .after = "5", .red = 35},
     {.source = IMAGE("switch (iFrame) { case 0: o.x = %s; }"),
      .before = "1.",
      .after = "2.",

@@ -23,7 +23,7 @@ static outcome draw(device *d, gim_draw_cost *cost) {
     double pixel_seconds = d->frame_seconds / d->width / (d->height - d->first_slow_row);
     outcome result = {.bands = 0};
     double share = 0;
-    gim_bands bands = gim_bands_start(cost, d->width, d->height);
+    gim_bands bands = gim_bands_start(cost, d->width, d->height, GIM_BAND_SECONDS);
     gim_draw_band band;
     while (gim_bands_next(&bands, &band)) {
         assert_true(band.start == share && band.end > share);

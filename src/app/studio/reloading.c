@@ -3,7 +3,7 @@
 #include "studio/parts.h"
 
 /* An adjustable program would add about as much to a slower frame as a compile takes. */
-static const double MAX_ADJUSTED_IMAGE_SECONDS = 0.25;
+static const double MAX_ADJUSTED_IMAGE_SECONDS = 0.5;
 
 static gim_reload_targets targets_of(gim_studio *studio) {
     return (gim_reload_targets){.player = &studio->player,

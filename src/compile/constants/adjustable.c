@@ -17,11 +17,23 @@ bool gim_fold_is_adjustable_at(const gim_folder *folder, int at) {
     return kind == GIM_SOURCE_FILE || kind == GIM_SOURCE_JSON;
 }
 
+/* Whether the condition that ends at `end` is like "i < 100". */
+static bool has_long_limit(const gim_outline *outline, int end) {
+    enum { CONDITION_TOKENS = 3 };
+    if (!gim_outline_is(outline, end - CONDITION_TOKENS - 1, ";"))
+        return false;
+    const gim_token *last = &outline->tokens[end - 1];
+    gim_value limit;
+    if (last->kind != GIM_TOKEN_NUMBER || !gim_parse_literal(last->text, &limit))
+        return false;
+    return limit.data[0] > MAX_UNROLLED;
+}
+
 void gim_fold_note_for(gim_folder *folder, int keyword) {
     int at = folder->outline->partner[keyword + 1];
     while (at > keyword && !gim_outline_is(folder->outline, at, ";"))
         at--;
-    folder->loop_limits_end = at;
+    folder->loop_limits_end = has_long_limit(folder->outline, at) ? keyword : at;
 }
 
 /* A short loop that cannot be unrolled makes the whole frame several times slower. */

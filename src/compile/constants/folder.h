@@ -28,7 +28,7 @@ typedef struct {
     int at;                 /* the next token */
     bool opaque;            /* constants are written so that the driver cannot fold them further */
     bool needs_constant;    /* they stay constant even in the adjustable variant */
-    int loop_limits_end;    /* the second ';' in the header of the latest "for" */
+    int loop_limits_end;    /* the second ';' of the latest "for", if that may be unrolled */
 } gim_folder;
 
 /* The value of an operand that is a constant scalar, vector or matrix; otherwise NULL. */
