@@ -31,7 +31,8 @@ static double area_of(const gim_bands *bands) {
 }
 
 gim_bands gim_bands_start(gim_draw_cost *cost, int width, int height, double band_seconds) {
-    gim_bands bands = {.cost = cost, .width = width, .height = height, .band_seconds = band_seconds};
+    gim_bands bands = {
+        .cost = cost, .width = width, .height = height, .band_seconds = band_seconds};
     double expected = gim_draw_cost_predict(cost, area_of(&bands));
     if (isinf(expected)) {
         bands.next_pixels = GRAIN * GRAIN;

@@ -45,7 +45,8 @@ static void draw_in_bands(const gim_submission *submission) {
     gim_program *program = submission->program;
     gim_gpu *gpu = program->gpu;
     gim_gpu_wait(gpu);
-    gim_bands bands = gim_bands_start(&program->cost, submission->width, submission->height, band_seconds(gpu));
+    gim_bands bands =
+        gim_bands_start(&program->cost, submission->width, submission->height, band_seconds(gpu));
     gim_draw_band band;
     while (!gim_gpu_has_failed(gpu) && gim_bands_next(&bands, &band)) {
         double start = gim_now();

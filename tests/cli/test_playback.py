@@ -164,7 +164,7 @@ def test_eval_sees_the_library_the_file_and_the_options():
 @pytest.mark.parametrize("text", ["1); } void f() { (2", "1; 2", "", "1\n#include <x>", "nope"])
 def test_eval_takes_only_one_expression(text):
     report = document("eval", text, status=1)
-    assert list(report) == ["error"] and report["error"]["message"]
+    assert list(report) == ["error", "errors"] and report["error"]["message"]
 
 
 def test_the_vertex_stage_is_instanced_and_depth_tested():

@@ -365,7 +365,7 @@ def test_a_frame_limit_closes_the_window_and_reports_are_text_or_json(display):
     assert result.returncode == 0 and result.stdout.startswith("s.glsl: loaded in ")
     report = json.loads(run_to_end(display, *arguments, "--json").stdout)
     assert report.pop("milliseconds") > 0
-    assert report == {"event": "reload", "file": "s.glsl", "ok": True}
+    assert report == {"event": "reload", "file": "s.glsl", "ok": True, "compiled": True}
 
 
 def test_the_window_can_be_closed_during_a_compile(display):
