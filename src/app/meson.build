@@ -29,9 +29,16 @@ app_sources = window_sources + files(
   'cli/test_document.c',
   'cli/test_files.c',
   'cli/test_report.c',
+  'cli/trace.c',
+  'cli/trace_filter.c',
+  'cli/trace_json.c',
+  'cli/trace_table.c',
+  'cli/trace_target.c',
+  'cli/trace_text.c',
   'cli/uniforms.c',
   'cli/watchdog.c',
 )
+subdir('dap')
 subdir('lsp')
 subdir('studio')
 

@@ -144,7 +144,7 @@ static bool read_shard(const char *text, gim_shard_argument *shard, gim_error *e
     return true;
 }
 
-static bool read_pixel(const char *text, gim_pixel_argument *pixel, gim_error *err) {
+bool gim_pixel_read(const char *text, gim_pixel_argument *pixel, gim_error *err) {
     double xy[2];
     if (!gim_numbers_read(text, xy, 2, 2, err))
         return false;
@@ -171,7 +171,7 @@ static bool store(gim_arguments *arguments, const gim_cli_option *option, const 
         return gim_number_read(text, option->min, option->max, &number->value, err);
     }
     case GIM_ARGUMENT_SHARD: return read_shard(text, field, err);
-    case GIM_ARGUMENT_PIXEL: return read_pixel(text, field, err);
+    case GIM_ARGUMENT_PIXEL: return gim_pixel_read(text, field, err);
     case GIM_ARGUMENT_PLAYBACK:
         return gim_settings_parse(arguments->settings, option->name, text, err);
     }
@@ -244,6 +244,9 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
                                  .include = create_list(),
                                  .define = create_list(),
                                  .channel = create_list(),
+                                 .line = create_list(),
+                                 .function = create_list(),
+                                 .variable = create_list(),
                                  .expect = create_list()};
     g_autoptr(GArray) options = gim_cli_options(command);
     g_autofree raw_option *raw = g_new0(raw_option, options->len);
@@ -263,6 +266,9 @@ void gim_arguments_clear(gim_arguments *arguments) {
     g_clear_pointer(&arguments->include, g_ptr_array_unref);
     g_clear_pointer(&arguments->define, g_ptr_array_unref);
     g_clear_pointer(&arguments->channel, g_ptr_array_unref);
+    g_clear_pointer(&arguments->line, g_ptr_array_unref);
+    g_clear_pointer(&arguments->function, g_ptr_array_unref);
+    g_clear_pointer(&arguments->variable, g_ptr_array_unref);
     g_clear_pointer(&arguments->expect, g_ptr_array_unref);
     g_clear_pointer(&arguments->strings, g_string_chunk_free);
     g_clear_pointer(&arguments->shader_errors, gim_diagnostics_free);

@@ -29,6 +29,9 @@ typedef enum {
     GIM_COMMAND_BUNDLE = 1 << 10,
     GIM_COMMAND_INFO = 1 << 11,
     GIM_COMMAND_LSP = 1 << 12,
+    GIM_COMMAND_TRACE = 1 << 13,
+    GIM_COMMAND_DAP = 1 << 14,
+    GIM_COMMAND_LAUNCH = 1 << 15, /* the "args" of the debug adapter's launch request */
 } gim_command_flag;
 
 /* Returns false if an error stopped it, for the caller to report. A command that reaches its end
@@ -101,6 +104,10 @@ struct gim_arguments {
     gim_integer_argument cases, seed, only_case;
     bool update, watch, tap;
 
+    /* trace */
+    GPtrArray *line, *function, *variable;
+    bool flat, library;
+
     /* run */
     const char *record_events;
     bool paused, no_overlay, stats, mute, unsaved;
@@ -115,6 +122,9 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
                          const char *const *words, gim_error *err);
 void gim_arguments_clear(gim_arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_arguments, gim_arguments_clear)
+
+/* "X,Y". The pixel borrows the text. */
+bool gim_pixel_read(const char *text, gim_pixel_argument *pixel, gim_error *err);
 
 /* NULL past the last. */
 static inline const char *gim_operand(const gim_arguments *arguments, guint index) {

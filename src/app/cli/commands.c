@@ -42,6 +42,20 @@ gim_shader_desc gim_cli_shader_or_template(const gim_arguments *arguments, const
     return desc;
 }
 
+gim_test_desc gim_cli_tests(const gim_arguments *arguments) {
+    return (gim_test_desc){
+        .shader = gim_cli_shader(arguments, NULL),
+        .settings = arguments->settings,
+        .filter = arguments->filter,
+        .seed = arguments->seed.value,
+        .cases = arguments->cases.value,
+        .has_only_case = arguments->only_case.is_given,
+        .only_case = arguments->only_case.value,
+        .update = arguments->update,
+        .max_iterations = arguments->max_iterations.value,
+    };
+}
+
 bool gim_cli_frames(const gim_arguments *arguments, double fps, int *frames, gim_error *err) {
     if (arguments->frames.is_given)
         *frames = arguments->frames.value;
@@ -102,6 +116,27 @@ void gim_cli_session_clear(gim_cli_session *session) {
         gim_collect_errors(session->shader, session->errors);
     gim_shader_destroy(&session->shader);
     gim_context_destroy(&session->context);
+}
+
+bool gim_cli_narrow_to_pixel(const gim_shader *shader, const gim_pixel_argument *pixel,
+                             gim_area *area, gim_error *err) {
+    gim_pass_info info = gim_shader_pass(shader, area->pass);
+    if (pixel->x < 0 || pixel->y < 0 || pixel->x >= info.width || pixel->y >= info.height)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "--pixel: %s is outside the %dx%d frame",
+                        pixel->text, info.width, info.height);
+    area->x = (int)pixel->x;
+    area->y = (int)pixel->y;
+    area->width = 1;
+    area->height = 1;
+    return true;
+}
+
+bool gim_cli_draw_for_inspection(gim_shader *shader, int pass, gim_error *err) {
+    gim_frame_desc desc = {.skip_image = true,
+                           .every_pass = gim_shader_pass(shader, pass).kind == GIM_PASS_SOUND};
+    if (!gim_shader_seek(shader, gim_shader_playback(shader).first_frame, err))
+        return false;
+    return gim_shader_draw_frame(shader, &desc, err);
 }
 
 void gim_cli_print_notes(const gim_shader *shader) {

@@ -4,10 +4,15 @@
 #include "base/value.h"
 #include "cli/print.h"
 
-void gim_json_print(json_t *document) {
+char *gim_json_dump(json_t *document) {
     /* Nine digits tell every float apart. */
-    g_autofree char *text = json_dumps(document, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
+    char *text = json_dumps(document, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
     json_decref(document);
+    return text;
+}
+
+void gim_json_print(json_t *document) {
+    g_autofree char *text = gim_json_dump(document);
     puts(text);
     fflush(stdout);
 }

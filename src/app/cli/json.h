@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "gimbal/gimbal.h"
 
+/* Takes the document, and returns it as one line with no end. Release that with g_free. */
+char *gim_json_dump(json_t *document);
 /* Takes the document, and prints it on one line of standard output. */
 void gim_json_print(json_t *document);
 

@@ -28,6 +28,9 @@ static const gim_command COMMANDS[] = {
     {.name = "probe", .flag = GIM_COMMAND_PROBE, .run = gim_command_probe,
      .operands = "FILE", .min_operands = 1, .max_operands = 1,
      .summary = "Show a pixel's floats and prints, or where a NaN came from"},
+    {.name = "trace", .flag = GIM_COMMAND_TRACE, .run = gim_command_trace,
+     .operands = "FILE", .min_operands = 1, .max_operands = 1,
+     .summary = "List what a pixel or a test ran, with the values written"},
     {.name = "uniforms", .flag = GIM_COMMAND_UNIFORMS, .run = gim_command_uniforms,
      .operands = "FILE", .min_operands = 1, .max_operands = 1,
      .summary = "Show the values that a shader receives"},
@@ -46,6 +49,9 @@ static const gim_command COMMANDS[] = {
     {.name = "lsp", .flag = GIM_COMMAND_LSP, .run = gim_command_lsp,
      .operands = "", .min_operands = 0, .max_operands = 0,
      .summary = "Serve an editor, as a language server"},
+    {.name = "dap", .flag = GIM_COMMAND_DAP, .run = gim_command_dap,
+     .operands = "", .min_operands = 0, .max_operands = 0,
+     .summary = "Serve an editor, as a debug adapter"},
 };
 /* clang-format on */
 

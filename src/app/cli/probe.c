@@ -13,26 +13,9 @@ static bool choose_area(const gim_arguments *arguments, const gim_shader *shader
     gim_pass_info info = gim_shader_pass(shader, pass);
     *area = (gim_area){
         .pass = pass, .face = arguments->face.value, .width = info.width, .height = info.height};
-    const gim_pixel_argument *pixel = &arguments->pixel;
-    if (!pixel->text)
+    if (!arguments->pixel.text)
         return true;
-    if (pixel->x < 0 || pixel->y < 0 || pixel->x >= info.width || pixel->y >= info.height)
-        return gim_fail(err, GIM_CODE_ARGUMENT, "--pixel: %s is outside the %dx%d frame",
-                        pixel->text, info.width, info.height);
-    area->x = (int)pixel->x;
-    area->y = (int)pixel->y;
-    area->width = 1;
-    area->height = 1;
-    return true;
-}
-
-/* A probe draws its own part of the Image pass, which may be far smaller than the frame. */
-static bool draw(gim_shader *shader, int pass, gim_error *err) {
-    gim_frame_desc desc = {.skip_image = true,
-                           .every_pass = gim_shader_pass(shader, pass).kind == GIM_PASS_SOUND};
-    if (!gim_shader_seek(shader, gim_shader_playback(shader).first_frame, err))
-        return false;
-    return gim_shader_draw_frame(shader, &desc, err);
+    return gim_cli_narrow_to_pixel(shader, &arguments->pixel, area, err);
 }
 
 static void print_pixel(const gim_probe_summary *summary) {
@@ -86,7 +69,7 @@ bool gim_command_probe(const gim_arguments *arguments, gim_exit_status *status, 
     gim_area area;
     if (!choose_area(arguments, shader, &area, err))
         return false;
-    if (!draw(shader, area.pass, err))
+    if (!gim_cli_draw_for_inspection(shader, area.pass, err))
         return false;
 
     g_autoptr(gim_probe) pixel = NULL;
