@@ -65,24 +65,20 @@ def framed(body):
     return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
 
 
-class Editor:
-    def __init__(self, *args, env=None, program=GIMBAL):
+class Server:
+    """A program that takes and gives framed messages."""
+
+    def __init__(self, command, env):
         self.process = subprocess.Popen(
-            [program, "lsp", *args],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**os.environ, **(NO_GL if env is None else env)},
+            env={**os.environ, **env},
         )
         self.incoming = queue.Queue()
         self.reader = threading.Thread(target=self.read, daemon=True)
         self.reader.start()
-        self.last_id = 0
-        self.texts = {}
-        self.versions = {}
-        self.published = {}
-        # What the server has sent, apart from diagnostics and the responses that were waited for.
-        self.others = []
 
     def read(self):
         try:
@@ -93,18 +89,48 @@ class Editor:
         finally:
             self.incoming.put(None)
 
-    def receive(self):
+    def next_message(self):
         message = self.incoming.get(timeout=PATIENCE)
         assert message is not None, "the server ended, or wrote what is not a message"
-        if message.get("method") == "textDocument/publishDiagnostics":
-            self.published[name_of(message["params"]["uri"])] = message["params"]
-        else:
-            self.others.append(message)
         return message
 
     def write(self, data):
         self.process.stdin.write(data)
         self.process.stdin.flush()
+
+    def wait(self):
+        """Ends the input, and returns the exit status."""
+        self.process.stdin.close()
+        try:
+            status = self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+        self.reader.join()
+        with self.process.stdout, self.process.stderr:
+            self.check_errors(self.process.stderr.read().decode())
+        return status
+
+    def check_errors(self, text):
+        assert text == ""
+
+
+class Editor(Server):
+    def __init__(self, *args, env=None, program=GIMBAL):
+        super().__init__([program, "lsp", *args], NO_GL if env is None else env)
+        self.last_id = 0
+        self.texts = {}
+        self.versions = {}
+        self.published = {}
+        # What the server has sent, apart from diagnostics and the responses that were waited for.
+        self.others = []
+
+    def receive(self):
+        message = self.next_message()
+        if message.get("method") == "textDocument/publishDiagnostics":
+            self.published[name_of(message["params"]["uri"])] = message["params"]
+        else:
+            self.others.append(message)
+        return message
 
     def notify(self, method, params=None):
         self.write(framed({"method": method, "params": params}))
@@ -176,18 +202,6 @@ class Editor:
         """The text of each file after the edit."""
         changes = {name_of(address): edits for address, edits in workspace_edit["changes"].items()}
         return {name: edited(self.text(name), edits) for name, edits in changes.items()}
-
-    def wait(self):
-        """Ends the input, and returns the exit status."""
-        self.process.stdin.close()
-        try:
-            status = self.process.wait(PATIENCE)
-        finally:
-            self.process.kill()
-        self.reader.join()
-        with self.process.stdout, self.process.stderr:
-            assert self.process.stderr.read() == b""
-        return status
 
     def quit(self):
         assert self.request("shutdown") is None

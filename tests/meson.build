@@ -46,7 +46,7 @@ endif
 foreach suite, names : {
   'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'advice', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
-          'packages', 'known_failures', 'devices', 'gpu', 'lsp', 'lsp_protocol'],
+          'packages', 'known_failures', 'devices', 'gpu', 'lsp', 'lsp_protocol', 'trace', 'dap'],
   'window': ['reload', 'numbers', 'input', 'overlay', 'desktop', 'slow_and_reset', 'preview'],
 }
   foreach name : names

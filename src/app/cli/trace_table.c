@@ -11,13 +11,15 @@ typedef struct {
     int statement;
     char *name;
     bool is_member;
-    GPtrArray *cells; /* by row; NULL or missing where nothing was written */
+    bool only_repeats; /* it is a member that its statement has so far left as it was */
+    GPtrArray *cells;  /* by row; NULL or missing where nothing was written */
 } column;
 
 struct gim_trace_table {
     const gim_statement *statements;
     GArray *iterations; /* int64_t, by row */
     GPtrArray *columns; /* in the order of their statements */
+    GHashTable *latest; /* a member's name to the text of its last value */
 };
 
 static void free_column(void *self) {
@@ -29,15 +31,18 @@ static void free_column(void *self) {
 
 gim_trace_table *gim_trace_table_new(const gim_statement *statements) {
     gim_trace_table *table = g_new(gim_trace_table, 1);
-    *table = (gim_trace_table){.statements = statements,
-                               .iterations = GIM_ARRAY(int64_t),
-                               .columns = g_ptr_array_new_with_free_func(free_column)};
+    *table =
+        (gim_trace_table){.statements = statements,
+                          .iterations = GIM_ARRAY(int64_t),
+                          .columns = g_ptr_array_new_with_free_func(free_column),
+                          .latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return table;
 }
 
 void gim_trace_table_free(gim_trace_table *table) {
     g_array_unref(table->iterations);
     g_ptr_array_unref(table->columns);
+    g_hash_table_unref(table->latest);
     g_free(table);
 }
 
@@ -84,8 +89,14 @@ static void add_value(gim_trace_table *table, int statement, const char *name,
         return;
     }
     column *c = column_for(table, statement, name);
-    c->is_member = strchr(name, '.') != NULL;
-    add_cell(table, c, gim_variable_text(value));
+    char *text = gim_variable_text(value);
+    if (strchr(name, '.')) {
+        bool repeats = g_strcmp0(g_hash_table_lookup(table->latest, name), text) == 0;
+        c->only_repeats = repeats && (c->only_repeats || !c->cells->len);
+        c->is_member = true;
+        g_hash_table_insert(table->latest, g_strdup(name), g_strdup(text));
+    }
+    add_cell(table, c, text);
 }
 
 void gim_trace_table_add_write(gim_trace_table *table, int statement, const gim_variable *write) {
@@ -160,9 +171,31 @@ static GPtrArray *start_lines(const gim_trace_table *table, bool ends_with_test)
     return lines;
 }
 
+/* A statement that writes one member of a struct is reported with all of them. */
+static void drop_repeats(gim_trace_table *table) {
+    for (guint i = table->columns->len; i > 0; i--) {
+        const column *c = table->columns->pdata[i - 1];
+        if (c->only_repeats)
+            g_ptr_array_remove_index(table->columns, i - 1);
+    }
+    g_hash_table_remove_all(table->latest);
+}
+
+static bool last_row_is_empty(const gim_trace_table *table) {
+    GIM_EACH_POINTER (column, c, table->columns)
+        if (c->cells->len == table->iterations->len)
+            return false;
+    return true;
+}
+
 void gim_trace_table_print(gim_trace_table *table, int margin, bool ends_with_test) {
     if (!table->iterations->len)
         return;
+    drop_repeats(table);
+    if (ends_with_test && last_row_is_empty(table) && table->iterations->len > 1) {
+        g_array_set_size(table->iterations, table->iterations->len - 1);
+        ends_with_test = false;
+    }
     g_autoptr(GPtrArray) lines = start_lines(table, ends_with_test);
     g_autoptr(GString) constants = g_string_new(NULL);
     GIM_EACH_POINTER (column, c, table->columns) {

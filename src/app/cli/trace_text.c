@@ -5,6 +5,7 @@
 
 enum {
     INDENT = 2,
+    MAX_PATH_LENGTH = 24, /* a longer path loses its folders */
     MAX_PLACE_WIDTH = 32,
     SOURCE_WIDTH = 48,      /* the values line up after this, where they can */
     MAX_SOURCE_LENGTH = 96, /* in characters */
@@ -39,29 +40,40 @@ typedef struct {
     bool has_skipped_library, has_output;
 } printer;
 
+static const char *after_characters(const char *text, int count) {
+    for (int i = 0; i < count && *text; i++)
+        text = g_utf8_find_next_char(text, NULL);
+    return text;
+}
+
 /* The statement's text, as far as its first line has it. */
 static char *source_of(const gim_range *range) {
-    g_autofree char *line = g_utf8_make_valid(range->source_line, -1);
-    long length = g_utf8_strlen(line, -1);
-    long start = CLAMP(range->column - 1, 0, length);
+    const char *start = after_characters(range->source_line, range->column - 1);
     bool has_more_lines = range->end_line > range->line;
-    long end = has_more_lines ? length : CLAMP(range->end_column - 1, start, length);
-    bool is_cut = has_more_lines || end - start > MAX_SOURCE_LENGTH;
-    g_autofree char *part = g_utf8_substring(line, start, MIN(end, start + MAX_SOURCE_LENGTH));
+    int length = has_more_lines ? G_MAXINT : range->end_column - range->column;
+    const char *end = after_characters(start, MIN(length, MAX_SOURCE_LENGTH));
+    bool is_cut = length > MAX_SOURCE_LENGTH;
+    g_autofree char *part = g_strndup(start, end - start);
     g_autofree char *safe = gim_printable(g_strchomp(g_strdelimit(part, "\t", ' ')), false);
     return g_strconcat(safe, is_cut ? " ..." : "", NULL);
 }
 
-/* These are made on first use, since most of the library's statements are never printed. */
-static const statement_view *view_with_texts(printer *p, int statement) {
-    statement_view *view = &p->views[statement];
-    if (!view->place) {
-        const gim_range *range = &p->statements[statement].range;
-        g_autofree char *path = gim_printable(range->path, false);
-        view->place = g_strdup_printf("%s:%d", path, range->line);
-        view->source = source_of(range);
-    }
-    return view;
+static char *place_of(const gim_statement *statement) {
+    const char *path = statement->range.path;
+    bool is_whole = statement->is_in_library || strlen(path) <= MAX_PATH_LENGTH;
+    g_autofree char *name = is_whole ? g_strdup(path) : g_path_get_basename(path);
+    g_autofree char *safe = gim_printable(name, false);
+    return g_strdup_printf("%s:%d", safe, statement->range.line);
+}
+
+/* The end of a loop's header reads best as part of the whole header. */
+static const gim_range *range_to_show(const printer *p, const gim_statement *statement) {
+    if (statement->kind != GIM_STATEMENT_ITERATION)
+        return &statement->range;
+    const gim_range *header = &p->statements[statement->loop].range;
+    bool is_in_header = header->end_line == statement->range.end_line &&
+                        header->end_column == statement->range.end_column;
+    return is_in_header ? header : &statement->range;
 }
 
 static int margin_of(const printer *p, int depth) {
@@ -69,7 +81,7 @@ static int margin_of(const printer *p, int depth) {
 }
 
 static void print_line(printer *p, const gim_step *step) {
-    const statement_view *view = view_with_texts(p, step->statement);
+    const statement_view *view = &p->views[step->statement];
     int indent = INDENT * step->depth;
     printf("%-*s%*s%s", p->place_width, view->place, INDENT + indent, "", view->source);
     int padding = MAX(SOURCE_WIDTH - indent - (int)g_utf8_strlen(view->source, -1), 0);
@@ -214,11 +226,10 @@ static void init_views(printer *p, const gim_arguments *arguments) {
         const gim_statement *statement = &p->statements[i];
         statement_view *view = &p->views[i];
         view->is_hidden = hides_library && statement->is_in_library;
-        if (!view->is_hidden && p->filter->is_chosen[i]) {
-            const gim_range *range = &statement->range;
-            int width = snprintf(NULL, 0, "%s:%d", range->path, range->line);
-            p->place_width = CLAMP(width, p->place_width, MAX_PLACE_WIDTH);
-        }
+        view->place = place_of(statement);
+        view->source = source_of(range_to_show(p, statement));
+        if (!view->is_hidden && p->filter->is_chosen[i])
+            p->place_width = CLAMP((int)strlen(view->place), p->place_width, MAX_PLACE_WIDTH);
         if (statement->kind != GIM_STATEMENT_LOOP)
             continue;
         view->is_table = !arguments->flat;
