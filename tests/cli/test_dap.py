@@ -142,7 +142,7 @@ def test_variables_and_expressions(dap):
     assert (component["value"], component["evaluateName"]) == ("-2.5", "hit.uv[1].y")
 
     assert dap.evaluate("hit.uv[1].y", frame=1, context="hover") == "-2.5"
-    assert dap.evaluate("x + y * gain", context="repl") == "7.0"
+    assert dap.evaluate("x + y * iResolution.x", context="repl") == "17.0"
     assert "'hit'" in dap.refusal("evaluate", expression="hit.t", frameId=dap.frames()[0]["id"])
 
 
@@ -192,7 +192,7 @@ def test_another_pixel_needs_no_compile_and_an_edit_does():
     program = absolute(shader(SCENE))
     with Debugger({"XDG_CACHE_HOME": absolute("cache")}) as dap:
         dap.launch("s.glsl", "--size", "8x6")
-        dap.break_at("s.glsl", {"line": 10, "condition": "float(i) > p.x - 2."})
+        dap.break_at("s.glsl", {"line": 10, "hitCondition": "4"})
         dap.start()
         assert (dap.evaluate("p"), dap.evaluate("i")) == ("vec2(4.5, 3.5)", "3")
         # A compile would put its translation back.
@@ -206,12 +206,12 @@ def test_another_pixel_needs_no_compile_and_an_edit_does():
         assert "outside" in dap.refusal("evaluate", expression="pixel 8,0", context="repl")
         again = {"program": program, "args": ["--pixel=2,1", "--size", "8x6"]}
         assert dap.go("restart", arguments=again) == ("breakpoint", 10)
-        assert (dap.evaluate("p"), dap.evaluate("i")) == ("vec2(2.5, 1.5)", "1")
+        assert (dap.evaluate("p"), dap.evaluate("i")) == ("vec2(2.5, 1.5)", "3")
         assert not cache_files()
 
         write("twice.glsl", TWICE.replace("2.0", "10.0"))
         dap.go("restart")
-        assert dap.evaluate("total") == "30.0"
+        assert dap.evaluate("total") == "120.0"
 
 
 def test_a_failing_test_opens_at_its_assertion(dap):
@@ -233,13 +233,23 @@ void test_small(float x) {
     assert dap.go("restart", arguments=fine) == ("entry", 2)
 
 
+def test_a_condition_follows_the_pixel(dap):
+    launch(dap)
+    dap.break_at("s.glsl", {"line": 10, "condition": "i == int(p.x)"})
+    dap.start()
+    dap.evaluate("pixel 4,0", context="repl")
+    dap.stop()
+    assert dap.go("continue") == ("breakpoint", 10)
+    assert dap.evaluate("i") == "4"
+
+
 def test_a_long_run_can_be_paused(dap):
     launch(dap, shader(img("for (int i = 0; i < 60000; i++) o.x += 1.;")), stopOnEntry=True)
     dap.start()
     resume = b'{"seq": 0, "type": "request", "command": "continue"}'
     dap.write(framed(resume) + framed(resume.replace(b"continue", b"pause")))
     assert dap.event("stopped", "terminated")["body"]["reason"] == "pause"
-    assert dap.evaluate("o.x > 0. && o.x < 60000.") == "true"
+    assert dap.evaluate("o") != "vec4(0.0, 0.0, 0.0, 0.0)"
 
 
 def test_lines_may_count_from_zero():

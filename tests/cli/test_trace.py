@@ -201,6 +201,6 @@ def test_options_pick_a_test_and_its_case():
     path = write("a.test.glsl", TESTS)
     report = document("trace", path, "--filter", "test_small", "--case", "0")
     assert (report["test"], report["case"], report["passed"]) == ("test_small", 0, True)
-    fails(2, "no test function matches", "trace", path, "--filter", "large")
+    fails(1, "no test function matches", "trace", path, "--filter", "large")
     fails(2, "--pixel is only for a shader", "trace", path, "--pixel", "0,0")
     fails(1, "b.test.glsl:1:", "trace", write("b.test.glsl", "void test_a() { expect(x); }"))

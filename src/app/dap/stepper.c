@@ -1,6 +1,6 @@
 #include "dap/stepper.h"
 
-enum { STEPS_PER_RUN = 50000 };
+enum { STEPS_PER_RUN = 5000 };
 
 void gim_stepper_init(gim_stepper *stepper) {
     *stepper = (gim_stepper){.breakpoints = g_ptr_array_new_with_free_func(gim_breakpoint_free),
