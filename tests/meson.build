@@ -44,7 +44,7 @@ if host_machine.system() == 'linux'
 endif
 
 foreach suite, names : {
-  'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'advice', 'optimizer', 'playback', 'testing', 'debugging', 'passes',
+  'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'advice', 'optimizer', 'playback', 'testing', 'debugging', 'show', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
           'packages', 'known_failures', 'devices', 'gpu', 'lsp', 'lsp_protocol', 'trace', 'dap'],
   'window': ['reload', 'numbers', 'input', 'overlay', 'desktop', 'slow_and_reset', 'preview'],

@@ -81,6 +81,13 @@ static void mark(writer *w, const gim_statement_span *span, int index) {
         APPEND(w, "{");
         w->closing_braces[span->bare_end]++;
     }
+    if (is_visited(w, index) && w->markers.visit->is_after) {
+        /* The statement's own ';' ends the calls. */
+        copy_up_to(w, span->last);
+        APPEND(w, ";");
+        append_calls(w, index);
+        return;
+    }
     append_calls(w, index);
     APPEND(w, ";");
 }

@@ -13,6 +13,7 @@ typedef struct {
     int statement;
     const gim_token *tokens;
     int count;
+    bool is_after; /* just after it instead; only if it ends with ';' and is not marked */
 } gim_visit;
 
 typedef struct {

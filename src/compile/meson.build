@@ -31,6 +31,7 @@ engine_sources += files(
   'instrument/slots.c',
   'instrument/step_table.c',
   'instrument/steps.c',
+  'instrument/value.c',
   'instrument/verdict.c',
   'interface.c',
   'llvmpipe/divisors.c',

@@ -58,6 +58,20 @@ static bool check_ranges(const gim_export_desc *desc, gim_error *err) {
     return desc->path || gim_fail(err, GIM_CODE_ARGUMENT, "the export needs a path");
 }
 
+static bool plan_expression(gim_export *job, gim_error *err) {
+    const gim_pass *pass = job->shader->project->passes->pdata[job->shader->expression->info.pass];
+    if (job->desc.pass && job->pass != pass)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "the expression is in the pass '%s'", pass->name);
+    if (job->desc.cost || job->destination.kind == GIM_TO_WAV)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "an expression cannot be shown as cost or sound");
+    if (gim_accumulation_samples(&job->accumulation) > 1)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "an expression cannot be supersampled or blurred");
+    job->pass = pass;
+    /* Alpha is a fourth component, or tells where the line ran. */
+    job->destination.image.alpha |= job->destination.image.format == GIM_EXR;
+    return true;
+}
+
 /* Fills in how the job is encoded and sampled. */
 static bool plan(gim_export *job, gim_error *err) {
     const gim_export_desc *desc = &job->desc;
@@ -87,7 +101,9 @@ static bool plan(gim_export *job, gim_error *err) {
                            .alpha = desc->alpha,
                            .as_floats = gim_image_wants_floats(&to->image)};
     job->pass = gim_project_find_pass(job->shader->project, desc->pass, err);
-    return job->pass;
+    if (!job->pass)
+        return false;
+    return !job->shader->expression || plan_expression(job, err);
 }
 
 /* Other shards' frames are checked too, so that all shards of a job refuse alike. So, to resume,

@@ -4,6 +4,7 @@
 #include "export/export.h"
 #include "export/job.h"
 #include "inspect/cost.h"
+#include "inspect/expression_picture.h"
 #include "render/readback.h"
 #include "render/sound.h"
 
@@ -25,6 +26,11 @@ typedef struct {
     gim_band pending; /* the band being transferred, without its rows */
     bool has_pending;
 } exporter;
+
+/* Whether the pass's map is written in place of its picture. */
+static bool writes_map(const exporter *x) {
+    return x->job->desc.cost || x->shader->expression;
+}
 
 static bool check_size(const exporter *x, bool is_whole, gim_error *err) {
     gim_image_format format = x->destination.image.format;
@@ -59,7 +65,7 @@ static bool plan(exporter *x, gim_error *err) {
     int max_side = x->shader->scene->gpu->max_size;
     bool is_large =
         (int64_t)x->width * x->height > MAX_WHOLE_PIXELS || MAX(x->width, x->height) > max_side;
-    bool is_whole = x->destination.kind == GIM_TO_VIDEO || x->job->desc.cost;
+    bool is_whole = x->destination.kind == GIM_TO_VIDEO || writes_map(x);
     x->band_height = x->height;
     if (is_large && !is_whole) {
         /* Bands start on even rows, so that derivatives are those of the whole frame. */
@@ -68,7 +74,7 @@ static bool plan(exporter *x, gim_error *err) {
     }
     bool can_redraw =
         x->gpu_pass->pass->kind == GIM_PASS_IMAGE && !gim_gpu_pass_has_history(x->gpu_pass);
-    x->accumulates = can_redraw && !x->job->desc.cost &&
+    x->accumulates = can_redraw && !writes_map(x) &&
                      (is_large || gim_accumulation_samples(&x->job->accumulation) > 1);
     return check_size(x, is_whole, err) && check_sampling(x, can_redraw, err);
 }
@@ -82,7 +88,7 @@ static bool transfer_band(exporter *x, int y, int height, gim_error *err) {
     gim_readback_begin(&x->readback, &shape);
     if (!x->accumulates) {
         const gim_texture *source =
-            x->job->desc.cost ? &x->gpu_pass->cost_map : gim_gpu_pass_result(x->gpu_pass);
+            writes_map(x) ? &x->gpu_pass->map : gim_gpu_pass_result(x->gpu_pass);
         gim_readback_add(&x->readback, source, x->job->desc.face, y, 0, x->width);
         return true;
     }
@@ -122,12 +128,14 @@ static bool draw(exporter *x, int frame, gim_error *err) {
     const gim_export_desc *desc = &x->job->desc;
     gim_pass_kind kind = x->gpu_pass->pass->kind;
     gim_frame_desc frame_desc = {.skip_image =
-                                     x->accumulates || desc->cost || kind != GIM_PASS_IMAGE,
+                                     x->accumulates || writes_map(x) || kind != GIM_PASS_IMAGE,
                                  .keep_floats = x->job->accumulation.as_floats};
     if (!gim_session_draw_at(x->shader, frame, &frame_desc, err))
         return false;
     if (kind == GIM_PASS_SOUND && !gim_draw_sound(x->gpu_pass, x->shader->playback, 0, NULL, err))
         return false;
+    if (x->shader->expression)
+        return gim_map_raw_values(x->shader, x->shader->playback, desc->face, err);
     return !desc->cost || gim_map_cost(x->gpu_pass, x->shader->playback, desc->face, err);
 }
 

@@ -96,6 +96,11 @@ static void add_playback(GChecksum *digest, const gim_playback *playback) {
     add(digest, "target %a %a %a", target[0], target[1], target[2]);
 }
 
+static void add_visit(GChecksum *digest, const gim_visit *visit) {
+    g_autofree char *text = gim_tokens_text(visit->tokens, visit->count);
+    add(digest, "show %d %d %s", visit->statement, visit->is_after, text);
+}
+
 char *gim_job_fingerprint(const gim_export *job) {
     /* This guards against mistakes and not forgery, and media can be large, so speed decides. */
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
@@ -103,6 +108,8 @@ char *gim_job_fingerprint(const gim_export *job) {
     add_project(digest, job->shader->project, job->shader->textures);
     add_playback(digest, job->shader->playback);
     add(digest, "draw %d %d %d", job->pass->index, job->desc.face, job->desc.cost);
+    if (job->shader->expression)
+        add_visit(digest, &job->shader->expression->visit);
     const gim_accumulation *accumulation = &job->accumulation;
     add(digest, "sample %d %d %a", accumulation->supersample, accumulation->motion_blur,
         accumulation->shutter);

@@ -10,7 +10,7 @@ bool gim_map_cost(gim_gpu_pass *gpu_pass, const gim_playback *playback, int face
     if (!iterations)
         return false;
     g_autoptr(gim_image) map = gim_heat_map(iterations, frame.width, frame.height);
-    gim_texture_upload(&gpu_pass->cost_map, GL_TEXTURE_2D, 0, map, false);
+    gim_texture_upload(&gpu_pass->map, GL_TEXTURE_2D, 0, map, false);
     return true;
 }
 

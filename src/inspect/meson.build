@@ -3,6 +3,8 @@ engine_sources += files(
   'cost.c',
   'eval.c',
   'expression.c',
+  'expression_picture.c',
+  'expression_place.c',
   'heat_map.c',
   'nan.c',
   'prints.c',
@@ -11,4 +13,5 @@ engine_sources += files(
   'trace.c',
   'variables.c',
   'watch.c',
+  'value_map.c',
 )

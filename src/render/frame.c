@@ -189,6 +189,13 @@ void gim_scene_rewind(gim_scene *scene) {
     }
 }
 
+static void describe_same_draw(gim_gpu_pass *gpu_pass, const gim_gpu_pass *from) {
+    g_array_set_size(gpu_pass->drawn_from, 0);
+    gpu_pass->latest = from->latest;
+    gpu_pass->drawn = from->drawn;
+    gpu_pass->is_stale = from->is_stale;
+}
+
 static void take_targets(gim_gpu_pass *gpu_pass, gim_gpu_pass *from) {
     for (int i = 0; i < GIM_COUNT(gpu_pass->targets); i++) {
         gpu_pass->targets[i] = from->targets[i];
@@ -196,10 +203,7 @@ static void take_targets(gim_gpu_pass *gpu_pass, gim_gpu_pass *from) {
         if (gpu_pass->needs_mipmaps && gpu_pass->targets[i].id)
             gim_texture_make_mipmaps(&gpu_pass->targets[i]);
     }
-    g_array_set_size(gpu_pass->drawn_from, 0);
-    gpu_pass->latest = from->latest;
-    gpu_pass->drawn = from->drawn;
-    gpu_pass->is_stale = from->is_stale;
+    describe_same_draw(gpu_pass, from);
 }
 
 void gim_scene_inherit_state(gim_scene *scene, gim_scene *old) {
@@ -218,18 +222,45 @@ void gim_scene_inherit_state(gim_scene *scene, gim_scene *old) {
     gim_bindings_select(gpu_pass);
 }
 
+static void read_same_targets(gim_gpu_pass *gpu_pass, const gim_gpu_pass *from) {
+    GIM_EACH_POINTER (gim_binding, binding, gpu_pass->bindings) {
+        const gim_input *same =
+            gim_inputs_find(from->bindings, binding->input.sampler, binding->input.channel);
+        binding->target = same ? ((const gim_binding *)same)->target : 0;
+    }
+}
+
 void gim_scene_inherit_all(gim_scene *scene, gim_scene *old) {
     gim_scene_rewind(scene);
     GIM_EACH_PASS(gpu_pass, scene) {
         gim_gpu_pass *before = &old->passes[gpu_pass->pass->index];
         take_targets(gpu_pass, before);
-        gim_texture_clear(&gpu_pass->cost_map);
-        gpu_pass->cost_map = before->cost_map;
-        before->cost_map = (gim_texture){0};
-        GIM_EACH_POINTER (gim_binding, binding, gpu_pass->bindings) {
-            const gim_input *same =
-                gim_inputs_find(before->bindings, binding->input.sampler, binding->input.channel);
-            binding->target = same ? ((const gim_binding *)same)->target : 0;
-        }
+        gim_texture_clear(&gpu_pass->map);
+        gpu_pass->map = before->map;
+        before->map = (gim_texture){0};
+        read_same_targets(gpu_pass, before);
+    }
+}
+
+static void copy_target(gim_gpu *gpu, const gim_texture *from, gim_texture *to, bool has_mipmaps) {
+    if (!from->id) {
+        gim_texture_clear(to);
+        return;
+    }
+    gim_texture_shape(gpu, to, from->kind, from->format, from->width, from->height, false);
+    gim_texture_copy(gpu, from, to);
+    gim_texture_touch(to);
+    if (has_mipmaps)
+        gim_texture_make_mipmaps(to);
+}
+
+void gim_scene_copy_frame(gim_scene *scene, const gim_scene *original) {
+    GIM_EACH_PASS(gpu_pass, scene) {
+        const gim_gpu_pass *from = &original->passes[gpu_pass->pass->index];
+        for (int i = 0; i < GIM_COUNT(gpu_pass->targets); i++)
+            copy_target(original->gpu, &from->targets[i], &gpu_pass->targets[i],
+                        gpu_pass->needs_mipmaps);
+        describe_same_draw(gpu_pass, from);
+        read_same_targets(gpu_pass, from);
     }
 }

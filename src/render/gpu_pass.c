@@ -27,8 +27,10 @@ void gim_gpu_pass_init(gim_gpu_pass *gpu_pass, gim_scene *scene, const gim_pass 
 void gim_gpu_pass_clear(gim_gpu_pass *gpu_pass) {
     gim_texture_clear(&gpu_pass->targets[0]);
     gim_texture_clear(&gpu_pass->targets[1]);
-    gim_texture_clear(&gpu_pass->cost_map);
+    gim_texture_clear(&gpu_pass->map);
     gim_build_clear(&gpu_pass->build);
+    gim_build_clear(&gpu_pass->expression.build);
+    g_free(gpu_pass->expression.failure);
     g_hash_table_unref(gpu_pass->instrumented);
     g_ptr_array_unref(gpu_pass->bindings);
     g_array_unref(gpu_pass->drawn_from);

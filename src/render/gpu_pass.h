@@ -27,6 +27,13 @@ typedef struct {
     int target;      /* of a pass: which of its targets was the latest at this pass's last turn */
 } gim_binding;
 
+/* An expression to draw the values of. See expression_values.h. */
+typedef struct {
+    const gim_visit *visit; /* NULL if the pass has none */
+    gim_build build;
+    gim_error *failure; /* why that could not be built; otherwise NULL */
+} gim_pass_expression;
+
 typedef struct {
     gim_scene *scene;
     const gim_pass *pass;
@@ -34,6 +41,7 @@ typedef struct {
     gim_tuning_result tuning_result;
     GHashTable *instrumented; /* gim_instrument to gim_build, made when first needed */
     GPtrArray *bindings;      /* gim_binding */
+    gim_pass_expression expression;
 
     gim_texture targets[2]; /* a pass that is read draws into each by turns */
     int latest;
@@ -42,11 +50,11 @@ typedef struct {
     double first_sample; /* of the block that a Sound pass is drawing; otherwise 0 */
 
     /* Of its last draw: */
-    GArray *drawn_from;   /* double: the uniforms, and the versions of the inputs */
-    gim_region drawn;     /* without a target */
-    double seconds;       /* if it was timed */
-    bool is_stale;        /* a later frame has left the pass out */
-    gim_texture cost_map; /* for the window to show, if it has asked for one */
+    GArray *drawn_from; /* double: the uniforms, and the versions of the inputs */
+    gim_region drawn;   /* without a target */
+    double seconds;     /* if it was timed */
+    bool is_stale;      /* a later frame has left the pass out */
+    gim_texture map;    /* of its cost or its expression, if one has been asked for */
 } gim_gpu_pass;
 
 void gim_gpu_pass_init(gim_gpu_pass *gpu_pass, gim_scene *scene, const gim_pass *pass);

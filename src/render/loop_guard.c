@@ -1,5 +1,6 @@
 #include "render/loop_guard.h"
 
+#include "render/expression_values.h"
 #include "render/loop_counts.h"
 #include "render/sound.h"
 
@@ -146,6 +147,16 @@ static bool warm_up_sound(gim_scene *scene, warm_up w, gim_error *err) {
                           err);
 }
 
+/* A fault of an expression's is not the shader's, and shows when the expression is drawn. */
+static void warm_up_expressions(gim_scene *scene, const gim_playback *playback) {
+    GIM_EACH_PASS(gpu_pass, scene) {
+        if (!gpu_pass->expression.visit)
+            continue;
+        gim_region pixel = gim_region_pixel(gim_gpu_pass_frame(gpu_pass, playback, 0), 0, 0);
+        g_free(gim_draw_values(gpu_pass, playback, pixel, false, NULL));
+    }
+}
+
 bool gim_scene_warm_up(gim_scene *scene, const gim_playback *playback, const gim_warm_up_desc *desc,
                        gim_error *err) {
     /* A shader with state sets itself up in frame 0, and so cannot be tried at any later one. */
@@ -166,8 +177,11 @@ bool gim_scene_warm_up(gim_scene *scene, const gim_playback *playback, const gim
         gim_playback_seek(moment, 1);
         passed = gim_scene_draw(scene, moment, &(gim_frame_desc){0}, &drawer, err);
     }
+    passed = passed && gim_gpu_check(scene->gpu, err);
+    if (passed)
+        warm_up_expressions(scene, moment);
     gim_scene_rewind(scene);
-    return passed && gim_gpu_check(scene->gpu, err);
+    return passed;
 }
 
 static bool check_grid(gim_gpu_pass *gpu_pass, const gim_playback *playback,

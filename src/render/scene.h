@@ -79,3 +79,5 @@ void gim_scene_rewind(gim_scene *scene);
 void gim_scene_inherit_state(gim_scene *scene, gim_scene *old);
 /* Takes over everything that `old` has drawn. The two must be scenes of one project. */
 void gim_scene_inherit_all(gim_scene *scene, gim_scene *old);
+/* The same, but makes copies, with the context of `original` current. */
+void gim_scene_copy_frame(gim_scene *scene, const gim_scene *original);

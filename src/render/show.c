@@ -5,6 +5,11 @@ void gim_show_color(const float rgb[3]) {
     glClearBufferfv(GL_COLOR, 0, (float[]){rgb[0], rgb[1], rgb[2], 1});
 }
 
+void gim_read_screen(const int box[4], uint8_t *rgba) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glReadPixels(box[0], box[1], box[2], box[3], GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+}
+
 static void copy_to_screen(gim_gpu *screen, const gim_texture *texture, int x, int y, int width,
                            int height) {
     gim_texture_attach(screen, texture, 0);
@@ -32,8 +37,8 @@ static int covered_side(int box_side, int texture_side, int pixel_size, int fram
 }
 
 void gim_show_pass(gim_gpu *screen, gim_gpu_pass *gpu_pass, const gim_show_desc *desc) {
-    bool shows_cost = desc->shows_cost && gpu_pass->cost_map.id;
-    const gim_texture *texture = shows_cost ? &gpu_pass->cost_map : gim_gpu_pass_result(gpu_pass);
+    bool shows_cost = desc->shows_cost && gpu_pass->map.id;
+    const gim_texture *texture = shows_cost ? &gpu_pass->map : gim_gpu_pass_result(gpu_pass);
     const gim_region *drawn = &gpu_pass->drawn;
     int width = desc->width, height = desc->height;
     if (!shows_cost && drawn->coarseness) {

@@ -38,10 +38,12 @@ static GLenum layout_of(GLenum format) {
 }
 
 void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *to) {
-    gim_texture_attach(gpu, from, 0);
     gim_texture_bind_spare(to);
-    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, MIN(from->width, to->width),
-                        MIN(from->height, to->height));
+    for (int face = 0; face < gim_texture_faces(to); face++) {
+        gim_texture_attach(gpu, from, face);
+        glCopyTexSubImage2D(gim_texture_face(to->kind, face), 0, 0, 0, 0, 0,
+                            MIN(from->width, to->width), MIN(from->height, to->height));
+    }
 }
 
 static void zero_faces(gim_gpu *gpu, const gim_texture *texture) {

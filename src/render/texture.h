@@ -19,7 +19,7 @@ void gim_texture_bind_spare(const gim_texture *texture);
 /* Notes that the contents have changed. */
 void gim_texture_touch(gim_texture *texture);
 
-/* Copies the overlap of two 2D textures, unscaled. */
+/* Copies the overlap of two 2D textures or two cubes, unscaled. */
 void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *to);
 
 /* Makes the texture a target of this kind, format and size, if it is not one already. New texels

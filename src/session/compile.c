@@ -103,6 +103,7 @@ bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, g
     if (!scene || !check_against_scene(shader, scene, &problem))
         return gim_session_report(shader, &problem, err);
     shader->scene = g_steal_pointer(&scene);
+    gim_session_attach_expression(shader);
     return true;
 }
 

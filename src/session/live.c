@@ -130,6 +130,26 @@ bool gim_shader_inherit(gim_shader *shader, gim_shader *old, gim_inheritance how
     return true;
 }
 
+bool gim_shader_copy_frame(gim_shader *clone, const gim_shader *shader, gim_error *err) {
+    if (!check_inheritance(clone, shader, GIM_INHERIT_CLONE, err))
+        return false;
+    if (!shader->drawn)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "there is no frame to copy; draw one first");
+    if (!gim_context_use(shader->context, err))
+        return false;
+    gim_session_forget_frame(clone);
+    gim_scene_copy_frame(clone->scene, shader->scene);
+    /* One context sees another's textures only once its draws are done. */
+    gim_gpu_wait(shader->scene->gpu);
+    if (!gim_session_check_gpu(shader, err))
+        return false;
+    gim_playback_free(clone->playback);
+    clone->playback = gim_playback_copy(shader->drawn);
+    inherit_frame(clone, shader);
+    clone->is_current = true;
+    return true;
+}
+
 bool gim_context_show(gim_context *screen, const gim_shader *shader, const gim_show_desc *desc,
                       gim_error *err) {
     if (!shader->scene || desc->pass < 0 || desc->pass >= shader->scene->count)
@@ -156,5 +176,12 @@ bool gim_context_clear(gim_context *screen, const float rgb[3], gim_error *err) 
     if (!gim_context_use(screen, err))
         return false;
     gim_show_color(rgb);
+    return true;
+}
+
+bool gim_context_read(gim_context *screen, const int box[4], uint8_t *rgba, gim_error *err) {
+    if (!gim_context_use(screen, err))
+        return false;
+    gim_read_screen(box, rgba);
     return true;
 }

@@ -4,6 +4,7 @@ engine_sources += files(
   'compile.c',
   'context.c',
   'draw.c',
+  'expression.c',
   'live.c',
   'read.c',
   'settings.c',

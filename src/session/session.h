@@ -15,6 +15,13 @@ gim_gpu *gim_context_use(gim_context *context, gim_error *err);
 
 enum { GIM_NO_FRAME = -1 };
 
+/* It never changes, and is an atomic GLib box that clones share. */
+typedef struct {
+    gim_store *store; /* owns what the others point to */
+    gim_expression_info info;
+    gim_visit visit;
+} gim_chosen_expression;
+
 struct gim_shader {
     /* These never change. */
     gim_context *context; /* may be NULL */
@@ -34,6 +41,7 @@ struct gim_shader {
     bool has_failed_pass[GIM_MAX_PASSES];
     GPtrArray *textures; /* gim_input from memory, each counted by reference */
     gim_playback *playback;
+    gim_chosen_expression *expression; /* may be NULL */
 
     gim_scene *scene;       /* NULL until it is compiled */
     gim_playback *drawn;    /* as it was for the last frame drawn; NULL if there is none */
@@ -81,6 +89,13 @@ bool gim_session_check_gpu(const gim_shader *shader, gim_error *err);
 
 /* read.c: what the current program's uniforms hold. */
 gim_uniform_report *gim_report_uniforms(const gim_program *program);
+/* expression.c */
+
+/* Accepts NULL. */
+void gim_chosen_expression_unref(gim_chosen_expression *expression);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_chosen_expression, gim_chosen_expression_unref)
+/* Gives the scene the shader's expression in place of any other, with the context current. */
+void gim_session_attach_expression(gim_shader *shader);
 
 /* settings.c: starts the playback again from the shader's camera and its opening settings. */
 void gim_session_reset_playback(gim_shader *shader);

@@ -74,6 +74,8 @@ gim_shader *gim_shader_clone(const gim_shader *shader, gim_context *context,
                         .settings = gim_settings_copy(shader->settings),
                         .optimizes = shader->optimizes,
                         .textures = gim_textures_copy(shader->textures)};
+    if (shader->expression)
+        fixed.expression = g_atomic_rc_box_acquire(shader->expression);
     return start(fixed, playback);
 }
 
@@ -83,6 +85,7 @@ void gim_shader_free(gim_shader *shader) {
     if (shader->scene)
         gim_gpu_bind(shader->scene->gpu);
     gim_scene_free(shader->scene);
+    gim_chosen_expression_unref(shader->expression);
     gim_playback_free(shader->drawn);
     gim_playback_free(shader->playback);
     g_ptr_array_unref(shader->textures);

@@ -79,7 +79,7 @@ struct gim_arguments {
         *shader_errors; /* receives those of the command's shader, to report if it fails */
 
     bool help, json, list;
-    const char *output, *from, *pass;
+    const char *output, *from, *pass, *show;
     gim_integer_argument device, frames, face, max_iterations;
     gim_number_argument timeout, duration;
 

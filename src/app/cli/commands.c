@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "base/embedded.h"
+#include "base/value.h"
 #include "cli/documents.h"
 #include "cli/driver_settings.h"
 #include "error_list.h"
@@ -70,6 +71,37 @@ bool gim_cli_frames(const gim_arguments *arguments, double fps, int *frames, gim
     return true;
 }
 
+bool gim_cli_expression(const gim_arguments *arguments, gim_expression *expression,
+                        gim_error *err) {
+    enum { PATH = 1, LINE, TEXT };
+    /* A path and an expression may both hold colons, so the first number between two is the line.
+     */
+    g_autoptr(GRegex) form =
+        g_regex_new("^(?:(.+?):)?\?([0-9]+):(.*\\S.*)$", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split(form, arguments->show, 0);
+    if (g_strv_length(parts) <= TEXT)
+        return gim_fail(err, GIM_CODE_ARGUMENT,
+                        "--show: expected LINE:EXPR or PATH:LINE:EXPR, such as 12:normal");
+    *expression = (gim_expression){.text = g_string_chunk_insert(arguments->strings, parts[TEXT]),
+                                   .pass = arguments->pass};
+    if (*parts[PATH])
+        expression->path = g_string_chunk_insert(arguments->strings, parts[PATH]);
+    if (gim_integer_read(parts[LINE], 1, INT_MAX, &expression->line, err))
+        return true;
+    gim_error_prefix(err, "--show");
+    return false;
+}
+
+static bool choose_expression(gim_shader *shader, const gim_arguments *arguments, gim_error *err) {
+    gim_expression expression;
+    if (!gim_cli_expression(arguments, &expression, err))
+        return false;
+    if (gim_shader_set_expression(shader, &expression, err))
+        return true;
+    gim_error_prefix(err, "--show");
+    return false;
+}
+
 gim_context *gim_cli_context(const gim_arguments *arguments, gim_error *err) {
     gim_context_desc desc = {.has_device = arguments->device.is_given,
                              .device = arguments->device.value,
@@ -94,7 +126,7 @@ bool gim_cli_load(gim_cli_session *session, const gim_arguments *arguments,
     if (count > 1 && !desc->pick)
         gim_print_line(
             stderr, "gimbal: note: taking the first of %d shaders; --pick chooses another", count);
-    return true;
+    return !arguments->show || choose_expression(session->shader, arguments, err);
 }
 
 bool gim_cli_compile(gim_shader *shader, gim_error *err) {

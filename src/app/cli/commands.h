@@ -35,6 +35,9 @@ gim_test_desc gim_cli_tests(const gim_arguments *arguments);
 /* From --frames, or from --duration at `fps` frames a second. With neither, `*frames` stays. */
 bool gim_cli_frames(const gim_arguments *arguments, double fps, int *frames, gim_error *err);
 
+/* Reads --show, with any --pass. Its strings last as long as the arguments. */
+bool gim_cli_expression(const gim_arguments *arguments, gim_expression *expression, gim_error *err);
+
 /* A headless context on the --device, which opens when a shader first needs it. */
 gim_context *gim_cli_context(const gim_arguments *arguments, gim_error *err);
 

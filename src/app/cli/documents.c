@@ -131,12 +131,23 @@ void gim_document_add_nan(json_t *document, const gim_nan_report *nan) {
     json_object_set_new(document, "undefined", findings_json(nan, GIM_SEVERITY_WARNING));
 }
 
+static json_t *shown_json(const gim_probe_summary *summary) {
+    json_t *object = gim_json_add_range(json_object(), &summary->expression->range);
+    json_object_set_new(object, "expression", gim_json_text(summary->expression->text));
+    json_object_set_new(object, "reached", json_boolean(summary->sample.is_reached));
+    if (summary->sample.is_reached)
+        gim_json_add_value(object, &summary->sample.value);
+    return object;
+}
+
 void gim_document_probe(const gim_probe_summary *summary) {
     json_t *document = json_object();
     json_object_set_new(document, "pass", gim_json_text(summary->pass));
     json_object_set_new(document, "frame", json_integer(summary->frame));
     if (summary->pixel)
         add_pixel(document, summary->pixel);
+    if (summary->expression)
+        json_object_set_new(document, "shown", shown_json(summary));
     if (summary->nan)
         gim_document_add_nan(document, summary->nan);
     gim_json_print(document);

@@ -32,6 +32,9 @@ typedef struct {
     int frame;
     const gim_probe *pixel;    /* or NULL */
     const gim_nan_report *nan; /* or NULL */
+    /* With --show, that expression and its value, whose colour is the pixel's. */
+    const gim_expression_info *expression;
+    gim_expression_sample sample;
 } gim_probe_summary;
 
 void gim_document_probe(const gim_probe_summary *summary);

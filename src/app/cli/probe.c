@@ -7,7 +7,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_nan_report, gim_result_free)
 /* The --pixel of the --pass, or all of it. */
 static bool choose_area(const gim_arguments *arguments, const gim_shader *shader, gim_area *area,
                         gim_error *err) {
-    int pass = gim_shader_find_pass(shader, arguments->pass, err);
+    const gim_expression_info *shown = gim_shader_expression(shader);
+    int pass = shown ? shown->pass : gim_shader_find_pass(shader, arguments->pass, err);
     if (pass < 0)
         return false;
     gim_pass_info info = gim_shader_pass(shader, pass);
@@ -59,9 +60,41 @@ static void print_summary(const gim_probe_summary *summary, const gim_area *area
            summary->nan->infinite_pixels, area->width * area->height);
 }
 
+static void print_sample(const gim_probe_summary *summary) {
+    const gim_expression_info *expression = summary->expression;
+    g_autofree char *value =
+        summary->sample.is_reached ? gim_format_value(&summary->sample.value) : NULL;
+    g_autofree char *result = value
+                                  ? g_strdup_printf("%s = %s", expression->text, value)
+                                  : g_strdup_printf("line %d did not run", expression->range.line);
+    gim_print_line(stdout, "%s, frame %d, pixel %d,%d: %s", summary->pass, summary->frame,
+                   summary->pixel->x, summary->pixel->y, result);
+}
+
+static bool probe_expression(const gim_arguments *arguments, gim_shader *shader,
+                             const gim_area *area, gim_error *err) {
+    gim_probe_summary summary = {.pass = gim_cli_pass_name(shader, area->pass),
+                                 .frame = gim_shader_playback(shader).frame,
+                                 .expression = gim_shader_expression(shader)};
+    if (!gim_shader_sample_expression(shader, area, &summary.sample, err))
+        return false;
+    gim_probe pixel = {
+        .x = area->x, .y = area->y, .color = summary.sample.color, .is_finite = true};
+    for (int i = 0; i < pixel.color.rows; i++)
+        pixel.is_finite &= isfinite(pixel.color.data[i]) != 0;
+    summary.pixel = &pixel;
+    if (arguments->json)
+        gim_document_probe(&summary);
+    else
+        print_sample(&summary);
+    return true;
+}
+
 bool gim_command_probe(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {
     if (!arguments->pixel.text && !arguments->nan)
         return gim_fail(err, GIM_CODE_ARGUMENT, "probe needs --pixel X,Y or --nan");
+    if (arguments->show && arguments->nan)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "--nan searches the colour, and not a --show");
     g_auto(gim_cli_session) session = {0};
     if (!gim_cli_open(&session, arguments, err))
         return false;
@@ -71,6 +104,8 @@ bool gim_command_probe(const gim_arguments *arguments, gim_exit_status *status, 
         return false;
     if (!gim_cli_draw_for_inspection(shader, area.pass, err))
         return false;
+    if (arguments->show)
+        return probe_expression(arguments, shader, &area, err);
 
     g_autoptr(gim_probe) pixel = NULL;
     if (arguments->pixel.text) {

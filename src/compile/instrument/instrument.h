@@ -73,6 +73,10 @@ extern const gim_instrument GIM_INSTRUMENT_NAN;
 /* Slower, and needs no payloads. Only its first word is of use, and a NaN that no operation has
  * touched shows there as infinity. */
 extern const gim_instrument GIM_INSTRUMENT_FINITE_NAN;
+/* Writes a visit's first value, as value.h says, even if the pixel is discarded afterwards. */
+extern const gim_instrument GIM_INSTRUMENT_VALUE;
+/* The same, but a discarded fragment leaves the pixel to whatever is behind it. */
+extern const gim_instrument GIM_INSTRUMENT_MESH_VALUE;
 
 /* Ends loops that run past the uniform gim_max_iterations. It has no output of its own, and goes
  * with the colour or with another instrument when a variant asks for a guard. */

@@ -14,6 +14,7 @@
 #include "events.h"
 #include "exchange.h"
 #include "export.h"
+#include "expression.h"
 #include "inspect.h"
 #include "language.h"
 #include "live.h"

@@ -84,6 +84,11 @@ typedef enum {
 GIM_API bool gim_shader_inherit(gim_shader *shader, gim_shader *old, gim_inheritance how,
                                 gim_error *err);
 
+/* Gives `clone` a copy of the last frame that `shader` drew, with its buffers, so that another
+ * thread can inspect that while `shader` goes on. Both are compiled, in contexts that share
+ * textures, and no other thread may be using either. Only the context of `shader` is used. */
+GIM_API bool gim_shader_copy_frame(gim_shader *clone, const gim_shader *shader, gim_error *err);
+
 /* Draws the last frame's loop iterations a pixel as a heat map, for gim_context_show. */
 GIM_API bool gim_shader_map_cost(gim_shader *shader, int pass, gim_error *err);
 
@@ -100,6 +105,8 @@ typedef struct {
 GIM_API bool gim_context_show(gim_context *screen, const gim_shader *shader,
                               const gim_show_desc *desc, gim_error *err);
 GIM_API bool gim_context_clear(gim_context *screen, const float rgb[3], gim_error *err);
+/* Reads RGBA back from there, bottom row first. `box` is x, y, width and height. */
+GIM_API bool gim_context_read(gim_context *screen, const int box[4], uint8_t *rgba, gim_error *err);
 
 #ifdef __cplusplus
 }
