@@ -9,18 +9,11 @@ static bool refuse_type(const gim_shader *shader, const char *type, const char *
                     shader->expression->info.text, type, advice);
 }
 
-static bool refuse_parts(const gim_shader *shader, gim_error *err) {
-    return refuse_type(shader, "a struct, an array, a sampler or void", "a scalar or a vector",
-                       err);
-}
-
 /* The type has no rows if no pixel has a value. */
 static bool read_type(const gim_shader *shader, gim_values *values, gim_error *err) {
     uint32_t word = 0;
     for (size_t i = 0; i < gim_values_count(values) && !word; i++)
         word = values->texels[i].words[GIM_TYPE_WORD];
-    if (word == GIM_HAS_PARTS)
-        return refuse_parts(shader, err);
     values->type = (gim_type){.scalar = (gim_scalar)(word / GIM_TYPE_BASE / GIM_TYPE_BASE),
                               .columns = (int)(word / GIM_TYPE_BASE % GIM_TYPE_BASE),
                               .rows = (int)(word % GIM_TYPE_BASE)};
@@ -42,8 +35,10 @@ static bool draw_values(gim_shader *shader, const gim_playback *playback, gim_re
     *values = (gim_values){.width = region.width, .height = region.height};
     values->texels = gim_draw_values(pass_of(shader), playback, region, false, &problem);
     if (!values->texels) {
+        /* The instrument has no gim_print for these. */
         if (problem.status == GIM_ERR_SHADER && strstr(problem.message, "gim_print"))
-            return refuse_parts(shader, err);
+            return refuse_type(shader, "a struct, an array, a sampler or void",
+                               "a scalar or a vector", err);
         if (err)
             *err = problem;
         return false;

@@ -13,11 +13,9 @@ void gim_visit() {
     gim_is_settled = true;
 }
 
-// A struct or an array comes as one call for each of its parts.
 void gim_keep_value(const int scalar, const int rows, const int columns, const uvec4 bits) {
     if (!gim_is_first_visit) return;
-    int type = (scalar * GIM_TYPE_BASE + columns) * GIM_TYPE_BASE + rows;
-    gim_value_type = uint(gim_value_type == 0u ? type : GIM_HAS_PARTS);
+    gim_value_type = uint((scalar * GIM_TYPE_BASE + columns) * GIM_TYPE_BASE + rows);
     gim_value_bits = bits;
 }
 

@@ -5,7 +5,6 @@
 
 static void define(const gim_instrument_options *options, GPtrArray *defines) {
     GIM_SHARE(defines, GIM_TYPE_BASE);
-    GIM_SHARE(defines, GIM_HAS_PARTS);
     GIM_SHARE(defines, GIM_FLOAT);
     GIM_SHARE(defines, GIM_INT);
     GIM_SHARE(defines, GIM_UINT);
