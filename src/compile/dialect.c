@@ -1,6 +1,8 @@
 #include "compile/instrument/prints.h"
 #include "compile/rewrite.h"
 
+#define HEADER_END "#line 1\n"
+
 static const char ES_HEADER[] =
     "#version 310 es\n"
     "#extension GL_EXT_shader_implicit_conversions : enable\n"
@@ -14,9 +16,8 @@ static const char ES_HEADER[] =
     "precision highp isamplerCube; precision highp usamplerCube;\n"
     "precision highp isampler2DArray; precision highp usampler2DArray;\n"
     "precision highp sampler2DArrayShadow;\n"
-    "precision highp sampler2DArray; precision highp samplerCubeShadow;\n"
-    "#line 1\n";
-static const char DESKTOP_HEADER[] = "#version 450 core\n#line 1\n";
+    "precision highp sampler2DArray; precision highp samplerCubeShadow;\n" HEADER_END;
+static const char DESKTOP_HEADER[] = "#version 450 core\n" HEADER_END;
 
 /* Wraps the third argument of expect_near in a conversion. If the call itself had to convert an
  * integer tolerance, its overloads would be ambiguous. */
@@ -159,6 +160,10 @@ static GString *write_lines(const gim_rewrite *rewrite) {
         g_string_append_c(lines, '\n');
     }
     return lines;
+}
+
+char **gim_dialect_lines(const char *text) {
+    return g_strsplit_set(strstr(text, HEADER_END) + strlen(HEADER_END), "\n", -1);
 }
 
 GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect,

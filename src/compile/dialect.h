@@ -43,6 +43,9 @@ typedef struct {
 GString *gim_dialect_write(const gim_outline *outline, const gim_dialect *dialect,
                            GPtrArray *uniforms);
 
+/* What that text has for each token. Release it with g_strfreev. */
+char **gim_dialect_lines(const char *text);
+
 /* The name that a declared variable has in that text. Release it with g_free. */
 static inline char *gim_prefixed(const gim_token *name) {
     return g_strconcat(gim_token_is_host(name) ? "" : GIM_USER_PREFIX, name->text, NULL);

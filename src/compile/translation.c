@@ -159,6 +159,7 @@ static bool run_instruments(const job *j, const gim_assembled_stage *stage, gim_
                                .tokens = stage->tokens,
                                .statements = stage->statements,
                                .outline = stage->outline,
+                               .text = stage->text->str,
                                .steps = j->translation->steps,
                                .user_prefix = GIM_USER_PREFIX,
                                .loops = loops,

@@ -1,10 +1,10 @@
-/* Finds where non-finite values and undefined calls come from. One program names the
- * operations, and a second records their operands. A third is needed only for a NaN that comes
- * without the tag of an operation. */
+/* Finds where non-finite values and undefined calls come from. A first program names the undefined
+ * calls, and says whether any pixel is not finite. Only then is one compiled that names the
+ * origins, which takes far longer. A last one records the operands of all that was named. */
 #include "inspect/area.h"
 #include "inspect/prints.h"
 
-/* The words that GIM_INSTRUMENT_NAN writes. */
+/* The words that GIM_INSTRUMENT_UNDEFINED and GIM_INSTRUMENT_NAN write. */
 enum { WORST_BITS = 0, FIRST_OVERFLOW = 1, FIRST_UNDEFINED = 2 };
 /* Half of the operations that can be watched are for origins, and half for undefined calls. */
 enum { MAX_OF_A_KIND = GIM_MAX_WATCHED / 2, MAX_OPERAND_RECORDS = 2000 };
@@ -21,14 +21,14 @@ typedef struct {
     gim_gpu_pass *gpu_pass;
     const gim_playback *playback;
     gim_region region;
-    const gim_build *tagging;
+    const gim_build *first; /* every program numbers the operations as this one does */
     GArray *culprits;
     gim_nan_report *report;
 } search;
 
 /* The operation whose tag is in a NaN's bits, or 0. */
 static uint32_t tagged_operation(const search *s, uint32_t bits) {
-    uint32_t count = s->tagging->program->translation->operations->len;
+    uint32_t count = s->first->program->translation->operations->len;
     return bits > GIM_NAN_BITS && bits <= GIM_NAN_BITS + count ? bits - GIM_NAN_BITS : 0;
 }
 
@@ -53,12 +53,12 @@ static bool restore_tags(const search *s, gim_texel *texels, int count, gim_erro
         if (is_untagged_nan(s, texels[i].words[WORST_BITS]) && tagged_operation(s, bits))
             texels[i].words[WORST_BITS] = bits;
     }
-    return gim_gpu_pass_use(s->gpu_pass, s->tagging->program, s->playback, err);
+    return true;
 }
 
 static void blame(search *s, problem kind, uint32_t operation, int pixel) {
     /* A driver that has cut a loop short can write anything. */
-    if (operation > s->tagging->program->translation->operations->len)
+    if (operation > s->first->program->translation->operations->len)
         operation = 0;
     int of_its_kind = 0;
     GIM_EACH (culprit, known, s->culprits) {
@@ -77,7 +77,15 @@ static void blame(search *s, problem kind, uint32_t operation, int pixel) {
         g_array_append_val(s->culprits, added);
 }
 
-static void blame_non_finite(search *s, const gim_texel *texels, int count) {
+static bool blame_non_finite(search *s, int count, gim_error *err) {
+    const gim_build *build =
+        gim_gpu_pass_use_instrument(s->gpu_pass, &GIM_INSTRUMENT_NAN, s->playback, err);
+    if (!build)
+        return false;
+    g_autofree gim_texel *texels =
+        gim_instrument_draw(build->program, s->gpu_pass->pass, s->region);
+    if (!restore_tags(s, texels, count, err))
+        return false;
     for (int i = 0; i < count; i++) {
         const uint32_t *words = texels[i].words;
         if (words[WORST_BITS] > GIM_INFINITY_BITS) {
@@ -88,6 +96,14 @@ static void blame_non_finite(search *s, const gim_texel *texels, int count) {
             blame(s, MAKES_INFINITY, words[FIRST_OVERFLOW], i);
         }
     }
+    return gim_gpu_pass_use(s->gpu_pass, s->first->program, s->playback, err);
+}
+
+static bool are_finite(const gim_texel *texels, int count) {
+    for (int i = 0; i < count; i++)
+        if (texels[i].words[WORST_BITS] >= GIM_INFINITY_BITS)
+            return false;
+    return true;
 }
 
 /* Blames the lowest-numbered undefined call that any pixel reports, and returns its number or 0. */
@@ -109,14 +125,11 @@ static bool find_culprits(search *s, gim_error *err) {
     int count = s->region.width * s->region.height;
     uint32_t last_undefined = 0;
     for (int draw = 0; draw == 0 || (last_undefined && draw < MAX_OF_A_KIND); draw++) {
-        GIM_SET(s->tagging->program, "gim_undefined_after", last_undefined);
+        GIM_SET(s->first->program, "gim_undefined_after", last_undefined);
         g_autofree gim_texel *texels =
-            gim_instrument_draw(s->tagging->program, s->gpu_pass->pass, s->region);
-        if (draw == 0) {
-            if (!restore_tags(s, texels, count, err))
-                return false;
-            blame_non_finite(s, texels, count);
-        }
+            gim_instrument_draw(s->first->program, s->gpu_pass->pass, s->region);
+        if (draw == 0 && !are_finite(texels, count) && !blame_non_finite(s, count, err))
+            return false;
         last_undefined = blame_undefined(s, texels, count);
     }
     return true;
@@ -186,7 +199,18 @@ static char *explain(problem kind, const gim_finding *finding) {
     return g_string_free(text, false);
 }
 
-static gim_finding describe(const search *s, gim_program *watching, const culprit *found) {
+static void watch(const search *s, gim_program *watching, const culprit *found,
+                  gim_finding *finding) {
+    GIM_SET(watching, "gim_watches_passed_nan", false);
+    read_operands(s, watching, found, finding);
+    /* An operation that made no NaN is blamed only as the first to use one from outside. */
+    if (found->problem == MAKES_NAN && !finding->result) {
+        GIM_SET(watching, "gim_watches_passed_nan", true);
+        read_operands(s, watching, found, finding);
+    }
+}
+
+static gim_finding new_finding(const search *s, const culprit *found) {
     bool is_undefined = found->problem == IS_UNDEFINED;
     gim_finding finding = {
         .diagnostic = {.severity = is_undefined ? GIM_SEVERITY_WARNING : GIM_SEVERITY_ERROR,
@@ -199,39 +223,57 @@ static gim_finding describe(const search *s, gim_program *watching, const culpri
     if (!found->operation)
         return finding;
     gim_arena *arena = gim_result_arena(s->report);
-    const gim_site *operation = &g_array_index(s->tagging->program->translation->operations,
-                                               gim_site, found->operation - 1);
+    const gim_site *operation =
+        &g_array_index(s->first->program->translation->operations, gim_site, found->operation - 1);
     finding.operation = gim_arena_text(arena, operation->name);
-    finding.diagnostic.range = gim_call_range(s->tagging->assembly, operation->token, arena);
-    GIM_SET(watching, "gim_watches_passed_nan", false);
-    read_operands(s, watching, found, &finding);
-    /* An operation that made no NaN is blamed only as the first to use one from outside. */
-    if (found->problem == MAKES_NAN && !finding.result) {
-        GIM_SET(watching, "gim_watches_passed_nan", true);
-        read_operands(s, watching, found, &finding);
-    }
-    finding.diagnostic.message = gim_arena_take(arena, explain(found->problem, &finding));
+    finding.diagnostic.range = gim_call_range(s->first->assembly, operation->token, arena);
     return finding;
 }
 
-static bool describe_culprits(search *s, gim_error *err) {
-    gim_variant variant = {.instrument = &GIM_INSTRUMENT_RECORDS};
+static bool lacks_values(const gim_finding *finding) {
+    return finding->operation && !finding->result;
+}
+
+/* Records the values that the findings still lack. They are in the order of the culprits. */
+static bool record_values(const search *s, const gim_instrument *instrument, gim_finding *findings,
+                          gim_error *err) {
+    gim_variant variant = {.instrument = instrument};
     int watched = 0;
-    GIM_EACH (culprit, found, s->culprits)
-        if (found->operation)
-            variant.watched[watched++] = found->operation;
+    for (guint i = 0; i < s->culprits->len; i++)
+        if (lacks_values(&findings[i]))
+            variant.watched[watched++] = g_array_index(s->culprits, culprit, i).operation;
+    if (!watched)
+        return true;
     g_auto(gim_build) watching = {0};
-    if (watched && !gim_gpu_pass_build(s->gpu_pass, &variant, NULL, &watching, err))
+    if (!gim_gpu_pass_build(s->gpu_pass, &variant, NULL, &watching, err))
         return false;
-    if (watched && !gim_gpu_pass_use(s->gpu_pass, watching.program, s->playback, err))
+    if (!gim_gpu_pass_use(s->gpu_pass, watching.program, s->playback, err))
         return false;
-    GArray *findings = GIM_ARRAY(gim_finding);
+    for (guint i = 0; i < s->culprits->len; i++)
+        if (lacks_values(&findings[i]))
+            watch(s, watching.program, &g_array_index(s->culprits, culprit, i), &findings[i]);
+    return true;
+}
+
+static bool describe_culprits(search *s, gim_error *err) {
+    gim_arena *arena = gim_result_arena(s->report);
+    GArray *list = GIM_ARRAY(gim_finding);
     GIM_EACH (culprit, found, s->culprits) {
-        gim_finding finding = describe(s, watching.program, found);
-        g_array_append_val(findings, finding);
+        gim_finding finding = new_finding(s, found);
+        g_array_append_val(list, finding);
     }
-    s->report->findings =
-        gim_arena_take_array(gim_result_arena(s->report), findings, &s->report->finding_count);
+    gim_finding *findings = gim_arena_take_array(arena, list, &s->report->finding_count);
+    s->report->findings = findings;
+    if (!record_values(s, &GIM_INSTRUMENT_OPERANDS, findings, err))
+        return false;
+    /* Without tags the driver may round otherwise, and so miss a fault at the edge of a range. */
+    if (!record_values(s, &GIM_INSTRUMENT_TAGGED_OPERANDS, findings, err))
+        return false;
+    for (guint i = 0; i < s->culprits->len; i++) {
+        problem kind = g_array_index(s->culprits, culprit, i).problem;
+        if (findings[i].operation)
+            findings[i].diagnostic.message = gim_arena_take(arena, explain(kind, &findings[i]));
+    }
     return true;
 }
 
@@ -241,8 +283,8 @@ gim_nan_report *gim_shader_find_nan(gim_shader *shader, const gim_area *area, gi
     s.gpu_pass = gim_area_resolve(shader, area, &s.region, err);
     if (!s.gpu_pass || !gim_image_check_size("the frame", s.region.width, s.region.height, err))
         return NULL;
-    s.tagging = gim_gpu_pass_use_instrument(s.gpu_pass, &GIM_INSTRUMENT_NAN, s.playback, err);
-    if (!s.tagging)
+    s.first = gim_gpu_pass_use_instrument(s.gpu_pass, &GIM_INSTRUMENT_UNDEFINED, s.playback, err);
+    if (!s.first)
         return NULL;
     s.report = gim_result_new(sizeof *s.report);
     if (find_culprits(&s, err) && describe_culprits(&s, err) && gim_session_check_gpu(shader, err))

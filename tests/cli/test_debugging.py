@@ -120,6 +120,47 @@ def test_the_nan_that_reaches_the_pixel_is_the_one_blamed():
     assert "s.glsl:2" in run("probe", path, "--nan", "--pixel", "1,0", status=1).stdout
 
 
+# Each makes infinity or NaN at the token after its '@'. The driver cannot know the operands.
+CARETS = [
+    "o.x = @sqrt(neg);",
+    "o.x = @sqrt(sqrt(one) - 2. * s.t) + 1.;",
+    "o.x = sqrt(@sqrt(same(neg))) * 2.;",
+    "o.x = one @/ (zero / s.t) / 2.;",
+    "o.x = big @* (big * float(i * i));",
+    "o.x = -big @* -(2. * 1e20);",
+    "o.x = big; o.x @*= i > 0 ? one * big : zero * one;",
+    "o.xy = (mat2(3e38 * one) @+ (mat2(one) + mat2(3e38 * one)))[1];",
+    "o.x = one * @dot(big, big);",
+    "o.x = @pow(\nneg, pow(one, .5) - .5\n);",
+]
+
+
+@pytest.mark.parametrize("cases", [CARETS[:5], CARETS[5:]])
+def test_the_caret_is_on_the_operation(cases):
+    source = (
+        "uniform float zero, one = 1., neg = -1., big = 1e30; uniform int i = 1;\n"
+        "struct S { float t; }; float same(float x) { return x; }\n"
+    ) + img(
+        "S s = S(one); switch (int(p.x)) {\n"
+        + "".join(f"case {x}: {case} break;\n" for x, case in enumerate(cases))
+        + "}"
+    )
+    marked = [
+        (number, line.index("@") + 1)
+        for number, line in enumerate(source.splitlines(), 1)
+        if "@" in line
+    ]
+    path = shader(source.replace("@", ""))
+    report = document("probe", path, "--nan", "--size", f"{len(cases)}x1", status=1)
+    assert [(origin["line"], origin["column"]) for origin in report["origins"]] == marked
+
+
+def test_prints_do_not_move_the_blame():
+    path = shader(img("float big[300]; o.y = gim_print(big, 2.) * 3.; o.x = log(-p.x);"))
+    (origin,) = document("probe", path, "--nan", "--size", "1x1", status=1)["origins"]
+    assert origin["message"] == "log(-0.5) makes NaN"
+
+
 def test_a_nan_from_a_buffer_is_blamed_on_its_fetch():
     write("b.glsl", img("o += sqrt(-p.x);"))
     path = shader('#iChannel0 "b.glsl"\n' + img("o = texelFetch(iChannel0, ivec2(p), 0);"))

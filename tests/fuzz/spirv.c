@@ -33,8 +33,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.target = GIM_TARGET_LLVMPIPE, .tuning = {.hoists = true, .pairs = true}},
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_COST},
         {.guard = true, .instrument = &GIM_INSTRUMENT_NAN},
+        {.instrument = &GIM_INSTRUMENT_UNDEFINED},
+        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_RECORDS},
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_FINITE_NAN},
-        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1, 2}},
+        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_OPERANDS, .watched = {1, 2}},
     };
     g_autofree char *text = input_text(data, size);
     g_autoptr(gim_project) project = NULL;

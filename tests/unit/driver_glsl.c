@@ -34,7 +34,7 @@ static void check_pass(const char *name, const gim_pass *pass, coverage *seen) {
         {.guard = true},
         {.target = GIM_TARGET_LLVMPIPE, .tuning = {.hoists = true}},
         {.target = GIM_TARGET_LLVMPIPE, .tuning = {.hoists = true, .pairs = true}},
-        {.instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1}},
+        {.instrument = &GIM_INSTRUMENT_OPERANDS, .watched = {1}},
     };
     for (int i = 0; i < GIM_COUNT(VARIANTS); i++) {
         g_autoptr(gim_assembly) assembly = gim_assemble(pass, &VARIANTS[i], NULL);

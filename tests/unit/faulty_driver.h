@@ -27,4 +27,4 @@ static inline void set_driver_fault(const char *macros) {
 /* As a GPU may, this turns each NaN that is made from bits into one of its own. */
 #define LOSES_PAYLOADS(bits)                                                                       \
     "#define uintBitsToFloat(x) uintBitsToFloat((x) + "                                            \
-    "uint(((x) & 0x7fffffffu) > 0x7f800000u) * (" bits " - (x)))\n"
+    "(0x7f800000u - ((x) & 0x7fffffffu) >> 31) * (" bits " - (x)))\n"

@@ -156,8 +156,8 @@ static void variants_that_differ_never_share_a_cache_entry(void **state) {
         {.instrument = &GIM_INSTRUMENT_NAN},
         {.instrument = &GIM_INSTRUMENT_VERDICT},
         {.instrument = &GIM_INSTRUMENT_RECORDS},
-        {.instrument = &GIM_INSTRUMENT_RECORDS, .watched = {1}},
-        {.instrument = &GIM_INSTRUMENT_RECORDS, .watched = {2}},
+        {.instrument = &GIM_INSTRUMENT_OPERANDS, .watched = {1}},
+        {.instrument = &GIM_INSTRUMENT_OPERANDS, .watched = {2}},
     };
     g_autoptr(gim_project) project = load("void mainImage(out vec4 o, vec2 p) { o = p.xyxy; }");
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -48,10 +48,6 @@ GIM_MATRIX(mat4x2, 4, 2) GIM_MATRIX(mat4x3, 4, 3) GIM_MATRIX(mat4, 4, 4)
 #include <host/instrument/expect.glsl>
 #endif
 
-#ifdef GIM_WATCH
-#include <host/instrument/nan.glsl>
-#endif
-
 #define GIM_KEEP_PUTS(A, B, C) gim_put(0, 0, A(0)); gim_put(0, 0, B(0)); gim_put(0, 0, C(0));
 
 void gim_keep_records() {
@@ -61,7 +57,4 @@ void gim_keep_records() {
     GIM_KEEP_PUTS(uvec2, uvec3, uvec4) GIM_KEEP_PUTS(bvec2, bvec3, bvec4)
     GIM_KEEP_PUTS(mat2, mat2x3, mat2x4) GIM_KEEP_PUTS(mat3x2, mat3, mat3x4)
     GIM_KEEP_PUTS(mat4x2, mat4x3, mat4)
-#ifdef GIM_WATCH
-    gim_keep_nan();
-#endif
 }

@@ -55,7 +55,7 @@ typedef struct {
     void (*rewrite)(const gim_instrument_job *job);
 } gim_instrument;
 
-/* A stream of prints, failed assertions and watched operations. render/records.h reads it. */
+/* A stream of prints and failed assertions. render/records.h reads it. */
 extern const gim_instrument GIM_INSTRUMENT_RECORDS;
 /* A stream of the statements that run and what they write. See step_table.h. */
 extern const gim_instrument GIM_INSTRUMENT_STEPS;
@@ -66,13 +66,20 @@ extern const gim_instrument GIM_INSTRUMENT_VERDICT;
 /* Writes: loop iterations; the token, plus 1, of the unbounded loop that ran longest; and whether
  * the loops were stopped. */
 extern const gim_instrument GIM_INSTRUMENT_COST;
-/* Writes: the bits, without sign, of the colour's least finite component; the first operation that
- * overflowed; and the first undefined call. A NaN's bits are GIM_NAN_BITS plus the number of the
- * operation that made it, unless it was an input or the driver has lost its payload. */
+/* Writes: the bits, without sign, of the colour's least finite component; 0; and the first
+ * undefined call. It compiles about as quickly as the pass itself. */
+extern const gim_instrument GIM_INSTRUMENT_UNDEFINED;
+/* Writes: the same bits, and the first operation that overflowed. A NaN's bits are GIM_NAN_BITS
+ * plus the number of the operation that made it, unless it was an input or the driver has lost its
+ * payload. */
 extern const gim_instrument GIM_INSTRUMENT_NAN;
 /* Slower, and needs no payloads. Only its first word is of use, and a NaN that no operation has
  * touched shows there as infinity. */
 extern const gim_instrument GIM_INSTRUMENT_FINITE_NAN;
+/* A stream of the operands and result of each watched operation, whenever that is at fault. */
+extern const gim_instrument GIM_INSTRUMENT_OPERANDS;
+/* The same, but slower. The driver rounds in it as it does in GIM_INSTRUMENT_NAN. */
+extern const gim_instrument GIM_INSTRUMENT_TAGGED_OPERANDS;
 /* Writes a visit's first value, as value.h says, even if the pixel is discarded afterwards. */
 extern const gim_instrument GIM_INSTRUMENT_VALUE;
 /* The same, but a discarded fragment leaves the pixel to whatever is behind it. */

@@ -12,6 +12,7 @@ struct gim_instrument_job {
     const GArray *tokens;       /* gim_token: those that the instructions refer to */
     const GArray *statements;   /* gim_marked_statement, if the instrument marks them */
     const gim_outline *outline; /* of those tokens */
+    const char *text;           /* that the token pass made of them */
     gim_step_table *steps;      /* to fill in, if the instrument follows variables */
     const char *user_prefix;    /* that the user's names have in the module */
     const gim_loop_survey *loops;

@@ -1,116 +1,21 @@
-/* Finds where non-finite values and undefined calls come from, by routing each floating-point
- * operation of the user's through the functions in host/instrument/nan.glsl. */
+/* Finds where non-finite values and undefined calls come from, by routing floating-point operations
+ * of the user's through the functions in host/instrument/nan.glsl and operands.glsl.
+ *
+ * The driver's compile grows with each operation that is routed so. Each instrument therefore does
+ * only one part of the search. */
 #include <GLSL.std.450.h>
 
-#include "compile/instrument/job.h"
+#include "compile/instrument/operations.h"
 #include "compile/instrument/records.h"
-#include "glsl/source.h"
 
-/* The conditions under which GLSL leaves a call undefined. */
-typedef enum {
-    ALWAYS_DEFINED,
-    GIM_IF_BAD_POWER,
-    GIM_IF_ZERO_VECTOR,
-    GIM_IF_BAD_EDGES,
-    GIM_IF_NEGATIVE,
-    GIM_IF_NOT_POSITIVE,
-    GIM_IF_BEYOND_ONE,
-    GIM_IF_ORIGIN,
-    GIM_IF_BAD_BOUNDS,
-} condition;
-
-typedef struct {
-    uint32_t code; /* an opcode, or the number of an extended instruction */
-    const char *name;
-    condition undefined_if;
-} operation;
-
-static const operation CORE[] = {
-    {.code = SpvOpFAdd, .name = "+"},
-    {.code = SpvOpFSub, .name = "-"},
-    {.code = SpvOpFMul, .name = "*"},
-    {.code = SpvOpFDiv, .name = "/"},
-    {.code = SpvOpFMod, .name = "mod"},
-    {.code = SpvOpFNegate, .name = "-"},
-    {.code = SpvOpDot, .name = "dot"},
-    {.code = SpvOpVectorTimesScalar, .name = "*"},
-    {.code = SpvOpMatrixTimesScalar, .name = "*"},
-    {.code = SpvOpVectorTimesMatrix, .name = "*"},
-    {.code = SpvOpMatrixTimesVector, .name = "*"},
-    {.code = SpvOpMatrixTimesMatrix, .name = "*"},
-    {.code = SpvOpOuterProduct, .name = "outerProduct"},
-    {.code = SpvOpBitcast, .name = "uintBitsToFloat"},
-    {.code = SpvOpDPdx, .name = "dFdx"},
-    {.code = SpvOpDPdy, .name = "dFdy"},
-    {.code = SpvOpFwidth, .name = "fwidth"},
-    {.code = SpvOpImageFetch, .name = "texelFetch"},
-    {.code = SpvOpImageSampleImplicitLod, .name = "texture"},
-    {.code = SpvOpImageSampleExplicitLod, .name = "texture"},
-    {.code = SpvOpImageSampleProjImplicitLod, .name = "textureProj"},
-    {.code = SpvOpImageSampleProjExplicitLod, .name = "textureProj"},
-    {.code = SpvOpImageGather, .name = "textureGather"},
-};
-
-static const operation EXTENDED[] = {
-    {.code = GLSLstd450Pow, .name = "pow", .undefined_if = GIM_IF_BAD_POWER},
-    {.code = GLSLstd450Normalize, .name = "normalize", .undefined_if = GIM_IF_ZERO_VECTOR},
-    {.code = GLSLstd450SmoothStep, .name = "smoothstep", .undefined_if = GIM_IF_BAD_EDGES},
-    {.code = GLSLstd450Sqrt, .name = "sqrt", .undefined_if = GIM_IF_NEGATIVE},
-    {.code = GLSLstd450InverseSqrt, .name = "inversesqrt", .undefined_if = GIM_IF_NOT_POSITIVE},
-    {.code = GLSLstd450Log, .name = "log", .undefined_if = GIM_IF_NOT_POSITIVE},
-    {.code = GLSLstd450Log2, .name = "log2", .undefined_if = GIM_IF_NOT_POSITIVE},
-    {.code = GLSLstd450Asin, .name = "asin", .undefined_if = GIM_IF_BEYOND_ONE},
-    {.code = GLSLstd450Acos, .name = "acos", .undefined_if = GIM_IF_BEYOND_ONE},
-    {.code = GLSLstd450Atan2, .name = "atan", .undefined_if = GIM_IF_ORIGIN},
-    {.code = GLSLstd450FClamp, .name = "clamp", .undefined_if = GIM_IF_BAD_BOUNDS},
-    {.code = GLSLstd450Atan, .name = "atan"},
-    {.code = GLSLstd450Sin, .name = "sin"},
-    {.code = GLSLstd450Cos, .name = "cos"},
-    {.code = GLSLstd450Tan, .name = "tan"},
-    {.code = GLSLstd450Sinh, .name = "sinh"},
-    {.code = GLSLstd450Cosh, .name = "cosh"},
-    {.code = GLSLstd450Tanh, .name = "tanh"},
-    {.code = GLSLstd450Asinh, .name = "asinh"},
-    {.code = GLSLstd450Acosh, .name = "acosh"},
-    {.code = GLSLstd450Atanh, .name = "atanh"},
-    {.code = GLSLstd450Exp, .name = "exp"},
-    {.code = GLSLstd450Exp2, .name = "exp2"},
-    {.code = GLSLstd450Fract, .name = "fract"},
-    {.code = GLSLstd450Floor, .name = "floor"},
-    {.code = GLSLstd450Ceil, .name = "ceil"},
-    {.code = GLSLstd450Round, .name = "round"},
-    {.code = GLSLstd450RoundEven, .name = "roundEven"},
-    {.code = GLSLstd450Modf, .name = "modf"},
-    {.code = GLSLstd450ModfStruct, .name = "modf"},
-    {.code = GLSLstd450Frexp, .name = "frexp"},
-    {.code = GLSLstd450FrexpStruct, .name = "frexp"},
-    {.code = GLSLstd450Ldexp, .name = "ldexp"},
-    {.code = GLSLstd450FSign, .name = "sign"},
-    {.code = GLSLstd450Trunc, .name = "trunc"},
-    {.code = GLSLstd450FAbs, .name = "abs"},
-    {.code = GLSLstd450FMin, .name = "min"},
-    {.code = GLSLstd450FMax, .name = "max"},
-    {.code = GLSLstd450FMix, .name = "mix"},
-    {.code = GLSLstd450Length, .name = "length"},
-    {.code = GLSLstd450Distance, .name = "distance"},
-    {.code = GLSLstd450Cross, .name = "cross"},
-    {.code = GLSLstd450FaceForward, .name = "faceforward"},
-    {.code = GLSLstd450Reflect, .name = "reflect"},
-    {.code = GLSLstd450Refract, .name = "refract"},
-    {.code = GLSLstd450Determinant, .name = "determinant"},
-    {.code = GLSLstd450MatrixInverse, .name = "inverse"},
-    {.code = GLSLstd450Radians, .name = "radians"},
-    {.code = GLSLstd450Degrees, .name = "degrees"},
-    {.code = GLSLstd450Fma, .name = "fma"},
-    {.code = GLSLstd450UnpackHalf2x16, .name = "unpackHalf2x16"},
-};
+typedef enum { NO_TAGS, PAYLOAD_TAGS, FINITE_TAGS } tag_kind;
 
 typedef struct {
     gim_module *module;
     GPtrArray *code;
-    uint32_t operand, result, check, watch, show; /* the functions gim_nan_operand and so on */
-    uint32_t untag;                               /* 0 unless tags are finite */
-    uint32_t float_type, vec4_type, uint_type, void_type;
+    tag_kind tags;
+    GHashTable *functions; /* the ids of the host's that have been called, by name */
+    uint32_t float_type, vec4_type;
 } tagger;
 
 /* A floating-point value as up to four columns, each widened to a vec4. */
@@ -123,34 +28,21 @@ typedef struct {
 typedef struct {
     wide_value values[3];
     int count;
-    uint32_t worst; /* the id of the bits of the least finite component among them */
 } wide_operands;
 
 /* Among the operands of OpExtInst. */
 enum { SECOND_ARGUMENT = 3 };
 
 #define EMIT(t, op, type, ...) GIM_EMIT((t)->module, (t)->code, op, type, __VA_ARGS__)
-#define CALL(t, type, ...) EMIT(t, SpvOpFunctionCall, type, __VA_ARGS__)
+#define CALL(t, name, ...)                                                                         \
+    EMIT(t, SpvOpFunctionCall, gim_type_id((t)->module, function(t, name)), function(t, name),     \
+         __VA_ARGS__)
 
-static const operation *find_in(const operation *table, int count, uint32_t code) {
-    for (int i = 0; i < count; i++)
-        if (table[i].code == code)
-            return &table[i];
-    return NULL;
-}
-
-/* NULL for an instruction that is not checked. */
-static const operation *identify(const gim_instruction *instruction) {
-    if (instruction->op == SpvOpExtInst)
-        return find_in(EXTENDED, GIM_COUNT(EXTENDED), instruction->operands[1]);
-    return find_in(CORE, GIM_COUNT(CORE), instruction->op);
-}
-
-/* Whether the type is a scalar, vector or matrix of floats. If so, it fills in `type`. */
-static bool is_floating(const gim_module *module, uint32_t type_id, gim_type *type) {
-    if (!type_id || !gim_module_type(module, type_id, type))
-        return false;
-    return type->scalar == GIM_FLOAT && !type->length;
+static uint32_t function(const tagger *t, const char *name) {
+    if (!g_hash_table_contains(t->functions, name))
+        g_hash_table_insert(t->functions, (char *)name,
+                            GUINT_TO_POINTER(gim_module_find(t->module, name)));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(t->functions, name));
 }
 
 static uint32_t column_type(const tagger *t, gim_type type) {
@@ -167,7 +59,7 @@ static uint32_t widen_column(const tagger *t, uint32_t column, int rows) {
 
 /* False for a value that is not made of floats. */
 static bool widen(const tagger *t, uint32_t id, wide_value *wide) {
-    if (!is_floating(t->module, gim_type_id(t->module, id), &wide->type))
+    if (!gim_is_floating(t->module, gim_type_id(t->module, id), &wide->type))
         return false;
     for (int i = 0; i < wide->type.columns; i++) {
         uint32_t column = id;
@@ -197,51 +89,45 @@ static uint32_t narrow(const tagger *t, const wide_value *wide, uint32_t type_id
                           wide->type.columns);
 }
 
-static bool is_extended(const gim_instruction *instruction, uint32_t number) {
-    return instruction->op == SpvOpExtInst && instruction->operands[1] == number;
-}
-
 /* The exponent of ldexp() becomes a float, so that a report shows it. */
 static uint32_t operand_to_show(const tagger *t, const gim_instruction *instruction, int index) {
     uint32_t id = instruction->operands[index];
-    if (is_extended(instruction, GLSLstd450Ldexp) && index == SECOND_ARGUMENT)
+    if (gim_is_extended(instruction, GLSLstd450Ldexp) && index == SECOND_ARGUMENT)
         return EMIT(t, SpvOpConvertSToF, instruction->type, id);
     return id;
 }
 
 static wide_operands read_operands(const tagger *t, const gim_instruction *instruction) {
-    wide_operands operands = {.worst = gim_module_uint(t->module, 0)};
-    for (int i = 0; i < instruction->count && operands.count < GIM_COUNT(operands.values); i++) {
-        wide_value *value = &operands.values[operands.count];
-        if (!instruction->is_id[i] || !widen(t, operand_to_show(t, instruction, i), value))
-            continue;
-        for (int column = 0; column < value->type.columns; column++)
-            operands.worst =
-                CALL(t, t->uint_type, t->operand, operands.worst, value->columns[column]);
-        operands.count++;
-    }
+    wide_operands operands = {.count = 0};
+    for (int i = 0; i < instruction->count && operands.count < GIM_COUNT(operands.values); i++)
+        if (instruction->is_id[i] &&
+            widen(t, operand_to_show(t, instruction, i), &operands.values[operands.count]))
+            operands.count++;
     return operands;
 }
 
-/* The GLSL function takes three operands, so the last is repeated if there are fewer. */
-static void check_defined(const tagger *t, uint32_t site, condition undefined_if,
-                          const wide_operands *operands) {
-    if (undefined_if == ALWAYS_DEFINED || operands->count == 0)
-        return;
-    const wide_value *values = operands->values;
-    int last = operands->count - 1;
-    CALL(t, t->void_type, t->check, site, gim_module_uint(t->module, undefined_if),
-         values[0].columns[0], values[MIN(1, last)].columns[0], values[last].columns[0]);
+/* Returns the id of the bits of the least finite component among the operands. */
+static uint32_t find_worst(const tagger *t, const wide_operands *operands) {
+    uint32_t columns[GIM_COUNT(operands->values) * GIM_COUNT(operands->values[0].columns)];
+    int count = 0;
+    for (int i = 0; i < operands->count; i++)
+        for (int column = 0; column < operands->values[i].type.columns; column++)
+            columns[count++] = operands->values[i].columns[column];
+    uint32_t worst = gim_module_uint(t->module, 0);
+    for (int i = 0; i < count; i += 2)
+        worst = CALL(t, "gim_nan_operands", worst, columns[i], columns[MIN(i + 1, count - 1)]);
+    return worst;
 }
 
-static void record(const tagger *t, uint32_t site, gim_role role, const wide_value *wide) {
-    uint32_t role_id = gim_module_uint(t->module, role);
-    uint32_t rows = gim_module_uint(t->module, wide->type.rows);
-    uint32_t columns = gim_module_uint(t->module, wide->type.columns);
-    const uint32_t *c = wide->columns;
-    int last = wide->type.columns - 1;
-    CALL(t, t->void_type, t->show, site, role_id, rows, columns, c[0], c[MIN(1, last)],
-         c[MIN(2, last)], c[last]);
+/* Returns the id of a bool. The GLSL function takes three operands, so the last is repeated if
+ * there are fewer. */
+static uint32_t test_undefined(const tagger *t, const char *test, const wide_operands *operands) {
+    if (!test || operands->count == 0)
+        return gim_module_bool(t->module, false);
+    const wide_value *values = operands->values;
+    int last = operands->count - 1;
+    return CALL(t, test, values[0].columns[0], values[MIN(1, last)].columns[0],
+                values[last].columns[0]);
 }
 
 /* Whether the instruction at most moves floats about, and so carries their tags along. */
@@ -267,14 +153,14 @@ static bool only_copies(SpvOp op) {
 
 /* Appends an instruction of the user's. If tags are finite, it computes with NaN in their place. */
 static void append_untagged(const tagger *t, gim_instruction *instruction) {
-    bool computes_with_tags = t->untag && !only_copies(instruction->op);
+    bool computes_with_tags = t->tags == FINITE_TAGS && !only_copies(instruction->op);
     for (int i = 0; computes_with_tags && i < instruction->count; i++) {
         uint32_t id = instruction->operands[i];
         wide_value value;
         if (!instruction->is_id[i] || !widen(t, id, &value))
             continue;
         for (int column = 0; column < value.type.columns; column++)
-            value.columns[column] = CALL(t, t->vec4_type, t->untag, value.columns[column]);
+            value.columns[column] = CALL(t, "gim_nan_untag", value.columns[column]);
         instruction->operands[i] = narrow(t, &value, gim_type_id(t->module, id));
     }
     g_ptr_array_add(t->code, instruction);
@@ -282,118 +168,134 @@ static void append_untagged(const tagger *t, gim_instruction *instruction) {
 
 /* One operation that is being checked. */
 typedef struct {
-    uint32_t site; /* the id of its number */
-    wide_operands operands;
     bool is_watched;
+    wide_operands operands;
+    uint32_t number, worst, is_undefined; /* ids */
 } checked_operation;
 
-/* Returns the id of a result with its NaNs tagged. One that is not made of floats stays. */
-static uint32_t tag(const tagger *t, const checked_operation *checked, uint32_t id) {
+static void record(const tagger *t, const checked_operation *checked, uint32_t condition,
+                   gim_role role, const wide_value *wide) {
+    uint32_t role_id = gim_module_uint(t->module, role);
+    uint32_t rows = gim_module_uint(t->module, wide->type.rows);
+    uint32_t columns = gim_module_uint(t->module, wide->type.columns);
+    const uint32_t *c = wide->columns;
+    int last = wide->type.columns - 1;
+    CALL(t, "gim_record_if", condition, checked->number, role_id, rows, columns, c[0],
+         c[MIN(1, last)], c[MIN(2, last)], c[last]);
+}
+
+static void record_if_at_fault(const tagger *t, const checked_operation *checked,
+                               const wide_value *result) {
+    uint32_t is_at_fault = checked->is_undefined;
+    for (int i = 0; i < result->type.columns; i++)
+        is_at_fault = CALL(t, "gim_is_at_fault", is_at_fault, checked->worst, result->columns[i]);
+    for (int i = 0; i < checked->operands.count; i++)
+        record(t, checked, is_at_fault, GIM_ROLE_OPERAND, &checked->operands.values[i]);
+    record(t, checked, is_at_fault, GIM_ROLE_RESULT, result);
+}
+
+/* Returns the id of a copy of a result, in which any tags have been set. */
+static uint32_t check_result(const tagger *t, const checked_operation *checked, uint32_t id) {
     wide_value result;
     if (!widen(t, id, &result))
         return id;
-    const wide_operands *operands = &checked->operands;
-    for (int i = 0; i < result.type.columns; i++)
+    if (checked->is_watched)
+        record_if_at_fault(t, checked, &result);
+    for (int i = 0; t->tags != NO_TAGS && i < result.type.columns; i++)
         result.columns[i] =
-            CALL(t, t->vec4_type, t->result, checked->site, operands->worst, result.columns[i]);
-    if (checked->is_watched) {
-        for (int i = 0; i < operands->count; i++)
-            record(t, checked->site, GIM_ROLE_OPERAND, &operands->values[i]);
-        record(t, checked->site, GIM_ROLE_RESULT, &result);
-    }
+            CALL(t, "gim_nan_result", checked->number, checked->worst, result.columns[i]);
     return narrow(t, &result, gim_type_id(t->module, id));
 }
 
-/* Newer versions of glslang have modf() and frexp() return both their results in a struct. */
-static bool returns_pair(const gim_instruction *instruction) {
-    return is_extended(instruction, GLSLstd450ModfStruct) ||
-           is_extended(instruction, GLSLstd450FrexpStruct);
-}
-
-static uint32_t tag_pair(const tagger *t, const checked_operation *checked, uint32_t id) {
+static uint32_t check_pair(const tagger *t, const checked_operation *checked, uint32_t id) {
     const gim_instruction *type = gim_type_of(t->module, id);
-    uint32_t first = tag(t, checked, EMIT(t, SpvOpCompositeExtract, type->operands[0], id, 0));
-    uint32_t second = tag(t, checked, EMIT(t, SpvOpCompositeExtract, type->operands[1], id, 1));
-    return EMIT(t, SpvOpCompositeConstruct, type->id, first, second);
+    uint32_t members[2];
+    for (int i = 0; i < GIM_COUNT(members); i++)
+        members[i] =
+            check_result(t, checked, EMIT(t, SpvOpCompositeExtract, type->operands[i], id, i));
+    return EMIT(t, SpvOpCompositeConstruct, type->id, members[0], members[1]);
 }
 
-static void tag_variable(const tagger *t, const checked_operation *checked, uint32_t pointer) {
+static void check_variable(const tagger *t, const checked_operation *checked, uint32_t pointer) {
     uint32_t value = EMIT(t, SpvOpLoad, gim_pointee(t->module, pointer), pointer);
-    uint32_t tagged = tag(t, checked, value);
+    uint32_t tagged = check_result(t, checked, value);
     EMIT(t, SpvOpStore, 0, pointer, tagged);
 }
 
 /* Appends an operation and the code around it. Its users then get the tagged result. */
-static void check_operation(const tagger *t, gim_instruction *instruction, condition undefined_if,
-                            uint32_t number, bool is_watched) {
+static void check_operation(const tagger *t, gim_instruction *instruction, uint32_t number,
+                            bool is_watched) {
     gim_module *module = t->module;
-    checked_operation checked = {.site = gim_module_uint(module, number),
+    checked_operation checked = {.is_watched = is_watched,
                                  .operands = read_operands(t, instruction),
-                                 .is_watched = is_watched};
+                                 .number = gim_module_uint(module, number)};
+    checked.worst = find_worst(t, &checked.operands);
+    if (is_watched)
+        checked.is_undefined =
+            test_undefined(t, gim_undefined_test(instruction), &checked.operands);
     uint32_t public_id = gim_module_release_id(module, instruction);
     append_untagged(t, instruction);
-    if (is_watched)
-        CALL(t, t->void_type, t->watch);
-    if (!t->untag)
-        check_defined(t, checked.site, undefined_if, &checked.operands);
-
-    uint32_t tagged = returns_pair(instruction) ? tag_pair(t, &checked, instruction->id)
-                                                : tag(t, &checked, instruction->id);
+    uint32_t tagged = gim_returns_pair(instruction) ? check_pair(t, &checked, instruction->id)
+                                                    : check_result(t, &checked, instruction->id);
     gim_module_set_id(module, gim_module_get(module, tagged), public_id);
-    if (is_extended(instruction, GLSLstd450Modf))
-        tag_variable(t, &checked, instruction->operands[SECOND_ARGUMENT]);
+    if (gim_is_extended(instruction, GLSLstd450Modf))
+        check_variable(t, &checked, instruction->operands[SECOND_ARGUMENT]);
 }
 
-static bool is_users(const GArray *tokens, const gim_instruction *instruction) {
-    if (instruction->token < 0 || instruction->token >= (int)tokens->len)
-        return false;
-    return g_array_index(tokens, gim_token, instruction->token).source->kind != GIM_SOURCE_HOST;
+static void note_undefined(const tagger *t, const gim_instruction *instruction, uint32_t number) {
+    const char *test = gim_undefined_test(instruction);
+    if (!test)
+        return;
+    wide_operands operands = read_operands(t, instruction);
+    uint32_t is_undefined = test_undefined(t, test, &operands);
+    CALL(t, "gim_note_undefined", gim_module_uint(t->module, number), is_undefined);
 }
 
-static bool is_watched(const gim_instrument_options *options, int number) {
+static bool is_watched(const gim_instrument_options *options, uint32_t number) {
     for (int i = 0; i < GIM_MAX_WATCHED; i++)
-        if (options->watched[i] == number)
+        if (options->watched[i] == (int)number)
             return true;
     return false;
 }
 
-static tagger new_tagger(gim_module *module) {
+static void rewrite(const gim_instrument_job *job, tag_kind tags, bool notes_undefined) {
+    gim_module *module = job->module;
+    g_autoptr(GHashTable) numbers = gim_list_operations(job);
+    g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
     tagger t = {.module = module,
                 .code = g_ptr_array_new(),
-                .operand = gim_module_find(module, "gim_nan_operand"),
-                .result = gim_module_find(module, "gim_nan_result"),
-                .untag = gim_module_find(module, "gim_nan_untag"),
-                .check = gim_module_find(module, "gim_nan_check"),
-                .watch = gim_module_find(module, "gim_nan_watch"),
-                .show = gim_module_find(module, "gim_nan_show")};
-    t.float_type = gim_module_float_type(module);
+                .tags = tags,
+                .functions = functions,
+                .float_type = gim_module_float_type(module)};
     t.vec4_type = gim_module_vector_type(module, t.float_type, 4);
-    t.uint_type = gim_module_uint_type(module);
-    t.void_type = gim_module_global(module, SpvOpTypeVoid, 0, NULL, 0);
-    return t;
+    GIM_EACH_POINTER (gim_instruction, instruction, module->code) {
+        uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, instruction));
+        if (number && notes_undefined)
+            note_undefined(&t, instruction, number);
+        if (number && (tags != NO_TAGS || is_watched(job->options, number)))
+            check_operation(&t, instruction, number, is_watched(job->options, number));
+        else if (gim_is_users_instruction(job, instruction))
+            append_untagged(&t, instruction);
+        else
+            g_ptr_array_add(t.code, instruction);
+    }
+    gim_module_set_code(module, t.code);
 }
 
-static void rewrite(const gim_instrument_job *job) {
-    tagger t = new_tagger(job->module);
-    GIM_EACH_POINTER (gim_instruction, instruction, job->module->code) {
-        if (!is_users(job->tokens, instruction)) {
-            g_ptr_array_add(t.code, instruction);
-            continue;
-        }
-        const operation *known = identify(instruction);
-        gim_type type;
-        if (!known ||
-            !(returns_pair(instruction) || is_floating(job->module, instruction->type, &type))) {
-            append_untagged(&t, instruction);
-            continue;
-        }
-        gim_site noted = {.token = instruction->token, .name = g_strdup(known->name)};
-        g_array_append_val(job->operations, noted);
-        int number = (int)job->operations->len;
-        check_operation(&t, instruction, known->undefined_if, number,
-                        is_watched(job->options, number));
-    }
-    gim_module_set_code(job->module, t.code);
+static void rewrite_undefined(const gim_instrument_job *job) {
+    rewrite(job, NO_TAGS, true);
+}
+
+static void rewrite_untagged(const gim_instrument_job *job) {
+    rewrite(job, NO_TAGS, false);
+}
+
+static void rewrite_tagged(const gim_instrument_job *job) {
+    rewrite(job, PAYLOAD_TAGS, false);
+}
+
+static void rewrite_finite(const gim_instrument_job *job) {
+    rewrite(job, FINITE_TAGS, false);
 }
 
 static void define(const gim_instrument_options *options, GPtrArray *defines) {
@@ -401,15 +303,26 @@ static void define(const gim_instrument_options *options, GPtrArray *defines) {
     GIM_SHARE(defines, GIM_INFINITY_BITS);
     GIM_SHARE(defines, GIM_NAN_BITS);
     GIM_SHARE(defines, GIM_MAX_TAG);
-    GIM_SHARE(defines, GIM_IF_BAD_POWER);
-    GIM_SHARE(defines, GIM_IF_ZERO_VECTOR);
-    GIM_SHARE(defines, GIM_IF_BAD_EDGES);
-    GIM_SHARE(defines, GIM_IF_NEGATIVE);
-    GIM_SHARE(defines, GIM_IF_NOT_POSITIVE);
-    GIM_SHARE(defines, GIM_IF_BEYOND_ONE);
-    GIM_SHARE(defines, GIM_IF_ORIGIN);
-    GIM_SHARE(defines, GIM_IF_BAD_BOUNDS);
 }
+
+static void define_finite(const gim_instrument_options *options, GPtrArray *defines) {
+    g_ptr_array_add(defines, g_strdup("GIM_FINITE_TAGS"));
+    define(options, defines);
+}
+
+static void define_operands(const gim_instrument_options *options, GPtrArray *defines) {
+    GIM_INSTRUMENT_RECORDS.define(options, defines);
+    define(options, defines);
+}
+
+const gim_instrument GIM_INSTRUMENT_UNDEFINED = {
+    .name = "undefined",
+    .glsl = "instrument/nan.glsl",
+    .output = "gim_nan_summary(color)",
+    .keep = "gim_keep_nan();",
+    .define = define,
+    .rewrite = rewrite_undefined,
+};
 
 const gim_instrument GIM_INSTRUMENT_NAN = {
     .name = "nan",
@@ -417,13 +330,8 @@ const gim_instrument GIM_INSTRUMENT_NAN = {
     .output = "gim_nan_summary(color)",
     .keep = "gim_keep_nan();",
     .define = define,
-    .rewrite = rewrite,
+    .rewrite = rewrite_tagged,
 };
-
-static void define_finite(const gim_instrument_options *options, GPtrArray *defines) {
-    g_ptr_array_add(defines, g_strdup("GIM_FINITE_TAGS"));
-    define(options, defines);
-}
 
 const gim_instrument GIM_INSTRUMENT_FINITE_NAN = {
     .name = "finite nan",
@@ -431,5 +339,25 @@ const gim_instrument GIM_INSTRUMENT_FINITE_NAN = {
     .output = "gim_nan_summary(color)",
     .keep = "gim_keep_nan();",
     .define = define_finite,
-    .rewrite = rewrite,
+    .rewrite = rewrite_finite,
+};
+
+const gim_instrument GIM_INSTRUMENT_OPERANDS = {
+    .name = "operands",
+    .glsl = "instrument/operands.glsl",
+    .output = "gim_stream_output()",
+    .keep = "gim_keep_operands();",
+    .repeats_block = true,
+    .define = define_operands,
+    .rewrite = rewrite_untagged,
+};
+
+const gim_instrument GIM_INSTRUMENT_TAGGED_OPERANDS = {
+    .name = "tagged operands",
+    .glsl = "instrument/operands.glsl",
+    .output = "gim_stream_output()",
+    .keep = "gim_keep_operands();",
+    .repeats_block = true,
+    .define = define_operands,
+    .rewrite = rewrite_tagged,
 };

@@ -1,5 +1,4 @@
-/* Records the values that a shader prints, and those of failed assertions and watched operations.
- */
+/* Records the values that a shader prints, and those of failed assertions. */
 #include "compile/instrument/records.h"
 
 #include "compile/instrument/job.h"
@@ -22,18 +21,12 @@ static void define(const gim_instrument_options *options, GPtrArray *defines) {
     gim_assertions_define(options, defines);
     if (options->visits)
         g_ptr_array_add(defines, g_strdup("GIM_VISITS"));
-    if (options->watched[0]) {
-        g_ptr_array_add(defines, g_strdup("GIM_WATCH"));
-        GIM_INSTRUMENT_NAN.define(options, defines);
-    }
 }
 
 static void rewrite(const gim_instrument_job *job) {
     gim_assertions_rewrite(job);
     if (job->options->visits)
         gim_survive_discards(job);
-    if (job->options->watched[0])
-        GIM_INSTRUMENT_NAN.rewrite(job);
 }
 
 const gim_instrument GIM_INSTRUMENT_RECORDS = {
