@@ -64,7 +64,8 @@ gim_analysis *gim_analyze(const gim_pass *pass, const gim_unit *unit, bool is_ve
     *analysis = (gim_analysis){.tokens = GIM_ARRAY(gim_token),
                                .symbols = g_ptr_array_new_with_free_func(free_symbol),
                                .errors = gim_diagnostics_new(),
-                               .store = gim_store_new()};
+                               .store = gim_store_new(),
+                               .pass = pass};
     append_host(analysis, pass, is_vertex);
     int user_start = (int)analysis->tokens->len;
     g_array_append_vals(analysis->tokens, unit->tokens->data, unit->tokens->len);

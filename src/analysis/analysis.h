@@ -60,6 +60,7 @@ typedef struct {
     GHashTable *macros;      /* a name to its gim_token in a #define, whether or not that applied */
     gim_diagnostics *errors; /* in the order of the source */
     gim_store *store;        /* of the host's sources */
+    const gim_pass *pass;
 } gim_analysis;
 
 /* `unit` is a stage of the pass, and is borrowed. */

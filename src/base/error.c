@@ -50,6 +50,8 @@ static const struct {
     [GIM_CODE_DEVICE_RESET] = {.name = "device-reset", .status = GIM_ERR_GL},
     [GIM_CODE_ABANDONED] = {.name = "abandoned", .status = GIM_ERR_USAGE},
     [GIM_CODE_BAD_HINT] = {.name = "bad-hint", .status = GIM_OK},
+    [GIM_CODE_OTHER_HOST] = {.name = "other-host", .status = GIM_OK},
+    [GIM_CODE_UNSUPPORTED] = {.name = "unsupported", .status = GIM_ERR_SHADER},
 };
 
 static bool is_known(gim_code code) {

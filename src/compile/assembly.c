@@ -75,7 +75,7 @@ static char *own_output(const builder *b) {
 }
 
 static bool no_entry(const builder *b, const char *wanted, gim_error *err) {
-    gim_token start = {.source = b->unit->roots->pdata[b->unit->roots->len - 1]};
+    gim_token start = {.source = gim_unit_source(b->unit)};
     return gim_fail_at(err, &start, GIM_CODE_NO_ENTRY, "this shader does not define %s", wanted);
 }
 

@@ -16,8 +16,8 @@ void gim_translated_pass_clear(gim_translated_pass *translated) {
     g_clear_pointer(&translated->assembly, gim_assembly_free);
 }
 
-bool gim_uniform_is_parameter(const gim_uniform *uniform) {
-    return !uniform->sampler && !uniform->is_host && !gim_host_uniform_find(uniform->name);
+bool gim_uniform_is_parameter(const gim_uniform *uniform, const gim_pass *pass) {
+    return !uniform->sampler && !uniform->is_host && !gim_pass_host_uniform(pass, uniform->name);
 }
 
 bool gim_uniform_asks_for(const gim_uniform *uniform, const gim_input *input) {
@@ -45,7 +45,7 @@ double *gim_uniform_new_values(const gim_uniform *uniform) {
 void gim_collect_parameters(const gim_project *project, const gim_assembly *assembly,
                             const gim_translation *translation, gim_parameters *parameters) {
     GIM_EACH (gim_uniform, uniform, translation->uniforms) {
-        if (!gim_uniform_is_parameter(uniform))
+        if (!gim_uniform_is_parameter(uniform, assembly->pass))
             continue;
         gim_parameter parameter = {.name = uniform->name,
                                    .type = uniform->type,

@@ -17,7 +17,7 @@ bool gim_translate_pass(const gim_pass *pass, const gim_variant *variant,
 void gim_translated_pass_clear(gim_translated_pass *translated);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_translated_pass, gim_translated_pass_clear)
 
-bool gim_uniform_is_parameter(const gim_uniform *uniform);
+bool gim_uniform_is_parameter(const gim_uniform *uniform, const gim_pass *pass);
 
 /* Whether it is a sampler that has the input's name or channel. */
 bool gim_uniform_asks_for(const gim_uniform *uniform, const gim_input *input);

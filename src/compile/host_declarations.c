@@ -47,14 +47,16 @@ void gim_append_host_uniforms(gim_store *store, const gim_pass *pass, gim_declar
     const char *qualifiers = set == GIM_DECLARE_SHADERTOY ? "uniform highp" : "uniform";
     int channels = set == GIM_DECLARE_SHADERTOY ? GIM_SHADERTOY_CHANNELS : count_channels(pass);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const gim_host_uniform *uniform = GIM_HOST_UNIFORMS; uniform->info.name; uniform++) {
-        if (!is_declared(uniform, pass, set))
-            continue;
-        gim_type type = uniform->info.type;
-        type.length = type.length ? channels : 0;
-        g_autofree char *type_name = gim_type_name(type);
-        g_string_append_printf(text, "%s %s %s;\n", qualifiers, type_name, uniform->info.name);
-    }
+    const gim_host_uniform *tables[] = {GIM_HOST_UNIFORMS, pass->host_uniforms};
+    for (int i = 0; i < GIM_COUNT(tables) && tables[i]; i++)
+        for (const gim_host_uniform *uniform = tables[i]; uniform->info.name; uniform++) {
+            if (!is_declared(uniform, pass, set))
+                continue;
+            gim_type type = uniform->info.type;
+            type.length = type.length ? channels : 0;
+            g_autofree char *type_name = gim_type_name(type);
+            g_string_append_printf(text, "%s %s %s;\n", qualifiers, type_name, uniform->info.name);
+        }
     for (int channel = 0; channel < channels; channel++)
         g_string_append_printf(text, "%s %s %s;\n", qualifiers, sampler_type(pass, channel),
                                gim_input_for_channel(channel).sampler);

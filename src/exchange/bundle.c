@@ -27,6 +27,9 @@ static const char *find_obstacle(const gim_input *input) {
 
 static bool fits_shadertoy(const gim_pass *pass, gim_error *err) {
     const char *obstacle = pass->vertex ? "a vertex stage" : NULL;
+    const gim_source *first = pass->fragment->roots->pdata[0];
+    if (pass->host_uniforms || first->wrapped)
+        obstacle = "another host's conventions";
     GIM_EACH_POINTER (gim_input, input, pass->inputs)
         if (!obstacle)
             obstacle = find_obstacle(input);

@@ -1,5 +1,7 @@
 #include "formats/format.h"
 
+#include "base/file.h"
+
 /* The build defines GIM_FORMAT_LIST as a use of GIM_FORMAT for each. */
 #define GIM_FORMAT(name) extern const gim_format gim_format_##name;
 GIM_FORMAT_LIST
@@ -8,12 +10,79 @@ GIM_FORMAT_LIST
 #define GIM_FORMAT(name) &gim_format_##name,
 static const gim_format *const FORMATS[] = {GIM_FORMAT_LIST};
 
+bool gim_root_file_has(const gim_root_file *file, const char *word, const char *pattern) {
+    if (!strstr(file->code, word))
+        return false;
+    return !pattern ||
+           g_regex_match_simple(pattern, file->code, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* The length of the comment that starts the text, or 0. */
+static size_t comment_length(const char *text) {
+    if (g_str_has_prefix(text, "//"))
+        return strcspn(text, "\n");
+    if (!g_str_has_prefix(text, "/*"))
+        return 0;
+    const char *end = strstr(text + 2, "*/");
+    return end ? (size_t)(end + 2 - text) : strlen(text);
+}
+
+static char *code_of(const char *path, const char *text) {
+    size_t size = strlen(text);
+    char *code = size <= GIM_MAX_SOURCE_BYTES ? gim_text_decode(text, size, path, NULL) : NULL;
+    if (!code)
+        return g_strdup("");
+    char *at = code;
+    while (*at) {
+        size_t length = comment_length(at);
+        for (size_t i = 0; i < length; i++)
+            at[i] = at[i] == '\n' ? '\n' : ' ';
+        at += MAX(length, 1);
+    }
+    return code;
+}
+
 /* The last format takes any file. */
-static const gim_format *choose_format(const char *path, const char *text) {
-    int chosen = 0;
-    while (chosen + 1 < GIM_COUNT(FORMATS) && !FORMATS[chosen]->recognizes(path, text))
-        chosen++;
-    return FORMATS[chosen];
+static const gim_format *recognize(const char *path, const char *text) {
+    g_autofree char *code = code_of(path, text);
+    gim_root_file file = {.path = path, .text = text, .code = code};
+    for (int i = 0; i + 1 < GIM_COUNT(FORMATS); i++)
+        if (FORMATS[i]->recognizes && FORMATS[i]->recognizes(&file))
+            return FORMATS[i];
+    return FORMATS[GIM_COUNT(FORMATS) - 1];
+}
+
+/* The name that the defines give the host, or NULL. */
+static const char *stated_host(const gim_shader_desc *desc) {
+    const char *name = NULL;
+    for (const char *const *define = desc->defines; define && *define; define++)
+        if (g_str_has_prefix(*define, GIM_HOST_DEFINE))
+            name = *define + strlen(GIM_HOST_DEFINE);
+    return name;
+}
+
+static const gim_format *find_format(const char *name, gim_error *err) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int i = 0; i < GIM_COUNT(FORMATS); i++) {
+        if (g_ascii_strcasecmp(name, FORMATS[i]->name) == 0)
+            return FORMATS[i];
+        g_string_append_printf(names, "%s%s", i ? ", " : "", FORMATS[i]->name);
+    }
+    return gim_fail_null(err, GIM_CODE_ARGUMENT, "--host: there is no host '%s'; the hosts are %s",
+                         name, names->str);
+}
+
+static const gim_format *choose_format(gim_project *project, const gim_shader_desc *desc,
+                                       const char *text, gim_error *err) {
+    const char *stated = stated_host(desc);
+    if (stated)
+        return find_format(stated, err);
+    const gim_format *format = recognize(project->path, text);
+    if (format->title)
+        gim_diagnostics_note(project->notes, GIM_CODE_OTHER_HOST,
+                             "taking this as a file for %s (--host %s)", format->title,
+                             format->name);
+    return format;
 }
 
 static char *read_root(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
@@ -29,7 +98,10 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
     g_autofree char *text = read_root(project, desc, err);
     if (!text)
         return false;
-    const gim_format *format = choose_format(project->path, text);
+    const gim_format *format = choose_format(project, desc, text, err);
+    if (!format)
+        return false;
+    project->host_uniforms = format->uniforms;
     project->format = format->name;
     if (!format->read(project, text, desc, err))
         return false;

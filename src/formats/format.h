@@ -2,16 +2,37 @@
  * named in meson.build. All of them fill the same model. */
 #pragma once
 
-#include "project/project.h"
+#include "project/host_uniforms.h"
+
+/* The file that was opened. */
+typedef struct {
+    const char *path;
+    const char *text;
+    /* The text with spaces for its comments, no byte-order mark, and "\n" at the ends of lines. */
+    const char *code;
+} gim_root_file;
+
+/* Whether the code has the word and, unless `pattern` is NULL, matches that regular expression, in
+ * which ^ and $ are a line's ends. Looking for the word first keeps other hosts' files quick. */
+bool gim_root_file_has(const gim_root_file *file, const char *word, const char *pattern);
 
 typedef struct {
-    const char *name;
-    /* Whether the root file is of this format. The formats are asked in the order of their list. */
-    bool (*recognizes)(const char *path, const char *text);
+    const char *name;  /* as --host takes it */
+    const char *title; /* for the note that says that it was recognised; NULL for no note */
+    /* Uniforms that it feeds beside the common ones, or NULL. It ends with a NULL name. */
+    const gim_host_uniform *uniforms;
+    /* Whether the root file is of this format. The formats are asked in the order of their list.
+     * NULL if only --host can choose it. */
+    bool (*recognizes)(const gim_root_file *file);
     /* Adds the passes, with exactly one Image pass, and their inputs, hints and camera. */
     bool (*read)(gim_project *project, const char *text, const gim_shader_desc *desc,
                  gim_error *err);
 } gim_format;
+
+/* glsl.c: adds a pass as the plain format does, with the inputs, passes and vertex stage that its
+ * directives name. gim_read_common_directives must follow, once all passes are there. */
+gim_pass *gim_add_pass_with_directives(gim_project *project, const gim_pass_desc *desc,
+                                       gim_error *err);
 
 /* Reads the files that `desc` names. `provider` may be NULL. `*project` is set even on failure,
  * when it lists the files that were looked at, and all the errors. `err` gets the first. */

@@ -262,6 +262,20 @@ static bool read_directives(reader *r, gim_pass *pass, gim_error *err) {
     return true;
 }
 
+gim_pass *gim_add_pass_with_directives(gim_project *project, const gim_pass_desc *desc,
+                                       gim_error *err) {
+    gim_pass *pass = gim_project_add_pass(project, desc, err);
+    if (!pass)
+        return NULL;
+    reader r = {.project = project};
+    GIM_EACH_POINTER (gim_pass, earlier, project->passes)
+        r.placed = MAX(r.placed, earlier->index + 1);
+    if (!read_directives(&r, pass, err))
+        return NULL;
+    pass->index = r.placed;
+    return pass;
+}
+
 /* A file that defines mainSound is its own Sound pass, unless it names another. */
 static bool add_own_sound(gim_project *project, const gim_pass *image, gim_error *err) {
     if (gim_project_pass_of_kind(project, GIM_PASS_SOUND) ||
@@ -284,7 +298,9 @@ static bool read_glsl(gim_project *project, const char *text, const gim_shader_d
         gim_store_add(project->store, GIM_SOURCE_FILE, project->path, text, err);
     if (!root)
         return false;
-    const gim_pass *image = load_pass(&(reader){.project = project}, root, GIM_PASS_IMAGE, err);
+    g_autofree char *name = gim_path_stem(root->path);
+    const gim_pass *image = gim_add_pass_with_directives(
+        project, &(gim_pass_desc){.kind = GIM_PASS_IMAGE, .name = name, .source = root}, err);
     return image && add_own_sound(project, image, err) && gim_read_common_directives(project, err);
 }
 

@@ -1,7 +1,11 @@
 # A file for each host's conventions. They are tried in this order, and the last takes any file.
-formats = ['shadertoy', 'glsl']
+formats = [
+  'shadertoy',
+  'glsl',
+]
 
 engine_sources += files('channel_directives.c', 'directives.c', 'format.c', 'shadertoy_json.c')
+engine_sources += files('wrapper.c')
 format_list = ''
 foreach name : formats
   engine_sources += files(name + '.c')

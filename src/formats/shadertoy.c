@@ -212,9 +212,9 @@ static bool read_shadertoy(gim_project *project, const char *text, const gim_sha
     return gim_read_common_directives(project, err);
 }
 
-static bool recognizes(const char *path, const char *text) {
-    char first = text[strspn(text, " \t\n")];
-    return first == '{' || first == '[' || gim_has_extension(path, "json");
+static bool recognizes(const gim_root_file *file) {
+    char first = file->text[strspn(file->text, " \t\n")];
+    return first == '{' || first == '[' || gim_has_extension(file->path, "json");
 }
 
 const gim_format gim_format_shadertoy = {

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const char *const *include_dirs; /* NULL-terminated, or NULL */
     const char *const *defines;      /* likewise; "NAME" or "NAME=VALUE" */
-    const gim_source *roots[4];      /* read in order; NULL ones are passed over */
+    const gim_source *roots[5];      /* read in order; NULL ones are passed over */
     const gim_source *expression;    /* read last, and may hold no directive */
 } gim_preprocess_desc;
 
@@ -44,6 +44,9 @@ gim_unit *gim_preprocess(gim_store *store, const gim_preprocess_desc *desc, gim_
 gim_unit *gim_unit_new(void);
 void gim_unit_free(gim_unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_unit, gim_unit_free)
+
+/* The file that it is written in, as opposed to a common one or a wrapper. */
+const gim_source *gim_unit_source(const gim_unit *unit);
 
 /* Whether any token is spelt `text`. */
 bool gim_unit_mentions(const gim_unit *unit, const char *text);

@@ -51,6 +51,12 @@ int gim_token_end(const gim_token *token) {
 void gim_error_locate_span(gim_error *err, const gim_source *source, int start, int end) {
     if (!err)
         return;
+    if (source->wrapped) {
+        gim_token place = {.source = source->wrapped,
+                           .offset = source->wrapped_offsets[line_of(source, start) - 1]};
+        gim_error_locate(err, &place);
+        return;
+    }
     g_autofree char *text = line_text(source, start);
     gim_error_set_range(err, &(gim_range){.path = source->path,
                                           .line = line_of(source, start),

@@ -9,14 +9,18 @@ typedef enum {
     GIM_SOURCE_JSON,    /* a pass of a JSON file: it may not name other files */
     GIM_SOURCE_LIBRARY, /* built in, and included by the user */
     GIM_SOURCE_HOST,    /* built in or generated, and wrapped around the user's code */
+    GIM_SOURCE_WRAPPER, /* what another host adds to a file. It is compiled as the user's code is */
 } gim_source_kind;
 
-typedef struct {
+typedef struct gim_source {
     gim_source_kind kind;
     char *path;     /* as shown in messages */
     char *identity; /* the same for every name of one file */
     char *text;
     GArray *line_starts; /* int */
+    /* A wrapper's lines are shown as places in the file that it wraps: an offset for each. */
+    const struct gim_source *wrapped;
+    const int *wrapped_offsets;
 } gim_source;
 
 typedef enum {

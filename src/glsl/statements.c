@@ -157,5 +157,5 @@ gim_statement gim_describe_statement(const gim_outline *outline, const gim_state
         .range = gim_span_range(first->source, first->offset, gim_token_end(last), arena),
         .function = gim_arena_text(arena, function),
         .loop = span->loop,
-        .is_in_library = first->source->kind == GIM_SOURCE_LIBRARY};
+        .is_in_library = first->source->kind == GIM_SOURCE_LIBRARY || first->source->wrapped};
 }

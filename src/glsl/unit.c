@@ -23,6 +23,11 @@ void gim_unit_free(gim_unit *unit) {
     g_free(unit);
 }
 
+const gim_source *gim_unit_source(const gim_unit *unit) {
+    const gim_source *last = unit->roots->pdata[unit->roots->len - 1];
+    return last->wrapped ? last->wrapped : last;
+}
+
 bool gim_unit_mentions(const gim_unit *unit, const char *text) {
     GIM_EACH (gim_token, token, unit->tokens)
         if (gim_token_is(token, text))

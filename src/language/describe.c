@@ -63,8 +63,8 @@ static char *own_comment(const gim_analysis *analysis, const gim_symbol *symbol)
     return gim_comment_for(name->source, first->offset - follows_hash, name->offset);
 }
 
-static char *host_comment(const gim_symbol *symbol) {
-    const gim_host_uniform *uniform = gim_host_uniform_find(symbol->name);
+static char *host_comment(const gim_analysis *analysis, const gim_symbol *symbol) {
+    const gim_host_uniform *uniform = gim_pass_host_uniform(analysis->pass, symbol->name);
     if (uniform)
         return g_strconcat(uniform->info.meaning, ".", NULL);
     if (symbol->type.kind == GIM_TYPE_SAMPLER)
@@ -76,7 +76,7 @@ static char *host_comment(const gim_symbol *symbol) {
 static char *comment_of(const gim_analysis *analysis, const gim_symbol *symbol) {
     const gim_symbol *definition = gim_symbol_definition(analysis, symbol);
     if (gim_token_is_host(gim_symbol_place(analysis, definition)))
-        return host_comment(symbol);
+        return host_comment(analysis, symbol);
     char *comment = own_comment(analysis, definition);
     if (*comment)
         return comment;
@@ -84,9 +84,9 @@ static char *comment_of(const gim_analysis *analysis, const gim_symbol *symbol) 
         g_free(comment);
         return own_comment(analysis, symbol->prototype);
     }
-    if ((symbol->qualifiers & GIM_UNIFORM) && gim_host_uniform_find(symbol->name)) {
+    if ((symbol->qualifiers & GIM_UNIFORM) && gim_pass_host_uniform(analysis->pass, symbol->name)) {
         g_free(comment);
-        return host_comment(symbol);
+        return host_comment(analysis, symbol);
     }
     return comment;
 }

@@ -123,13 +123,6 @@ static int world_from_model(const gim_frame_inputs *frame, double *values) {
     return store_floats(values, (float *)matrix, 16);
 }
 
-#define INT                                                                                        \
-    { .scalar = GIM_INT, .rows = 1, .columns = 1 }
-#define VEC(size)                                                                                  \
-    { .scalar = GIM_FLOAT, .rows = size, .columns = 1 }
-#define FLOAT VEC(1)
-#define MAT4                                                                                       \
-    { .scalar = GIM_FLOAT, .rows = 4, .columns = 4 }
 #define PER_CHANNEL(size)                                                                          \
     { .scalar = GIM_FLOAT, .rows = size, .columns = 1, .length = GIM_SHADERTOY_CHANNELS }
 
@@ -138,48 +131,50 @@ static int world_from_model(const gim_frame_inputs *frame, double *values) {
 
 const gim_host_uniform GIM_HOST_UNIFORMS[] = {
     {.info = {.name = "iResolution",
-              .type = VEC(3),
+              .type = GIM_HOST_VEC(3),
               .hosts = "Shadertoy",
               .meaning = "The pass's width and height in pixels, and 1"},
      .flags = PICTURE_FLAGS,
      .compute = resolution},
     {.info = {.name = "iTime",
-              .type = FLOAT,
+              .type = GIM_HOST_FLOAT,
               .hosts = "Shadertoy",
               .meaning = "Seconds since the start"},
      .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
      .compute = seconds},
     {.info = {.name = "iTimeDelta",
-              .type = FLOAT,
+              .type = GIM_HOST_FLOAT,
               .hosts = "Shadertoy",
               .meaning = "Seconds since the last frame"},
      .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
      .compute = time_delta},
     {.info = {.name = "iFrame",
-              .type = INT,
+              .type = GIM_HOST_INT,
               .hosts = "Shadertoy",
               .meaning = "The frame's number, from 0"},
      .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
      .compute = frame_number},
-    {.info =
-         {.name = "iFrameRate", .type = FLOAT, .hosts = "Shadertoy", .meaning = "Frames a second"},
+    {.info = {.name = "iFrameRate",
+              .type = GIM_HOST_FLOAT,
+              .hosts = "Shadertoy",
+              .meaning = "Frames a second"},
      .flags = PICTURE_FLAGS | GIM_HOST_ANIMATED,
      .compute = frame_rate},
     {.info = {.name = "iMouse",
-              .type = VEC(4),
+              .type = GIM_HOST_VEC(4),
               .hosts = "Shadertoy",
               .meaning = "The last dragged pixel, then the clicked one; z is negative with no "
                          "button down, and w after the click"},
      .flags = PICTURE_FLAGS,
      .compute = mouse},
     {.info = {.name = "iDate",
-              .type = VEC(4),
+              .type = GIM_HOST_VEC(4),
               .hosts = "Shadertoy",
               .meaning = "Year, month from 0, day, and seconds since midnight"},
      .flags = GIM_HOST_SHADERTOY | GIM_HOST_ANIMATED,
      .compute = date},
     {.info = {.name = "iSampleRate",
-              .type = FLOAT,
+              .type = GIM_HOST_FLOAT,
               .hosts = "Shadertoy",
               .meaning = "Samples of sound a second: 44100"},
      .flags = GIM_HOST_SHADERTOY,
@@ -197,30 +192,31 @@ const gim_host_uniform GIM_HOST_UNIFORMS[] = {
      .flags = GIM_HOST_SHADERTOY | GIM_HOST_CHANNELS,
      .compute = channel_sizes},
     {.info = {.name = "iTimeOffset",
-              .type = FLOAT,
+              .type = GIM_HOST_FLOAT,
               .hosts = "Shadertoy",
               .meaning = "In a Sound pass, when the block starts"},
      .flags = GIM_HOST_SHADERTOY | GIM_HOST_SOUND_ONLY,
      .compute = time_offset},
     {.info = {.name = "iSampleOffset",
-              .type = INT,
+              .type = GIM_HOST_INT,
               .hosts = "Shadertoy",
               .meaning = "In a Sound pass, the block's first sample"},
      .flags = GIM_HOST_SHADERTOY | GIM_HOST_SOUND_ONLY,
      .compute = sample_offset},
     {.info = {.name = "iGlobalTime",
-              .type = FLOAT,
+              .type = GIM_HOST_FLOAT,
               .hosts = "Shadertoy, formerly",
               .meaning = "As iTime"},
      .flags = GIM_HOST_ANIMATED,
      .compute = seconds,
      .on_shadertoy = "iTime"},
-    {.info = {.name = "u_time", .type = FLOAT, .hosts = "glslViewer", .meaning = "As iTime"},
+    {.info =
+         {.name = "u_time", .type = GIM_HOST_FLOAT, .hosts = "glslViewer", .meaning = "As iTime"},
      .flags = GIM_HOST_ANIMATED,
      .compute = seconds,
      .on_shadertoy = "iTime"},
     {.info = {.name = "u_delta",
-              .type = FLOAT,
+              .type = GIM_HOST_FLOAT,
               .hosts = "glslViewer",
               .meaning = "As iTimeDelta",
               .needs_declaration = true},
@@ -228,7 +224,7 @@ const gim_host_uniform GIM_HOST_UNIFORMS[] = {
      .compute = time_delta,
      .on_shadertoy = "iTimeDelta"},
     {.info = {.name = "u_frame",
-              .type = INT,
+              .type = GIM_HOST_INT,
               .hosts = "glslViewer",
               .meaning = "As iFrame",
               .needs_declaration = true},
@@ -236,7 +232,7 @@ const gim_host_uniform GIM_HOST_UNIFORMS[] = {
      .compute = frame_number,
      .on_shadertoy = "iFrame"},
     {.info = {.name = "u_date",
-              .type = VEC(4),
+              .type = GIM_HOST_VEC(4),
               .hosts = "glslViewer",
               .meaning = "As iDate",
               .needs_declaration = true},
@@ -244,70 +240,81 @@ const gim_host_uniform GIM_HOST_UNIFORMS[] = {
      .compute = date,
      .on_shadertoy = "iDate"},
     {.info = {.name = "u_resolution",
-              .type = VEC(2),
+              .type = GIM_HOST_VEC(2),
               .hosts = "glslViewer",
               .meaning = "As iResolution.xy"},
      .compute = resolution,
      .on_shadertoy = "iResolution.xy"},
     {.info = {.name = "u_mouse",
-              .type = VEC(2),
+              .type = GIM_HOST_VEC(2),
               .hosts = "glslViewer",
               .meaning = "The pointer in pixels, also with no button down"},
      .flags = GIM_HOST_HOVER,
      .compute = pointer,
      .on_shadertoy = "iMouse.xy"},
     {.info = {.name = "iEye",
-              .type = VEC(3),
+              .type = GIM_HOST_VEC(3),
               .hosts = "gimbal",
               .meaning = "The camera's position",
               .needs_declaration = true},
      .flags = GIM_HOST_CAMERA | GIM_HOST_IN_LIBRARY,
      .compute = eye},
     {.info = {.name = "iView",
-              .type = MAT4,
+              .type = GIM_HOST_MAT4,
               .hosts = "gimbal",
               .meaning = "From the world to the camera",
               .needs_declaration = true},
      .flags = GIM_HOST_CAMERA | GIM_HOST_IN_LIBRARY,
      .compute = camera_from_world},
     {.info = {.name = "iProjection",
-              .type = MAT4,
+              .type = GIM_HOST_MAT4,
               .hosts = "gimbal",
               .meaning = "From the camera to clip space",
               .needs_declaration = true},
      .flags = GIM_HOST_CAMERA | GIM_HOST_IN_LIBRARY | GIM_HOST_PROJECTION,
      .compute = clip_from_camera},
     {.info = {.name = "iModel",
-              .type = MAT4,
+              .type = GIM_HOST_MAT4,
               .hosts = "gimbal",
               .meaning = "From the model to the world",
               .needs_declaration = true},
      .flags = GIM_HOST_IN_LIBRARY,
      .compute = world_from_model},
     {.info = {.name = "iViewMatrix",
-              .type = MAT4,
+              .type = GIM_HOST_MAT4,
               .hosts = "Shader Toy for VS Code",
               .meaning = "From the camera to the world, despite its name",
               .needs_declaration = true},
      .flags = GIM_HOST_CAMERA,
      .compute = world_from_camera},
     {.info = {.name = "iMesh",
-              .type = INT,
+              .type = GIM_HOST_INT,
               .hosts = "gimbal",
               .meaning = "In a vertex stage, the number of the mesh being drawn"},
      .flags = GIM_HOST_VERTEX_ONLY},
     {.info.name = NULL},
 };
 
-const gim_host_uniform *gim_host_uniform_find(const char *name) {
-    for (const gim_host_uniform *uniform = GIM_HOST_UNIFORMS; uniform->info.name; uniform++)
+static const gim_host_uniform *find_row(const gim_host_uniform *rows, const char *name) {
+    for (const gim_host_uniform *uniform = rows; uniform && uniform->info.name; uniform++)
         if (gim_equal(uniform->info.name, name))
             return uniform;
     return NULL;
 }
 
+const gim_host_uniform *gim_host_uniform_find(const char *name) {
+    return find_row(GIM_HOST_UNIFORMS, name);
+}
+
+const gim_host_uniform *gim_pass_host_uniform(const gim_pass *pass, const char *name) {
+    const gim_host_uniform *own = pass ? find_row(pass->host_uniforms, name) : NULL;
+    return own ? own : gim_host_uniform_find(name);
+}
+
 bool gim_host_uniform_value(const char *name, const gim_frame_inputs *frame, double *values) {
-    const gim_host_uniform *uniform = gim_host_uniform_find(name);
+    const gim_host_uniform *uniform = gim_pass_host_uniform(frame->pass, name);
+    if (uniform && uniform->same_as)
+        uniform = gim_host_uniform_find(uniform->same_as);
     return uniform && uniform->compute && uniform->compute(frame, values) > 0;
 }
 

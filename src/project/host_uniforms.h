@@ -30,7 +30,16 @@ typedef enum {
     GIM_HOST_PROJECTION = 1 << 10,      /* a matrix whose first element follows the aspect ratio */
 } gim_host_flag;
 
-typedef struct {
+/* For the `type` of a row. */
+#define GIM_HOST_INT                                                                               \
+    { .scalar = GIM_INT, .rows = 1, .columns = 1 }
+#define GIM_HOST_VEC(size)                                                                         \
+    { .scalar = GIM_FLOAT, .rows = size, .columns = 1 }
+#define GIM_HOST_FLOAT GIM_HOST_VEC(1)
+#define GIM_HOST_MAT4                                                                              \
+    { .scalar = GIM_FLOAT, .rows = 4, .columns = 4 }
+
+struct gim_host_uniform {
     gim_host_uniform_info info;
     unsigned flags; /* gim_host_flag */
     /* Stores the components and returns how many, or 0 if the pass has no such value. NULL for one
@@ -38,13 +47,17 @@ typedef struct {
     int (*compute)(const gim_frame_inputs *frame, double *values);
     /* For another host's name, the same value in Shadertoy's terms. */
     const char *on_shadertoy;
-} gim_host_uniform;
+    /* In place of `compute`, the name of the common row whose first components it has. */
+    const char *same_as;
+};
 
-/* Ends with a NULL name. */
+/* The rows that are common to all formats. It ends with a NULL name, as a format's own rows do. */
 extern const gim_host_uniform GIM_HOST_UNIFORMS[];
 
-/* NULL if the host does not feed that name. */
+/* NULL if no common row has that name. */
 const gim_host_uniform *gim_host_uniform_find(const char *name);
+/* The same, looking first among the rows of the pass's format. `pass` may be NULL. */
+const gim_host_uniform *gim_pass_host_uniform(const gim_pass *pass, const char *name);
 
 /* Stores up to GIM_MAX_HOST_VALUES components. Says whether the host has a value of that name. */
 bool gim_host_uniform_value(const char *name, const gim_frame_inputs *frame, double *values);

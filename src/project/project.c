@@ -75,11 +75,12 @@ void gim_project_unref(gim_project *project) {
         g_atomic_rc_box_release_full(project, clear_project);
 }
 
-static gim_unit *preprocess(gim_project *project, char **defines, const gim_source *common,
-                            const gim_source *source, gim_error *err) {
-    gim_preprocess_desc desc = {.include_dirs = (const char *const *)project->include_dirs,
-                                .defines = (const char *const *)defines,
-                                .roots = {common, source}};
+static gim_unit *preprocess(gim_project *project, char **defines, const gim_pass_desc *sources,
+                            gim_error *err) {
+    gim_preprocess_desc desc = {
+        .include_dirs = (const char *const *)project->include_dirs,
+        .defines = (const char *const *)defines,
+        .roots = {sources->before, sources->common, sources->source, sources->after}};
     return gim_preprocess(project->store, &desc, err);
 }
 
@@ -97,7 +98,7 @@ gim_pass *gim_project_add_pass(gim_project *project, const gim_pass_desc *desc, 
         return gim_fail_null(err, GIM_CODE_LIMIT, "the project is over the limit of %d passes",
                              GIM_MAX_PASSES);
     g_auto(GStrv) defines = join_defines(project->defines, desc->defines);
-    gim_unit *fragment = preprocess(project, defines, desc->common, desc->source, err);
+    gim_unit *fragment = preprocess(project, defines, desc, err);
     if (!fragment)
         return NULL;
     int row = row_of(desc->kind);
@@ -112,14 +113,22 @@ gim_pass *gim_project_add_pass(gim_project *project, const gim_pass_desc *desc, 
                    .format = desc->format != GIM_FORMAT_DEFAULT ? desc->format : KINDS[row].format,
                    .fragment = fragment,
                    .meshes = GIM_ARRAY(gim_mesh_draw),
-                   .inputs = g_ptr_array_new_with_free_func(g_free)};
+                   .inputs = g_ptr_array_new_with_free_func(g_free),
+                   .host_uniforms = project->host_uniforms};
     g_ptr_array_add(project->passes, pass);
     return pass;
 }
 
 bool gim_project_add_vertex_stage(gim_project *project, gim_pass *pass, const gim_source *source,
                                   gim_error *err) {
-    pass->vertex = preprocess(project, pass->defines, NULL, source, err);
+    return gim_project_add_wrapped_vertex_stage(project, pass, NULL, source, NULL, err);
+}
+
+bool gim_project_add_wrapped_vertex_stage(gim_project *project, gim_pass *pass,
+                                          const gim_source *before, const gim_source *source,
+                                          const gim_source *after, gim_error *err) {
+    gim_pass_desc sources = {.before = before, .source = source, .after = after};
+    pass->vertex = preprocess(project, pass->defines, &sources, err);
     return pass->vertex;
 }
 

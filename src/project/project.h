@@ -41,6 +41,8 @@ typedef struct {
     int instances;
 } gim_mesh_draw;
 
+typedef struct gim_host_uniform gim_host_uniform;
+
 struct gim_pass {
     gim_pass_kind kind;
     const char *name;
@@ -49,15 +51,17 @@ struct gim_pass {
     gim_pass_size size;
     gim_pixel_format format;
     gim_unit *fragment;
-    gim_unit *vertex;  /* NULL for a full-screen pass */
-    GArray *meshes;    /* gim_mesh_draw */
-    GPtrArray *inputs; /* gim_input */
+    gim_unit *vertex;                      /* NULL for a full-screen pass */
+    GArray *meshes;                        /* gim_mesh_draw */
+    GPtrArray *inputs;                     /* gim_input */
+    const gim_host_uniform *host_uniforms; /* the project's */
 };
 
 typedef struct {
     gim_store *store;
     const char *path;
     const char *format; /* the name of the one that read it; NULL if the file could not be read */
+    const gim_host_uniform *host_uniforms; /* those that only that format has, or NULL */
     char **include_dirs, **defines;
     const char *media_dir;
     bool stand_ins;
@@ -82,8 +86,9 @@ typedef struct {
     gim_pass_kind kind;
     const char *name;
     const gim_source *source;
-    const gim_source *common;   /* read before `source` */
-    const char *const *defines; /* NULL-terminated */
+    const gim_source *common;         /* read before `source` */
+    const gim_source *before, *after; /* wrappers, which are read around both */
+    const char *const *defines;       /* NULL-terminated */
     gim_pass_size size;
     gim_pixel_format format;
 } gim_pass_desc;
@@ -93,6 +98,10 @@ typedef struct {
 gim_pass *gim_project_add_pass(gim_project *project, const gim_pass_desc *desc, gim_error *err);
 bool gim_project_add_vertex_stage(gim_project *project, gim_pass *pass, const gim_source *source,
                                   gim_error *err);
+/* The same with wrappers. Either may be NULL. */
+bool gim_project_add_wrapped_vertex_stage(gim_project *project, gim_pass *pass,
+                                          const gim_source *before, const gim_source *source,
+                                          const gim_source *after, gim_error *err);
 /* Puts the passes in drawing order, once all have been added. */
 void gim_project_sort_passes(gim_project *project);
 
@@ -114,5 +123,5 @@ void gim_pass_pixels(const gim_pass *pass, int frame_width, int frame_height, in
 
 /* The file that the pass is written in, as opposed to a common one. */
 static inline const gim_source *gim_pass_source(const gim_pass *pass) {
-    return pass->fragment->roots->pdata[pass->fragment->roots->len - 1];
+    return gim_unit_source(pass->fragment);
 }

@@ -151,7 +151,8 @@ static bool open_binding(const gim_gpu_pass *gpu_pass, gim_binding *binding, gim
 bool gim_bindings_open(gim_gpu_pass *gpu_pass, const gim_build *build, gim_error *err) {
     if (!check_samplers(gpu_pass, build, err))
         return false;
-    bool describes_channels = gim_program_host_flags(build->program) & GIM_HOST_CHANNELS;
+    bool describes_channels =
+        gim_program_host_flags(build->program, gpu_pass->pass) & GIM_HOST_CHANNELS;
     GIM_EACH_POINTER (gim_binding, binding, gpu_pass->bindings) {
         bool is_heard = binding->input.kind == GIM_INPUT_AUDIO && binding->input.paths[0];
         bool is_needed = describes_channels || is_heard ||

@@ -138,11 +138,11 @@ bool gim_gpu_pass_use_noting(gim_gpu_pass *gpu_pass, const gim_playback *playbac
     return use(gpu_pass, gpu_pass->build.program, playback, summary, err);
 }
 
-unsigned gim_program_host_flags(const gim_program *program) {
+unsigned gim_program_host_flags(const gim_program *program, const gim_pass *pass) {
     unsigned flags = 0;
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms) {
         const gim_host_uniform *fed =
-            gim_program_uses(program, uniform) ? gim_host_uniform_find(uniform->name) : NULL;
+            gim_program_uses(program, uniform) ? gim_pass_host_uniform(pass, uniform->name) : NULL;
         flags |= fed ? fed->flags : 0;
     }
     return flags;

@@ -97,7 +97,7 @@ bool gim_gpu_pass_use_noting(gim_gpu_pass *gpu_pass, const gim_playback *playbac
 void gim_write_uniforms(gim_program *program, const gim_frame_inputs *frame, GArray *summary);
 
 /* The gim_host_flag of all the host's uniforms that the program uses. */
-unsigned gim_program_host_flags(const gim_program *program);
+unsigned gim_program_host_flags(const gim_program *program, const gim_pass *pass);
 
 /* The pass's whole frame, with no target. */
 gim_region gim_gpu_pass_frame(const gim_gpu_pass *gpu_pass, const gim_playback *playback, int face);

@@ -153,9 +153,9 @@ bool gim_scene_has_state(const gim_scene *scene) {
 }
 
 static bool follows_time(const gim_gpu_pass *gpu_pass, const gim_playback *playback) {
-    unsigned flags = gim_program_host_flags(gpu_pass->build.program);
+    unsigned flags = gim_program_host_flags(gpu_pass->build.program, gpu_pass->pass);
     if (gpu_pass->expression.build.program)
-        flags |= gim_program_host_flags(gpu_pass->expression.build.program);
+        flags |= gim_program_host_flags(gpu_pass->expression.build.program, gpu_pass->pass);
     if ((flags & GIM_HOST_ANIMATED) ||
         ((flags & GIM_HOST_CAMERA) && gim_camera_is_animated(&playback->camera)))
         return true;

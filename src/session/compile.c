@@ -146,7 +146,7 @@ gim_shader_traits gim_shader_get_traits(const gim_shader *shader) {
         return (gim_shader_traits){0};
     unsigned flags = 0;
     GIM_EACH_PASS(gpu_pass, scene)
-    flags |= gim_program_host_flags(gpu_pass->build.program);
+    flags |= gim_program_host_flags(gpu_pass->build.program, gpu_pass->pass);
     return (gim_shader_traits){
         .has_state = gim_scene_has_state(scene),
         .is_animated = gim_scene_is_animated(scene, shader->playback),

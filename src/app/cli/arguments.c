@@ -203,6 +203,14 @@ static void read_values(parser *p) {
     }
 }
 
+/* The library takes the host as a define. */
+static void define_host(gim_arguments *arguments) {
+    if (!arguments->host)
+        return;
+    g_autofree char *define = g_strconcat(GIM_HOST_DEFINE, arguments->host, NULL);
+    g_ptr_array_add(arguments->define, keep(arguments, define));
+}
+
 static bool check_operands(const gim_arguments *arguments, gim_error *err) {
     const gim_command *command = arguments->command;
     int count = (int)arguments->operands->len;
@@ -254,6 +262,7 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
     split_words(&p, words);
     bool is_well_formed = !p.has_failed;
     read_values(&p);
+    define_host(arguments);
     if (arguments->help)
         return is_well_formed;
     if (p.has_failed)

@@ -85,7 +85,7 @@ struct gim_arguments {
 
     /* Loading */
     GPtrArray *include, *define, *channel;
-    const char *pick, *media;
+    const char *host, *pick, *media;
     bool stand_ins, no_optimize, allow_cut_loops;
 
     /* render */

@@ -15,6 +15,10 @@ extern "C" {
 typedef struct gim_context gim_context;
 typedef struct gim_shader gim_shader;
 
+/* The host that a file was written for is told from the file. To state it, as --host does, put
+ * this and its name among the defines: GIM_HOST_DEFINE "isf". The last one counts. */
+#define GIM_HOST_DEFINE "GIMBAL_HOST="
+
 /* Zero is the default for every field. The strings are borrowed for the call. */
 typedef struct {
     const char *path;                /* GLSL or Shadertoy JSON; with `source`, only a name */
@@ -91,8 +95,8 @@ GIM_API const gim_diagnostic *gim_shader_diagnostic(const gim_shader *shader, si
 
 typedef struct {
     const char *path;
-    const char *format;              /* "glsl" or "shadertoy"; NULL if the file was not read */
-    int shader_count;                /* in a JSON file; 0 for GLSL */
+    const char *format; /* the host, as --host names it; NULL if the file was not read */
+    int shader_count;   /* in a JSON file; 0 for GLSL */
     const char *const *dependencies; /* NULL-terminated: each path that was read or looked for */
     const char *fingerprint;         /* differs whenever what was found there does */
     bool has_empty_file;             /* one of the source files is empty */

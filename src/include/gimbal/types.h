@@ -75,6 +75,8 @@ typedef enum {
     GIM_CODE_DEVICE_RESET,    /* the GPU was reset, and the context can no longer be used */
     GIM_CODE_ABANDONED,       /* a monitor ended the draw */
     GIM_CODE_BAD_HINT,        /* a parameter's range or step makes no sense */
+    GIM_CODE_OTHER_HOST,      /* the file was taken to be written for another host */
+    GIM_CODE_UNSUPPORTED,     /* the file needs a feature of its host that gimbal lacks */
 } gim_code;
 
 /* A plain value that owns no memory. The strings are UTF-8. Its size never changes. */
