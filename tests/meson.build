@@ -47,7 +47,7 @@ foreach suite, names : {
   'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'advice', 'optimizer', 'playback', 'testing', 'debugging', 'show', 'passes',
           'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
           'packages', 'known_failures', 'devices', 'gpu', 'lsp', 'lsp_protocol', 'trace', 'dap'],
-  'window': ['reload', 'numbers', 'input', 'overlay', 'desktop', 'slow_and_reset', 'preview'],
+  'window': ['reload', 'numbers', 'input', 'overlay', 'inspector', 'desktop', 'slow_and_reset', 'preview'],
 }
   foreach name : names
     test(name, pytest,

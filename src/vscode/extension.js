@@ -72,6 +72,20 @@ async function openPreview(editor) {
 }
 
 /**
+ * Has the preview show the selection, or else what is at the cursor.
+ * @param {vscode.TextEditor} editor
+ * @returns {Promise<void>}
+ */
+async function showExpression(editor) {
+  if (!client?.isRunning()) throw new Error("gimbal's language server is not running");
+  const converter = client.code2ProtocolConverter;
+  await client.sendRequest(ExecuteCommandRequest.type, {
+    command: "gimbal.show",
+    arguments: [converter.asUri(editor.document.uri), converter.asRange(editor.selection)],
+  });
+}
+
+/**
  * @param {vscode.TextEditor} editor
  * @returns {Promise<string | undefined>}
  */
@@ -183,6 +197,9 @@ async function activate(context) {
     log,
     testOutput,
     registerCommand("gimbal.openPreview", (editor) => started.then(() => openPreview(editor))),
+    registerCommand("gimbal.showExpression", (editor) =>
+      started.then(() => showExpression(editor)),
+    ),
     registerCommand("gimbal.runTest", (editor) => started.then(() => runTest(editor, testOutput))),
     vscode.workspace.onDidOpenTextDocument(ensureGrammar),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from editor import Editor, uri
+from editor import Editor, position_of, uri
 from screen import BLUE, GREEN, RED, WHITE, Window, environment
 from support import GIMBAL, NO_GL, img, shader, wait_for, write
 
@@ -75,7 +75,8 @@ def start(display):
 
     def start_server(*args, env=None):
         started.append(Editor(*args, env=env or environment(display)))
-        assert started[-1].initialize()["executeCommandProvider"]["commands"] == ["gimbal.preview"]
+        can = started[-1].initialize({"workspace": {"inlayHint": {"refreshSupport": True}}})
+        assert can["executeCommandProvider"]["commands"] == ["gimbal.preview", "gimbal.show"]
         return started[-1]
 
     yield start_server
@@ -185,6 +186,67 @@ def test_the_editor_is_told_why_no_window_opens(start):
         assert reason in editor.exchange(*request)["error"]["message"]
 
 
+def show_action(editor, marked):
+    """For the cursor at a '‸', or the selection between two."""
+    text = marked.replace("‸", "")
+    editor.open("s.glsl", text)
+    start = position_of(text, marked.index("‸"))
+    end = position_of(text, marked.rindex("‸") - marked.count("‸") + 1)
+    params = {
+        "textDocument": {"uri": uri("s.glsl")},
+        "range": {"start": start, "end": end},
+        "context": {"diagnostics": [], "only": ["source.show"]},
+    }
+    return next(iter(editor.request("textDocument/codeAction", params)), None)
+
+
+def test_the_expression_is_the_one_at_the_cursor_or_the_selection(start):
+    editor = start()
+    for body, expression in [
+        ("o.x = 2. * ‸p.y;", "p"),
+        ("o.x = 2. * p.y‸;", "p.y"),
+        ("o.x = len‸gth(p * (1. + o.x)) + 1.;", "length(p * (1. + o.x))"),
+        ("if (true)abs(p).‸x;", "abs(p).x"),
+        ("o.x = ‸2. * p.y‸;", "2. * p.y"),
+    ]:
+        assert show_action(editor, img(body))["title"] == f"Show {expression} as a picture"
+    assert show_action(editor, img("ret‸urn;")) is None
+    command = show_action(editor, "float ‸a;\n" + flat(RED))["command"]
+    refusal = editor.exchange(*execute(*command["arguments"], command=command["command"]))
+    assert "has no statement" in refusal["error"]["message"]
+
+
+def test_the_preview_shows_an_expression_and_gives_the_pinned_values(display, start):
+    def source(blue):
+        return img(f"\r\no = vec4(1);  // é😀\r\nif (p.x > 0.) o.xyz = vec3(0, 0, {blue});\r\n")
+
+    def hints():
+        whole = {"start": START, "end": {"line": 9, "character": 0}}
+        params = {"textDocument": {"uri": uri("s.glsl")}, "range": whole}
+        return editor.request("textDocument/inlayHint", params)
+
+    editor = start()
+    editor.open("s.glsl", source(0))
+    view = Preview(display, editor, "s.glsl")
+    command = show_action(editor, source(-3).replace("xyz", "x‸yz"))["command"]
+    editor.request(*execute(*command["arguments"], command=command["command"]))
+    view.reads("after s.glsl:3")
+    view.shows([255, 255, 0])
+    editor.request(*execute(uri("s.glsl"), command="gimbal.show"))
+    view.shows([0, 0, 0])
+
+    assert hints() == []
+    view.key("i")
+    view.click(20, 280)
+    first = next(hint for hint in wait_for(hints, "the hints") if hint["position"]["line"] == 1)
+    assert (first["label"], first["position"]["character"]) == ("o = vec4(1, 1, 1, 1)", 20)
+    editor.open("s.glsl", source(5))
+    wait_for(lambda: "o = vec4(0, 0, 5, 1)" in [hint["label"] for hint in hints()], "the edit")
+    assert "workspace/inlayHint/refresh" in [message.get("method") for message in editor.others]
+    view.key("ctrl+q")
+    wait_for(lambda: not hints(), "the hints to go with the window")
+
+
 def line(text):
     return json.dumps({"s.glsl": text}) + "\n"
 
@@ -209,6 +271,7 @@ def test_a_burst_on_standard_input_does_not_queue_up(window):
         ("", "standard input has no line"),
         ("[]\n", "a line is not a JSON object"),
         (line(7), "'s.glsl' has neither a string nor null"),
+        ('{"show": {"line": 1}}\n', "'show' needs an expression and a line"),
         (line(flat(RED)) + "{\n", "a line is not JSON"),
     ],
 )

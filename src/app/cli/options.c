@@ -40,7 +40,7 @@ static const gim_cli_option OPTIONS[] = {
      .commands = GIM_COMMAND_RUN | GIM_COMMAND_RENDER | GIM_COMMAND_UNIFORMS | GIM_COMMAND_BENCH,
      .help = "How many frames, in seconds"},
     {.name = "show", .form = "[PATH:]LINE:EXPR", .field = STRING(show),
-     .commands = GIM_COMMAND_RENDER | GIM_COMMAND_PROBE,
+     .commands = GIM_COMMAND_RUN | GIM_COMMAND_RENDER | GIM_COMMAND_PROBE,
      .help = "Draw an expression, as it was just before that line first ran"},
     {.name = "pass", .form = "NAME", .field = STRING(pass),
      .commands = GIM_COMMAND_RENDER | GIM_COMMAND_UNIFORMS | GIM_COMMAND_PROBE | TRACING,

@@ -55,9 +55,22 @@ G_GNUC_NORETURN static void exit_during_compile(const gim_error *error, bool as_
     gim_os_exit_now(error ? (int)gim_exit_status_of(error->code) : GIM_EXIT_SUCCESS);
 }
 
+static bool choose_expression(const gim_arguments *arguments, gim_expression_choice *choice,
+                              gim_error *err) {
+    gim_expression expression;
+    if (!gim_cli_expression(arguments, &expression, err))
+        return false;
+    gim_expression_choice_set(choice, &expression);
+    return true;
+}
+
 bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {
+    static gim_expression_choice expression;
+    if (arguments->show && !choose_expression(arguments, &expression, err))
+        return false;
     gim_studio_desc desc = {
         .shader = gim_cli_shader_or_template(arguments, gim_operand(arguments, 0)),
+        .expression = &expression,
         .settings = arguments->settings,
         .context = {.opened = gim_driver_opened},
         .starts_paused = arguments->paused,
@@ -71,7 +84,7 @@ bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gi
     if (!read_frame_limit(arguments, &desc.frames, err))
         return false;
     if (arguments->unsaved) {
-        desc.unsaved = gim_unsaved_start(err);
+        desc.unsaved = gim_unsaved_start(&expression, err);
         if (!desc.unsaved)
             return false;
     }

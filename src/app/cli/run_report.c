@@ -17,8 +17,31 @@ static const char *const EVENT_NAMES[] = {
     [GIM_REPORT_ADJUSTABLE] = "adjustable",
     [GIM_REPORT_EXACT] = "exact",
     [GIM_REPORT_NAN] = "nan",
+    [GIM_REPORT_PIN] = "pin",
     [GIM_REPORT_RATE] = "rate",
 };
+
+static json_t *traced_line_json(const gim_traced_line *line) {
+    g_autofree char *text = gim_traced_line_summary(line);
+    return json_pack("{ss si ss si ss}", "file", line->path, "line", line->line, "source",
+                     line->source, "runs", line->runs, "text", text);
+}
+
+static void add_trace(json_t *event, const gim_pixel_trace *trace) {
+    json_t *lines = json_array();
+    json_object_set_new(event, "lines", lines);
+    if (!trace)
+        return;
+    GIM_EACH (gim_traced_line, line, trace->lines)
+        if (line->values->len > 0)
+            json_array_append_new(lines, traced_line_json(line));
+    json_t *caveats = json_array();
+    GIM_EACH_POINTER (char, caveat, trace->caveats)
+        json_array_append_new(caveats, gim_json_text(caveat));
+    json_object_update_new(event,
+                           json_pack("{ss si si si so}", "pass", trace->pass, "frame", trace->frame,
+                                     "x", trace->x, "y", trace->y, "caveats", caveats));
+}
 
 static void print_as_json(const gim_report *report) {
     json_t *event = json_object();
@@ -43,6 +66,7 @@ static void print_as_json(const gim_report *report) {
     case GIM_REPORT_ADJUSTABLE:
     case GIM_REPORT_EXACT: break;
     case GIM_REPORT_NAN: gim_document_add_nan(event, report->nan); break;
+    case GIM_REPORT_PIN: add_trace(event, report->trace); break;
     case GIM_REPORT_RATE:
         json_object_set_new(event, "fps", json_real(report->rate.fps));
         json_object_set_new(event, "frame", json_integer(report->rate.frame));
@@ -71,7 +95,8 @@ static void print_as_text(const gim_report *report) {
     case GIM_REPORT_OPTIMIZED:
     case GIM_REPORT_ADJUSTABLE:
     case GIM_REPORT_EXACT:
-    case GIM_REPORT_NAN: break;
+    case GIM_REPORT_NAN:
+    case GIM_REPORT_PIN: break;
     }
 }
 

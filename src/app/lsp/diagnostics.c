@@ -1,6 +1,7 @@
 /* Publishing diagnostics, and offering their fixes. */
 #include "lsp/places.h"
 #include "lsp/preview.h"
+#include "lsp/show.h"
 
 static int severity_number(gim_severity severity) {
     switch (severity) {
@@ -176,7 +177,7 @@ json_t *gim_lsp_code_actions(gim_lsp_server *server, const json_t *params, gim_e
     const gim_lsp_document *document = gim_lsp_requested_document(server, params, err);
     if (!document)
         return NULL;
-    const json_t *range = json_object_get(params, "range");
+    json_t *range = json_object_get(params, "range");
     gim_position start, end;
     if (!gim_lsp_read_position(server, document, json_object_get(range, "start"), &start, err) ||
         !gim_lsp_read_position(server, document, json_object_get(range, "end"), &end, err))
@@ -192,5 +193,9 @@ json_t *gim_lsp_code_actions(gim_lsp_server *server, const json_t *params, gim_e
     }
     if (is_wanted(params, GIM_LSP_PREVIEW_KIND))
         json_array_append_new(actions, gim_lsp_preview_action(document));
+    json_t *show =
+        is_wanted(params, GIM_LSP_SHOW_KIND) ? gim_lsp_show_action(server, document, range) : NULL;
+    if (show)
+        json_array_append_new(actions, show);
     return actions;
 }

@@ -3,6 +3,7 @@
 #include "base/value.h"
 #include "lsp/places.h"
 #include "lsp/preview.h"
+#include "lsp/show.h"
 
 enum { INCREMENTAL_SYNC = 2 };
 
@@ -36,10 +37,11 @@ static gim_lsp_encoding choose_encoding(const gim_lsp_server *server) {
 }
 
 static json_t *describe_capabilities(const gim_lsp_server *server) {
-    static const char *const PLAIN[] = {
-        "hoverProvider",          "definitionProvider",      "referencesProvider",
-        "documentSymbolProvider", "workspaceSymbolProvider", "documentHighlightProvider",
-        "codeActionProvider",     "colorProvider",           "renameProvider"};
+    static const char *const PLAIN[] = {"hoverProvider",           "definitionProvider",
+                                        "referencesProvider",      "documentSymbolProvider",
+                                        "workspaceSymbolProvider", "documentHighlightProvider",
+                                        "codeActionProvider",      "colorProvider",
+                                        "renameProvider",          "inlayHintProvider"};
     json_t *can = json_object();
     for (int i = 0; i < GIM_COUNT(PLAIN); i++)
         json_object_set_new(can, PLAIN[i], json_true());
@@ -55,8 +57,9 @@ static json_t *describe_capabilities(const gim_lsp_server *server) {
         json_pack("{s[sssssss]}", "triggerCharacters", ".", "#", "<", "\"", "/", ":", "-"));
     json_object_set_new(can, "signatureHelpProvider",
                         json_pack("{s[ss]}", "triggerCharacters", "(", ","));
-    json_object_set_new(can, "executeCommandProvider",
-                        json_pack("{s[s]}", "commands", GIM_LSP_PREVIEW_COMMAND));
+    json_object_set_new(
+        can, "executeCommandProvider",
+        json_pack("{s[ss]}", "commands", GIM_LSP_PREVIEW_COMMAND, GIM_LSP_SHOW_COMMAND));
     json_object_set_new(can, "workspace",
                         json_pack("{s{sb sb}}", "workspaceFolders", "supported", true,
                                   "changeNotifications", true));

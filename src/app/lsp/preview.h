@@ -1,4 +1,4 @@
-/* The command that opens the window on the editor's unsaved text. */
+/* The commands that open the window on the editor's unsaved text, and drive it. */
 #pragma once
 
 #include "lsp/server.h"

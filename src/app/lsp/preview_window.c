@@ -1,6 +1,7 @@
 #include "lsp/preview_window.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <uv.h>
 
 #include "lsp/server.h"
@@ -16,12 +17,15 @@ struct gim_preview_window {
     uv_mutex_t lock; /* for what follows, and for signalling `wakeup` */
     json_t *unsent;  /* a path to its text, or to null once it is closed; NULL if nothing is */
     bool must_close, has_ended;
+    json_t *pin; /* the last such event; may be NULL */
 
     /* The rest is the thread's own, once it has started. */
     uv_loop_t loop;
     uv_async_t wakeup;
     uv_process_t process;
-    uv_pipe_t input, errors;
+    bool refreshes_hints;
+    uv_pipe_t input, output, errors;
+    GString *unread; /* an unfinished line of the output */
     uv_write_t write;
     char *line; /* NULL unless it is being written */
     char chunk[LOG_BYTES];
@@ -95,7 +99,39 @@ static void on_errors(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
         g_string_erase(window->log, 0, (gssize)window->log->len - LOG_BYTES);
 }
 
-/* The loop goes on until standard error has been read to its end. */
+/* Takes the event, which may be NULL. */
+static void replace_pin(gim_preview_window *window, json_t *pin) {
+    static atomic_int requests;
+    uv_mutex_lock(&window->lock);
+    bool has_changed = pin ? !json_equal(pin, window->pin) : window->pin != NULL;
+    json_decref(window->pin);
+    window->pin = pin;
+    uv_mutex_unlock(&window->lock);
+    if (!has_changed || !window->refreshes_hints)
+        return;
+    g_autofree char *id = g_strdup_printf("hints %d", atomic_fetch_add(&requests, 1));
+    gim_lsp_send(json_pack("{ss ss}", "id", id, "method", "workspace/inlayHint/refresh"));
+}
+
+static void on_output(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    gim_preview_window *window = stream->loop->data;
+    if (size < 0) {
+        close_handle((uv_handle_t *)stream, NULL);
+        replace_pin(window, NULL);
+        return;
+    }
+    GString *unread = window->unread;
+    g_string_append_len(unread, buffer->base, size);
+    while (strchr(unread->str, '\n')) {
+        size_t length = strcspn(unread->str, "\n") + 1;
+        g_autoptr(json_t) event = json_loadb(unread->str, length, 0, NULL);
+        g_string_erase(unread, 0, (gssize)length);
+        if (gim_equal(gim_json_string(event, "event"), "pin"))
+            replace_pin(window, g_steal_pointer(&event));
+    }
+}
+
+/* The loop goes on until both outputs have been read to their ends. */
 static void on_window_exit(uv_process_t *process, int64_t status, int signal_number) {
     gim_preview_window *window = process->loop->data;
     window->exit_status = status;
@@ -152,10 +188,10 @@ static int open_pipe(uv_pipe_t *ours, int our_end, uv_file *theirs) {
 
 /* The window is detached, so that when an editor kills the server and all its children, the window
  * still ends in good order and finishes a recording. */
-static int spawn(gim_preview_window *window, char **arguments, uv_file input, uv_file errors) {
-    uv_stdio_container_t streams[] = {{.flags = UV_INHERIT_FD, .data.fd = input},
-                                      {.flags = UV_IGNORE},
-                                      {.flags = UV_INHERIT_FD, .data.fd = errors}};
+static int spawn(gim_preview_window *window, char **arguments, const uv_file *files) {
+    uv_stdio_container_t streams[] = {{.flags = UV_INHERIT_FD, .data.fd = files[0]},
+                                      {.flags = UV_INHERIT_FD, .data.fd = files[1]},
+                                      {.flags = UV_INHERIT_FD, .data.fd = files[2]}};
     uv_process_options_t options = {.exit_cb = on_window_exit,
                                     .file = arguments[0],
                                     .args = arguments,
@@ -166,19 +202,21 @@ static int spawn(gim_preview_window *window, char **arguments, uv_file input, uv
 }
 
 static int start_process(gim_preview_window *window, char **arguments) {
-    uv_pipe_init(&window->loop, &window->input, false);
-    uv_pipe_init(&window->loop, &window->errors, false);
-    uv_file input;
-    int result = open_pipe(&window->input, WRITE_END, &input);
-    if (result < 0)
-        return result;
-    uv_file errors;
-    result = open_pipe(&window->errors, READ_END, &errors);
-    if (result == 0) {
-        result = spawn(window, arguments, input, errors);
-        close_file(errors);
+    uv_pipe_t *ours[] = {&window->input, &window->output, &window->errors};
+    uv_file theirs[GIM_COUNT(ours)];
+    int result = 0;
+    int opened = 0;
+    while (result == 0 && opened < GIM_COUNT(ours)) {
+        uv_pipe_t *pipe = ours[opened];
+        uv_pipe_init(&window->loop, pipe, false);
+        result = open_pipe(pipe, pipe == &window->input ? WRITE_END : READ_END, &theirs[opened]);
+        if (result == 0)
+            opened++;
     }
-    close_file(input);
+    if (result == 0)
+        result = spawn(window, arguments, theirs);
+    for (int i = 0; i < opened; i++)
+        close_file(theirs[i]);
     return result;
 }
 
@@ -190,6 +228,9 @@ static int start_thread(gim_preview_window *window, char **arguments) {
     if (result < 0)
         return result;
     result = uv_read_start((uv_stream_t *)&window->errors, lend_chunk, on_errors);
+    if (result < 0)
+        return result;
+    result = uv_read_start((uv_stream_t *)&window->output, lend_chunk, on_output);
     if (result < 0)
         return result;
     return uv_thread_create(&window->thread, run_thread, window);
@@ -213,13 +254,18 @@ static int start_loop(gim_preview_window *window, char **arguments) {
 static void release(gim_preview_window *window) {
     json_decref(window->shown);
     json_decref(window->unsent);
+    json_decref(window->pin);
+    g_string_free(window->unread, true);
     g_string_free(window->log, true);
     uv_mutex_destroy(&window->lock);
     g_free(window);
 }
 
-gim_preview_window *gim_preview_window_start(char **arguments, gim_error *err) {
+gim_preview_window *gim_preview_window_start(char **arguments, bool refreshes_hints,
+                                             gim_error *err) {
     gim_preview_window *window = g_new0(gim_preview_window, 1);
+    window->refreshes_hints = refreshes_hints;
+    window->unread = g_string_new(NULL);
     window->log = g_string_new(NULL);
     uv_mutex_init(&window->lock);
     int result = start_loop(window, arguments);
@@ -246,6 +292,17 @@ static json_t *find_changes(json_t *before, json_t *after) {
     return changes;
 }
 
+/* Takes the object. */
+static void send_members(gim_preview_window *window, json_t *members) {
+    uv_mutex_lock(&window->lock);
+    if (!window->unsent)
+        window->unsent = json_object();
+    json_object_update_new(window->unsent, members);
+    if (!window->has_ended)
+        uv_async_send(&window->wakeup);
+    uv_mutex_unlock(&window->lock);
+}
+
 void gim_preview_window_show(gim_preview_window *window, json_t *texts) {
     g_autoptr(json_t) before = window->shown;
     window->shown = json_incref(texts);
@@ -253,14 +310,18 @@ void gim_preview_window_show(gim_preview_window *window, json_t *texts) {
     /* The window waits for its first line, even an empty one. */
     if (before && json_object_size(changes) == 0)
         return;
+    send_members(window, g_steal_pointer(&changes));
+}
 
+void gim_preview_window_request(gim_preview_window *window, const char *key, json_t *value) {
+    send_members(window, json_pack("{so}", key, value));
+}
+
+json_t *gim_preview_window_pin(gim_preview_window *window) {
     uv_mutex_lock(&window->lock);
-    if (!window->unsent)
-        window->unsent = json_object();
-    json_object_update_new(window->unsent, g_steal_pointer(&changes));
-    if (!window->has_ended)
-        uv_async_send(&window->wakeup);
+    json_t *pin = json_deep_copy(window->pin);
     uv_mutex_unlock(&window->lock);
+    return pin;
 }
 
 bool gim_preview_window_has_ended(gim_preview_window *window) {

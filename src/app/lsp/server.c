@@ -41,6 +41,7 @@ static const method METHODS[] = {
     {.name = "textDocument/documentSymbol", .request = gim_lsp_document_symbols},
     {.name = "textDocument/documentColor", .request = gim_lsp_colors},
     {.name = "textDocument/colorPresentation", .request = gim_lsp_color_presentations},
+    {.name = "textDocument/inlayHint", .request = gim_lsp_inlay_hints},
     {.name = "workspace/executeCommand", .request = gim_lsp_execute_command},
     {.name = "workspace/symbol", .request = gim_lsp_workspace_symbols},
     {.name = "workspace/didChangeWatchedFiles", .notification = gim_lsp_files_changed},

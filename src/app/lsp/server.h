@@ -109,5 +109,7 @@ gim_lsp_request gim_lsp_definition, gim_lsp_references, gim_lsp_highlights;
 gim_lsp_request gim_lsp_prepare_rename, gim_lsp_rename;
 /* symbols.c */
 gim_lsp_request gim_lsp_document_symbols, gim_lsp_workspace_symbols;
+/* hints.c */
+gim_lsp_request gim_lsp_inlay_hints;
 /* colors.c */
 gim_lsp_request gim_lsp_colors, gim_lsp_color_presentations;

@@ -27,11 +27,13 @@ typedef enum {
     GIM_ACTION_TOGGLE_LAYER, /* layer */
     GIM_ACTION_SHOW_PASS,    /* pass */
     GIM_ACTION_SHOW_NEXT_PASS,
+    GIM_ACTION_PIN, /* point, in window units */
+    GIM_ACTION_UNPIN,
 
     GIM_ACTION_SCREENSHOT,
     GIM_ACTION_TOGGLE_RECORDING,
     GIM_ACTION_TOGGLE_FULL_SCREEN,
-    GIM_ACTION_BACK_OUT, /* of the help, or else of full screen */
+    GIM_ACTION_BACK_OUT, /* of the help, the pin, the expression or full screen, in that order */
     GIM_ACTION_OPEN,     /* path */
     GIM_ACTION_QUIT,
 } gim_action_kind;
@@ -45,6 +47,7 @@ typedef struct {
         gim_named_view view;
         gim_layer layer;
         int pass;
+        gim_point point;
         const char *path;
     };
 } gim_action;

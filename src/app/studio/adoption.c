@@ -29,6 +29,7 @@ static void update_viewer(const gim_reload_targets *targets, bool is_new_file) {
         bool has_room = targets->window->pixel_width >= MIN_PIXELS_FOR_CONTROLS;
         viewer->shows[GIM_LAYER_CONTROLS] = has_room && gim_parameter_panel_has_controls(shader);
         viewer->has_chosen_pass = false;
+        viewer->has_pin = false;
     } else if (viewer->has_chosen_pass) {
         /* The shader may have fewer passes now. */
         gim_viewer_choose_pass(viewer, shader, viewer->chosen_pass);
@@ -64,6 +65,7 @@ void gim_reload_follow(const gim_reload *reload, const gim_reload_targets *targe
                        bool is_new_file) {
     gim_inspector_reset(targets->inspector);
     update_viewer(targets, is_new_file);
+    gim_inspector_follow_choice(targets->inspector, targets->player->shader, targets->viewer);
     connect_devices(targets, is_new_file);
     gim_messages_enter_shader(targets->messages, targets->player->shader);
     if (reload->watch_error.status != GIM_OK)

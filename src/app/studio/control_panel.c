@@ -157,6 +157,8 @@ static void draw_inspect(const gim_control_panel *panel, gim_canvas *canvas) {
     layer_checkbox(panel, canvas, "Pixel under the pointer", GIM_LAYER_PIXEL);
     layer_checkbox(panel, canvas, "Mark NaN and infinity", GIM_LAYER_NAN_MARKS);
     layer_checkbox(panel, canvas, "Map of loop turns", GIM_LAYER_COST_MAP);
+    if (panel->viewer->has_expression)
+        layer_checkbox(panel, canvas, "Expression", GIM_LAYER_EXPRESSION);
     if (gim_shader_pass_count(panel->player->shader) > 1) {
         layer_checkbox(panel, canvas, "Thumbnails", GIM_LAYER_THUMBNAILS);
         draw_pass_choices(panel, canvas);

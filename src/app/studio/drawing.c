@@ -22,6 +22,7 @@ void gim_studio_perform(void *self, const gim_action *action) {
     gim_action_perform(action, &(gim_action_targets){.player = &studio->player,
                                                      .pacing = &studio->pacing,
                                                      .viewer = &studio->viewer,
+                                                     .inspector = &studio->inspector,
                                                      .capture = &studio->capture,
                                                      .messages = &studio->messages,
                                                      .window = &studio->window,
@@ -99,10 +100,10 @@ static bool draw(gim_studio *studio, const gim_draw_request *request, gim_error 
 static void inspect(gim_studio *studio) {
     gim_shader *shader = studio->player.shader;
     const gim_point *cursor = studio->input.is_over_picture ? &studio->input.cursor : NULL;
+    bool is_moving = gim_player_wanted_drawing(&studio->player) == GIM_DRAW_FRAME ||
+                     gim_shader_playback(shader).has_button_down;
+    gim_inspector_examine_picture(&studio->inspector, shader, &studio->viewer, is_moving);
     gim_inspector_read_pixel(&studio->inspector, shader, &studio->viewer, &studio->window, cursor);
-    if (gim_inspector_examine_picture(&studio->inspector, shader, &studio->viewer,
-                                      studio->player.clock.is_paused))
-        gim_pacing_refresh_overlay(&studio->pacing);
 }
 
 bool gim_studio_present(gim_studio *studio, gim_error *err) {
@@ -250,6 +251,8 @@ bool gim_studio_draw(gim_studio *studio, bool is_urgent, double *wait, gim_error
     if (gim_window_input_take_activity(&studio->input))
         gim_pacing_refresh_overlay(&studio->pacing);
     if (gim_messages_update(&studio->messages, now))
+        gim_pacing_refresh_overlay(&studio->pacing);
+    if (gim_inspector_collect(&studio->inspector))
         gim_pacing_refresh_overlay(&studio->pacing);
     if (gim_window_was_hidden(&studio->window))
         gim_clock_interrupt(&studio->player.clock);

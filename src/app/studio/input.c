@@ -3,6 +3,9 @@
 #include "imgui_bridge.h"
 #include "studio/keys.h"
 
+/* The window units that the pointer may move during a click. */
+static const double CLICK_TOLERANCE = 3;
+
 /* Every callback starts with this. */
 static gim_window_input *begin_event(GLFWwindow *handle) {
     gim_window_input *input = glfwGetWindowUserPointer(handle);
@@ -30,8 +33,23 @@ static bool is_over_overlay(const gim_window_input *input) {
            gim_ui_covers((float)input->cursor.x, (float)input->cursor.y);
 }
 
+static void press_button(gim_window_input *input, int glfw_button, gim_button button) {
+    input->buttons[glfw_button] = (gim_held_button){.is_down = true, .sent_as = button};
+    send_pointer(input, GIM_EVENT_PRESS, button);
+}
+
+static void notice_drag(gim_window_input *input, double x, double y) {
+    gim_point start = input->pressed_at;
+    if (!input->has_undecided_press || hypot(x - start.x, y - start.y) <= CLICK_TOLERANCE)
+        return;
+    input->has_undecided_press = false;
+    input->cursor = start;
+    press_button(input, GLFW_MOUSE_BUTTON_LEFT, GIM_BUTTON_LEFT);
+}
+
 static void on_cursor(GLFWwindow *handle, double x, double y) {
     gim_window_input *input = begin_event(handle);
+    notice_drag(input, x, y);
     input->cursor = (gim_point){.x = x, .y = y};
     input->is_over_picture = !is_over_overlay(input) && !gim_ui_is_active();
     if (input->is_over_picture || gim_shader_playback(input->player->shader).has_button_down)
@@ -59,13 +77,19 @@ static void on_button(GLFWwindow *handle, int glfw_button, int change, int modif
     if (!find_button(glfw_button, &button))
         return;
     gim_held_button *held = &input->buttons[glfw_button];
-    if (change == GLFW_RELEASE && held->is_down) {
+    gim_button meant = modifiers & GLFW_MOD_SHIFT ? GIM_BUTTON_MIDDLE : button;
+    if (change == GLFW_RELEASE && button == GIM_BUTTON_LEFT && input->has_undecided_press) {
+        input->has_undecided_press = false;
+        act(input, &(gim_action){.kind = GIM_ACTION_PIN, .point = input->pressed_at});
+    } else if (change == GLFW_RELEASE && held->is_down) {
         held->is_down = false;
         send_pointer(input, GIM_EVENT_RELEASE, held->sent_as);
     } else if (change == GLFW_PRESS && !is_over_overlay(input)) {
-        held->is_down = true;
-        held->sent_as = modifiers & GLFW_MOD_SHIFT ? GIM_BUTTON_MIDDLE : button;
-        send_pointer(input, GIM_EVENT_PRESS, held->sent_as);
+        input->has_undecided_press =
+            meant == GIM_BUTTON_LEFT && gim_viewer_inspects_pixels(input->viewer);
+        input->pressed_at = input->cursor;
+        if (!input->has_undecided_press)
+            press_button(input, glfw_button, meant);
     }
 }
 

@@ -33,6 +33,9 @@ typedef struct {
     gim_held_button buttons[GLFW_MOUSE_BUTTON_LAST + 1];
     int held_codes[GLFW_KEY_LAST + 1]; /* by place: the code that the press was sent as, or 0 */
     bool has_activity;
+    /* While pixels are inspected, the left button's press waits to be a click or a drag. */
+    bool has_undecided_press;
+    gim_point pressed_at;
 } gim_window_input;
 
 /* Sets the window's callbacks, so `input` must then stay where it is. */

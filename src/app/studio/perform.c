@@ -70,11 +70,28 @@ static void toggle_recording(const gim_action_targets *targets) {
         gim_capture_start_recording(targets->capture, targets->player->shader);
 }
 
+static void pin(const gim_action_targets *targets, gim_point point) {
+    gim_viewer *viewer = targets->viewer;
+    if (!gim_player_has_shader(targets->player) || !gim_viewer_inspects_pixels(viewer))
+        return;
+    gim_area pixel = gim_viewer_pixel_at(viewer, targets->window, targets->player->shader, point);
+    viewer->has_pin = true;
+    viewer->pin_x = pixel.x;
+    viewer->pin_y = pixel.y;
+}
+
 static void back_out(const gim_action_targets *targets) {
-    if (targets->viewer->shows[GIM_LAYER_HELP])
-        gim_viewer_toggle(targets->viewer, GIM_LAYER_HELP);
-    else if (gim_window_is_full_screen(targets->window))
+    gim_viewer *viewer = targets->viewer;
+    if (viewer->shows[GIM_LAYER_HELP]) {
+        gim_viewer_toggle(viewer, GIM_LAYER_HELP);
+    } else if (viewer->has_pin) {
+        viewer->has_pin = false;
+    } else if (viewer->has_expression) {
+        gim_inspector_close_expression(targets->inspector, viewer);
+        gim_player_redraw_image(targets->player);
+    } else if (gim_window_is_full_screen(targets->window)) {
         gim_window_toggle_full_screen(targets->window);
+    }
 }
 
 static void open_file(const gim_action_targets *targets, const char *path) {
@@ -126,6 +143,8 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
         gim_viewer_choose_next_pass(targets->viewer, player->shader);
         gim_player_redraw_image(player);
         break;
+    case GIM_ACTION_PIN: pin(targets, action->point); break;
+    case GIM_ACTION_UNPIN: targets->viewer->has_pin = false; break;
 
     case GIM_ACTION_SCREENSHOT: take_screenshot(targets); break;
     case GIM_ACTION_TOGGLE_RECORDING: toggle_recording(targets); break;

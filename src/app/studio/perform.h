@@ -3,6 +3,7 @@
 
 #include "studio/action.h"
 #include "studio/capture.h"
+#include "studio/inspector.h"
 #include "studio/player.h"
 #include "studio/reloader.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     gim_player *player;
     gim_pacing *pacing;
     gim_viewer *viewer;
+    gim_inspector *inspector;
     gim_capture *capture;
     gim_messages *messages;
     gim_window *window;

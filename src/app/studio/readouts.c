@@ -5,7 +5,6 @@
 #include "error_list.h"
 #include "studio/keys.h"
 
-enum { ERROR_PANEL_COLOR = 0x4A1016, ERROR_INK = 0xFFB4B4 };
 /* Before scaling. */
 enum { HELP_LABEL_WIDTH = 110, CURSOR_GAP = 16, AXIS_LENGTH = 36 };
 
@@ -31,7 +30,7 @@ static void draw_diagnostic(const gim_diagnostic *diagnostic, float width) {
         g_autofree char *line = g_utf8_make_valid(range->source_line, -1);
         g_strdelimit(line, "\t", ' ');
         g_autofree char *marks = g_strdelimit(gim_underline(range), "\t", ' ');
-        gim_widget_text(ERROR_INK, "%s\n%s", line, marks);
+        gim_widget_text(GIM_ERROR_INK, "%s\n%s", line, marks);
     }
     for (size_t i = 0; i < diagnostic->remark_count; i++)
         draw_remark(&diagnostic->remarks[i], width);
@@ -48,10 +47,12 @@ static GArray *list_errors(const gim_messages *messages, const gim_nan_report *n
     return errors;
 }
 
-void gim_readout_messages(const gim_canvas *canvas, const gim_messages *messages,
-                          const gim_nan_report *nan) {
-    g_autoptr(GArray) errors = list_errors(messages, nan);
-    if (errors->len == 0 && messages->recent->len == 0)
+void gim_readout_messages(gim_canvas *canvas, const gim_messages *messages,
+                          const gim_inspector *inspector) {
+    g_autoptr(GArray) errors = list_errors(messages, inspector->nan);
+    bool is_searching =
+        inspector->search == GIM_SEARCH_OWED || inspector->search == GIM_SEARCH_RUNNING;
+    if (errors->len == 0 && messages->recent->len == 0 && !is_searching)
         return;
 
     float margin = GIM_PANEL_MARGIN * canvas->scale;
@@ -64,14 +65,17 @@ void gim_readout_messages(const gim_canvas *canvas, const gim_messages *messages
                           .is_passive = true};
     if (errors->len > 0) {
         panel.min_width = panel.max_width;
-        panel.background = ERROR_PANEL_COLOR;
+        panel.background = GIM_ERROR_PANEL_COLOR;
     }
     float text_width = panel.max_width - 2 * margin;
     gim_ui_begin_panel("bottom", &panel);
     GIM_EACH (gim_diagnostic, error, errors)
         draw_diagnostic(error, text_width);
+    if (is_searching)
+        gim_ui_wrapped_text(GIM_ACCENT_INK, "Searching for the cause of NaN...", text_width);
     GIM_EACH_POINTER (char, message, messages->recent)
         gim_ui_wrapped_text(GIM_DIM_INK, message, text_width);
+    canvas->free_height -= MIN(gim_ui_used_height(), panel.max_height) + margin;
     gim_ui_end_panel();
 }
 
@@ -101,7 +105,8 @@ static char *value_text(const gim_value *value) {
 }
 
 /* The panel stays on the side of the pointer that has more room. */
-void gim_readout_pixel(const gim_canvas *canvas, const gim_probe *pixel, gim_point cursor) {
+void gim_readout_pixel(const gim_canvas *canvas, const gim_inspector *inspector, gim_point cursor) {
+    const gim_probe *pixel = inspector->pixel;
     float gap = CURSOR_GAP * canvas->scale;
     bool is_left = cursor.x > canvas->width / 2;
     bool is_above = cursor.y > canvas->height / 2;
@@ -116,6 +121,8 @@ void gim_readout_pixel(const gim_canvas *canvas, const gim_probe *pixel, gim_poi
     gim_widget_text(GIM_DIM_INK, "%d,%d", pixel->x, pixel->y);
     g_autofree char *color = value_text(&pixel->color);
     gim_ui_text(GIM_INK, color);
+    if (inspector->pixel_value)
+        gim_ui_text(GIM_ACCENT_INK, inspector->pixel_value);
     for (size_t i = 0; i < pixel->print_count; i++) {
         const gim_print *print = &pixel->prints[i];
         g_autofree char *value = value_text(&print->value);

@@ -111,6 +111,9 @@ static gim_shader *read_files(gim_reloader *reloader) {
                                   .manual_tuning = true};
     gim_shader *shader = gim_shader_open(free_context(reloader), &desc, &options);
     gim_playback_destroy(&playback);
+    /* Another expression is compiled as a save is. */
+    if (gim_expression_choice_apply(reloader->desc.expression, shader))
+        g_clear_pointer(&reloader->fingerprint, g_free);
     return shader;
 }
 
@@ -248,6 +251,7 @@ static void change_file(gim_reloader *reloader, char *path) {
     reloader->desc.shader.source = NULL;
     reloader->desc.shader.pick = NULL;
     reloader->desc.shader.channels = NULL;
+    gim_expression_choice_set(reloader->desc.expression, NULL);
     reloader->is_other_file = true;
     g_clear_pointer(&reloader->fingerprint, g_free);
     reload_files(reloader, false);

@@ -15,7 +15,8 @@
 /* The reloader borrows the pointers. */
 typedef struct {
     gim_shader_desc shader;
-    gim_unsaved *unsaved; /* may be NULL */
+    gim_unsaved *unsaved;              /* may be NULL */
+    gim_expression_choice *expression; /* is given to each shader that is read */
     gim_microphone microphone;
     bool allow_cut_loops;
     int max_iterations;

@@ -45,7 +45,8 @@ static bool is_picture_read(const gim_studio *studio) {
 
 /* NULL if the number edit should be compiled instead. */
 static gim_shader *adjust(const gim_studio *studio, const gim_reload *reload) {
-    if (is_picture_read(studio) || studio->player.is_catching_up)
+    if (is_picture_read(studio) || studio->player.is_catching_up ||
+        gim_shader_expression(reload->shader))
         return NULL;
     if (studio->pacing.image_seconds > MAX_ADJUSTED_IMAGE_SECONDS)
         return NULL;

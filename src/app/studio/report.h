@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gimbal/gimbal.h"
+#include "studio/pixel_trace.h"
 
 /* Each comment names the member of gim_report that the kind uses. */
 typedef enum {
@@ -17,6 +18,7 @@ typedef enum {
     GIM_REPORT_ADJUSTABLE, /* none: a number edit now needs no compile */
     GIM_REPORT_EXACT,      /* none: exact programs have replaced adjustable ones */
     GIM_REPORT_NAN,        /* nan */
+    GIM_REPORT_PIN,        /* trace: the pinned pixel's, or NULL once there is none */
     GIM_REPORT_RATE,       /* rate */
 } gim_report_kind;
 
@@ -27,6 +29,7 @@ typedef struct {
         const char *text;
         const gim_diagnostic *error;
         const gim_nan_report *nan;
+        const gim_pixel_trace *trace;
         struct {
             const char *path;
             bool is_good;

@@ -72,6 +72,7 @@ static bool start_presenter(gim_studio *studio, gim_error *err) {
 static bool start_reloader(gim_studio *studio, gim_error *err) {
     gim_reloader_desc desc = {.shader = studio->desc.shader,
                               .unsaved = studio->desc.unsaved,
+                              .expression = studio->desc.expression,
                               .allow_cut_loops = studio->desc.allow_cut_loops,
                               .max_iterations = studio->desc.max_iterations,
                               .wake = glfwPostEmptyEvent};
@@ -90,6 +91,9 @@ static bool start_parts(gim_studio *studio, gim_error *err) {
     studio->pacing = gim_pacing_make();
     studio->viewer.shows[GIM_LAYER_OVERLAY] = !studio->desc.hides_overlay;
     studio->inspector.messages = &studio->messages;
+    studio->inspector.choice = studio->desc.expression;
+    studio->inspector.examiner.window = &studio->window;
+    studio->inspector.examiner.context_desc = studio->desc.context;
     studio->capture.messages = &studio->messages;
     if (!start_player(studio, err))
         return false;
@@ -121,7 +125,8 @@ bool gim_studio_close(gim_studio **handle) {
     gim_studio *studio = *handle;
     if (studio->reloader && !gim_reloader_stop(studio->reloader, COMPILE_WAIT_ON_CLOSE_SECONDS))
         return false;
-    gim_inspector_reset(&studio->inspector);
+    if (!gim_inspector_stop(&studio->inspector, COMPILE_WAIT_ON_CLOSE_SECONDS))
+        return false;
     gim_presenter_destroy(&studio->presenter);
     gim_player_clear(&studio->player);
     gim_shader_destroy(&studio->adjusted);
@@ -154,7 +159,6 @@ static double keep_sound_going(gim_studio *studio) {
 /* A reset takes every context with it, and GLFW ties a window to its context. */
 static bool replace_window(gim_studio *studio, gim_error *err) {
     gim_capture_stop_recording(&studio->capture);
-    gim_inspector_reset(&studio->inspector);
     gim_presenter_destroy(&studio->presenter);
     gim_player_suspend(&studio->player);
     gim_shader_destroy(&studio->adjusted);
@@ -170,6 +174,8 @@ static bool replace_window(gim_studio *studio, gim_error *err) {
 static bool recover(gim_studio *studio, gim_error *err) {
     gim_error reset = *err;
     if (!gim_reloader_stop(studio->reloader, COMPILE_WAIT_ON_RESET_SECONDS))
+        return false;
+    if (!gim_inspector_stop(&studio->inspector, COMPILE_WAIT_ON_RESET_SECONDS))
         return false;
     gim_playback *playback = gim_shader_copy_playback(studio->player.shader);
     bool is_replaced = replace_window(studio, err);

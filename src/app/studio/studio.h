@@ -8,6 +8,7 @@
 typedef struct {
     gim_shader_desc shader;
     gim_unsaved *unsaved; /* text to show in place of files, or NULL */
+    gim_expression_choice *expression;
     const gim_settings *settings;
     gim_context_desc context; /* for each of its contexts, which get their own surfaces */
     int frames;               /* it closes after this many; 0 for never */

@@ -7,6 +7,7 @@
 struct gim_unsaved {
     uv_thread_t thread;
     GString *input; /* read, and not yet applied; the thread's own */
+    gim_expression_choice *expression;
 
     uv_mutex_t lock;   /* for what follows */
     GHashTable *texts; /* GRefString, by resolved path */
@@ -41,6 +42,26 @@ static bool read_line(GString *input, size_t *length, gim_error *err) {
     return true;
 }
 
+static bool is_show_request(const char *key, const json_t *value) {
+    return gim_equal(key, "show") && json_is_object(value);
+}
+
+static bool check_show_request(const json_t *request, gim_error *err) {
+    bool is_whole = *gim_json_string(request, "expression") && gim_json_int(request, "line") > 0;
+    if (!is_whole && json_object_size(request) > 0)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "'show' needs an expression and a line");
+    return true;
+}
+
+static void choose_expression(gim_unsaved *unsaved, const json_t *request) {
+    gim_expression expression = {.text = gim_json_string(request, "expression"),
+                                 .path = json_string_value(json_object_get(request, "file")),
+                                 .line = gim_json_int(request, "line"),
+                                 .column = gim_json_int(request, "column"),
+                                 .is_after = json_is_true(json_object_get(request, "after"))};
+    gim_expression_choice_set(unsaved->expression, *expression.text ? &expression : NULL);
+}
+
 static json_t *parse_line(const char *line, size_t length, gim_error *err) {
     json_error_t problem;
     g_autoptr(json_t) files = json_loadb(line, length, 0, &problem);
@@ -51,7 +72,10 @@ static json_t *parse_line(const char *line, size_t length, gim_error *err) {
     const char *path;
     json_t *text;
     json_object_foreach (files, path, text) {
-        if (!json_is_string(text) && !json_is_null(text))
+        bool is_request = is_show_request(path, text);
+        if (is_request && !check_show_request(text, err))
+            return NULL;
+        if (!is_request && !json_is_string(text) && !json_is_null(text))
             return gim_fail_null(err, GIM_CODE_ARGUMENT, "'%s' has neither a string nor null",
                                  path);
     }
@@ -63,6 +87,8 @@ static void store_texts(gim_unsaved *unsaved, json_t *files) {
     const char *path;
     json_t *text;
     json_object_foreach (files, path, text) {
+        if (is_show_request(path, text))
+            continue;
         g_autofree char *resolved = gim_file_resolve(path);
         if (json_is_null(text))
             g_hash_table_remove(unsaved->texts, resolved);
@@ -70,6 +96,10 @@ static void store_texts(gim_unsaved *unsaved, json_t *files) {
             g_hash_table_insert(unsaved->texts, g_steal_pointer(&resolved),
                                 g_ref_string_new(json_string_value(text)));
     }
+    /* Its line counts in the texts that came with it. */
+    const json_t *request = json_object_get(files, "show");
+    if (json_is_object(request))
+        choose_expression(unsaved, request);
     if (unsaved->changed)
         uv_async_send(unsaved->changed);
     uv_mutex_unlock(&unsaved->lock);
@@ -102,8 +132,9 @@ static void run_thread(void *self) {
     uv_mutex_unlock(&unsaved->lock);
 }
 
-gim_unsaved *gim_unsaved_start(gim_error *err) {
+gim_unsaved *gim_unsaved_start(gim_expression_choice *expression, gim_error *err) {
     static gim_unsaved unsaved;
+    unsaved.expression = expression;
     unsaved.input = g_string_new(NULL);
     unsaved.texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_text);
     uv_mutex_init(&unsaved.lock);

@@ -10,6 +10,8 @@ enum {
     GIM_DIM_INK = 0xA8B0BC,
     GIM_ACCENT_INK = 0xFFD166,
     GIM_PANEL_COLOR = 0x14161C,
+    GIM_ERROR_INK = 0xFFB4B4,
+    GIM_ERROR_PANEL_COLOR = 0x4A1016,
 };
 
 /* Before scaling. */
@@ -18,6 +20,7 @@ enum { GIM_PANEL_MARGIN = 8, GIM_SLIDER_WIDTH = 170 };
 /* One frame of the overlay. */
 typedef struct {
     float width, height;
+    float free_height; /* above the messages, once they are drawn */
     float scale;       /* of text, and of every size that goes with it */
     gim_action action; /* what the user asked for; there is one pointer, so one a frame is enough */
 } gim_canvas;
