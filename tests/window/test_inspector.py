@@ -66,7 +66,7 @@ def test_a_click_pins_a_pixel_and_a_drag_still_reaches_the_shader(window):
     view.reads("sum = 2100")
 
     unpin = view.reads("Unpin")
-    row = view.grab()[unpin.top + 2 * SCALE, SIZE[0] // 2 : unpin.left]
+    row = view.grab()[unpin.top + 2 * SCALE, SIZE[0] // 2 + 10 * SCALE : unpin.left]
     assert (row == [255, 0, 0]).all(axis=1).sum() == 6 * 9 * SCALE
     assert not view.find("last = 0")
     view.xdotool("click", "--repeat", 20, "--delay", 20, 5)

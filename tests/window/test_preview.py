@@ -239,9 +239,10 @@ def test_the_preview_shows_an_expression_and_gives_the_pinned_values(display, st
     view.key("i")
     view.click(20, 280)
     first = next(hint for hint in wait_for(hints, "the hints") if hint["position"]["line"] == 1)
-    assert (first["label"], first["position"]["character"]) == ("o = vec4(1, 1, 1, 1)", 20)
+    assert first["label"] == "o = vec4(1.0, 1.0, 1.0, 1.0)"
+    assert first["position"]["character"] == 20
     editor.open("s.glsl", source(5))
-    wait_for(lambda: "o = vec4(0, 0, 5, 1)" in [hint["label"] for hint in hints()], "the edit")
+    wait_for(lambda: any("0.0, 5.0" in hint["label"] for hint in hints()), "the edit")
     assert "workspace/inlayHint/refresh" in [message.get("method") for message in editor.others]
     view.key("ctrl+q")
     wait_for(lambda: not hints(), "the hints to go with the window")

@@ -23,8 +23,8 @@ static const char *const EVENT_NAMES[] = {
 
 static json_t *traced_line_json(const gim_traced_line *line) {
     g_autofree char *text = gim_traced_line_summary(line);
-    return json_pack("{ss si ss si ss}", "file", line->path, "line", line->line, "source",
-                     line->source, "runs", line->runs, "text", text);
+    return json_pack("{ss si ss si ss ss}", "file", line->path, "line", line->line, "source",
+                     line->source, "runs", line->runs, "values", line->values->str, "text", text);
 }
 
 static void add_trace(json_t *event, const gim_pixel_trace *trace) {

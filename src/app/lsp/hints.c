@@ -22,8 +22,9 @@ static json_t *make_hint(gim_lsp_server *server, const gim_lsp_document *documen
                      .source_line = ""};
     g_autoptr(json_t) range = gim_lsp_range(server, &end);
     g_autoptr(GString) tooltip = g_string_new(NULL);
-    g_string_printf(tooltip, "%s, frame %d, pixel %d,%d", gim_json_string(pin, "pass"),
-                    gim_json_int(pin, "frame"), gim_json_int(pin, "x"), gim_json_int(pin, "y"));
+    g_string_printf(tooltip, "%s\n%s, frame %d, pixel %d,%d", gim_json_string(traced, "values"),
+                    gim_json_string(pin, "pass"), gim_json_int(pin, "frame"),
+                    gim_json_int(pin, "x"), gim_json_int(pin, "y"));
     const json_t *caveats = json_object_get(pin, "caveats");
     for (size_t i = 0; i < json_array_size(caveats); i++)
         g_string_append_printf(tooltip, "\n%s", json_string_value(json_array_get(caveats, i)));

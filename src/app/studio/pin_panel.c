@@ -4,9 +4,11 @@ enum { MIDDLE = GIM_MAGNIFIER_SIDE / 2, OUTSIDE_COLOR = 0x202020, UNUSED_INK = 0
 /* Before scaling. The bar is above a panel on the left. */
 enum { CELL_SIDE = 9, MIN_WIDTH = 340, MIN_LIST_HEIGHT = 60, BAR_HEIGHT = 38 };
 enum { MARK_GAP = 4, MARK_LENGTH = 12, SCROLL_BAR_WIDTH = 16, NUMBER_WIDTH = 36 };
-/* Of the list's width, and of the window's height below which there is no bar to keep clear of. */
-static const float SOURCE_SHARE = 0.56F;
 enum { MIN_HEIGHT_FOR_BAR = 270 };
+/* A line takes at most this many rows until it is clicked. */
+enum { CLOSED_ROWS = 2 };
+/* Of the list's width. */
+static const float SOURCE_SHARE = 0.54F;
 
 void gim_pin_panel_clear(gim_pin_panel *panel) {
     g_clear_pointer(&panel->open_path, g_free);
@@ -85,7 +87,7 @@ static void draw_magnifier(const gim_pin_panel *panel, gim_canvas *canvas,
 }
 
 static void draw_summary(const gim_pin_panel *panel, gim_canvas *canvas, const gim_shader *shader,
-                         float right) {
+                         float width) {
     const gim_inspector *inspector = panel->inspector;
     gim_area pixel = gim_viewer_pinned_pixel(panel->viewer, shader);
     gim_ui_begin_group();
@@ -97,12 +99,12 @@ static void draw_summary(const gim_pin_panel *panel, gim_canvas *canvas, const g
     } else {
         const gim_pixel_trace *trace = inspector->trace;
         g_autofree char *frame = g_strdup_printf("%s, frame %d", trace->pass, trace->frame);
-        gim_ui_wrapped_text(GIM_DIM_INK, frame, right);
+        gim_widget_code(GIM_DIM_INK, frame, width, 0);
         if (trace->color)
-            gim_ui_wrapped_text(GIM_INK, trace->color, right);
+            gim_widget_code(GIM_INK, trace->color, width, 0);
     }
     if (inspector->pinned_value)
-        gim_ui_wrapped_text(GIM_ACCENT_INK, inspector->pinned_value, right);
+        gim_widget_code(GIM_ACCENT_INK, inspector->pinned_value, width, 0);
     gim_ui_end_group();
 }
 
@@ -110,7 +112,7 @@ static bool is_open(const gim_pin_panel *panel, const gim_traced_line *line) {
     return line->line == panel->open_line && g_strcmp0(line->path, panel->open_path) == 0;
 }
 
-static void toggle_runs(gim_pin_panel *panel, const gim_traced_line *line) {
+static void toggle_line(gim_pin_panel *panel, const gim_traced_line *line) {
     bool was_open = is_open(panel, line);
     g_free(panel->open_path);
     panel->open_path = was_open ? NULL : g_strdup(line->path);
@@ -122,20 +124,34 @@ typedef struct {
     float source, values, right;
 } columns;
 
-static void draw_runs(const gim_traced_line *line, columns at) {
-    const GPtrArray *runs = line->values_by_run;
-    for (guint run = 0; run < runs->len; run++) {
-        gim_ui_text(GIM_DIM_INK, "");
-        gim_ui_same_line(at.source);
-        gim_widget_text(GIM_DIM_INK, "run %-3u", run + 1);
-        gim_ui_same_line(0);
-        gim_ui_wrapped_text(GIM_ACCENT_INK, ((const GString *)runs->pdata[run])->str, at.right);
-    }
-    if ((int)runs->len == line->runs)
-        return;
-    gim_ui_text(GIM_DIM_INK, "");
+static void draw_detail(const char *label, const char *text, unsigned color, columns at) {
+    gim_widget_text(GIM_DIM_INK, "%4s", label);
     gim_ui_same_line(at.source);
-    gim_ui_wrapped_text(GIM_DIM_INK, "`gimbal trace` has the rest", at.right);
+    gim_widget_code(color, text, at.right - at.source, 0);
+}
+
+/* All of a line, with every digit of each run that is kept. */
+static void draw_open_line(const gim_traced_line *line, const char *source, columns at) {
+    gim_widget_code(GIM_INK, source, at.right - at.source, 0);
+    const GPtrArray *runs = line->values_by_run;
+    for (guint run = 0; runs && run < runs->len; run++) {
+        g_autofree char *label = g_strdup_printf("#%u", run + 1);
+        draw_detail(label, ((const GString *)runs->pdata[run])->str, GIM_ACCENT_INK, at);
+    }
+    if (runs && (int)runs->len < line->runs)
+        draw_detail("", "`gimbal trace` has the runs between", GIM_DIM_INK, at);
+    if (line->values->len > 0)
+        draw_detail(runs ? "last" : "", line->values->str, GIM_ACCENT_INK, at);
+}
+
+static void draw_closed_line(const gim_traced_line *line, const char *source, columns at) {
+    g_autofree char *values = gim_traced_line_summary(line);
+    float end = *values ? at.values - gim_ui_text_width(" ") : at.right;
+    gim_widget_code(line->runs ? GIM_INK : UNUSED_INK, source, end - at.source, CLOSED_ROWS);
+    if (!*values)
+        return;
+    gim_ui_same_line(at.values);
+    gim_widget_code(GIM_ACCENT_INK, values, at.right - at.values, CLOSED_ROWS);
 }
 
 /* Indentation is halved, to leave room for the values. */
@@ -148,24 +164,16 @@ static char *narrowed_source(const char *source) {
 
 static void draw_line(gim_pin_panel *panel, const gim_traced_line *line, columns at) {
     g_autofree char *source = narrowed_source(line->source);
-    bool has_values = line->values->len > 0 || line->runs > 1;
     gim_ui_begin_group();
     gim_widget_text(UNUSED_INK, "%4d", line->line);
     gim_ui_same_line(at.source);
-    gim_ui_wrapped_text(line->runs ? GIM_INK : UNUSED_INK, source,
-                        has_values ? at.values - gim_ui_text_width("  ") : at.right);
-    if (has_values) {
-        g_autofree char *values = gim_traced_line_summary(line);
-        gim_ui_same_line(at.values);
-        gim_ui_wrapped_text(GIM_ACCENT_INK, values, at.right);
-    }
-    gim_ui_end_group();
-    if (!line->values_by_run)
-        return;
-    if (gim_ui_is_clicked())
-        toggle_runs(panel, line);
     if (is_open(panel, line))
-        draw_runs(line, at);
+        draw_open_line(line, source, at);
+    else
+        draw_closed_line(line, source, at);
+    gim_ui_end_group();
+    if (gim_ui_is_clicked())
+        toggle_line(panel, line);
 }
 
 static void draw_trace(gim_pin_panel *panel, const gim_pixel_trace *trace, columns at) {
@@ -204,7 +212,8 @@ void gim_pin_panel_draw(gim_pin_panel *panel, gim_canvas *canvas, const gim_shad
                                               .background = GIM_PANEL_COLOR});
     draw_magnifier(panel, canvas, shader);
     gim_ui_same_line(0);
-    draw_summary(panel, canvas, shader, width - margin);
+    draw_summary(panel, canvas, shader,
+                 width - 3 * margin - GIM_MAGNIFIER_SIDE * CELL_SIDE * scale);
     if (panel->inspector->trace) {
         float room = MAX(height - gim_ui_used_height() - margin, MIN_LIST_HEIGHT * scale);
         float right = width - 2 * margin - SCROLL_BAR_WIDTH * scale;

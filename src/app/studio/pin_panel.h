@@ -13,7 +13,7 @@ typedef struct {
     const gim_inspector *inspector;
 
     uint32_t magnified[GIM_MAGNIFIER_SIDE * GIM_MAGNIFIER_SIDE]; /* top row first */
-    char *open_path; /* of the line whose runs are listed; may be NULL */
+    char *open_path; /* of the line that is shown in full; may be NULL */
     int open_line;
     float list_height; /* of all its rows, when it was last drawn */
 } gim_pin_panel;

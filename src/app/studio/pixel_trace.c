@@ -2,7 +2,7 @@
 
 #include "base/value.h"
 
-enum { MAX_LINES = 2000, MAX_VALUE_BYTES = 240, MAX_RUNS_IN_ALL = 20000, MAX_PRINT_RECORDS = 512 };
+enum { MAX_LINES = 2000, MAX_VALUE_BYTES = 400, MAX_RUNS_IN_ALL = 20000, MAX_PRINT_RECORDS = 512 };
 
 /* What one statement, or one call of gim_print, gave. */
 typedef struct {
@@ -16,16 +16,18 @@ typedef struct {
     int steps, kept_runs;
 } listing;
 
+/* A text that grows too long ends after a whole word, so that no number loses digits. */
 static void append_part(GString *text, const char *separator, const char *part) {
-    if (text->len > 0 && *part)
+    if (!*part || g_str_has_suffix(text->str, GIM_ELLIPSIS))
+        return;
+    if (text->len > 0)
         g_string_append(text, separator);
+    g_string_append(text, part);
     if (text->len <= MAX_VALUE_BYTES)
-        g_string_append(text, part);
-    if (text->len > MAX_VALUE_BYTES) {
-        const char *cut = g_utf8_find_prev_char(text->str, text->str + MAX_VALUE_BYTES + 1);
-        g_string_truncate(text, (gsize)(cut - text->str));
-        g_string_append(text, "....");
-    }
+        return;
+    const char *space = g_strrstr_len(text->str, MAX_VALUE_BYTES, " ");
+    g_string_truncate(text, space ? (gsize)(space - text->str) : 0);
+    g_string_append(text, GIM_ELLIPSIS);
 }
 
 static char *describe_step(const gim_step *step) {
@@ -257,8 +259,25 @@ void gim_pixel_trace_free(gim_pixel_trace *trace) {
     g_free(trace);
 }
 
+/* Whole numbers keep all their digits, and so do names. */
+static void append_rounded(GString *text, const char *values) {
+    while (*values) {
+        size_t length = MAX(strspn(values, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-"), 1);
+        char *end;
+        double number = g_ascii_strtod(values, &end);
+        char rounded[G_ASCII_DTOSTR_BUF_SIZE];
+        if (end == values + length && isfinite(number) && number != floor(number))
+            g_string_append(text, g_ascii_formatd(rounded, sizeof rounded, "%.5g", number));
+        else
+            g_string_append_len(text, values, (gssize)length);
+        values += length;
+    }
+}
+
 char *gim_traced_line_summary(const gim_traced_line *line) {
-    if (line->runs <= 1)
-        return g_strdup(line->values->str);
-    return g_strchomp(g_strdup_printf("(%dx) %s", line->runs, line->values->str));
+    GString *text = g_string_new(NULL);
+    if (line->runs > 1)
+        g_string_printf(text, "(%dx) ", line->runs);
+    append_rounded(text, line->values->str);
+    return g_strchomp(g_string_free(text, false));
 }

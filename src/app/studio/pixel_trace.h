@@ -9,6 +9,9 @@
  * are kept. */
 enum { GIM_MAX_FOLLOWED_STEPS = 200000, GIM_MAX_KEPT_RUNS = 100 };
 
+/* Ends a text that has been cut short. */
+#define GIM_ELLIPSIS " ..."
+
 typedef struct {
     char *path;
     int line;
@@ -33,5 +36,5 @@ typedef struct {
 gim_pixel_trace *gim_pixel_trace_new(gim_shader *shader, const gim_area *area, gim_error *err);
 void gim_pixel_trace_free(gim_pixel_trace *trace);
 
-/* The line's values, after how often it ran if that was more than once. */
+/* The line's values to five digits, after how often it ran if that was more than once. */
 char *gim_traced_line_summary(const gim_traced_line *line);

@@ -26,6 +26,9 @@ typedef struct {
 } gim_canvas;
 
 void gim_widget_text(unsigned color, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Wraps it within `width`, between words where it can, so that no number is split. Rows after
+ * `max_rows` are left out, unless that is 0. */
+void gim_widget_code(unsigned color, const char *text, float width, int max_rows);
 
 /* Each asks for `action` when it is clicked. */
 void gim_widget_button(gim_canvas *canvas, const char *label, gim_action action);
