@@ -15,7 +15,7 @@ typedef struct gim_scratch gim_scratch;
 typedef struct {
     int max_iterations;
     bool allows_cut_loops;
-    bool expects_edits; /* a frame is likely to be abandoned for a newer one */
+    bool gives_way; /* an edit may be waiting for the monitor to abandon the draw */
     gim_monitor monitor;
 } gim_draw_policy;
 

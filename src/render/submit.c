@@ -4,7 +4,7 @@
 
 /* A shader's speed changes with its inputs, so a measurement is good for this many seconds. */
 static const double MAX_AGE = 0.25;
-/* The longest that an edit which needs no compile should wait for the frame before it. */
+/* The longest that an edit which needs no compile should wait for another draw. */
 static const double SHORT_BAND_SECONDS = 0.005;
 /* Timing a draw of so few pixels would tell nothing about a frame. */
 enum { TINY_DRAW = 16, SMALL_DRAW = 1024 };
@@ -37,7 +37,8 @@ static void consult_monitor(gim_gpu *gpu, gim_progress progress) {
 
 /* Short bands cost a software driver little. A GPU would stand idle between them. */
 static double band_seconds(const gim_gpu *gpu) {
-    bool is_short = gpu->policy.expects_edits && gpu->quirks.is_software;
+    const gim_draw_policy *policy = &gpu->policy;
+    bool is_short = policy->gives_way && policy->monitor.keep_drawing && gpu->quirks.is_software;
     return is_short ? SHORT_BAND_SECONDS : GIM_BAND_SECONDS;
 }
 

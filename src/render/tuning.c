@@ -57,7 +57,8 @@ static bool draw_moments(const gim_gpu_pass *gpu_pass, gim_program *program, gim
     gim_frame_inputs frame = {.playback = playback, .pass = gpu_pass->pass};
     if (!gim_program_use(program, err))
         return false;
-    program->gpu->policy = (gim_draw_policy){.monitor = gpu_pass->scene->policy->monitor};
+    program->gpu->policy =
+        (gim_draw_policy){.gives_way = true, .monitor = gpu_pass->scene->policy->monitor};
     bind_noise(program, noise, &frame);
     for (int i = 0; i < GIM_COUNT(MOMENTS); i++) {
         gim_playback_seek(playback, MOMENTS[i].frame);

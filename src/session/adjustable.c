@@ -6,7 +6,7 @@ gim_shader *gim_shader_clone_adjustable(const gim_shader *shader, gim_context *c
     gim_shader *clone = gim_shader_clone(shader, context, playback);
     clone->is_adjustable = true;
     clone->optimizes = false;
-    clone->policy.expects_edits = true;
+    clone->policy.gives_way = true;
     g_clear_pointer(&clone->expression, gim_chosen_expression_unref);
     return clone;
 }
