@@ -45,7 +45,7 @@ endif
 
 foreach suite, names : {
   'cli': ['paths', 'dialect', 'values', 'constants', 'names', 'errors', 'advice', 'optimizer', 'playback', 'testing', 'debugging', 'show', 'passes',
-          'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
+          'counts', 'jobs', 'media', 'exchange', 'export', 'limits', 'install', 'outputs', 'pictures', 'directives',
           'packages', 'known_failures', 'devices', 'gpu', 'lsp', 'lsp_protocol', 'trace', 'dap'],
   'window': ['reload', 'numbers', 'input', 'overlay', 'inspector', 'desktop', 'slow_and_reset', 'preview'],
 }

@@ -84,6 +84,21 @@ static void append_sites(GArray *sites, const json_t *list) {
     }
 }
 
+static json_t *counted_to_json(const GArray *counted) {
+    json_t *list = json_array();
+    GIM_EACH (gim_counted_statement, each, counted)
+        json_array_append_new(list, json_pack("[i, i]", each->statement, each->counter));
+    return list;
+}
+
+static void counted_from_json(const json_t *list, GArray *counted) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        gim_counted_statement each = {0};
+        json_unpack(json_array_get(list, i), "[i, i]", &each.statement, &each.counter);
+        g_array_append_val(counted, each);
+    }
+}
+
 static json_t *to_json(const gim_translation *t) {
     json_t *uniforms = json_array();
     GIM_EACH (gim_uniform, uniform, t->uniforms)
@@ -95,6 +110,7 @@ static json_t *to_json(const gim_translation *t) {
     json_object_set_new(entry, "uniforms", uniforms);
     json_object_set_new(entry, "operations", sites_to_json(t->operations));
     json_object_set_new(entry, "printed_parts", sites_to_json(t->printed_parts));
+    json_object_set_new(entry, "counted", counted_to_json(t->counted));
     set_int(entry, "tuned", t->tuned);
     set_int(entry, "paired", t->paired);
     set_int(entry, "discards", t->discards);
@@ -123,6 +139,7 @@ static gim_translation *from_json(const json_t *entry) {
     t->guards_fragment = gim_json_int(entry, "guards_fragment");
     t->guards_vertex = gim_json_int(entry, "guards_vertex");
 
+    counted_from_json(json_object_get(entry, "counted"), t->counted);
     const json_t *uniforms = json_object_get(entry, "uniforms");
     for (size_t i = 0; i < json_array_size(uniforms); i++) {
         gim_uniform uniform = uniform_from_json(json_array_get(uniforms, i));

@@ -110,6 +110,7 @@ GArray *gim_append_marked(const gim_outline *outline, gim_markers markers, gim_s
             mark(&w, span, index);
         gim_marked_statement marked = {.statement =
                                            gim_describe_statement(outline, span, store->arena),
+                                       .source = outline->tokens[span->first].source,
                                        .position = (int)tokens->len};
         g_array_append_val(statements, marked);
     }

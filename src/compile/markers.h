@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     gim_statement statement;
+    const gim_source *source;
     int position; /* of its start among the assembled tokens, after its marker */
 } gim_marked_statement;
 

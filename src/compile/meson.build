@@ -22,6 +22,7 @@ engine_sources += files(
   'instrument/assertions.c',
   'instrument/condition.c',
   'instrument/cost.c',
+  'instrument/counts.c',
   'instrument/discards.c',
   'instrument/expression_tree.c',
   'instrument/guard.c',

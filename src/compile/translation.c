@@ -28,6 +28,7 @@ gim_translation *gim_translation_new(void) {
     translation->uniforms = GIM_ARRAY(gim_uniform);
     translation->operations = GIM_ARRAY(gim_site);
     translation->printed_parts = GIM_ARRAY(gim_site);
+    translation->counted = GIM_ARRAY(gim_counted_statement);
     g_array_set_clear_func(translation->uniforms, clear_uniform);
     g_array_set_clear_func(translation->operations, clear_site);
     g_array_set_clear_func(translation->printed_parts, clear_site);
@@ -41,6 +42,7 @@ void gim_translation_free(gim_translation *translation) {
     g_array_unref(translation->operations);
     g_array_unref(translation->printed_parts);
     gim_step_table_free(translation->steps);
+    g_array_unref(translation->counted);
     g_free(translation->fragment);
     g_free(translation->vertex);
     g_free(translation);
@@ -163,6 +165,7 @@ static bool run_instruments(const job *j, const gim_assembled_stage *stage, gim_
                                .steps = j->translation->steps,
                                .user_prefix = GIM_USER_PREFIX,
                                .loops = loops,
+                               .counted = j->translation->counted,
                                .operations = j->translation->operations};
     GIM_EACH_POINTER (gim_instrument, instrument, stage->instruments) {
         instrument->rewrite(&work);

@@ -39,6 +39,7 @@ typedef struct {
     GArray *uniforms;      /* gim_uniform, in order of declaration */
     GArray *operations;    /* gim_site: those that the NaN instrument checks, numbered from 1 */
     GArray *printed_parts; /* gim_site, as compile/instrument/prints.h says */
+    GArray *counted;       /* gim_counted_statement */
     gim_step_table *steps; /* NULL unless its instrument follows variables */
     bool tuned;            /* the speed passes changed it */
     bool paired;           /* each invocation shades two pixels, into two outputs */

@@ -58,6 +58,10 @@ static bool is_junit(const char *path) {
     return text_matches(path, "\\A(?>\\s+|<\\?.*?\\?>|<!--.*?-->)*<testsuites?\\b");
 }
 
+static bool is_lcov(const char *path) {
+    return text_matches(path, "\\A(TN|SF):");
+}
+
 /* A shader of nothing but directives would read as an events file of nothing but comments. */
 static bool is_events(const char *path) {
     g_autoptr(gim_script) script = gim_script_read(path, NULL);
@@ -82,6 +86,7 @@ static const struct {
     [GIM_FILE_SHADERTOY] = {.name = "Shadertoy JSON", .recognises = is_shadertoy},
     [GIM_FILE_JUNIT] = {.name = "a JUnit report", .recognises = is_junit},
     [GIM_FILE_EVENTS] = {.name = "an events file", .recognises = is_events},
+    [GIM_FILE_LCOV] = {.name = "an lcov tracefile", .recognises = is_lcov},
 };
 
 /* A file that was cut short inside its signature counts too. */

@@ -6,6 +6,7 @@ engine_sources += files(
   'expression_picture.c',
   'expression_place.c',
   'heat_map.c',
+  'line_counts.c',
   'nan.c',
   'prints.c',
   'probe.c',

@@ -20,6 +20,7 @@ engine_sources += files(
   'scene.c',
   'show.c',
   'sound.c',
+  'statement_counts.c',
   'submit.c',
   'texture.c',
   'tuning.c',

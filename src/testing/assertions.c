@@ -1,7 +1,9 @@
 /* Test functions. One small program gives every verdict. Only when something fails is a second one
  * compiled, from the failing tests, to record the values. */
 #include "compile/test_program.h"
+#include "inspect/line_counts.h"
 #include "inspect/prints.h"
+#include "render/statement_counts.h"
 #include "testing/test_run.h"
 
 enum {
@@ -13,6 +15,8 @@ enum {
 
 /* A driver's compile time grows faster than the program. */
 enum { TESTS_PER_PROGRAM = 16 };
+
+static const char UNEXPLAINED[] = "an assertion failed, but its values could not be recorded";
 
 /* The words that GIM_INSTRUMENT_VERDICT writes. */
 enum { FAILED_ASSERTIONS = 0, ASSERTIONS = 1, WAS_WRITTEN = 2 };
@@ -82,6 +86,10 @@ static int count_cases(const runner *r, const gim_test *test) {
     return test->cases ? test->cases : r->run->desc.cases;
 }
 
+static int first_case(const runner *r, const gim_test_result *result) {
+    return result->is_property && r->run->desc.has_only_case ? r->run->desc.only_case : 0;
+}
+
 /* Adds the verdicts of some cases to the result. Says whether all of them had one. */
 static bool tally(const runner *r, gim_program *program, int first, int count,
                   gim_test_result *result) {
@@ -106,7 +114,7 @@ static bool tally(const runner *r, gim_program *program, int first, int count,
 /* Fails if the test gave no verdict. A verdict of failure is left in its result. */
 static bool judge(const runner *r, guint index, gim_program *program, gim_error *err) {
     gim_test_result *result = r->results[index];
-    int first = result->is_property && r->run->desc.has_only_case ? r->run->desc.only_case : 0;
+    int first = first_case(r, result);
     result->cases = count_cases(r, gim_test_at(r->plan, index));
     if (!set_up(r, index, program, err))
         return false;
@@ -178,6 +186,24 @@ static void add_records(const gim_test *test, const gim_assembly *assembly, cons
     result->inputs = gim_arena_take_array(arena, inputs, &result->input_count);
 }
 
+/* Shows a result that is not yet finished. A failure may still lack its values. */
+static void show_verdict(const runner *r, guint index) {
+    if (!r->run->judged)
+        return;
+    gim_test_result shown = *r->results[index];
+    gim_error error;
+    gim_test_failure failure;
+    if (shown.failed_cases && !shown.failure_count) {
+        gim_error_set(&error, GIM_CODE_ASSERTION, "%s", UNEXPLAINED);
+        gim_error_locate(&error, &gim_test_at(r->plan, index)->at);
+        failure =
+            (gim_test_failure){.diagnostic = gim_error_diagnostic(&error, GIM_SEVERITY_ERROR)};
+        shown.failures = &failure;
+        shown.failure_count = 1;
+    }
+    r->run->judged(r->run->desc.self, &shown);
+}
+
 /* Runs the first failed case again, to give the result its failures. */
 static void explain(const runner *r, guint index, const gim_build *build) {
     const gim_test *test = gim_test_at(r->plan, index);
@@ -191,11 +217,11 @@ static void explain(const runner *r, guint index, const gim_build *build) {
         /* Recording adds to a loop's work, but the verdict was reached with no loop cut. */
         gim_gpu_check(r->shader->scene->gpu, NULL);
         add_records(test, build->assembly, records, result);
-        gim_error_set(&problem, GIM_CODE_ASSERTION,
-                      "an assertion failed, but its values could not be recorded");
+        gim_error_set(&problem, GIM_CODE_ASSERTION, "%s", UNEXPLAINED);
     }
     if (!result->failure_count)
         gim_test_fail(result, test, &problem);
+    show_verdict(r, index);
 }
 
 /* `failed` is by test. */
@@ -211,6 +237,47 @@ static bool explain_all(const runner *r, const bool *failed, gim_error *err) {
         if (r->results[i] && failed[i])
             explain(r, i, &build);
     return gim_gpu_check_reset(r->shader->scene->gpu, err);
+}
+
+/* The lines that a test's cases run, or NULL. */
+static gim_line_report *count_test(const runner *r, guint index, const gim_build *build,
+                                   gim_error *err) {
+    const gim_test_result *result = r->results[index];
+    if (!set_up(r, index, build->program, err))
+        return NULL;
+    g_autofree int64_t *runs = g_new0(int64_t, build->assembly->fragment.statements->len);
+    for (int done = 0; done < result->cases;) {
+        int count = MIN(result->cases - done, CASES_PER_DRAW);
+        /* A region is a rectangle, so a last row that is not full needs one of its own. */
+        if (count > CASES_PER_ROW)
+            count -= count % CASES_PER_ROW;
+        gim_count_desc desc = {.region = case_region(r, first_case(r, result) + done, count),
+                               .stride = r->case_side,
+                               .skips_library = true};
+        if (!gim_count_statements(build, &desc, runs, err))
+            return NULL;
+        done += count;
+    }
+    return gim_report_lines(build->assembly, runs, false);
+}
+
+/* `has_verdict` is by test. */
+static void count_all(const runner *r, const bool *has_verdict) {
+    g_autoptr(gim_test_program) source =
+        gim_test_program_new(r->plan, has_verdict, &GIM_INSTRUMENT_COUNTS);
+    gim_gpu_pass *image = gim_scene_image(r->shader->scene);
+    g_auto(gim_build) build = {0};
+    for (guint i = 0; i < r->plan->tests->len; i++) {
+        if (!has_verdict[i])
+            continue;
+        gim_error problem;
+        bool is_built =
+            build.program || gim_gpu_pass_build(image, &source->variant, NULL, &build, &problem);
+        gim_line_report *report = is_built ? count_test(r, i, &build, &problem) : NULL;
+        gim_test_counted(r->run, report, gim_test_at(r->plan, i), &problem);
+        if (!is_built)
+            return;
+    }
 }
 
 /* The first program compiles the shader, and is its Image pass. A later one is built into `own`. */
@@ -234,12 +301,14 @@ static bool run_batch(const runner *r, const bool *batch, gim_error *err) {
     if (!program)
         return false;
     g_autofree bool *failed = g_new0(bool, r->plan->tests->len);
+    g_autofree bool *has_verdict = g_new0(bool, r->plan->tests->len);
     for (guint i = 0; i < r->plan->tests->len; i++) {
         gim_test_result *result = r->results[i];
         if (!result || !batch[i])
             continue;
         double start = gim_now();
-        if (!judge(r, i, program, err)) {
+        has_verdict[i] = judge(r, i, program, err);
+        if (!has_verdict[i]) {
             if (err->code == GIM_CODE_DEVICE_RESET)
                 return false;
             result->failed_cases = 0;
@@ -247,8 +316,13 @@ static bool run_batch(const runner *r, const bool *batch, gim_error *err) {
         }
         failed[i] = result->failed_cases;
         result->seconds = gim_now() - start;
+        show_verdict(r, i);
     }
-    return explain_all(r, failed, err);
+    if (!explain_all(r, failed, err))
+        return false;
+    if (r->run->counted)
+        count_all(r, has_verdict);
+    return true;
 }
 
 bool gim_test_functions(const gim_test_run *run, gim_shader *shader, const gim_test_plan *plan,

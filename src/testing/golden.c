@@ -1,4 +1,5 @@
 /* Golden-image tests. */
+#include "inspect/line_counts.h"
 #include "media/image_write.h"
 #include "testing/test_run.h"
 
@@ -116,10 +117,26 @@ static gim_image *draw_picture(gim_shader *shader, const gim_test *test, gim_err
     return picture && gim_session_check_gpu(shader, err) ? g_steal_pointer(&picture) : NULL;
 }
 
+/* Counts each pass that the frame drew. */
+static void count_lines(const gim_test_run *run, const gim_test *test, const gim_shader *shader) {
+    GIM_EACH_PASS(gpu_pass, shader->scene) {
+        int faces = gpu_pass->pass->kind == GIM_PASS_CUBE ? GIM_CUBE_FACES : 1;
+        for (int face = 0; face < faces && !gpu_pass->is_stale; face++) {
+            gim_error problem;
+            gim_line_report *report = gim_count_lines(gpu_pass, shader->drawn, face, &problem);
+            gim_test_counted(run, report, test, &problem);
+        }
+    }
+}
+
 bool gim_test_golden(gim_test_run *run, const gim_test *test, bool *was_updated, gim_error *err) {
     g_autoptr(gim_shader) shader = gim_test_open(run, test->shader);
     g_autoptr(gim_image) actual = draw_picture(shader, test, err);
-    if (!actual || !judge(run, test, actual, was_updated, err))
+    if (!actual)
+        return false;
+    if (run->counted)
+        count_lines(run, test, shader);
+    if (!judge(run, test, actual, was_updated, err))
         return false;
     gim_read_files_add(run->passed_goldens, test->golden);
     return true;

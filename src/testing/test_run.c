@@ -1,6 +1,9 @@
 /* A run of tests: finding what it reads, then running file after file. */
 #include "testing/test_run.h"
 
+#include "base/file.h"
+#include "inspect/line_counts.h"
+
 enum { DEFAULT_CASES = 4096 };
 
 gim_shader *gim_test_open(const gim_test_run *run, const char *path) {
@@ -24,6 +27,18 @@ bool gim_test_configure(gim_shader *shader, const gim_test *test, gim_error *err
 void gim_test_starting(const gim_test_run *run, const char *file, const char *name) {
     if (run->desc.starting)
         run->desc.starting(run->desc.self, file, name);
+}
+
+void gim_test_counted(const gim_test_run *run, gim_line_report *report, const gim_test *test,
+                      gim_error *problem) {
+    if (!report) {
+        g_autofree char *context = g_strdup_printf("cannot count the lines of %s", test->name);
+        gim_error_prefix(problem, context);
+        if (!problem->line)
+            gim_error_locate(problem, &test->at);
+    }
+    run->counted(run->desc.self, report, report ? NULL : problem);
+    gim_result_free(report);
 }
 
 static bool is_chosen(const gim_test_run *run, const gim_test *test) {
@@ -67,13 +82,41 @@ static void survey_file(gim_test_run *run, const char *path, GPtrArray *goldens,
     }
 }
 
+/* Notes that `file`, which counts from 1, uses the golden image that `key` stands for. Takes the
+ * key, and returns the last other file that does so, or 0. */
+static size_t note_user(GHashTable *last_users, char *key, size_t file) {
+    size_t last = GPOINTER_TO_SIZE(g_hash_table_lookup(last_users, key));
+    g_hash_table_insert(last_users, key, GSIZE_TO_POINTER(file));
+    return last == file ? 0 : last;
+}
+
+/* An image that does not exist yet has no identity, and its name may be one with others that differ
+ * only in letter case. */
+static size_t note_golden(GHashTable *last_users, const char *golden, size_t file) {
+    g_autofree char *resolved = gim_file_resolve(golden);
+    g_autofree char *valid = g_utf8_make_valid(resolved, -1);
+    size_t by_name = note_user(last_users, g_utf8_casefold(valid, -1), file);
+    char *identity = gim_file_identity(golden);
+    size_t by_identity = identity ? note_user(last_users, identity, file) : 0;
+    return MAX(by_name, by_identity);
+}
+
 static void survey(gim_test_run *run) {
     if (run->desc.settings && run->desc.settings->script)
         note_read(run, run->desc.settings->script->path);
     g_autoptr(GPtrArray) goldens = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) updated = g_ptr_array_new_with_free_func(g_free);
-    for (char **file = run->files; *file; file++)
-        survey_file(run, *file, goldens, updated);
+    g_autoptr(GHashTable) last_users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; run->files[i]; i++) {
+        guint first = goldens->len;
+        survey_file(run, run->files[i], goldens, updated);
+        size_t files_before = 0;
+        for (guint golden = first; golden < goldens->len; golden++) {
+            size_t last = note_golden(last_users, goldens->pdata[golden], i + 1);
+            files_before = MAX(files_before, last);
+        }
+        g_array_append_val(run->files_before, files_before);
+    }
 
     /* The goldens count as read only afterwards, since an update is meant to replace them. */
     gim_error problem;
@@ -93,7 +136,8 @@ gim_test_run *gim_test_run_create(gim_context *context, const gim_test_desc *des
                           .files = files ? g_strdupv((char **)files) : g_new0(char *, 1),
                           .dependencies = g_ptr_array_new_null_terminated(8, g_free, true),
                           .read_files = gim_read_files_new(),
-                          .passed_goldens = gim_read_files_new()};
+                          .passed_goldens = gim_read_files_new(),
+                          .files_before = GIM_ARRAY(size_t)};
     if (!desc->cases)
         run->desc.cases = DEFAULT_CASES;
     survey(run);
@@ -104,6 +148,7 @@ static void free_run(gim_test_run *run) {
     gim_read_files_free(run->read_files);
     gim_read_files_free(run->passed_goldens);
     g_ptr_array_unref(run->dependencies);
+    g_array_unref(run->files_before);
     g_strfreev(run->files);
     g_free(run);
 }
@@ -120,6 +165,33 @@ bool gim_test_run_check_report(const gim_test_run *run, const char *path, gim_er
     return gim_overwrite_rehearse(path, GIM_FILE_JUNIT, run->read_files, err);
 }
 
+bool gim_test_run_check_coverage(const gim_test_run *run, const char *path, gim_error *err) {
+    return gim_overwrite_rehearse(path, GIM_FILE_LCOV, run->read_files, err);
+}
+
+void gim_test_run_on_verdict(gim_test_run *run,
+                             void (*judged)(void *self, const gim_test_result *result)) {
+    run->judged = judged;
+}
+
+void gim_test_run_count_lines(gim_test_run *run,
+                              void (*counted)(void *self, const gim_line_report *report,
+                                              const gim_error *problem)) {
+    run->counted = counted;
+}
+
+size_t gim_test_run_files_before(const gim_test_run *run, size_t file) {
+    return file < run->files_before->len ? g_array_index(run->files_before, size_t, file) : 0;
+}
+
+void gim_test_run_add_dependency(gim_test_run *run, const char *path) {
+    note_read(run, path);
+}
+
+void gim_test_run_keep_golden(gim_test_run *run, const char *path) {
+    gim_read_files_add(run->passed_goldens, path);
+}
+
 /* A NULL test stands for the whole file. */
 static gim_test_result *new_result(const char *path, const gim_test *test) {
     gim_test_result *result = gim_result_new(sizeof *result);
@@ -131,6 +203,7 @@ static gim_test_result *new_result(const char *path, const gim_test *test) {
         result->name = gim_arena_text(arena, test->name);
         result->line = gim_token_line(&test->at);
         result->is_property = test->arguments->len;
+        result->golden = gim_arena_text(arena, test->golden);
     }
     return result;
 }
@@ -179,6 +252,8 @@ static bool run_file(gim_test_run *run, const char *path, gim_shader *shader, gi
         return gim_fail(err, GIM_CODE_NO_TESTS, "'%s' has no test_ function and no golden image",
                         path);
 
+    if (run->counted)
+        gim_test_counted(run, gim_list_lines(plan->outline), NULL, NULL);
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(gim_result_free);
     GIM_EACH (gim_test, test, plan->tests)
         g_ptr_array_add(results, is_chosen(run, test) ? new_result(path, test) : NULL);
@@ -207,35 +282,42 @@ static void fail_file(gim_test_result *result, const gim_shader *shader, gim_err
         gim_test_fail(result, NULL, error);
 }
 
-static bool run_files(gim_test_run *run, gim_error *err) {
+bool gim_test_run_check(const gim_test_run *run, gim_error *err) {
     const gim_test_desc *desc = &run->desc;
     if (desc->cases < 1 || desc->cases > GIM_MAX_CASES || desc->only_case < 0 ||
         desc->only_case > GIM_MAX_CASES || desc->seed < 0 || !desc->finished)
         return gim_fail(err, GIM_CODE_ARGUMENT,
                         "a run needs `finished`, a seed from 0, and cases from 0 to %d",
                         GIM_MAX_CASES);
-    if (run->refusal.status != GIM_OK) {
+    if (err && run->refusal.status != GIM_OK)
         *err = run->refusal;
+    return run->refusal.status == GIM_OK;
+}
+
+bool gim_test_run_file(gim_test_run *run, const char *path, gim_error *err) {
+    if (!gim_test_run_check(run, err))
+        return false;
+    gim_test_starting(run, path, NULL);
+    g_autoptr(gim_shader) shader = gim_test_open(run, path);
+    gim_error problem;
+    if (run_file(run, path, shader, &problem))
+        return true;
+    if (problem.status == GIM_ERR_GL) {
+        if (err)
+            *err = problem;
         return false;
     }
-    for (char **file = run->files; *file; file++) {
-        gim_test_starting(run, *file, NULL);
-        g_autoptr(gim_shader) shader = gim_test_open(run, *file);
-        if (run_file(run, *file, shader, err))
-            continue;
-        if (err->status == GIM_ERR_GL)
-            return false;
-        gim_test_result *result = new_result(*file, NULL);
-        fail_file(result, shader, err);
-        desc->finished(desc->self, result);
-    }
+    gim_test_result *result = new_result(path, NULL);
+    fail_file(result, shader, &problem);
+    run->desc.finished(run->desc.self, result);
     return true;
 }
 
 bool gim_test_run_all(gim_test_run *run, gim_error *err) {
-    gim_error problem;
-    bool ran = run_files(run, &problem);
-    if (!ran && err)
-        *err = problem;
-    return ran;
+    if (!gim_test_run_check(run, err))
+        return false;
+    for (char **file = run->files; *file; file++)
+        if (!gim_test_run_file(run, *file, err))
+            return false;
+    return true;
 }

@@ -13,6 +13,10 @@ struct gim_test_run {
     gim_read_files *read_files;     /* all that any test of the run reads, golden images too */
     gim_read_files *passed_goldens; /* those that a test has passed with, so no other may update */
     gim_error refusal;              /* why an update may not be written; GIM_OK if it may */
+    GArray *files_before;           /* size_t by file, as gim_test_run_files_before gives it */
+    /* Either may be NULL. */
+    void (*judged)(void *self, const gim_test_result *result);
+    void (*counted)(void *self, const gim_line_report *report, const gim_error *problem);
 };
 
 /* Opens a shader with the run's options. */
@@ -20,6 +24,11 @@ gim_shader *gim_test_open(const gim_test_run *run, const char *path);
 /* Applies the test's own options. */
 bool gim_test_configure(gim_shader *shader, const gim_test *test, gim_error *err);
 void gim_test_starting(const gim_test_run *run, const char *file, const char *name);
+
+/* Shows the report to `counted`, and frees it. With NULL, it shows the problem, which it prefixes
+ * with the name of the test. */
+void gim_test_counted(const gim_test_run *run, gim_line_report *report, const gim_test *test,
+                      gim_error *problem);
 
 void gim_test_add_failure(gim_test_result *result, gim_test_failure failure);
 /* Adds a failure that is placed at the test, unless `error` has a place or `test` is NULL. */

@@ -205,6 +205,11 @@ def test(options):
         yield Job(
             f"a property test of {name}, warm", partial(command, ["test", path, "--cases", cases])
         )
+    for number in range(4 if options.quick else 20):
+        write(f"many/{number}.test.glsl", Path(suite(10 + number, 3)).read_text())
+    yield from cold_and_warm("many files", ["test", "many"])
+    yield from cold_and_warm("many files with --jobs 1", ["test", "many", "--jobs=1"])
+    yield from cold_and_warm("many files with --coverage", ["test", "many", "--coverage=a.info"])
 
 
 COMMANDS = {

@@ -82,6 +82,7 @@ WRITERS = [
     ("out.glsl", ["bundle", "s.glsl", "-o"]),
     ("out.json", ["bundle", "s.glsl", "-o"]),
     ("out.xml", ["test", "a.test.glsl", "--junit"]),
+    ("out.info", ["test", "a.test.glsl", "--coverage"]),
 ]
 RECORDER = ("out.txt", ["run", "s.glsl", "--record-events"])
 

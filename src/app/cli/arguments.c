@@ -245,6 +245,7 @@ static GPtrArray *create_list(void) {
 bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
                          const char *const *words, gim_error *err) {
     *arguments = (gim_arguments){.command = command,
+                                 .words = words,
                                  .strings = g_string_chunk_new(256),
                                  .shader_errors = gim_diagnostics_new(),
                                  .operands = create_list(),

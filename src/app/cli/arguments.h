@@ -72,7 +72,8 @@ typedef struct {
  * has a default. Every list is NULL-terminated, and may be empty. */
 struct gim_arguments {
     const gim_command *command;
-    GStringChunk *strings; /* owns every string here */
+    GStringChunk *strings;    /* owns every string here */
+    const char *const *words; /* all that were parsed; borrowed */
     GPtrArray *operands;
     gim_settings *settings; /* the playback options */
     gim_diagnostics
@@ -100,9 +101,9 @@ struct gim_arguments {
     gim_pixel_argument pixel;
 
     /* test */
-    const char *filter, *junit;
-    gim_integer_argument cases, seed, only_case;
-    bool update, watch, tap;
+    const char *filter, *junit, *coverage;
+    gim_integer_argument cases, seed, only_case, jobs;
+    bool update, watch, tap, worker;
 
     /* trace */
     GPtrArray *line, *function, *variable;

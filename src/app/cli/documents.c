@@ -2,6 +2,7 @@
 
 #include "base/value.h"
 #include "cli/json.h"
+#include "cli/line_list.h"
 
 /* Prints a document of one member, whose value it takes. */
 static void print_member(const char *key, json_t *value) {
@@ -64,6 +65,9 @@ void gim_document_render(const gim_render_summary *summary) {
     json_object_set_new(document, "frames", json_integer(summary->frames));
     json_object_set_new(document, "renderer", gim_json_text(summary->renderer));
     json_object_set_new(document, "seconds", json_real(summary->seconds));
+    if (summary->lines)
+        json_object_set_new(document, "cost",
+                            gim_json_line_list(summary->lines, summary->counted_frame));
     gim_json_print(document);
 }
 

@@ -16,6 +16,8 @@ typedef struct {
     const char *path, *renderer;
     int first_frame, frames;
     double seconds;
+    const gim_line_report *lines; /* NULL if they were not counted */
+    int counted_frame;
 } gim_render_summary;
 
 void gim_document_render(const gim_render_summary *summary);

@@ -1,6 +1,7 @@
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/documents.h"
+#include "cli/line_list.h"
 
 /* GIF counts in hundredths of a second, and players slow down any frame shorter than two. */
 enum { MAX_GIF_FPS = 50, DEFAULT_WAV_SECONDS = 60 };
@@ -15,10 +16,9 @@ typedef struct {
     bool is_shown;
 } progress_bar;
 
-static void show_progress(void *self, double done, int total) {
+static void show_progress(progress_bar *bar, double done, int total) {
     static const char FULL[] = "########################";
     const int width = (int)strlen(FULL);
-    progress_bar *bar = self;
     double now = gim_now();
     if (now - bar->last_shown < 0.2)
         return;
@@ -29,6 +29,44 @@ static void show_progress(void *self, double done, int total) {
     int seconds_left = (int)MIN((total - done) / rate, 1e9);
     fprintf(stderr, "\r[%-*.*s] %.0f/%d  %.1f frames/s  %d:%02d left\033[K", width, filled, FULL,
             floor(done), total, rate, seconds_left / 60, seconds_left % 60);
+}
+
+/* What follows an export's frames. */
+typedef struct {
+    const gim_arguments *arguments;
+    gim_shader *shader;
+    bool has_terminal;
+    progress_bar bar;
+    bool must_count;        /* the lines of the next frame, for --cost */
+    gim_line_report *lines; /* NULL until then, or if that failed */
+    int counted_frame;
+} observer;
+
+static void observer_clear(observer *o) {
+    gim_result_free(o->lines);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(observer, observer_clear)
+
+/* The heat map is worth having even if this fails. */
+static void count_lines(observer *o) {
+    int pass = gim_shader_find_pass(o->shader, o->arguments->pass, NULL);
+    gim_error problem;
+    o->lines = gim_shader_count_lines(o->shader, pass, o->arguments->face.value, &problem);
+    o->counted_frame = gim_shader_playback(o->shader).frame;
+    o->must_count = false;
+    if (o->lines)
+        return;
+    gim_error_prefix(&problem, "cannot count the lines");
+    gim_print_error(&problem, GIM_SEVERITY_WARNING);
+}
+
+static void on_progress(void *self, double done, int total) {
+    observer *o = self;
+    if (o->must_count)
+        count_lines(o);
+    if (o->has_terminal)
+        show_progress(&o->bar, done, total);
 }
 
 /* Refuses an option that would have no effect on this kind of output. */
@@ -141,16 +179,17 @@ bool gim_command_render(const gim_arguments *arguments, gim_exit_status *status,
     gim_export_desc desc = describe_export(arguments);
     if (!count_frames(arguments, shader, to, &desc.frames, err))
         return false;
-    progress_bar bar = {0};
-    if (gim_os_is_terminal(stderr)) {
-        desc.progress = show_progress;
-        desc.self = &bar;
-    }
+    g_auto(observer) o = {.arguments = arguments,
+                          .shader = shader,
+                          .has_terminal = gim_os_is_terminal(stderr),
+                          .must_count = arguments->cost};
+    desc.progress = on_progress;
+    desc.self = &o;
 
     gim_export *job = gim_export_prepare(shader, &desc, err);
     if (!job)
         return false;
-    bool exported = run_export(shader, job, &bar, err);
+    bool exported = run_export(shader, job, &o.bar, err);
     gim_export_destroy(&job);
     if (!exported)
         return false;
@@ -159,10 +198,14 @@ bool gim_command_render(const gim_arguments *arguments, gim_exit_status *status,
                                   .renderer = gim_context_renderer(session.context),
                                   .first_frame = gim_shader_playback(shader).first_frame,
                                   .frames = desc.frames,
-                                  .seconds = gim_now() - bar.start};
+                                  .seconds = gim_now() - o.bar.start,
+                                  .lines = o.lines,
+                                  .counted_frame = o.counted_frame};
+    if (o.lines && !arguments->json)
+        gim_print_line_list(to.kind == GIM_TO_STREAM ? stderr : stdout, o.lines, o.counted_frame);
     if (arguments->json)
         gim_document_render(&summary);
-    else if (desc.progress || to.kind == GIM_TO_STILL)
+    else if (o.has_terminal || to.kind == GIM_TO_STILL)
         gim_print_line(stderr, "%s: drawn by %s", summary.path, summary.renderer);
     return true;
 }

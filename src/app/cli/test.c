@@ -1,84 +1,74 @@
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/test_files.h"
-#include "cli/test_report.h"
-#include "cli/watchdog.h"
+#include "cli/test_runner.h"
+#include "cli/test_workers.h"
 #include "watcher.h"
 
-enum { DEFAULT_TIMEOUT_SECONDS = 60, WATCH_QUIET_MS = 50 };
+enum { WATCH_QUIET_MS = 50 };
 
 /* One run of the tests. */
 typedef struct {
     const gim_arguments *arguments;
     GPtrArray *files;    /* NULL-terminated */
     GPtrArray *searched; /* the paths in which they were looked for */
-    gim_test_desc desc;
-    gim_test_run *run;
+    gim_test_runner runner;
     gim_test_report report;
-    double timeout;
-    char *file, *name; /* of the step under way */
+    gim_test_progress progress;
 } tester;
 
-/* Runs on the watchdog's thread. The main thread is stuck in a draw, or stops at its next call to
- * the watchdog. */
-static void on_timeout(void *self, const gim_error *error) {
-    tester *t = self;
-    gim_test_report_add_error(&t->report, t->file, t->name, error);
-    gim_test_report_end(&t->report, NULL);
+static bool write_coverage(const tester *t, gim_error *err) {
+    const char *path = t->arguments->coverage;
+    if (!path)
+        return true;
+    if (t->progress.uncounted.status == GIM_OK)
+        return gim_coverage_write(t->progress.coverage, path, err);
+    *err = t->progress.uncounted;
+    gim_error_prefix(err, "--coverage");
+    return false;
 }
 
-/* These two first take on_timeout away from the watchdog, since they change what it reads. */
-static void on_starting(void *self, const char *file, const char *name) {
-    tester *t = self;
-    gim_watchdog_arm(t->timeout, NULL, NULL);
-    g_free(t->file);
-    g_free(t->name);
-    t->file = g_strdup(file);
-    t->name = g_strdup(name ? name : "(file)");
-    gim_watchdog_arm(t->timeout, on_timeout, t);
+/* Coverage that cannot be written takes nothing from the other reports. */
+static bool end_reports(const tester *t, gim_exit_status *status, gim_error *err) {
+    gim_error problem;
+    if (!write_coverage(t, &problem)) {
+        gim_print_error(&problem, GIM_SEVERITY_ERROR);
+        gim_cli_raise_status(status, problem.code);
+    }
+    if (t->report.failed)
+        *status = MAX(*status, GIM_EXIT_FAILED);
+    return gim_test_report_end(&t->report, err);
 }
 
-static void on_finished(void *self, gim_test_result *result) {
+/* For the one file that runs in this process, which ends if that file is stopped. */
+static void receive(void *self, json_t *message) {
     tester *t = self;
-    gim_watchdog_arm(t->timeout, NULL, NULL);
-    gim_test_report_add(&t->report, result);
-    gim_result_free(result);
+    gim_exit_status status = GIM_EXIT_FAILED;
+    if (gim_test_progress_add(&t->progress, 0, message) == GIM_TEST_STOPPED)
+        end_reports(t, &status, NULL);
 }
 
 /* Finds the files and all that they read. After a failure the tester is still whole, and knows of
  * as many as were found. */
 static bool tester_init(tester *t, const gim_arguments *arguments, const gim_settings *settings,
                         gim_context *context, gim_error *err) {
-    *t = (tester){
-        .arguments = arguments,
-        .files = g_ptr_array_new_null_terminated(1, g_free, true),
-        .searched = g_ptr_array_new_with_free_func(g_free),
-        .desc = {.shader = gim_cli_shader(arguments, NULL),
-                 .settings = settings,
-                 .filter = arguments->filter,
-                 .seed = arguments->seed.value,
-                 .cases = arguments->cases.value,
-                 .has_only_case = arguments->only_case.is_given,
-                 .only_case = arguments->only_case.value,
-                 .update = arguments->update,
-                 .max_iterations = arguments->max_iterations.value,
-                 .starting = on_starting,
-                 .finished = on_finished,
-                 .self = t},
-        .timeout = arguments->timeout.is_given ? arguments->timeout.value : DEFAULT_TIMEOUT_SECONDS,
-    };
+    *t = (tester){.arguments = arguments,
+                  .files = g_ptr_array_new_null_terminated(1, g_free, true),
+                  .searched = g_ptr_array_new_with_free_func(g_free),
+                  .runner = {.arguments = arguments, .receive = receive, .self = t}};
     gim_test_report_init(&t->report, arguments);
     bool found = gim_find_test_files(arguments->operands, t->files, t->searched, err);
-    t->run = gim_test_run_create(context, &t->desc, (const char *const *)t->files->pdata);
+    gim_test_progress_init(&t->progress, &t->report, t->files);
+    gim_test_runner_open(&t->runner, context, settings, (const char *const *)t->files->pdata);
     return found;
 }
 
 static void tester_clear(tester *t) {
-    gim_test_run_destroy(&t->run);
+    gim_test_run_destroy(&t->runner.run);
+    gim_test_progress_clear(&t->progress);
     gim_test_report_clear(&t->report);
     g_ptr_array_unref(t->files);
     g_ptr_array_unref(t->searched);
-    g_free(t->file);
-    g_free(t->name);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tester, tester_clear)
@@ -89,7 +79,7 @@ static bool claim_junit(const tester *t, const gim_error *reason, gim_error *err
     const char *path = t->arguments->junit;
     if (!path)
         return true;
-    if (!gim_test_run_check_report(t->run, path, err)) {
+    if (!gim_test_run_check_report(t->runner.run, path, err)) {
         gim_error_prefix(err, "--junit");
         return false;
     }
@@ -99,32 +89,58 @@ static bool claim_junit(const tester *t, const gim_error *reason, gim_error *err
 }
 
 void gim_test_report_usage_error(const gim_arguments *arguments, const gim_error *error) {
-    if (!g_file_test(arguments->junit, G_FILE_TEST_IS_REGULAR))
+    if (arguments->worker || !g_file_test(arguments->junit, G_FILE_TEST_IS_REGULAR))
         return;
     g_auto(tester) t = {0};
     tester_init(&t, arguments, arguments->settings, NULL, NULL);
     claim_junit(&t, error, NULL);
 }
 
-static bool run_files(tester *t, gim_error *err) {
-    gim_test_report_begin(&t->report);
-    bool finished = gim_test_run_all(t->run, err);
-    gim_watchdog_arm(0, NULL, NULL);
-    if (!finished)
+static bool check_coverage_path(const tester *t, gim_error *err) {
+    const gim_arguments *arguments = t->arguments;
+    if (!arguments->coverage)
+        return true;
+    if (!gim_test_run_check_coverage(t->runner.run, arguments->coverage, err)) {
+        gim_error_prefix(err, "--coverage");
         return false;
+    }
+    g_autofree char *coverage = gim_file_resolve(arguments->coverage);
+    g_autofree char *junit = arguments->junit ? gim_file_resolve(arguments->junit) : NULL;
+    if (g_strcmp0(coverage, junit) == 0 && !gim_file_is_special(coverage))
+        return gim_fail(err, GIM_CODE_OVERWRITE, "--coverage and --junit both name '%s'",
+                        arguments->coverage);
+    return true;
+}
+
+static bool run_files(tester *t, gim_error *err) {
+    if (!check_coverage_path(t, err))
+        return false;
+    gim_test_report_begin(&t->report);
+    if (!gim_test_run_check(t->runner.run, err))
+        return false;
+    /* A single file has no other to hold up, so it is spared the start of a worker. */
+    if (t->files->len == 1)
+        receive(t, gim_test_runner_run(&t->runner, t->files->pdata[0]));
+    else if (!gim_run_in_workers(t->runner.run, &t->progress, err))
+        return false;
+    if (t->progress.fatal.status != GIM_OK) {
+        *err = t->progress.fatal;
+        return false;
+    }
     if (t->report.passed + t->report.failed == 0)
-        return gim_fail(err, GIM_CODE_NO_TESTS, "no test matches --filter %s", t->desc.filter);
+        return gim_fail(err, GIM_CODE_NO_TESTS, "no test matches --filter %s",
+                        t->arguments->filter);
     return true;
 }
 
 /* Unless `is_ready`, `err` says why no test can run, and only the JUnit report is written. */
-static bool run_and_report(tester *t, bool is_ready, gim_error *err) {
+static bool run_and_report(tester *t, bool is_ready, gim_exit_status *status, gim_error *err) {
     gim_error unfinished;
     gim_error_set(&unfinished, GIM_CODE_INTERRUPTED, "the run did not finish");
     if (!claim_junit(t, &unfinished, err))
         return false;
     if (is_ready && run_files(t, err))
-        return gim_test_report_end(&t->report, err);
+        return end_reports(t, status, err);
     gim_error problem;
     if (!gim_test_report_write_stopped(&t->report, err, &problem))
         gim_print_error(&problem, GIM_SEVERITY_ERROR);
@@ -146,7 +162,7 @@ static gim_settings *reread_settings(const gim_settings *settings, gim_error *er
 }
 
 static void watch_inputs(const tester *t, gim_watcher *watcher) {
-    for (const char *const *path = gim_test_run_dependencies(t->run); *path; path++)
+    for (const char *const *path = gim_test_run_dependencies(t->runner.run); *path; path++)
         g_ptr_array_add(t->searched, g_strdup(*path));
     gim_error error;
     if (gim_watcher_set(watcher, t->searched, &error))
@@ -163,7 +179,8 @@ static void run_again(void *self, gim_watcher *watcher) {
     tester t;
     bool found = tester_init(&t, arguments, settings ? settings : arguments->settings,
                              state->context, &error);
-    if (!run_and_report(&t, found && settings, &error))
+    gim_exit_status status = GIM_EXIT_SUCCESS;
+    if (!run_and_report(&t, found && settings, &status, &error))
         gim_print_error(&error, GIM_SEVERITY_ERROR);
     watch_inputs(&t, watcher);
     tester_clear(&t);
@@ -191,19 +208,20 @@ static bool run_once(const gim_arguments *arguments, gim_context *context, gim_e
                      gim_error *err) {
     g_auto(tester) t = {0};
     bool found = tester_init(&t, arguments, arguments->settings, context, err);
-    if (!run_and_report(&t, found, err))
-        return false;
-    if (t.report.failed)
-        *status = GIM_EXIT_FAILED;
-    return true;
+    return run_and_report(&t, found, status, err);
 }
 
 bool gim_command_test(const gim_arguments *arguments, gim_exit_status *status, gim_error *err) {
     gim_context *context = gim_cli_context(arguments, err);
     if (!context)
         return false;
-    bool finished = arguments->watch ? watch(arguments, context, err)
-                                     : run_once(arguments, context, status, err);
+    bool finished;
+    if (arguments->worker)
+        finished = gim_serve_as_worker(arguments, context, err);
+    else if (arguments->watch)
+        finished = watch(arguments, context, err);
+    else
+        finished = run_once(arguments, context, status, err);
     gim_context_destroy(&context);
     return finished;
 }

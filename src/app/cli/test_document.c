@@ -62,8 +62,7 @@ static void add_cases(json_t *object, const gim_test_result *result, const char 
     }
 }
 
-void gim_test_document_add(gim_test_document *document, const gim_test_result *result,
-                           const char *repeat) {
+json_t *gim_test_result_json(const gim_test_result *result, const char *repeat) {
     json_t *object = json_object();
     json_object_set_new(object, "file", gim_json_text(result->file));
     json_object_set_new(object, "name", gim_json_text(result->name));
@@ -76,7 +75,11 @@ void gim_test_document_add(gim_test_document *document, const gim_test_result *r
     if (result->kind == GIM_TEST_GOLDEN)
         json_object_set_new(object, "updated", json_boolean(result->was_updated));
     json_object_set_new(object, "passed", json_boolean(result->failure_count == 0));
-    json_array_append_new(document->tests, object);
+    return object;
+}
+
+void gim_test_document_add(gim_test_document *document, json_t *result) {
+    json_array_append(document->tests, result);
 }
 
 json_t *gim_test_document_json(const gim_test_document *document, int passed, int failed) {

@@ -7,9 +7,10 @@
 typedef struct gim_test_document gim_test_document;
 
 gim_test_document *gim_test_document_new(void);
-/* `repeat` is the command that runs the failed case again, or NULL. */
-void gim_test_document_add(gim_test_document *document, const gim_test_result *result,
-                           const char *repeat);
+/* One result. `repeat` is the command that runs the failed case again, or NULL. */
+json_t *gim_test_result_json(const gim_test_result *result, const char *repeat);
+/* `result` is what that gives. */
+void gim_test_document_add(gim_test_document *document, json_t *result);
 /* A new object with the counts and the results so far. */
 json_t *gim_test_document_json(const gim_test_document *document, int passed, int failed);
 void gim_test_document_free(gim_test_document *document);

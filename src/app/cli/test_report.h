@@ -16,11 +16,16 @@ void gim_test_report_init(gim_test_report *report, const gim_arguments *argument
 void gim_test_report_clear(gim_test_report *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_test_report, gim_test_report_clear)
 
+/* An entry is all that the reports say of one result, as an object that can pass between processes.
+ * Its "name" is the test's. */
+json_t *gim_test_entry(const gim_arguments *arguments, const gim_test_result *result);
+/* For a failure that no result tells of, such as a timeout. */
+json_t *gim_test_error_entry(const gim_arguments *arguments, const char *file, const char *name,
+                             const gim_error *error);
+
 void gim_test_report_begin(const gim_test_report *report);
 void gim_test_report_add(gim_test_report *report, const gim_test_result *result);
-/* Adds a failure that no result tells of, such as a timeout. */
-void gim_test_report_add_error(gim_test_report *report, const char *file, const char *name,
-                               const gim_error *error);
+void gim_test_report_add_entry(gim_test_report *report, const json_t *entry);
 /* Fails only if the XML cannot be written. */
 bool gim_test_report_end(const gim_test_report *report, gim_error *err);
 

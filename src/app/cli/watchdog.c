@@ -33,6 +33,7 @@ static struct {
     void *self;
     void (*quit)(void *self);
     void *quit_self;
+    int signal; /* the last that came */
 } watchdog;
 
 static void report(const gim_error *error) {
@@ -42,20 +43,29 @@ static void report(const gim_error *error) {
     gim_print_failure(error, watchdog.as_json);
 }
 
-static void on_signal(uv_signal_t *handle, int number) {
-    uv_mutex_lock(&watchdog.lock);
-    if (watchdog.quit) {
-        watchdog.quit(watchdog.quit_self);
-        watchdog.quit = NULL;
-        uv_mutex_unlock(&watchdog.lock);
-        return;
-    }
+/* Call it with the lock held. */
+G_GNUC_NORETURN static void exit_interrupted(void) {
     gim_error error;
     gim_error_set(&error, GIM_CODE_INTERRUPTED, "interrupted; no unfinished file was kept");
     gim_cleanup_before_exit();
     gim_os_exit_within(REPORT_SECONDS);
     report(&error);
-    gim_os_exit_now(SIGNAL_STATUS_BASE + number);
+    gim_os_exit_now(SIGNAL_STATUS_BASE + watchdog.signal);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    uv_mutex_lock(&watchdog.lock);
+    watchdog.signal = number;
+    if (!watchdog.quit)
+        exit_interrupted();
+    watchdog.quit(watchdog.quit_self);
+    watchdog.quit = NULL;
+    uv_mutex_unlock(&watchdog.lock);
+}
+
+void gim_watchdog_exit_interrupted(void) {
+    uv_mutex_lock(&watchdog.lock);
+    exit_interrupted();
 }
 
 /* The lock stays held, so the main thread stops at its next call to the watchdog. */

@@ -21,6 +21,13 @@ typedef struct {
     char *name;
 } gim_site;
 
+/* A statement that can run, and the counter of its runs. They are listed in order of counter. */
+typedef struct {
+    int statement, counter;
+} gim_counted_statement;
+
+enum { GIM_COUNTER_WORDS = 3 };
+
 enum { GIM_MAX_WATCHED = 16 };
 
 /* What one program asks of its instruments. */
@@ -66,6 +73,9 @@ extern const gim_instrument GIM_INSTRUMENT_VERDICT;
 /* Writes: loop iterations; the token, plus 1, of the unbounded loop that ran longest; and whether
  * the loops were stopped. */
 extern const gim_instrument GIM_INSTRUMENT_COST;
+/* Writes: some counters of statements' runs, in GIM_COUNTER_WORDS words; and their sum.
+ * render/statement_counts.h reads it. */
+extern const gim_instrument GIM_INSTRUMENT_COUNTS;
 /* Writes: the bits, without sign, of the colour's least finite component; 0; and the first
  * undefined call. It compiles about as quickly as the pass itself. */
 extern const gim_instrument GIM_INSTRUMENT_UNDEFINED;

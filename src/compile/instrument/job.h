@@ -17,6 +17,7 @@ struct gim_instrument_job {
     const char *user_prefix;    /* that the user's names have in the module */
     const gim_loop_survey *loops;
     GArray *operations; /* receives a gim_site for each that is checked */
+    GArray *counted;    /* receives a gim_counted_statement for each that is counted */
 };
 
 /* Hands an integer constant to the GLSL, as a macro of the same name. */

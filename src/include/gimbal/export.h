@@ -25,6 +25,7 @@ typedef enum {
     GIM_FILE_SHADERTOY,
     GIM_FILE_JUNIT,
     GIM_FILE_EVENTS,
+    GIM_FILE_LCOV,
 } gim_file_kind;
 
 /* The one rule for every file that gimbal writes. Fails if `path` is something that the shader
@@ -66,6 +67,7 @@ typedef struct {
     bool resume;    /* leave frames that the same job has written */
     int shard,
         shards; /* with `shards` above 0, only every such frame, from number `shard`, from 1 */
+    /* Called after each part of a frame is drawn. It may look at that frame, as inspect.h does. */
     void (*progress)(void *self, double done, int total);
     void *self;
 } gim_export_desc;

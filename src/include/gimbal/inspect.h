@@ -67,6 +67,28 @@ GIM_API bool gim_shader_has_non_finite(gim_shader *shader, int pass);
 GIM_API gim_nan_report *gim_shader_find_nan(gim_shader *shader, const gim_area *area,
                                             gim_error *err);
 
+/* How often one line of one function ran, which is as often as its busiest statement did. */
+typedef struct {
+    const char *path;
+    int line;
+    const char *source_line, *function;
+    bool is_in_file; /* and not in gimbal's library or a pass of a JSON file */
+    int64_t runs;
+} gim_line_count;
+
+typedef struct {
+    const gim_line_count *lines; /* on which a statement or a function starts, in source order */
+    size_t line_count;
+    const gim_line_count *functions; /* the first line of each, with the number of its calls */
+    size_t function_count;
+    int64_t pixels; /* of the frame; 0 for a test function */
+} gim_line_report;
+
+/* Counts over all the pixels of a pass's fragment stage, by drawing it again several times. With a
+ * vertex stage, only the fragment that ends up in each pixel counts. */
+GIM_API gim_line_report *gim_shader_count_lines(gim_shader *shader, int pass, int face,
+                                                gim_error *err);
+
 typedef struct {
     const char *name;
     gim_type type;

@@ -46,6 +46,8 @@ typedef struct {
     size_t input_count;
     const gim_print *prints;
     size_t print_count;
+
+    const char *golden; /* the path of its golden image; otherwise NULL */
 } gim_test_result;
 
 /* The run borrows the pointers. */
@@ -83,6 +85,36 @@ GIM_API bool gim_test_run_check_report(const gim_test_run *run, const char *path
 /* Runs the files in turn. A test that fails, or a file that is not valid, is a result. False means
  * that no more can run: there is no OpenGL, or an update may not write one of its golden images. */
 GIM_API bool gim_test_run_all(gim_test_run *run, gim_error *err);
+
+/* The listeners below get the run's `self`, and what they are shown lasts only for the call. */
+
+/* A file's functions finish together. This shows each as soon as it has a verdict, and a failed one
+ * again with its values, for a caller that may have to give up on the file. */
+GIM_API void gim_test_run_on_verdict(gim_test_run *run,
+                                     void (*judged)(void *self, const gim_test_result *result));
+/* Has the run count lines, with programs that give no verdict. The sum of the reports is the
+ * coverage, and includes the lines that never ran. Where counting fails, there is a `problem` in
+ * place of a report. */
+GIM_API void gim_test_run_count_lines(gim_test_run *run,
+                                      void (*counted)(void *self, const gim_line_report *report,
+                                                      const gim_error *problem));
+/* As gim_shader_check_output, for an lcov tracefile. */
+GIM_API bool gim_test_run_check_coverage(const gim_test_run *run, const char *path, gim_error *err);
+
+/* To share files among processes, make one run of them all, and one of no files in each process. */
+
+/* Fails if gim_test_run_all would before its first file. */
+GIM_API bool gim_test_run_check(const gim_test_run *run, gim_error *err);
+/* How many files, from the first, must have ended before the one of this index starts. It is 0
+ * unless an earlier file has one of its golden images. */
+GIM_API size_t gim_test_run_files_before(const gim_test_run *run, size_t file);
+/* Tells a run of a path that another reads, so that it is not overwritten. */
+GIM_API void gim_test_run_add_dependency(gim_test_run *run, const char *path);
+/* Tells a run of a golden image that a test has passed with in another, so that it is not updated.
+ */
+GIM_API void gim_test_run_keep_golden(gim_test_run *run, const char *path);
+/* Runs one file, as gim_test_run_all does. */
+GIM_API bool gim_test_run_file(gim_test_run *run, const char *path, gim_error *err);
 
 typedef struct {
     const char *expression; /* such as "sin(x)" */
