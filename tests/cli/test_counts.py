@@ -82,12 +82,13 @@ def test_a_pixel_counts_up_to_its_discard(env):
 def test_a_mesh_counts_the_fragments_that_show():
     write(
         "v.glsl",
-        "flat out int layer; void main() { layer = gl_InstanceID;"
+        "flat out int layer; void main() { layer = iMesh;"
         "gl_Position = vec4(iPosition.xz * 4., .2 * float(layer), 1); }",
     )
     path = shader(
         """#iVertex "v.glsl"
-        #pragma gimbal mesh plane 2
+        #pragma gimbal mesh plane
+        #pragma gimbal mesh plane
         flat in int layer;
         void mainImage(out vec4 o, vec2 p) {
             if (layer == 0 && p.x < 1.) discard;
@@ -98,7 +99,7 @@ def test_a_mesh_counts_the_fragments_that_show():
         }"""
     )
     assert frames(path, 4, 4).sum(axis=(0, 1, 2)).tolist() == [12 * 255, 4 * 255, 0]
-    assert by_line(cost(path, "4x4")) == {4: 16, 5: 16, 6: 16, 7: 12, 9: 4}
+    assert by_line(cost(path, "4x4")) == {5: 16, 6: 16, 7: 16, 8: 12, 10: 4}
 
 
 def test_cost_lists_the_first_frame_and_stays_out_of_raw_frames():
