@@ -127,10 +127,11 @@ bool gim_lsp_did_change(gim_lsp_server *server, const json_t *params, gim_error 
         return gim_fail(err, GIM_CODE_ARGUMENT, "there is no list of changes");
     gim_lsp_document changed = {.text = g_strdup(document->text)};
     for (size_t i = 0; i < json_array_size(changes); i++) {
-        g_autofree char *before = changed.text;
-        changed.text = apply_change(server, &changed, json_array_get(changes, i), err);
-        if (!changed.text)
+        char *after = apply_change(server, &changed, json_array_get(changes, i), err);
+        g_free(changed.text);
+        if (!after)
             return false;
+        changed.text = after;
     }
     set_text(server, document, changed.text, params);
     return true;
