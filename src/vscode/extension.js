@@ -1,4 +1,4 @@
-// Starts `gimbal lsp`, and adds the commands that open the preview and run a test.
+// Starts `gimbal lsp` and `gimbal dap`, and adds the commands for the preview and for tests.
 "use strict";
 
 const { spawn } = require("node:child_process");
@@ -86,6 +86,15 @@ async function showExpression(editor) {
 }
 
 /**
+ * A plain name would also choose the longer names that hold it, but a pattern must match whole.
+ * @param {string | undefined} name
+ * @returns {string[]}
+ */
+function filterFor(name) {
+  return name ? ["--filter", "?" + name.slice(1)] : [];
+}
+
+/**
  * @param {vscode.TextEditor} editor
  * @returns {Promise<string | undefined>}
  */
@@ -136,10 +145,8 @@ async function runTest(editor, output) {
     }
   }
 
-  const words = ["test", editor.document.fileName];
   const name = await testAtCursor(editor);
-  // A plain name would also choose the longer names that hold it, but a pattern must match whole.
-  if (name) words.push("--filter", "?" + name.slice(1));
+  const words = ["test", editor.document.fileName, ...filterFor(name)];
   const title = name ?? vscode.workspace.asRelativePath(editor.document.uri);
   output.clear();
   output.show(true);
@@ -149,6 +156,54 @@ async function runTest(editor, output) {
   );
   if (status === 0) vscode.window.showInformationMessage(`${title} passed`);
   else if (status !== null) vscode.window.showErrorMessage(`${title} failed`);
+}
+
+/**
+ * @param {vscode.TextDocument | undefined} document
+ * @returns {vscode.DebugConfiguration}
+ */
+function launchOf(document) {
+  if (!document || document.isUntitled) throw new Error("Open a saved GLSL file first");
+  const hasBreakpoint = vscode.debug.breakpoints.some(
+    (each) =>
+      each.enabled &&
+      each instanceof vscode.SourceBreakpoint &&
+      each.location.uri.fsPath === document.fileName,
+  );
+  // A test stops by itself where it fails.
+  const stopOnEntry = !hasBreakpoint && !document.fileName.endsWith(".test.glsl");
+  const program = document.fileName;
+  return { type: "gimbal", request: "launch", name: "gimbal", program, stopOnEntry };
+}
+
+/**
+ * @param {vscode.TextEditor} editor
+ * @returns {Promise<void>}
+ */
+async function debugTest(editor) {
+  const launch = { ...launchOf(editor.document), args: filterFor(await testAtCursor(editor)) };
+  await vscode.debug.startDebugging(undefined, launch);
+}
+
+/** @returns {vscode.Disposable[]} */
+function registerDebugger() {
+  return [
+    vscode.debug.registerDebugConfigurationProvider("gimbal", {
+      resolveDebugConfiguration(_folder, given) {
+        // With no launch.json, the configuration is empty.
+        const launch = given.request
+          ? given
+          : { ...launchOf(vscode.window.activeTextEditor?.document), ...given };
+        return { ...launch, args: [...gimbal().args, ...(launch.args ?? [])] };
+      },
+    }),
+    vscode.debug.registerDebugAdapterDescriptorFactory("gimbal", {
+      createDebugAdapterDescriptor() {
+        const { command, options } = gimbal();
+        return new vscode.DebugAdapterExecutable(command, ["dap"], options);
+      },
+    }),
+  ];
 }
 
 /**
@@ -201,6 +256,8 @@ async function activate(context) {
       started.then(() => showExpression(editor)),
     ),
     registerCommand("gimbal.runTest", (editor) => started.then(() => runTest(editor, testOutput))),
+    registerCommand("gimbal.debugTest", (editor) => started.then(() => debugTest(editor))),
+    ...registerDebugger(),
     vscode.workspace.onDidOpenTextDocument(ensureGrammar),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {

@@ -17,13 +17,15 @@ TESTS = Path(__file__).resolve().parent.parent
 sys.path[1:1] = [str(TESTS), str(TESTS / "window")]
 
 import command_jobs
+import debug_jobs
 import edit_jobs
 import window_jobs
 from measuring import Build, Program
 from screen import private_display
 from support import BUILD, ROOT
 
-PARTS = {part.__name__: part for part in command_jobs.PARTS + window_jobs.PARTS + edit_jobs.PARTS}
+MODULES = [command_jobs, window_jobs, edit_jobs, debug_jobs]
+PARTS = {part.__name__: part for module in MODULES for part in module.PARTS}
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 
 # A short job is repeated until each program has spent about this long on it, up to MAX_REPEATS.
