@@ -209,6 +209,9 @@ def test_another_pixel_needs_no_compile_and_an_edit_does():
         assert (dap.evaluate("p"), dap.evaluate("i")) == ("vec2(2.5, 1.5)", "3")
         assert not cache_files()
 
+        write("twice.glsl", TWICE.replace("2.0", "two"))
+        assert "'two'" in dap.refusal("restart")
+        assert dap.go("stepIn") == ("step", 2)
         write("twice.glsl", TWICE.replace("2.0", "10.0"))
         dap.go("restart")
         assert dap.evaluate("total") == "120.0"
@@ -290,7 +293,6 @@ def test_it_survives_malformed_messages(dap):
     assert "not JSON" in dap.console and "not a request" in dap.console
     assert "nothing is stopped" in dap.refusal("next")
     assert "program" in dap.refusal("restart")
-    assert dap.stop() is None
     launch(dap, stopOnEntry=True)
     dap.start()
     send_nonsense()

@@ -6,7 +6,7 @@
 
 /* After a stop, an editor asks for the stack and the variables. Once it has been silent for this
  * long it has them, and slow work that can wait begins. */
-enum { QUIET_MS = 300 };
+enum { QUIET_MS = 700 };
 
 typedef struct {
     const char *name;
@@ -52,7 +52,8 @@ void gim_dap_event(const char *name, json_t *body) {
 }
 
 void gim_dap_output(const char *category, const char *text) {
-    gim_dap_event("output", json_pack("{ss so}", "category", category, "output", gim_json_text(text)));
+    gim_dap_event("output",
+                  json_pack("{ss so}", "category", category, "output", gim_json_text(text)));
 }
 
 int gim_dap_integer(const json_t *object, const char *key, int otherwise) {
@@ -62,6 +63,8 @@ int gim_dap_integer(const json_t *object, const char *key, int otherwise) {
     return fits ? (int)number : otherwise;
 }
 
+/* The end is left out. VS Code would select up to it, and a stray key would replace the statement.
+ */
 json_t *gim_dap_add_place(gim_dap *dap, json_t *object, int statement) {
     const gim_range *range = &dap->stepper.statements[statement].range;
     int line_shift = dap->first_line - 1;
@@ -69,8 +72,6 @@ json_t *gim_dap_add_place(gim_dap *dap, json_t *object, int statement) {
     json_object_set_new(object, "source", gim_source_json(dap->numbered_sources, range->path));
     json_object_set_new(object, "line", json_integer(range->line + line_shift));
     json_object_set_new(object, "column", json_integer(range->column + column_shift));
-    json_object_set_new(object, "endLine", json_integer(range->end_line + line_shift));
-    json_object_set_new(object, "endColumn", json_integer(range->end_column + column_shift));
     return object;
 }
 

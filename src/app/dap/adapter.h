@@ -49,7 +49,7 @@ void gim_dap_event(const char *name, json_t *body);
 void gim_dap_output(const char *category, const char *text);
 /* A member that is a whole number and fits an int, or else `otherwise`. */
 int gim_dap_integer(const json_t *object, const char *key, int otherwise);
-/* Adds a statement's source, lines and columns to `object`, and returns it. */
+/* Adds a statement's source, line and column to `object`, and returns it. */
 json_t *gim_dap_add_place(gim_dap *dap, json_t *object, int statement);
 
 /* launch.c */
@@ -68,7 +68,8 @@ void gim_dap_close(gim_dap *dap);
 gim_dap_request gim_dap_set_breakpoints, gim_dap_set_exception_breakpoints, gim_dap_exception_info;
 gim_dap_request gim_dap_continue, gim_dap_next, gim_dap_step_in, gim_dap_step_out, gim_dap_pause;
 gim_dap_request gim_dap_step_back, gim_dap_reverse_continue;
-/* Has the stepper take up the target's trace, and tells the editor where the breakpoints now are. */
+/* Has the stepper take up the target's trace, and tells the editor where the breakpoints now are.
+ */
 void gim_dap_attach(gim_dap *dap);
 void gim_dap_resume(gim_dap *dap, gim_goal goal);
 /* Runs for a while, and tells the editor of any stop. */

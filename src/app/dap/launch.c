@@ -17,11 +17,15 @@ static bool is_set(const json_t *object, const char *key) {
 }
 
 json_t *gim_dap_initialize(gim_dap *dap, const json_t *arguments, gim_error *err) {
-    static const char *const SUPPORTED[] = {
-        "supportsConfigurationDoneRequest", "supportsConditionalBreakpoints",
-        "supportsHitConditionalBreakpoints", "supportsEvaluateForHovers",
-        "supportsExceptionInfoRequest", "supportsRestartRequest",
-        "supportsStepBack", "supportsTerminateRequest", "supportsClipboardContext"};
+    static const char *const SUPPORTED[] = {"supportsConfigurationDoneRequest",
+                                            "supportsConditionalBreakpoints",
+                                            "supportsHitConditionalBreakpoints",
+                                            "supportsEvaluateForHovers",
+                                            "supportsExceptionInfoRequest",
+                                            "supportsRestartRequest",
+                                            "supportsStepBack",
+                                            "supportsTerminateRequest",
+                                            "supportsClipboardContext"};
     if (dap->is_initialized)
         return gim_fail_null(err, GIM_CODE_ARGUMENT, "the adapter has already been initialised");
     if (gim_equal(gim_json_string(arguments, "pathFormat"), "uri"))
@@ -29,10 +33,9 @@ json_t *gim_dap_initialize(gim_dap *dap, const json_t *arguments, gim_error *err
     dap->is_initialized = true;
     dap->first_line = json_is_false(json_object_get(arguments, "linesStartAt1")) ? 0 : 1;
     dap->first_column = json_is_false(json_object_get(arguments, "columnsStartAt1")) ? 0 : 1;
-    json_t *capabilities =
-        json_pack("{s[{ss ss ss sb}]}", "exceptionBreakpointFilters", "filter", "nan", "label",
-                  "First NaN", "description", "Stop before the first statement that writes a NaN",
-                  "default", false);
+    json_t *capabilities = json_pack(
+        "{s[{ss ss ss sb}]}", "exceptionBreakpointFilters", "filter", "nan", "label", "First NaN",
+        "description", "Stop before the first statement that writes a NaN", "default", false);
     for (int i = 0; i < GIM_COUNT(SUPPORTED); i++)
         json_object_set_new(capabilities, SUPPORTED[i], json_true());
     return capabilities;
@@ -136,16 +139,23 @@ static void on_timeout(void *self, const gim_error *error) {
     gim_dap_event("terminated", json_object());
 }
 
-static bool open_target(gim_dap *dap, gim_error *err) {
-    gim_watchdog_arm(dap->arguments.timeout.value, on_timeout, NULL);
-    bool is_open = gim_trace_target_open(&dap->target, &dap->arguments, err);
+/* Takes the arguments if it succeeds. A failure leaves what was launched before, so a restart after
+ * a bad edit does not end the session. */
+static bool replace_target(gim_dap *dap, gim_arguments *arguments, gim_error *err) {
+    gim_trace_target target = {0};
+    gim_watchdog_arm(arguments->timeout.value, on_timeout, NULL);
+    bool is_open = gim_trace_target_open(&target, arguments, err);
     gim_watchdog_arm(0, NULL, NULL);
     if (!is_open) {
         /* This hands over the shader's errors. */
-        gim_trace_target_clear(&dap->target);
-        report_errors(dap->arguments.shader_errors, err);
+        gim_trace_target_clear(&target);
+        report_errors(arguments->shader_errors, err);
         return false;
     }
+    gim_dap_close(dap);
+    dap->target = target;
+    dap->arguments = *arguments;
+    *arguments = (gim_arguments){0};
     report_notes(&dap->target);
     return true;
 }
@@ -162,12 +172,8 @@ static bool launch_anew(gim_dap *dap, const json_t *launch, gim_error *err) {
     if (has_frame_of(dap, launch)) {
         if (!gim_trace_target_move(&dap->target, &arguments.pixel, err))
             return false;
-    } else {
-        gim_dap_close(dap);
-        dap->arguments = arguments;
-        arguments = (gim_arguments){0};
-        if (!open_target(dap, err))
-            return false;
+    } else if (!replace_target(dap, &arguments, err)) {
+        return false;
     }
     json_t *copy = json_deep_copy(launch);
     json_decref(dap->launch);
@@ -185,11 +191,7 @@ json_t *gim_dap_launch(gim_dap *dap, const json_t *arguments, gim_error *err) {
 
 json_t *gim_dap_restart(gim_dap *dap, const json_t *arguments, gim_error *err) {
     const json_t *launch = json_object_get(arguments, "arguments");
-    if (launch_anew(dap, launch ? launch : dap->launch, err))
-        return json_object();
-    if (dap->state == GIM_DAP_IDLE)
-        gim_dap_event("terminated", json_object());
-    return NULL;
+    return gim_dap_launch(dap, launch ? launch : dap->launch, err);
 }
 
 json_t *gim_dap_configuration_done(gim_dap *dap, const json_t *arguments, gim_error *err) {
