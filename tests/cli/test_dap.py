@@ -1,4 +1,5 @@
 """`gimbal dap`, as an editor uses it."""
+import re
 from pathlib import Path
 
 import pytest
@@ -210,7 +211,8 @@ def test_another_pixel_needs_no_compile_and_an_edit_does():
         assert not cache_files()
 
         write("twice.glsl", TWICE.replace("2.0", "two"))
-        assert "'two'" in dap.refusal("restart")
+        assert dap.go("restart") == ("step", 10)
+        assert re.search("Not restarted.*'two'", dap.console)
         assert dap.go("stepIn") == ("step", 2)
         write("twice.glsl", TWICE.replace("2.0", "10.0"))
         dap.go("restart")

@@ -86,10 +86,11 @@ static json_t *handle(gim_dap *dap, const char *name, const json_t *arguments, g
     return gim_fail_null(err, GIM_CODE_ARGUMENT, "there is no request '%s'", name);
 }
 
-/* An editor shows the failure of a watch or a hover in its place, so that needs no alert. */
+/* Only a launch needs an alert. An editor shows any other failure in its place, as for a watch, or
+ * has caused it itself by asking about a stop that has passed. */
 static json_t *failure_json(const char *name, const gim_error *error) {
     return json_pack("{s{si so sb}}", "error", "id", error->code, "format",
-                     gim_json_text(error->message), "showUser", !gim_equal(name, "evaluate"));
+                     gim_json_text(error->message), "showUser", gim_equal(name, "launch"));
 }
 
 static void answer(gim_dap *dap, const json_t *request) {

@@ -191,7 +191,17 @@ json_t *gim_dap_launch(gim_dap *dap, const json_t *arguments, gim_error *err) {
 
 json_t *gim_dap_restart(gim_dap *dap, const json_t *arguments, gim_error *err) {
     const json_t *launch = json_object_get(arguments, "arguments");
-    return gim_dap_launch(dap, launch ? launch : dap->launch, err);
+    if (launch_anew(dap, launch ? launch : dap->launch, err))
+        return json_object();
+    if (!dap->target.trace)
+        return NULL;
+    /* VS Code can neither use nor close a session whose restart was refused. */
+    g_autofree char *text = g_strdup_printf("Not restarted, so this is the earlier run. %.*s\n",
+                                            (int)strcspn(err->message, "\n"), err->message);
+    gim_dap_output("important", text);
+    dap->stepper.wanted = dap->stepper.at;
+    gim_dap_resume(dap, GIM_GOAL_VISIT);
+    return json_object();
 }
 
 json_t *gim_dap_configuration_done(gim_dap *dap, const json_t *arguments, gim_error *err) {
