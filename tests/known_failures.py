@@ -26,7 +26,7 @@ DRIVERS = {
     "mesa26": r"Mesa 26\.",
 }
 # Whoever sets up such a run names these in GIMBAL_PLATFORM, with spaces between.
-PLATFORMS = {"windows", "wine", "wayland", "scale2", "glfw33"}
+PLATFORMS = {"windows", "wine", "wayland", "scale2", "glfw33", "ffmpeg4", "ffmpeg9"}
 
 
 class Entry(NamedTuple):
