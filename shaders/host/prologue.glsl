@@ -14,6 +14,7 @@ uniform uvec4 gim_numbers[GIM_MAX_NUMBERS / 4];
 in vec3 iPosition;
 in vec3 iNormal;
 in vec2 iTexCoord;
+in vec4 iColor;
 
 // A draw may cover any run of a mesh's instances.
 uniform int gim_first_instance;

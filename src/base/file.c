@@ -59,6 +59,13 @@ char *gim_file_resolve(const char *path) {
     return g_canonicalize_filename(name, real_folder);
 }
 
+bool gim_file_is_within(const char *path, const char *folder) {
+    g_autofree char *resolved = gim_file_resolve(path);
+    g_autofree char *root = gim_file_resolve(folder);
+    g_autofree char *prefix = g_build_filename(root, G_DIR_SEPARATOR_S, NULL);
+    return g_str_has_prefix(resolved, prefix);
+}
+
 char *gim_file_identity(const char *path) {
     uv_stat_t status;
     if (gim_fs_stat(path, &status) < 0)

@@ -89,6 +89,7 @@ static const struct {
     {.substring = "norm", .attribute = GIM_ATTRIBUTE_NORMAL},
     {.substring = "uv", .attribute = GIM_ATTRIBUTE_UV},
     {.substring = "texc", .attribute = GIM_ATTRIBUTE_UV},
+    {.substring = "col", .attribute = GIM_ATTRIBUTE_COLOR},
 };
 
 int gim_interface_attribute(const char *name) {
@@ -279,7 +280,7 @@ static bool check_input(const stage_reader *reader, const gim_instruction *input
     if (reader->is_vertex) {
         if (gim_interface_attribute(at->text) < 0)
             return gim_fail_at(reader->err, at, GIM_CODE_INTERFACE,
-                               "meshes have no attribute '%s'; use iPosition, iNormal or iTexCoord",
+                               "meshes have no attribute '%s'; use iPosition, iNormal, iTexCoord or iColor",
                                at->text);
         return true;
     }

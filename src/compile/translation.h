@@ -52,7 +52,7 @@ typedef struct {
 } gim_translation;
 
 /* Where the vertex stage finds a mesh's attributes. */
-enum { GIM_ATTRIBUTE_POSITION, GIM_ATTRIBUTE_NORMAL, GIM_ATTRIBUTE_UV };
+enum { GIM_ATTRIBUTE_POSITION, GIM_ATTRIBUTE_NORMAL, GIM_ATTRIBUTE_UV, GIM_ATTRIBUTE_COLOR };
 
 /* Compiles, with no cache. Any thread. */
 gim_translation *gim_translate(const gim_assembly *assembly, gim_error *err);

@@ -52,6 +52,17 @@ static void add_unit(GChecksum *digest, const gim_unit *unit) {
         g_checksum_update(digest, (const guchar *)token->text, (gssize)strlen(token->text) + 1);
 }
 
+static void add_model(GChecksum *digest, const gim_model *model) {
+    g_checksum_update(digest, (const guchar *)model->vertices->data,
+                      (gssize)(model->vertices->len * sizeof(gim_vertex)));
+    g_checksum_update(digest, (const guchar *)model->indices->data,
+                      (gssize)(model->indices->len * sizeof(uint32_t)));
+    g_checksum_update(digest, (const guchar *)model->parts->data,
+                      (gssize)(model->parts->len * sizeof(gim_model_part)));
+    GIM_EACH_POINTER (gim_image, image, model->textures)
+        g_checksum_update(digest, image->data, (gssize)(gim_image_row_size(image) * image->height));
+}
+
 static void add_project(GChecksum *digest, const gim_project *project, const GPtrArray *textures) {
     g_autoptr(GPtrArray) media = g_ptr_array_new();
     GIM_EACH_POINTER (gim_input, texture, textures)
@@ -62,8 +73,11 @@ static void add_project(GChecksum *digest, const gim_project *project, const GPt
         add_unit(digest, pass->fragment);
         if (pass->vertex)
             add_unit(digest, pass->vertex);
-        GIM_EACH (gim_mesh_draw, mesh, pass->meshes)
+        GIM_EACH (gim_mesh_draw, mesh, pass->meshes) {
             add(digest, "mesh %d %d", mesh->kind, mesh->instances);
+            if (mesh->model)
+                add_model(digest, mesh->model);
+        }
         GIM_EACH_POINTER (gim_input, input, pass->inputs)
             add_input(digest, input, media);
     }

@@ -1,6 +1,7 @@
 #include "formats/format.h"
 
 #include "base/file.h"
+#include "project/models.h"
 
 /* The build defines GIM_FORMAT_LIST as a use of GIM_FORMAT for each. */
 #define GIM_FORMAT(name) extern const gim_format gim_format_##name;
@@ -85,10 +86,22 @@ static const gim_format *choose_format(gim_project *project, const gim_shader_de
     return format;
 }
 
+/* A model has no text. */
 static char *read_root(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
-    if (desc->source || !desc->path)
+    if (desc->source || !desc->path || gim_has_extension(desc->path, GIM_MODEL_EXTENSIONS))
         return g_strdup(desc->source ? desc->source : "");
     return gim_store_read_text(project->store, desc->path, GIM_MAX_DATA_BYTES, err);
+}
+
+/* This comes first, since a format may need to know what attributes the model has. */
+static bool load_given_model(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
+    const char *path = NULL;
+    for (const char *const *channel = desc->channels; channel && *channel; channel++)
+        if (gim_assigned_model(*channel))
+            path = gim_assigned_model(*channel);
+    if (path)
+        project->given_model = gim_project_load_model(project, path, err);
+    return !path || project->given_model;
 }
 
 static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
@@ -96,7 +109,7 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
         return gim_fail(err, GIM_CODE_CANNOT_READ, "the media folder '%s' does not exist",
                         desc->media_dir);
     g_autofree char *text = read_root(project, desc, err);
-    if (!text)
+    if (!text || !load_given_model(project, desc, err))
         return false;
     const gim_format *format = choose_format(project, desc, text, err);
     if (!format)
@@ -106,8 +119,10 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
     if (!format->read(project, text, desc, err))
         return false;
     gim_project_sort_passes(project);
+    if (!gim_project_finish_meshes(project, err))
+        return false;
     for (const char *const *channel = desc->channels; channel && *channel; channel++)
-        if (!gim_project_override_input(project, *channel, err)) {
+        if (!gim_assigned_model(*channel) && !gim_project_override_input(project, *channel, err)) {
             gim_error_prefix(err, "--channel");
             return false;
         }

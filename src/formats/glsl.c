@@ -5,6 +5,7 @@
 #include "formats/directives.h"
 #include "formats/format.h"
 #include "project/media_files.h"
+#include "project/models.h"
 
 typedef struct {
     gim_project *project;
@@ -149,14 +150,34 @@ static bool add_channel(reader *r, gim_pass *pass, const gim_channel_statement *
     return true;
 }
 
-static bool read_mesh(gim_pass *pass, const gim_directive *directive, gim_error *err) {
+static bool choose_mesh(gim_project *project, const gim_directive *directive, gim_mesh_draw *draw,
+                        gim_error *err) {
+    const char *name = directive->pragma.words[0];
+    int kind = GIM_MESH_MODEL;
+    if (strchr(name, '.')) {
+        const char *path = gim_path_beside(project->store, directive->at.source, name);
+        draw->model = project->given_model ? project->given_model
+                                           : gim_project_load_model(project, path, err);
+        if (!draw->model)
+            return false;
+    } else if (!gim_choice_parse(GIM_MESH_NAMES, name, &kind, err)) {
+        return false;
+    }
+    draw->kind = kind;
+    return true;
+}
+
+static bool read_mesh(gim_project *project, gim_pass *pass, const gim_directive *directive,
+                      gim_error *err) {
     char *const *words = directive->pragma.words;
     if (directive->pragma.count < 1 || directive->pragma.count > 2)
-        return gim_fail(err, GIM_CODE_DIRECTIVE, "expected: #pragma gimbal mesh NAME [INSTANCES]");
-    int kind;
-    if (!gim_choice_parse(GIM_MESH_NAMES, words[0], &kind, err))
+        return gim_fail(err, GIM_CODE_DIRECTIVE,
+                        "expected: #pragma gimbal mesh NAME [INSTANCES], or \"FILE\" for NAME");
+    if (pass->kind != GIM_PASS_IMAGE && pass->kind != GIM_PASS_BUFFER)
+        return gim_fail(err, GIM_CODE_DIRECTIVE, "only an image or buffer pass draws meshes");
+    gim_mesh_draw draw = {.instances = 1};
+    if (!choose_mesh(project, directive, &draw, err))
         return false;
-    gim_mesh_draw draw = {.kind = kind, .instances = 1};
     if (words[1] && !gim_integer_read(words[1], 1, GIM_MAX_INSTANCES, &draw.instances, err))
         return false;
     g_array_append_val(pass->meshes, draw);
@@ -223,7 +244,7 @@ static bool read_directive(reader *r, gim_pass *pass, const gim_directive *direc
     case GIM_DIRECTIVE_CHANNEL:
         return gim_channel_read_directive(r->project, directive, channels, err);
     case GIM_DIRECTIVE_VERTEX: return read_vertex(r, pass, directive, err);
-    case GIM_PRAGMA_MESH: return read_mesh(pass, directive, err);
+    case GIM_PRAGMA_MESH: return read_mesh(r->project, pass, directive, err);
     case GIM_PRAGMA_SOUND: return declare_pass(r, directive, GIM_PASS_SOUND, declared, err);
     case GIM_PRAGMA_BUFFER: return declare_pass(r, directive, GIM_PASS_BUFFER, declared, err);
     case GIM_PRAGMA_CUBEMAP: return declare_pass(r, directive, GIM_PASS_CUBE, declared, err);
@@ -231,15 +252,6 @@ static bool read_directive(reader *r, gim_pass *pass, const gim_directive *direc
         return gim_fail(err, GIM_CODE_DIRECTIVE, "%s", directive->pragma.problem);
     default: return true;
     }
-}
-
-static bool check_meshes(const reader *r, const gim_pass *pass, gim_error *err) {
-    const gim_directive *mesh = gim_directive_find(pass->fragment, GIM_PRAGMA_MESH);
-    if (!pass->meshes->len || gim_directive_find(pass->fragment, GIM_DIRECTIVE_VERTEX))
-        return true;
-    gim_error_set(err, GIM_CODE_DIRECTIVE, "'%s' draws a mesh, so it needs #iVertex \"FILE\"",
-                  pass->name);
-    return gim_directive_recover(r->project, mesh, err);
 }
 
 static bool read_directives(reader *r, gim_pass *pass, gim_error *err) {
@@ -251,8 +263,6 @@ static bool read_directives(reader *r, gim_pass *pass, gim_error *err) {
         if (!gim_directive_recover(r->project, directive, err))
             return false;
     }
-    if (!check_meshes(r, pass, err))
-        return false;
     GIM_EACH_POINTER (gim_pass, other, declared)
         if (!read_directives(r, other, err))
             return false;

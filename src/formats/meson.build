@@ -1,5 +1,6 @@
 # A file for each host's conventions. They are tried in this order, and the last takes any file.
 formats = [
+  'model',
   'shadertoy',
   'glsl',
 ]

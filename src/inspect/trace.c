@@ -229,7 +229,9 @@ bool gim_trace_verify(gim_trace *trace, gim_trace_outcome *outcome, gim_error *e
         return gim_fail(err, GIM_CODE_ARGUMENT, "a test has no colour to compare");
     g_autofree gim_texel *color = fetch(trace, GIM_ASK_FOR_COLOR, 1, err);
     float drawn[4] = {0};
-    if (!color || !gim_gpu_pass_read(subject->gpu_pass, subject->shader->drawn, subject->pixel,
+    gim_region pixel = subject->pixel;
+    pixel.has_one_sample = gim_pass_is_antialiased(subject->gpu_pass->pass);
+    if (!color || !gim_gpu_pass_read(subject->gpu_pass, subject->shader->drawn, pixel,
                                      true, drawn, err))
         return false;
     gim_value vec4 = {.scalar = GIM_FLOAT, .rows = 4, .columns = 1};

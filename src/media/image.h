@@ -10,6 +10,9 @@ typedef struct {
     void *data;
 } gim_image;
 
+/* What lies beyond a picture's edges. */
+typedef enum { GIM_REPEAT, GIM_CLAMP, GIM_MIRROR } gim_wrap;
+
 /* Every sample starts as zero. */
 gim_image *gim_image_new(int width, int height, int depth, int channels, bool is_float);
 void gim_image_free(gim_image *image);
@@ -45,7 +48,9 @@ bool gim_image_check_size(const char *name, int64_t width, int64_t height, gim_e
 /* A picture file of any format as upright RGBA: bytes, or floats if bytes cannot hold its levels.
  * No colour profile is applied and alpha is left as stored. An animation gives its first frame. */
 gim_image *gim_image_read_full_depth(const char *path, gim_error *err);
-/* The same, always as bytes. */
+/* The same from a file's bytes. `name` is for messages. */
+gim_image *gim_image_decode(const uint8_t *bytes, size_t size, const char *name, gim_error *err);
+/* From a file, always as bytes. */
 gim_image *gim_image_read(const char *path, gim_error *err);
 
 /* Shadertoy's .bin volumes. */

@@ -213,20 +213,29 @@ static bool decode(gim_decoding *decoding) {
     return gim_decode_with_stb(decoding);
 }
 
-gim_image *gim_image_read_full_depth(const char *path, gim_error *err) {
-    g_autoptr(GBytes) file = gim_file_read(path, GIM_MAX_DATA_BYTES, err);
-    if (!file)
-        return NULL;
-    gim_decoding decoding = {.path = path,
-                             .bytes = g_bytes_get_data(file, NULL),
-                             .size = g_bytes_get_size(file),
-                             .err = err};
+/* The bytes must be followed by a NUL. */
+static gim_image *decode_upright(const uint8_t *bytes, size_t size, const char *name,
+                                 gim_error *err) {
+    gim_decoding decoding = {.path = name, .bytes = bytes, .size = size, .err = err};
     if (!decode(&decoding)) {
         gim_image_free(decoding.image);
         return NULL;
     }
     gim_image_turn_upright(decoding.image, decoding.orientation);
     return decoding.image;
+}
+
+gim_image *gim_image_decode(const uint8_t *bytes, size_t size, const char *name, gim_error *err) {
+    g_autofree uint8_t *terminated = g_malloc0(size + 1);
+    memcpy(terminated, bytes, size);
+    return decode_upright(terminated, size, name, err);
+}
+
+gim_image *gim_image_read_full_depth(const char *path, gim_error *err) {
+    g_autoptr(GBytes) file = gim_file_read(path, GIM_MAX_DATA_BYTES, err);
+    if (!file)
+        return NULL;
+    return decode_upright(g_bytes_get_data(file, NULL), g_bytes_get_size(file), path, err);
 }
 
 gim_image *gim_image_read(const char *path, gim_error *err) {

@@ -36,8 +36,6 @@ typedef enum {
     GIM_LINEAR_MIPMAP_LINEAR,
 } gim_filter;
 
-typedef enum { GIM_REPEAT, GIM_CLAMP, GIM_MIRROR } gim_wrap;
-
 typedef struct {
     gim_filter min_filter, mag_filter;
     gim_wrap wrap;

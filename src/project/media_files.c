@@ -91,20 +91,13 @@ bool gim_media_find_stock(gim_project *project, gim_input *input) {
     return false;
 }
 
-static bool is_inside(const char *path, const char *folder) {
-    g_autofree char *resolved = gim_file_resolve(path);
-    g_autofree char *root = gim_file_resolve(folder);
-    g_autofree char *prefix = g_build_filename(root, G_DIR_SEPARATOR_S, NULL);
-    return g_str_has_prefix(resolved, prefix);
-}
-
 bool gim_media_find_within(gim_project *project, gim_input *input, const char *folder) {
     const char *names[] = {input->source, gim_media_base_name(input->source)};
     for (int i = 0; i < GIM_COUNT(names); i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        bool found = is_inside(path, folder) && find_in(project, input, folder, names[i]);
+        bool found = gim_file_is_within(path, folder) && find_in(project, input, folder, names[i]);
         for (int face = 0; found && face < GIM_CUBE_FACES && input->paths[face]; face++)
-            found = is_inside(input->paths[face], folder);
+            found = gim_file_is_within(input->paths[face], folder);
         if (found)
             return true;
     }

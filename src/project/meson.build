@@ -3,6 +3,7 @@ engine_sources += files(
   'host_uniforms.c',
   'input.c',
   'media_files.c',
+  'models.c',
   'override.c',
   'parameters.c',
   'project.c',

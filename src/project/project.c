@@ -33,6 +33,10 @@ static void free_pass(void *pointer) {
     g_free(pass);
 }
 
+static void release_model(void *model) {
+    gim_model_unref(model);
+}
+
 gim_project *gim_project_new(const gim_shader_desc *desc, const gim_provider *provider) {
     gim_store *store = gim_store_new();
     if (provider)
@@ -46,6 +50,7 @@ gim_project *gim_project_new(const gim_shader_desc *desc, const gim_provider *pr
         .media_dir = gim_arena_text(store->arena, desc->media_dir),
         .stand_ins = desc->stand_ins,
         .passes = g_ptr_array_new_with_free_func(free_pass),
+        .models = g_ptr_array_new_with_free_func(release_model),
         .camera = gim_settings_create(),
         .hints = g_hash_table_new(g_str_hash, g_str_equal),
         .notes = gim_diagnostics_new(),
@@ -61,6 +66,7 @@ gim_project *gim_project_ref(gim_project *project) {
 static void clear_project(void *self) {
     gim_project *project = self;
     g_ptr_array_unref(project->passes);
+    g_ptr_array_unref(project->models);
     gim_settings_free(project->camera);
     g_hash_table_unref(project->hints);
     gim_diagnostics_free(project->notes);

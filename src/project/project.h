@@ -5,6 +5,7 @@
 
 #include "base/diagnostics.h"
 #include "glsl/preprocess.h"
+#include "media/model.h"
 #include "playback/settings.h"
 #include "project/input.h"
 
@@ -33,12 +34,13 @@ typedef enum {
     GIM_MESH_SPHERE,
     GIM_MESH_PLANE,
     GIM_MESH_LINES,
-    GIM_MESH_COUNT,
+    GIM_MESH_MODEL,
 } gim_mesh_kind;
 
 typedef struct {
     gim_mesh_kind kind;
     int instances;
+    const gim_model *model; /* of GIM_MESH_MODEL; the project owns it */
 } gim_mesh_draw;
 
 typedef struct gim_host_uniform gim_host_uniform;
@@ -68,6 +70,8 @@ typedef struct {
     int shader_count;                /* in a JSON file; 0 for GLSL */
     const char *title, *author, *id; /* likewise; otherwise NULL */
     GPtrArray *passes;               /* gim_pass; the Image pass is last */
+    GPtrArray *models; /* gim_model */
+    const gim_model *given_model; /* that the user gave in place of the shader's, or NULL */
     gim_settings *camera;            /* as the shader states it */
     GHashTable *hints;               /* a uniform's name to its gim_parameter_hints */
     gim_diagnostics *notes;
@@ -120,6 +124,14 @@ const gim_pass *gim_project_find_pass(const gim_project *project, const char *na
 /* The pass's size in pixels, in a frame of the given size. */
 void gim_pass_pixels(const gim_pass *pass, int frame_width, int frame_height, int *width,
                      int *height);
+
+/* Whether the pass draws a model from a file. */
+bool gim_pass_has_model(const gim_pass *pass);
+
+/* A buffer may hold data, which must not be blended, and so only the picture is. */
+static inline bool gim_pass_is_antialiased(const gim_pass *pass) {
+    return pass->kind == GIM_PASS_IMAGE && gim_pass_has_model(pass);
+}
 
 /* The file that the pass is written in, as opposed to a common one. */
 static inline const gim_source *gim_pass_source(const gim_pass *pass) {

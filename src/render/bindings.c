@@ -78,17 +78,14 @@ static GLuint make_sampler(const gim_input *input) {
                                     [GIM_LINEAR_MIPMAP_NEAREST] = GL_LINEAR_MIPMAP_NEAREST,
                                     [GIM_NEAREST_MIPMAP_LINEAR] = GL_NEAREST_MIPMAP_LINEAR,
                                     [GIM_LINEAR_MIPMAP_LINEAR] = GL_LINEAR_MIPMAP_LINEAR};
-    static const GLint WRAPS[] = {[GIM_REPEAT] = GL_REPEAT,
-                                  [GIM_CLAMP] = GL_CLAMP_TO_EDGE,
-                                  [GIM_MIRROR] = GL_MIRRORED_REPEAT};
     gim_sampling sampling = effective_sampling(input);
     GLuint sampler;
     glGenSamplers(1, &sampler);
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, FILTERS[sampling.min_filter]);
     glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, FILTERS[sampling.mag_filter]);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, WRAPS[sampling.wrap]);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, WRAPS[sampling.wrap]);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_R, WRAPS[sampling.wrap]);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, gim_wrap_mode(sampling.wrap));
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, gim_wrap_mode(sampling.wrap));
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_R, gim_wrap_mode(sampling.wrap));
     return sampler;
 }
 

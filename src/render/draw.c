@@ -1,7 +1,7 @@
 #include "render/draw.h"
 
 #include "base/embedded.h"
-#include "render/mesh.h"
+#include "render/mesh_drawer.h"
 #include "render/submit.h"
 
 /* What a paired program draws into. */
@@ -13,8 +13,7 @@ struct gim_scratch {
     halves byte_halves, float_halves;
     GLuint interleaved; /* a pixel buffer, where the halves are put together */
     size_t interleaved_size;
-    gim_texture depth;
-    gim_mesh meshes[GIM_MESH_COUNT];
+    gim_mesh_drawer *meshes;
     GHashTable *builtins; /* file name to program */
 };
 
@@ -30,9 +29,7 @@ static void clear_halves(halves *both) {
 static void free_scratch(gim_scratch *scratch) {
     clear_halves(&scratch->byte_halves);
     clear_halves(&scratch->float_halves);
-    for (int i = 0; i < GIM_MESH_COUNT; i++)
-        gim_mesh_clear(&scratch->meshes[i]);
-    gim_texture_clear(&scratch->depth);
+    gim_mesh_drawer_free(scratch->meshes);
     glDeleteBuffers(1, &scratch->interleaved);
     g_hash_table_unref(scratch->builtins);
     g_free(scratch);
@@ -43,6 +40,7 @@ static gim_scratch *scratch_of(gim_gpu *gpu) {
         gpu->scratch = g_new0(gim_scratch, 1);
         gpu->scratch->builtins =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, delete_builtin);
+        gpu->scratch->meshes = gim_mesh_drawer_new();
         gpu->free_scratch = free_scratch;
     }
     return gpu->scratch;
@@ -91,12 +89,6 @@ static void place(const gim_program *program, const char *uniform, const gim_reg
             bottom - step_y * (at.y + 0.5));
 }
 
-/* Makes a 2D texture at least this large. It never shrinks, so that tiles can share it. */
-static void grow(gim_gpu *gpu, gim_texture *texture, GLenum format, int width, int height) {
-    gim_texture_shape(gpu, texture, GL_TEXTURE_2D, format, MAX(texture->width, width),
-                      MAX(texture->height, height), false);
-}
-
 static void bind_pack_buffer(gim_scratch *scratch, size_t size) {
     if (!scratch->interleaved)
         glGenBuffers(1, &scratch->interleaved);
@@ -142,8 +134,8 @@ static void draw_paired(gim_program *program, const gim_pass *pass, const gim_re
     halves *drawn = has_bytes ? &scratch->byte_halves : &scratch->float_halves;
     GLenum format = has_bytes ? GL_RGBA8 : GL_RGBA32F;
     int half_height = (r->height + 1) / 2;
-    grow(gpu, &drawn->even_rows, format, r->width, half_height);
-    grow(gpu, &drawn->odd_rows, format, r->width, half_height);
+    gim_texture_grow(gpu, &drawn->even_rows, format, r->width, half_height);
+    gim_texture_grow(gpu, &drawn->odd_rows, format, r->width, half_height);
     place(program, GIM_PLACEMENT, r, (placement){.row = 0, .row_step = 2});
     place(program, GIM_SECOND_PLACEMENT, r, (placement){.row = 1, .row_step = 2});
 
@@ -163,111 +155,22 @@ static void draw_paired(gim_program *program, const gim_pass *pass, const gim_re
         interleave(gpu, drawn, r, half_height);
 }
 
-/* Sets the scale and offset that take the frame's clip space to the region's. */
-static void set_window(const gim_program *program, const gim_region *r) {
-    double width = r->width * (r->coarseness + 1.0);
-    double height = r->height * (r->coarseness + 1.0);
-    double left = r->x + r->jitter[0];
-    double bottom = r->y + r->jitter[1];
-    GIM_SET(program, "gim_window", r->frame_width / width, r->frame_height / height,
-            (r->frame_width - 2 * left) / width - 1, (r->frame_height - 2 * bottom) / height - 1);
-}
-
-/* One region being drawn by a program that is not paired. */
+/* One region being drawn by a full-screen program that is not paired. */
 typedef struct {
-    gim_program *program;
-    const gim_pass *pass;
+    const gim_program *program;
     const gim_region *region;
 } single_draw;
 
-static void scissor_to(const gim_region *r, const gim_draw_band *band) {
-    glScissor(r->target_x + band->x, r->target_y + band->y, band->width, band->height);
-}
-
 static void draw_full_screen(const void *self, const gim_draw_band *band) {
     const single_draw *d = self;
-    scissor_to(d->region, band);
+    gim_region_scissor(d->region, band);
     if (d->program->translation->discards && !d->region->keeps_discarded)
         gim_texture_zero_attached(d->region->target);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-/* A pass that names no mesh draws the full-screen triangle. */
-static int count_meshes(const gim_pass *pass) {
-    return MAX((int)pass->meshes->len, 1);
-}
-
-static gim_mesh_draw mesh_at(const gim_pass *pass, int index) {
-    if (!pass->meshes->len)
-        return (gim_mesh_draw){.kind = GIM_MESH_TRIANGLE, .instances = 1};
-    return g_array_index(pass->meshes, gim_mesh_draw, index);
-}
-
-static int64_t count_instances(const gim_pass *pass) {
-    int64_t count = 0;
-    for (int i = 0; i < count_meshes(pass); i++)
-        count += mesh_at(pass, i).instances;
-    return count;
-}
-
-/* Draws the instances from `first` up to `end`, counting through all the meshes in turn. */
-static void draw_instances(const single_draw *d, int64_t first, int64_t end) {
-    gim_scratch *scratch = scratch_of(d->program->gpu);
-    int64_t before = 0;
-    for (int i = 0; i < count_meshes(d->pass); i++) {
-        gim_mesh_draw mesh = mesh_at(d->pass, i);
-        int from = (int)CLAMP(first - before, 0, mesh.instances);
-        int to = (int)CLAMP(end - before, 0, mesh.instances);
-        before += mesh.instances;
-        if (from == to)
-            continue;
-        GIM_SET(d->program, "iMesh", i);
-        GIM_SET(d->program, "gim_first_instance", from);
-        mesh.instances = to - from;
-        gim_mesh_render(&scratch->meshes[mesh.kind], mesh);
-    }
-}
-
-/* Each band of rows would run every vertex again. So where there are many instances, a band stands
- * for its share of those, drawn over the whole region. */
-static void draw_mesh_band(const void *self, const gim_draw_band *band) {
-    enum { MANY_INSTANCES = 32 };
-    const single_draw *d = self;
-    int64_t count = count_instances(d->pass);
-    if (count < MANY_INSTANCES) {
-        scissor_to(d->region, band);
-        draw_instances(d, 0, count);
-    } else {
-        draw_instances(d, (int64_t)ceil(band->start * (double)count),
-                       (int64_t)ceil(band->end * (double)count));
-    }
-}
-
-static void begin_meshes(gim_program *program, const gim_region *r) {
-    set_window(program, r);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
-                           scratch_of(program->gpu)->depth.id, 0);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glScissor(r->target_x, r->target_y, r->width, r->height);
-    glEnable(GL_SCISSOR_TEST);
-    gim_texture_zero_attached(r->target);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glDisable(GL_SCISSOR_TEST);
-}
-
-static void end_meshes(const gim_gpu *gpu) {
-    glBindVertexArray(gpu->vertex_array);
-    glDisable(GL_DEPTH_TEST);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, 0, 0);
-}
-
 static void draw_single(gim_program *program, const gim_pass *pass, const gim_region *r) {
     gim_gpu *gpu = program->gpu;
-    bool has_meshes = program->translation->vertex != NULL;
-    if (has_meshes)
-        grow(gpu, &scratch_of(gpu)->depth, GL_DEPTH_COMPONENT24, r->target->width,
-             r->target->height);
     placement at = {.x = r->target_x, .y = r->target_y, .row_step = 1};
     /* Such a program itself moves each block of the target to the target's corner. */
     if (program->instrument && program->instrument->repeats_block)
@@ -275,17 +178,16 @@ static void draw_single(gim_program *program, const gim_pass *pass, const gim_re
     place(program, GIM_PLACEMENT, r, at);
     gim_texture_attach(gpu, r->target, r->face);
     glViewport(r->target_x, r->target_y, r->width, r->height);
-    if (has_meshes)
-        begin_meshes(program, r);
-    single_draw d = {.program = program, .pass = pass, .region = r};
+    if (program->translation->vertex) {
+        gim_mesh_drawer_draw(scratch_of(gpu)->meshes, program, pass, r);
+        return;
+    }
     gim_submit(&(gim_submission){.program = program,
                                  .pass = pass->index,
                                  .width = r->width,
                                  .height = r->height,
-                                 .draw = has_meshes ? draw_mesh_band : draw_full_screen,
-                                 .self = &d});
-    if (has_meshes)
-        end_meshes(gpu);
+                                 .draw = draw_full_screen,
+                                 .self = &(single_draw){.program = program, .region = r}});
 }
 
 void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region) {

@@ -174,7 +174,7 @@ bool gim_gpu_pass_read(gim_gpu_pass *gpu_pass, const gim_playback *playback, gim
     gim_gpu *gpu = gpu_pass->scene->gpu;
     GLenum type = as_floats ? GL_FLOAT : GL_UNSIGNED_BYTE;
     int rectangle[4] = {region.x, region.y, region.width, region.height};
-    if (holds_exactly(gpu_pass, as_floats)) {
+    if (!region.has_one_sample && holds_exactly(gpu_pass, as_floats)) {
         gim_texture_read(gpu, gim_gpu_pass_result(gpu_pass), region.face, rectangle, type, rgba);
         return gim_gpu_check(gpu, err);
     }

@@ -13,6 +13,7 @@ engine_sources += files(
   'loop_guard.c',
   'loop_reports.c',
   'mesh.c',
+  'mesh_drawer.c',
   'program.c',
   'quirks.c',
   'readback.c',

@@ -27,6 +27,13 @@ void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *
 void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
                        int height, bool keep);
 
+/* Makes a 2D texture at least this large. It never shrinks, so that tiles can share it. */
+static inline void gim_texture_grow(gim_gpu *gpu, gim_texture *texture, GLenum format, int width,
+                                    int height) {
+    gim_texture_shape(gpu, texture, GL_TEXTURE_2D, format, MAX(texture->width, width),
+                      MAX(texture->height, height), false);
+}
+
 /* Row 0 of the image goes to v = 0. `red_only` drops the other channels. */
 void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image,
                         bool red_only);
@@ -43,6 +50,13 @@ void gim_texture_read(gim_gpu *gpu, const gim_texture *texture, int face, const 
                       GLenum type, void *out);
 /* All of one face. */
 gim_image *gim_texture_download(gim_gpu *gpu, const gim_texture *texture, int face, bool as_float);
+
+static inline GLint gim_wrap_mode(gim_wrap wrap) {
+    static const GLint MODES[] = {[GIM_REPEAT] = GL_REPEAT,
+                                  [GIM_CLAMP] = GL_CLAMP_TO_EDGE,
+                                  [GIM_MIRROR] = GL_MIRRORED_REPEAT};
+    return MODES[wrap];
+}
 
 /* The name of one face, or of a texture that has only one. */
 static inline GLenum gim_texture_face(GLenum kind, int face) {

@@ -24,7 +24,7 @@ SOUND = "vec2 mainSound(int n, float t) { return vec2(0); }\n"
 
 def test_letter_case_does_not_matter():
     assert near(probe(shader(ON_X.replace("gimbal camera", "Gimbal Camera") + EYE)), [3, 0, 0, 1])
-    fails(1, "needs #iVertex", "check", shader("#pragma gimbal MESH cube\n" + EYE))
+    fails(1, "'ball'", "check", shader("#pragma gimbal MESH ball\n" + EYE))
     source = "#pragma gimbal Test --frame 9\nvoid test_a() { expect(iFrame == 9); }\n"
     assert results(source, status=0)["test_a"]["passed"]
     assert not results('#pragma gimbal GOLDEN "s.glsl" "lost.png"\n')["lost.png"]["passed"]

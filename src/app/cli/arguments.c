@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "base/file.h"
 #include "base/value.h"
 #include "cli/options.h"
 
@@ -242,6 +243,18 @@ static GPtrArray *create_list(void) {
     return g_ptr_array_new_null_terminated(1, NULL, true);
 }
 
+/* The library takes the model among the channels. */
+static bool assign_mesh(gim_arguments *arguments, gim_error *err) {
+    if (!arguments->mesh)
+        return true;
+    if (!gim_has_extension(arguments->mesh, GIM_MODEL_EXTENSIONS))
+        return gim_fail(err, GIM_CODE_ARGUMENT, "--mesh: cannot use '%s': " GIM_NOT_A_MODEL,
+                        arguments->mesh);
+    g_autofree char *assignment = g_strconcat("mesh=", arguments->mesh, NULL);
+    g_ptr_array_add(arguments->channel, keep(arguments, assignment));
+    return true;
+}
+
 bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
                          const char *const *words, gim_error *err) {
     *arguments = (gim_arguments){.command = command,
@@ -266,7 +279,7 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
     define_host(arguments);
     if (arguments->help)
         return is_well_formed;
-    if (p.has_failed)
+    if (p.has_failed || !assign_mesh(arguments, err))
         return false;
     return check_operands(arguments, err) && check_exclusive(arguments, err);
 }

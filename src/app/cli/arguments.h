@@ -86,7 +86,7 @@ struct gim_arguments {
 
     /* Loading */
     GPtrArray *include, *define, *channel;
-    const char *host, *pick, *media;
+    const char *host, *pick, *mesh, *media;
     bool stand_ins, no_optimize, allow_cut_loops;
 
     /* render */

@@ -36,7 +36,9 @@ gim_shader_desc gim_cli_shader(const gim_arguments *arguments, const char *path)
 
 gim_shader_desc gim_cli_shader_or_template(const gim_arguments *arguments, const char *path) {
     gim_shader_desc desc = gim_cli_shader(arguments, path);
-    if (!path) {
+    if (!path && arguments->mesh) {
+        desc.path = arguments->mesh;
+    } else if (!path) {
         desc.path = "template";
         desc.source = gim_embedded_text("examples/template.glsl");
     }

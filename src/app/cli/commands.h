@@ -26,7 +26,7 @@ void gim_cli_raise_status(gim_exit_status *status, gim_code code);
 
 /* Borrows from the arguments. */
 gim_shader_desc gim_cli_shader(const gim_arguments *arguments, const char *path);
-/* The same, with the built-in template for a NULL path. */
+/* The same, with the model alone or the built-in template for a NULL path. */
 gim_shader_desc gim_cli_shader_or_template(const gim_arguments *arguments, const char *path);
 
 /* Borrows from the arguments, and has no callbacks. */
@@ -61,8 +61,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gim_cli_session, gim_cli_session_clear)
 /* Makes the area that one pixel of its pass. */
 bool gim_cli_narrow_to_pixel(const gim_shader *shader, const gim_pixel_argument *pixel,
                              gim_area *area, gim_error *err);
-/* Draws the frame that is set, as far as a look inside `pass` needs it. That look draws its own part
- * of the Image pass, which may be far smaller than the frame. */
+/* Draws the frame that is set, as far as a look inside `pass` needs it. That look draws its own
+ * part of the Image pass, which may be far smaller than the frame. */
 bool gim_cli_draw_for_inspection(gim_shader *shader, int pass, gim_error *err);
 
 void gim_cli_print_notes(const gim_shader *shader);

@@ -141,6 +141,8 @@ static const gim_cli_option OPTIONS[] = {
      .help = "One of a JSON file's shaders, by id, name or number"},
     {.name = "channel", .form = "[PASS:]N=PATH", .field = LIST(channel), .commands = LOADING,
      .help = "Feed a channel from this file; or give SAMPLER=PATH"},
+    {.name = "mesh", .form = "FILE", .field = STRING(mesh), .commands = LOADING,
+     .help = "Draw this model: OBJ, glTF, GLB, PLY or STL"},
     {.name = "media", .form = "DIR", .field = STRING(media),
      .commands = LOADING | GIM_COMMAND_IMPORT, .help = "Where Shadertoy's stock media is"},
     {.name = "stand-ins", .field = FLAG(stand_ins), .commands = LOADING,

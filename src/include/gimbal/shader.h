@@ -25,7 +25,7 @@ typedef struct {
     const char *source;              /* GLSL text to use instead of reading `path` */
     const char *const *include_dirs; /* NULL-terminated */
     const char *const *defines;      /* NULL-terminated; "NAME" or "NAME=VALUE" */
-    const char *const *channels;     /* NULL-terminated; "N=PATH" or "SAMPLER=PATH" */
+    const char *const *channels;     /* NULL-terminated; "N=PATH", "SAMPLER=PATH" or "mesh=MODEL" */
     const char *media_dir;           /* where Shadertoy's stock media is */
     const char *pick;                /* id, name or number of one shader among several */
     bool stand_ins;                  /* generate media that is missing */

@@ -8,6 +8,9 @@
 /* The extensions by which a file in a folder is taken for GLSL. */
 #define GIM_SOURCE_EXTENSIONS GIM_GLSL_EXTENSIONS " vert vs vsh inc"
 
+#define GIM_MODEL_EXTENSIONS "obj gltf glb ply stl"
+#define GIM_NOT_A_MODEL "its extension is not that of a model (OBJ, glTF, GLB, PLY or STL)"
+
 typedef enum {
     GIM_PATH_MISSING,
     GIM_PATH_FILE,
@@ -24,6 +27,8 @@ bool gim_path_is_taken(const char *path);
 
 /* The absolute path with links resolved, as far as it exists. */
 char *gim_file_resolve(const char *path);
+/* Whether the path, with links resolved, is somewhere under the folder. */
+bool gim_file_is_within(const char *path, const char *folder);
 /* A string that is equal for every name of one file, or NULL if there is no such file. */
 char *gim_file_identity(const char *path);
 /* A string that changes when the file is changed, replaced, made or removed. Never NULL. It does

@@ -1,0 +1,18 @@
+/* Models from files, as the meshes of passes. */
+#pragma once
+
+#include "project/project.h"
+
+/* In a pass that draws a model, the sampler of this name reads each part's base colour texture. */
+#define GIM_BASE_COLOR_SAMPLER "iBaseColor"
+
+/* Reads the model, whose files become dependencies. The project owns it. */
+const gim_model *gim_project_load_model(gim_project *project, const char *path, gim_error *err);
+
+/* The path in an assignment "mesh=PATH" that names a model; NULL for any other. */
+const char *gim_assigned_model(const char *assignment);
+
+/* To be called once a format has added its passes. If none of them draws the given model, it
+ * replaces the Image pass's meshes. Each pass with meshes gets a vertex stage if it has none, and
+ * the camera frames the models, in all that the shader does not state. */
+bool gim_project_finish_meshes(gim_project *project, gim_error *err);
