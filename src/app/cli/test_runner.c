@@ -51,18 +51,11 @@ static void on_counted(void *self, const gim_line_report *report, const gim_erro
 void gim_test_runner_open(gim_test_runner *runner, gim_context *context,
                           const gim_settings *settings, const char *const *files) {
     const gim_arguments *arguments = runner->arguments;
-    gim_test_desc desc = {.shader = gim_cli_shader(arguments, NULL),
-                          .settings = settings,
-                          .filter = arguments->filter,
-                          .seed = arguments->seed.value,
-                          .cases = arguments->cases.value,
-                          .has_only_case = arguments->only_case.is_given,
-                          .only_case = arguments->only_case.value,
-                          .update = arguments->update,
-                          .max_iterations = arguments->max_iterations.value,
-                          .starting = on_starting,
-                          .finished = on_finished,
-                          .self = runner};
+    gim_test_desc desc = gim_cli_tests(arguments);
+    desc.settings = settings;
+    desc.starting = on_starting;
+    desc.finished = on_finished;
+    desc.self = runner;
     runner->run = gim_test_run_create(context, &desc, files);
     gim_test_run_on_verdict(runner->run, on_judged);
     if (arguments->coverage)
