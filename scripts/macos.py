@@ -22,6 +22,7 @@ HEADERS = [
     "cglm",
     "webp",
     "libexif",
+    "assimp",
     "spirv-tools",
     "jansson*.h",
     "spng.h",

@@ -48,6 +48,12 @@ ONLY_GLIB = (
     "-e \"s/subproject\\('proxy-libintl'\\).*/declare_dependency()/\" meson.build"
 )
 
+# Assimp's zipped formats and Draco are left out, and with them the need for two more libraries.
+ONLY_PLAIN_MODELS = (
+    "sed -i -E '/contrib.unzip.[a-z]|ZipArchiveIOSystem.cpp|draco CONFIG|assimp ..DRACO_LIB/d' "
+    "code/CMakeLists.txt"
+)
+
 LIBRARIES = [
     Library("SPIRV-Headers", "spirv-headers", "usr/include/spirv", tool="binary"),
     Library(
@@ -160,6 +166,21 @@ LIBRARIES = [
         "-Dtiff-docs=OFF",
         targets="tiff",
         libs=f"-ljpeg {ZLIB}",
+    ),
+    Library("utfcpp", "utfcpp", "source/*"),
+    Library(
+        "assimp",
+        "assimp",
+        "include/assimp out/include/assimp/*.h",
+        prepare=ONLY_PLAIN_MODELS,
+        tool="cmake",
+        options="-DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_BUILD_OBJ_IMPORTER=ON "
+        "-DASSIMP_BUILD_GLTF_IMPORTER=ON -DASSIMP_BUILD_PLY_IMPORTER=ON "
+        "-DASSIMP_BUILD_STL_IMPORTER=ON -DASSIMP_NO_EXPORT=ON -DASSIMP_BUILD_TESTS=OFF "
+        "-DASSIMP_BUILD_ZLIB=OFF -DASSIMP_INSTALL=OFF -DASSIMP_WARNINGS_AS_ERRORS=OFF "
+        "-DCMAKE_CXX_FLAGS=-I{prefix}/include",
+        targets="assimp",
+        libs=ZLIB,
     ),
     Library(
         "portaudio-2.0",

@@ -58,8 +58,9 @@ bool gim_model_is_alive(uint64_t serial);
 /* model_read.c: fills in an empty model. */
 bool gim_model_read(gim_model *model, const char *path, gim_error *err);
 
-/* model_check.c: `file` is as gim_file_read gives it. */
-bool gim_model_check(GBytes *file, const char *path, gim_error *err);
+/* model_check.c: `file` is as gim_file_read gives it. Sets `*is_point_cloud` for a PLY file with no
+ * faces. */
+bool gim_model_check(GBytes *file, const char *path, bool *is_point_cloud, gim_error *err);
 
 /* model_normals.c: gives normals to the triangles of the last part, whose vertices are those from
  * `first_vertex` on. Unless `is_flat`, they are smooth across all but sharp edges. */

@@ -40,6 +40,7 @@ static int size_of_type(const char *type) {
 
 typedef struct {
     double elements;
+    bool has_faces;
     double bytes; /* the fewest that they take in a binary file */
 } ply_size;
 
@@ -53,6 +54,7 @@ static ply_size measure_ply(const char *header) {
         if (length == 3 && gim_equal(words[0], "element")) {
             count = fabs(g_ascii_strtod(words[2], NULL));
             size.elements += count;
+            size.has_faces |= count > 0 && gim_one_of(words[1], "face tristrips");
         } else if (length == 3 && gim_equal(words[0], "property")) {
             size.bytes += count * size_of_type(words[1]);
         } else if (length == 5 && gim_equal(words[0], "property")) {
@@ -64,7 +66,8 @@ static ply_size measure_ply(const char *header) {
 }
 
 /* Assimp trusts the header's counts. */
-static bool check_ply(const char *text, size_t size, const char *path, gim_error *err) {
+static bool check_ply(const char *text, size_t size, const char *path, bool *is_point_cloud,
+                      gim_error *err) {
     const char *last_line = strstr(text, "\nend_header");
     const char *end = last_line ? strchr(last_line + 1, '\n') : NULL;
     if (!end)
@@ -75,6 +78,7 @@ static bool check_ply(const char *text, size_t size, const char *path, gim_error
     if (!(needed.elements <= 2.0 * GIM_MAX_TRIANGLES))
         return gim_fail(err, GIM_CODE_LIMIT, "'%s' is over the limit of %d triangles", path,
                         GIM_MAX_TRIANGLES);
+    *is_point_cloud = !needed.has_faces;
     size_t rest = size - strlen(header) - 1;
     bool is_whole = strstr(header, "format ascii")
                         ? needed.elements <= (double)count_lines(end + 1, rest)
@@ -83,12 +87,12 @@ static bool check_ply(const char *text, size_t size, const char *path, gim_error
            gim_fail(err, GIM_CODE_BAD_FILE, "'%s' is not a valid model: it is cut short", path);
 }
 
-bool gim_model_check(GBytes *file, const char *path, gim_error *err) {
+bool gim_model_check(GBytes *file, const char *path, bool *is_point_cloud, gim_error *err) {
     const char *text = g_bytes_get_data(file, NULL);
     size_t size = g_bytes_get_size(file);
     if (!size)
         return gim_fail(err, GIM_CODE_BAD_FILE, "'%s' is empty", path);
     if (gim_has_extension(path, "ply"))
-        return check_ply(text, size, path, err);
+        return check_ply(text, size, path, is_point_cloud, err);
     return !gim_has_extension(path, "gltf glb") || check_gltf(text, size, path, err);
 }

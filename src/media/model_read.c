@@ -88,7 +88,28 @@ static gim_wrap wrap_of(enum aiTextureMapMode mode) {
 typedef struct {
     struct aiColor4D color;
     unsigned uv_set;
+    mat3 uv_transform;
 } material;
+
+/* Assimp restates glTF's transform as a turn about the picture's middle, and its own step then
+ * applies that wrongly. So this recovers glTF's offset, for which v runs down the picture. */
+static void read_uv_transform(const struct aiMaterial *stated, mat3 transform) {
+    struct aiUVTransform given;
+    glm_mat3_identity(transform);
+    if (aiGetMaterialUVTransform(stated, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), &given) != AI_SUCCESS)
+        return;
+    float cosine = cosf(-given.mRotation);
+    float sine = sinf(-given.mRotation);
+    vec2 scale = {given.mScaling.x, given.mScaling.y};
+    vec2 offset = {given.mTranslation.x - scale[0] / 2 * (sine - cosine + 1),
+                   scale[1] / 2 * (sine + cosine - 1) + 1 - scale[1] - given.mTranslation.y};
+    mat3 flip = {{1, 0, 0}, {0, -1, 0}, {0, 1, 1}};
+    glm_translate2d_make(transform, offset);
+    glm_rotate2d(transform, given.mRotation);
+    glm_scale2d(transform, scale);
+    glm_mat3_mul(transform, flip, transform);
+    glm_mat3_mul(flip, transform, transform);
+}
 
 /* Assimp also gives glTF's base colour as the diffuse one. It invents a grey for a mesh that has no
  * material, and any colour for OBJ's textures is usually that too. */
@@ -99,6 +120,7 @@ static bool read_material(reader *r, const struct aiMaterial *stated, gim_model_
     *found = (material){.color = {.r = 1, .g = 1, .b = 1, .a = 1}};
     bool has_texture = aiGetMaterialTexture(stated, aiTextureType_DIFFUSE, 0, &name, NULL,
                                             &found->uv_set, NULL, NULL, modes, NULL) == AI_SUCCESS;
+    read_uv_transform(stated, found->uv_transform);
     part->texture = GIM_NO_TEXTURE;
     part->wraps[0] = wrap_of(modes[0]);
     part->wraps[1] = wrap_of(modes[1]);
@@ -152,8 +174,11 @@ static bool add_vertices(reader *r, const struct aiMesh *mesh, material stated, 
             has_normals &= length > 0 && isfinite(length);
             glm_vec3_scale(vertex.normal, length > 0 ? 1 / length : 0, vertex.normal);
         }
-        if (uvs)
-            glm_vec2_copy((vec2){uvs[i].x, uvs[i].y}, vertex.uv);
+        if (uvs) {
+            vec3 uv = {uvs[i].x, uvs[i].y, 1};
+            glm_mat3_mulv(stated.uv_transform, uv, uv);
+            glm_vec2(uv, vertex.uv);
+        }
         if (mesh->mColors[0])
             set_color(r, stated.color, mesh->mColors[0][i], vertex.color);
         g_array_append_val(r->model->vertices, vertex);
@@ -161,13 +186,24 @@ static bool add_vertices(reader *r, const struct aiMesh *mesh, material stated, 
     return has_normals;
 }
 
+/* A mesh with no faces is a point at each vertex. */
+static void add_indices(GArray *indices, const struct aiMesh *mesh, uint32_t first_vertex) {
+    for (uint32_t i = first_vertex; !mesh->mNumFaces && i < first_vertex + mesh->mNumVertices; i++)
+        g_array_append_val(indices, i);
+    for (unsigned i = 0; i < mesh->mNumFaces; i++)
+        for (unsigned corner = 0; corner < mesh->mFaces[i].mNumIndices; corner++) {
+            uint32_t index = first_vertex + mesh->mFaces[i].mIndices[corner];
+            g_array_append_val(indices, index);
+        }
+}
+
 /* Assimp has sorted the primitives into meshes of one kind, and checked their indices. */
 static bool add_mesh(reader *r, const struct aiMesh *mesh, mat4 transform) {
     gim_model *model = r->model;
     guint first_vertex = model->vertices->len;
-    gim_model_part part = {.corners = (int)mesh->mFaces[0].mNumIndices,
+    gim_model_part part = {.corners = mesh->mNumFaces ? (int)mesh->mFaces[0].mNumIndices : 1,
                            .first = (int)model->indices->len};
-    int64_t count = (int64_t)mesh->mNumFaces * part.corners;
+    int64_t count = mesh->mNumFaces ? (int64_t)mesh->mNumFaces * part.corners : mesh->mNumVertices;
     if (MAX(part.first + count, (int64_t)first_vertex + mesh->mNumVertices) >
         3 * (int64_t)GIM_MAX_TRIANGLES)
         return is_over_limit(r, GIM_MAX_TRIANGLES, "triangles");
@@ -175,11 +211,7 @@ static bool add_mesh(reader *r, const struct aiMesh *mesh, mat4 transform) {
     if (!read_material(r, r->scene->mMaterials[mesh->mMaterialIndex], &part, &stated))
         return false;
     bool has_normals = add_vertices(r, mesh, stated, transform);
-    for (unsigned i = 0; i < mesh->mNumFaces; i++)
-        for (unsigned corner = 0; corner < mesh->mFaces[i].mNumIndices; corner++) {
-            uint32_t index = first_vertex + mesh->mFaces[i].mIndices[corner];
-            g_array_append_val(model->indices, index);
-        }
+    add_indices(model->indices, mesh, first_vertex);
     part.count = (int)model->indices->len - part.first;
     if (part.corners < 1 || part.corners > 3 || part.count != count)
         return gim_fail(r->err, GIM_CODE_BAD_FILE,
@@ -216,18 +248,18 @@ static bool find_bounds(gim_model *model, const char *path, gim_error *err) {
         glm_vec3_minv(model->bounds[0], vertex->position, model->bounds[0]);
         glm_vec3_maxv(model->bounds[1], vertex->position, model->bounds[1]);
     }
-    return model->parts->len || gim_fail(err, GIM_CODE_BAD_FILE, "'%s' has no mesh", path);
+    return model->indices->len || gim_fail(err, GIM_CODE_BAD_FILE, "'%s' has no mesh", path);
 }
 
+/* The validation refuses a mesh with no faces, so a point cloud gets none of these. */
+static const unsigned STEPS =
+    aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType;
+
 /* Assimp keeps its last error in a global, so one import runs at a time. */
-static const struct aiScene *import(gim_model_files *files, gim_error *err) {
+static const struct aiScene *import(gim_model_files *files, unsigned steps, gim_error *err) {
     static GMutex lock;
     g_mutex_lock(&lock);
-    const struct aiScene *scene =
-        aiImportFileEx(files->path,
-                       aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                           aiProcess_SortByPType | aiProcess_TransformUVCoords,
-                       &files->io);
+    const struct aiScene *scene = aiImportFileEx(files->path, steps, &files->io);
     if (!scene && files->missing && files->is_gltf)
         gim_error_set(err, GIM_CODE_CANNOT_READ, "'%s' needs '%s', which is missing", files->path,
                       files->missing);
@@ -244,9 +276,10 @@ bool gim_model_read(gim_model *model, const char *path, gim_error *err) {
     g_auto(gim_model_files) files;
     gim_model_files_init(&files, model, path);
     GBytes *file = gim_model_files_read(&files, path);
-    if (is_refused(&files, err) || !gim_model_check(file, path, err))
+    bool is_point_cloud = false;
+    if (is_refused(&files, err) || !gim_model_check(file, path, &is_point_cloud, err))
         return false;
-    const struct aiScene *scene = import(&files, err);
+    const struct aiScene *scene = import(&files, is_point_cloud ? 0 : STEPS, err);
     bool is_read = !is_refused(&files, err) && scene;
     if (is_read) {
         g_autoptr(GHashTable) textures =

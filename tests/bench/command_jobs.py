@@ -108,6 +108,33 @@ def start(options):
     yield Job(f"{name}, warm", partial(command, args, memory=True), {options.glsl_viewer: viewer})
 
 
+def write_terrain(side):
+    """The same 2 * side * side triangles, as OBJ and as binary PLY."""
+    y, x = np.mgrid[: side + 1, : side + 1].reshape(2, -1) / side * 2 - 1
+    points = np.stack([x, y, 0.1 * np.sin(9 * x) * np.cos(7 * y)], axis=1).astype("<f4")
+    cells = np.arange((side + 1) * side).reshape(side, -1)[:, :-1].reshape(-1, 1)
+    faces = (cells + [0, 1, side + 2, 0, side + 2, side + 1]).reshape(-1, 3)
+    with open("terrain.obj", "w") as obj:
+        np.savetxt(obj, points, "v %.6f %.6f %.6f")
+        np.savetxt(obj, faces + 1, "f %d %d %d")
+    records = np.zeros(len(faces), [("count", "u1"), ("corners", "<i4", 3)])
+    records["count"], records["corners"] = 3, faces
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(points)}\n"
+    header += "".join(f"property float {axis}\n" for axis in "xyz")
+    header += f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n"
+    write("terrain.ply", header.encode() + points.tobytes() + records.tobytes())
+
+
+def models(options):
+    write_terrain(708)
+    for path in "terrain.obj", "terrain.ply":
+        args = [path, "-w", WIDTH, "-h", HEIGHT, "--headless", "--noncurses"]
+        viewer = partial(command, [*args, "-E", "screenshot,b.png"], memory=True)
+        ours = partial(command, ["render", path, "-o", "a.png"], memory=True)
+        name = f"a million triangles from {path[-3:].upper()} to a PNG"
+        yield Job(name, ours, {options.glsl_viewer: viewer})
+
+
 def remove_output():
     """Every export here is to files named 0*. Removes them, and returns their sizes in kB."""
     sizes = []
@@ -315,4 +342,4 @@ def api(options):
     yield Job("C API", measure)
 
 
-PARTS = [frame, corpus, start, export, formats, memory, test, commands, growth, lsp, api]
+PARTS = [frame, corpus, start, models, export, formats, memory, test, commands, growth, lsp, api]

@@ -109,6 +109,12 @@ def test_a_model_alone_is_lit_and_in_its_own_colours():
         assert 100 < red < 255 and abs(green - red / 5) <= 1 and blue == 0
 
 
+def test_a_file_with_no_faces_is_a_cloud_of_points():
+    cloud = PLY.replace("face 2", "face 0").replace("3 0 1 2\n3 0 2 3\n", "")
+    [picture] = frames(write("a.ply", cloud), 64, 64)
+    assert near(picture.sum(axis=(0, 1)), [4 * 255, 4 * 51, 0], 8)
+
+
 def test_the_pragma_is_beside_its_file_and_the_option_replaces_it():
     write("sub/a.ply", PLY)
     source = '#pragma gimbal mesh "a.ply"\n' + VARYINGS + img("o = vColor;")
@@ -164,6 +170,17 @@ def test_the_base_colour_texture_is_upright():
     ]
     for model in models:
         assert base_colors(model) == [[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255] * 3]]
+
+
+def test_a_textures_transform_is_as_gltf_defines_it():
+    scene = textured(save_picture("q.png", QUARTERS))
+    transform = {"offset": [0.1, 0.2], "rotation": 0.3, "scale": [2, 3]}
+    texture = scene["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
+    texture["extensions"] = {"KHR_texture_transform": transform}
+    scene["extensionsUsed"] = ["KHR_texture_transform"]
+    u, v = at_middle(write("a.gltf", json.dumps(scene)), "vTexCoord, 0, 0")[:2]
+    cos, sin = np.cos(0.3), np.sin(0.3)
+    assert near([u, 1 - v], [0.1 + cos + 1.5 * sin, 0.2 - sin + 1.5 * cos], 0.01)
 
 
 def test_a_materials_colour_is_encoded_for_display():

@@ -229,3 +229,17 @@ def test_a_discarded_pixel_keeps_its_colour_through_a_save(window):
     shader(flat(GREEN).replace("o =", "if (p.x > 50.) discard; o ="))
     wait_for(lambda: view.grab()[20, 20].tolist() == GREEN, "the new pixels")
     assert view.color() == RED
+
+
+def test_a_model_reloads_on_a_save(window):
+    def square(color):
+        corners = ["-1 -1 0", "1 -1 0", "1 1 0", "-1 1 0"]
+        return "".join(f"v {corner} {color}\n" for corner in corners) + "f 1 2 3 4\n"
+
+    path = shader("in vec4 vColor;\n" + img("o = vColor;"))
+    view = window(path, "--no-overlay", "--mesh", write("a.obj", square("1 0 0")))
+    view.shows(RED)
+    write("a.obj", "f 1 2 3 4 is no square yet\n")
+    assert "a.obj" in view.next("diagnostic")["message"]
+    os.replace(write("new", square("0 1 0")), "a.obj")
+    view.shows(GREEN)
