@@ -69,22 +69,16 @@ static bool start(gim_trace *trace, gim_error *err) {
 
 gim_trace *gim_trace_new(gim_trace_subject subject, const gim_build *build, gim_error *err) {
     gim_trace *trace = g_new(gim_trace, 1);
-    *trace = (gim_trace){
-        .subject = subject,
-        .build = build,
-        .statements = GIM_ARRAY(gim_statement),
-        .fetched = GIM_ARRAY(gim_texel),
-        .expressions = gim_store_new(),
-        .visits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, gim_build_free)};
+    *trace = (gim_trace){.subject = subject,
+                         .build = build,
+                         .statements = GIM_ARRAY(gim_statement),
+                         .fetched = GIM_ARRAY(gim_texel)};
     if (!start(trace, err))
         gim_trace_destroy(&trace);
     return trace;
 }
 
 static void free_trace(gim_trace *trace) {
-    gim_context_use(trace->subject.shader->context, NULL);
-    g_hash_table_unref(trace->visits);
-    gim_store_free(trace->expressions);
     gim_replay_free(trace->replay);
     g_array_unref(trace->statements);
     g_array_unref(trace->fetched);
@@ -231,8 +225,8 @@ bool gim_trace_verify(gim_trace *trace, gim_trace_outcome *outcome, gim_error *e
     float drawn[4] = {0};
     gim_region pixel = subject->pixel;
     pixel.has_one_sample = gim_pass_is_antialiased(subject->gpu_pass->pass);
-    if (!color || !gim_gpu_pass_read(subject->gpu_pass, subject->shader->drawn, pixel,
-                                     true, drawn, err))
+    if (!color ||
+        !gim_gpu_pass_read(subject->gpu_pass, subject->shader->drawn, pixel, true, drawn, err))
         return false;
     gim_value vec4 = {.scalar = GIM_FLOAT, .rows = 4, .columns = 1};
     *outcome = (gim_trace_outcome){

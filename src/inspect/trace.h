@@ -25,8 +25,6 @@ struct gim_trace {
     int64_t record_count;
     bool is_discarded;
     gim_replay *replay;
-    gim_store *expressions; /* owns their tokens */
-    GHashTable *visits;     /* a name for an expression at a statement, to its gim_build */
 };
 
 /* Takes the subject, even if it fails. */

@@ -3,29 +3,45 @@
 #include "inspect/prints.h"
 #include "inspect/trace.h"
 
-/* The pass with the expression before the statement, made current. The trace keeps it. */
+/* How many programs with expressions a pass keeps, for its later traces too. */
+enum { MAX_KEPT_VISITS = 64 };
+
+static gim_build *build_visit(const gim_trace_subject *subject, const gim_instrument *instrument,
+                              int statement, const char *expression, gim_error *err) {
+    g_autoptr(gim_store) store = gim_store_new();
+    gim_visit visit = {.statement = statement};
+    if (!gim_expression_read(store, subject->shader->project, subject->gpu_pass->pass, expression,
+                             &visit, err))
+        return NULL;
+    gim_variant variant = subject->variant;
+    variant.instrument = instrument;
+    variant.visit = &visit;
+    gim_build made = {0};
+    if (!gim_gpu_pass_build(subject->gpu_pass, &variant, NULL, &made, err))
+        return NULL;
+    made.expression = g_steal_pointer(&store);
+    return g_memdup2(&made, sizeof made);
+}
+
+/* The pass with the expression before the statement, made current. It lasts until the next call. */
 static const gim_build *use_visit(gim_trace *trace, const gim_instrument *instrument, int statement,
                                   const char *expression, gim_error *err) {
     const gim_trace_subject *subject = &trace->subject;
     if (gim_replay_statement(trace->replay, statement)->statement.kind == GIM_STATEMENT_GLOBAL)
         return gim_fail_null(err, GIM_CODE_NO_VALUE,
                              "only variables can be read outside functions");
+    if (!gim_context_use(subject->shader->context, err))
+        return NULL;
+    GHashTable *visits = subject->gpu_pass->visits;
     g_autofree char *name = g_strdup_printf("%s %d %s", instrument->name, statement, expression);
-    gim_build *build = g_hash_table_lookup(trace->visits, name);
+    gim_build *build = g_hash_table_lookup(visits, name);
     if (!build) {
-        gim_visit visit = {.statement = statement};
-        gim_variant variant = subject->variant;
-        variant.instrument = instrument;
-        variant.visit = &visit;
-        gim_build made = {0};
-        if (!gim_expression_read(trace->expressions, subject->shader->project,
-                                 subject->gpu_pass->pass, expression, &visit, err))
+        if (g_hash_table_size(visits) == MAX_KEPT_VISITS)
+            g_hash_table_remove_all(visits);
+        build = build_visit(subject, instrument, statement, expression, err);
+        if (!build)
             return NULL;
-        if (!gim_context_use(subject->shader->context, err) ||
-            !gim_gpu_pass_build(subject->gpu_pass, &variant, NULL, &made, err))
-            return NULL;
-        build = g_memdup2(&made, sizeof made);
-        g_hash_table_insert(trace->visits, g_steal_pointer(&name), build);
+        g_hash_table_insert(visits, g_steal_pointer(&name), build);
     }
     return subject->use(subject->self, build->program, err) ? build : NULL;
 }

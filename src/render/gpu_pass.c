@@ -6,6 +6,7 @@ void gim_build_clear(gim_build *build) {
     if (build->program)
         gim_program_release(g_steal_pointer(&build->program), build->assembly);
     g_clear_pointer(&build->assembly, gim_assembly_free);
+    g_clear_pointer(&build->expression, gim_store_free);
 }
 
 void gim_build_free(void *build) {
@@ -14,12 +15,13 @@ void gim_build_free(void *build) {
 }
 
 void gim_gpu_pass_init(gim_gpu_pass *gpu_pass, gim_scene *scene, const gim_pass *pass) {
-    *gpu_pass =
-        (gim_gpu_pass){.scene = scene,
-                       .pass = pass,
-                       .instrumented = g_hash_table_new_full(NULL, NULL, NULL, gim_build_free),
-                       .bindings = g_ptr_array_new_with_free_func(gim_binding_free),
-                       .drawn_from = GIM_ARRAY(double)};
+    *gpu_pass = (gim_gpu_pass){
+        .scene = scene,
+        .pass = pass,
+        .instrumented = g_hash_table_new_full(NULL, NULL, NULL, gim_build_free),
+        .visits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, gim_build_free),
+        .bindings = g_ptr_array_new_with_free_func(gim_binding_free),
+        .drawn_from = GIM_ARRAY(double)};
     GIM_EACH_POINTER (gim_input, input, pass->inputs)
         gim_bindings_put(gpu_pass, input);
 }
@@ -32,6 +34,7 @@ void gim_gpu_pass_clear(gim_gpu_pass *gpu_pass) {
     gim_build_clear(&gpu_pass->expression.build);
     g_free(gpu_pass->expression.failure);
     g_hash_table_unref(gpu_pass->instrumented);
+    g_hash_table_unref(gpu_pass->visits);
     g_ptr_array_unref(gpu_pass->bindings);
     g_array_unref(gpu_pass->drawn_from);
 }

@@ -11,6 +11,7 @@ typedef struct gim_scene gim_scene;
 typedef struct {
     gim_assembly *assembly;
     gim_program *program;
+    gim_store *expression; /* owns the tokens of its visit; may be NULL */
 } gim_build;
 
 void gim_build_clear(gim_build *build);
@@ -40,6 +41,7 @@ typedef struct {
     gim_build build; /* what draws its picture */
     gim_tuning_result tuning_result;
     GHashTable *instrumented; /* gim_instrument to gim_build, made when first needed */
+    GHashTable *visits;       /* a name for an expression at a statement, to its gim_build */
     GPtrArray *bindings;      /* gim_binding */
     gim_pass_expression expression;
 
