@@ -171,7 +171,11 @@ def test_a_json_diagnostic_has_a_code_and_a_range():
 def test_arrays_of_arrays_are_refused_by_name_where_the_driver_lacks_them():
     body = "float a[2][2]; a[int(p.x)][int(p.y)] = 1.; o += a[int(iTime)][iFrame];"
     args = ("render", shader(img(body)), "--size=2x2", "-o", "a.png")
-    env = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_arrays_of_arrays"}
+    # Mesa's cache may remember that this compiled with the extension, and Mesa 25 then crashes.
+    env = {
+        "MESA_EXTENSION_OVERRIDE": "-GL_ARB_arrays_of_arrays",
+        "MESA_SHADER_CACHE_DISABLE": "true",
+    }
     fails(1, "has no arrays of arrays", *args, env=env)
     fails(1, "s.glsl:1:", "check", "--portable", "s.glsl")
     run(*args)
