@@ -8,7 +8,7 @@ enum { DARK_STRIPE = 0x102A18, LIGHT_STRIPE = 0x24522F, STRIPE_WIDTH = 8 };
 enum { SAMPLED_PIXELS = 4096 };
 /* This share of the values, at either end, is left out if it would stretch the range by more than
  * the factor. One far value would otherwise make all the rest look alike. */
-static const double OUTLIER_SHARE = 0.02;
+static const double OUTLIER_SHARE = 0.05;
 static const double OUTLIER_FACTOR = 8;
 /* The smallest value still shows its sign. */
 static const double MIN_SIGNED_BRIGHTNESS = 0.2;

@@ -80,6 +80,18 @@ def test_a_buffer_is_shown_while_it_evolves_by_its_own_program():
     assert video[:, 0, 0, 0].tolist() == [0, 2, 4]
 
 
+def test_a_discarded_fragment_of_a_mesh_shows_what_is_behind_it():
+    write(
+        "v.glsl",
+        "flat out int layer;\nvoid main() {\n    layer = gl_InstanceID;\n"
+        "    gl_Position = vec4(iPosition.xy, .5 * float(layer), 1);\n}\n",
+    )
+    body = "\no = vec4(1);\nif (layer == 0 && p.x > 4.) discard;\n"
+    shader('#iVertex "v.glsl"\n#pragma gimbal mesh triangle 2\nflat in int layer;\n' + img(body))
+    assert [probed("5:layer", pixel=at)["shown"]["value"] for at in ("1,1", "6,1")] == [0, 1]
+    fails(2, "vertex stage", "probe", "s.glsl", "--pixel", "0,0", "--show", "v.glsl:3:1.")
+
+
 def test_an_include_is_shown_with_its_macros():
     write("lib/l.glsl", "#define GAIN 3.\nfloat f(float x) {\n    return x;\n}\n")
     write("lib/s.glsl", '#include "l.glsl"\n' + img("o = vec4(f(p.x), f(9.), 0, 1);"))

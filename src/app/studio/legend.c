@@ -32,7 +32,7 @@ static void draw_ramp(const gim_canvas *canvas, const gim_legend *legend, float 
     gim_ui_text(GIM_INK, high);
 
     if (legend->min < legend->low || legend->max > legend->high)
-        gim_widget_text(GIM_DIM_INK, "a few reach %.4g to %.4g", legend->min, legend->max);
+        gim_widget_text(GIM_DIM_INK, "in all, %.4g to %.4g", legend->min, legend->max);
     else if (legend->min == legend->max)
         gim_widget_text(GIM_DIM_INK, "all are %.9g", legend->min);
     if (legend->type.rows == 2)
