@@ -3,11 +3,12 @@
 #include "lsp/preview_window.h"
 
 /* A line that has been edited or moved since it was traced gets no hint. */
-static bool is_unchanged(char **lines, int count, const json_t *traced) {
-    int line = gim_json_int(traced, "line");
-    if (line < 1 || line > count)
+static bool is_in(gim_lsp_server *server, const gim_lsp_document *document, const json_t *traced) {
+    g_autofree char *text =
+        g_strchomp(g_strdup(gim_lsp_line(server, document->name, gim_json_int(traced, "line"))));
+    if (!gim_equal(text, gim_json_string(traced, "source")))
         return false;
-    return gim_equal(lines[line - 1], gim_json_string(traced, "source"));
+    return gim_lsp_document_named(server, gim_json_string(traced, "file")) == document;
 }
 
 static json_t *make_hint(gim_lsp_server *server, const gim_lsp_document *document,
@@ -32,17 +33,6 @@ static json_t *make_hint(gim_lsp_server *server, const gim_lsp_document *documen
                      gim_json_string(traced, "text"), "tooltip", tooltip->str, "paddingLeft", true);
 }
 
-/* The lines of a document as the window has them, with nothing blank at their ends. */
-static GStrv split_lines(const char *text) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
-    GStrv lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++)
-        g_strchomp(*line);
-    return lines;
-}
-
 json_t *gim_lsp_inlay_hints(gim_lsp_server *server, const json_t *params, gim_error *err) {
     const gim_lsp_document *document = gim_lsp_requested_document(server, params, err);
     if (!document)
@@ -53,8 +43,6 @@ json_t *gim_lsp_inlay_hints(gim_lsp_server *server, const json_t *params, gim_er
     if (!gim_lsp_read_position(server, document, json_object_get(range, "start"), &start, err) ||
         !gim_lsp_read_position(server, document, json_object_get(range, "end"), &end, err))
         return NULL;
-    g_auto(GStrv) lines = split_lines(document->text);
-    int count = (int)g_strv_length(lines);
 
     json_t *hints = json_array();
     GHashTableIter previews;
@@ -67,9 +55,7 @@ json_t *gim_lsp_inlay_hints(gim_lsp_server *server, const json_t *params, gim_er
         for (size_t i = 0; i < json_array_size(traced_lines); i++) {
             const json_t *traced = json_array_get(traced_lines, i);
             int line = gim_json_int(traced, "line");
-            if (line < start.line || line > end.line || !is_unchanged(lines, count, traced))
-                continue;
-            if (gim_lsp_document_named(server, gim_json_string(traced, "file")) == document)
+            if (line >= start.line && line <= end.line && is_in(server, document, traced))
                 json_array_append_new(hints, make_hint(server, document, pin, traced));
         }
     }

@@ -138,6 +138,14 @@ static const GPtrArray *lines_of(gim_lsp_server *server, const char *path) {
     return lines;
 }
 
+const char *gim_lsp_line(gim_lsp_server *server, const char *path, int line) {
+    const GPtrArray *lines = lines_of(server, path);
+    const char *text = line >= 1 && line <= (int)lines->len ? lines->pdata[line - 1] : "";
+    if (line == 1 && g_str_has_prefix(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
+    return text;
+}
+
 static json_t *make_position(gim_lsp_server *server, const char *path, int line, int column) {
     const GPtrArray *lines = lines_of(server, path);
     line = MAX(line, 1);

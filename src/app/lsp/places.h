@@ -18,6 +18,10 @@ bool gim_lsp_read_offset(const gim_lsp_server *server, const gim_lsp_document *d
 bool gim_lsp_read_position(const gim_lsp_server *server, const gim_lsp_document *document,
                            const json_t *position, gim_position *at, gim_error *err);
 
+/* A line's text, without a byte-order mark or its end; "" if there is none. It lasts for the
+ * request. */
+const char *gim_lsp_line(gim_lsp_server *server, const char *path, int line);
+
 /* One with no line becomes the start of the file. */
 json_t *gim_lsp_range(gim_lsp_server *server, const gim_range *range);
 /* NULL if there is no file to show. */

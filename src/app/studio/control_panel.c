@@ -3,9 +3,6 @@
 #include "studio/control_panel.h"
 
 enum {
-    /* In a smaller window the bar would hide too much of the picture. */
-    MIN_WIDTH_FOR_BAR = 480,
-    MIN_HEIGHT_FOR_BAR = 270,
     NOTE_WIDTH = 280,
     RECORDING_INK = 0xFF6060,
 };
@@ -188,9 +185,7 @@ static void draw_sections(gim_control_panel *panel, gim_canvas *canvas) {
 
 void gim_control_panel_draw(gim_control_panel *panel, gim_canvas *canvas) {
     bool is_open = panel->viewer->shows[GIM_LAYER_CONTROLS];
-    bool has_room = canvas->width >= MIN_WIDTH_FOR_BAR * canvas->scale &&
-                    canvas->height >= MIN_HEIGHT_FOR_BAR * canvas->scale;
-    if (!is_open && !has_room && !panel->player->is_catching_up)
+    if (!is_open && !gim_canvas_has_room_for_bar(canvas) && !panel->player->is_catching_up)
         return;
 
     float margin = GIM_PANEL_MARGIN * canvas->scale;

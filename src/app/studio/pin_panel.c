@@ -4,7 +4,6 @@ enum { MIDDLE = GIM_MAGNIFIER_SIDE / 2, OUTSIDE_COLOR = 0x202020, UNUSED_INK = 0
 /* Before scaling. The bar is above a panel on the left. */
 enum { CELL_SIDE = 9, MIN_WIDTH = 340, MIN_LIST_HEIGHT = 60, BAR_HEIGHT = 38 };
 enum { MARK_GAP = 4, MARK_LENGTH = 12, SCROLL_BAR_WIDTH = 16, NUMBER_WIDTH = 36 };
-enum { MIN_HEIGHT_FOR_BAR = 270 };
 /* A line takes at most this many rows until it is clicked. */
 enum { CLOSED_ROWS = 2 };
 /* Of the list's width. */
@@ -197,7 +196,7 @@ void gim_pin_panel_draw(gim_pin_panel *panel, gim_canvas *canvas, const gim_shad
     float scale = canvas->scale;
     float margin = GIM_PANEL_MARGIN * scale;
     bool is_on_left = gim_pin_panel_is_on_left(panel, shader);
-    bool is_under_bar = canvas->height >= MIN_HEIGHT_FOR_BAR * scale &&
+    bool is_under_bar = gim_canvas_has_room_for_bar(canvas) &&
                         (is_on_left || canvas->width < 2 * MIN_WIDTH * scale);
     float top = margin + (is_under_bar ? BAR_HEIGHT * scale : 0);
     float width = MAX(canvas->width / 2 - 2 * margin, MIN_WIDTH * scale);

@@ -1,5 +1,13 @@
 #include "studio/widgets.h"
 
+/* In a smaller window the bar would hide too much of the picture. */
+enum { MIN_WIDTH_FOR_BAR = 480, MIN_HEIGHT_FOR_BAR = 270 };
+
+bool gim_canvas_has_room_for_bar(const gim_canvas *canvas) {
+    return canvas->width >= MIN_WIDTH_FOR_BAR * canvas->scale &&
+           canvas->height >= MIN_HEIGHT_FOR_BAR * canvas->scale;
+}
+
 void gim_widget_text(unsigned color, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -25,6 +25,8 @@ typedef struct {
     gim_action action; /* what the user asked for; there is one pointer, so one a frame is enough */
 } gim_canvas;
 
+bool gim_canvas_has_room_for_bar(const gim_canvas *canvas);
+
 void gim_widget_text(unsigned color, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Wraps it within `width`, between words where it can, so that no number is split. Rows after
  * `max_rows` are left out, unless that is 0. */
