@@ -252,8 +252,11 @@ static bool run_file(gim_test_run *run, const char *path, gim_shader *shader, gi
         return gim_fail(err, GIM_CODE_NO_TESTS, "'%s' has no test_ function and no golden image",
                         path);
 
-    if (run->counted)
-        gim_test_counted(run, gim_list_lines(plan->outline), NULL, NULL);
+    if (run->counted) {
+        gim_line_report *all_lines = gim_list_lines(plan->outline);
+        run->counted(run->desc.self, all_lines, NULL);
+        gim_result_free(all_lines);
+    }
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(gim_result_free);
     GIM_EACH (gim_test, test, plan->tests)
         g_ptr_array_add(results, is_chosen(run, test) ? new_result(path, test) : NULL);
