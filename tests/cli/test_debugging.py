@@ -129,7 +129,7 @@ CARETS = [
     "o.x = big @* (big * float(i * i));",
     "o.x = -big @* -(2. * 1e20);",
     "o.x = big; o.x @*= i > 0 ? one * big : zero * one;",
-    "o.xy = (mat2(3e38 * one) @+ (mat2(one) + mat2(3e38 * one)))[1];",
+    "o.xy = (mat2(3e8 * big) @+ (mat2(one) + mat2(3e8 * big)))[1];",
     "o.x = one * @dot(big, big);",
     "o.x = @pow(\nneg, pow(one, .5) - .5\n);",
 ]
