@@ -1,5 +1,8 @@
 #include "exchange/bundle_source.h"
 
+#include "compile/instrument/prints.h"
+#include "glsl/statements.h"
+
 /* Replaces part of a source. Where edits overlap, each one's text is still written. */
 typedef struct {
     const gim_source *source;
@@ -157,6 +160,50 @@ static bool edit_declaration(writer *w, const gim_declaration *d, GHashTable *se
     return true;
 }
 
+/* A file that is included twice has the same tokens twice, and needs the edit once. */
+static void replace_token(writer *w, int at, const char *text) {
+    const gim_token *token = &w->outline->tokens[at];
+    GIM_EACH (edit, known, w->edits)
+        if (known->source == token->source && known->start == token->offset)
+            return;
+    edit made = {.source = token->source,
+                 .start = token->offset,
+                 .end = token->offset + (int)strlen(token->text),
+                 .text = text};
+    g_array_append_val(w->edits, made);
+}
+
+/* Without its name, a print of several values is a use of the comma operator, and WebGL has none
+ * for arrays. So a statement that is only such a print becomes a block, with a print for each
+ * value. */
+static void split_print(writer *w, int call) {
+    const gim_outline *outline = w->outline;
+    int close = outline->partner[call + 1];
+    int first_end = gim_print_argument_end(outline, call + 2);
+    if (first_end == close || !gim_outline_is(outline, close + 1, ";"))
+        return;
+    if (outline->tokens[call].from_macro || outline->tokens[close + 1].from_macro)
+        return;
+    replace_token(w, call, "{ gim_print");
+    for (int end = first_end; end < close; end = gim_print_argument_end(outline, end + 1))
+        if (!outline->tokens[end].from_macro)
+            replace_token(w, end, "); gim_print(");
+    replace_token(w, close + 1, "; }");
+}
+
+static bool uses_host_print(const writer *w) {
+    return gim_unit_mentions(w->desc->pass->fragment, "gim_print") &&
+           !gim_outline_find(w->outline, "gim_print");
+}
+
+static void split_prints(writer *w) {
+    g_autoptr(GArray) statements = gim_find_statements(w->outline);
+    GIM_EACH (gim_statement_span, statement, statements)
+        if (gim_outline_is(w->outline, statement->first, "gim_print") &&
+            gim_outline_is(w->outline, statement->first + 1, "("))
+            split_print(w, statement->first);
+}
+
 static int compare_edits(const void *a, const void *b) {
     return ((const edit *)a)->start - ((const edit *)b)->start;
 }
@@ -176,6 +223,8 @@ static bool collect_edits(writer *w, gim_error *err) {
             (d->qualifiers & (GIM_UNIFORM | GIM_IN | GIM_OUT)) &&
             !edit_declaration(w, d, seen, err))
             return false;
+    if (uses_host_print(w))
+        split_prints(w);
     g_array_sort(w->edits, compare_edits);
     return true;
 }
@@ -217,7 +266,7 @@ static void write_preamble(writer *w) {
         write_alias(w, RENAMED_FUNCTIONS[i].old_name, RENAMED_FUNCTIONS[i].name);
     if (unit->defines_shader_toy)
         g_string_append(w->out, "#define SHADER_TOY 1\n");
-    if (gim_unit_mentions(unit, "gim_print") && !gim_outline_find(w->outline, "gim_print"))
+    if (uses_host_print(w))
         g_string_append(w->out, "#define gim_print\n");
 }
 

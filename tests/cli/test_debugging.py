@@ -1,5 +1,6 @@
 """Probes, the origins of NaN, loop counts, and loops that are too long."""
 import os
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -80,6 +81,34 @@ def test_a_print_takes_several_values_structs_and_arrays(env):
         ],
         [6.5, 3.5, 0, 0],
     )
+
+
+def test_eval_gives_a_struct_in_parts():
+    path = shader(HITS)
+    assert run("eval", "make(2.)", path).stdout.splitlines() == [
+        ".t = 2.0",
+        ".id[0] = ivec2(7, 7)",
+        ".id[1] = ivec2(1, 1)",
+    ]
+    assert document("eval", "float[](3.)")["parts"] == [
+        {"path": "[0]", "type": "float", "value": 3}
+    ]
+
+
+def test_a_bundle_keeps_what_its_prints_do_and_puts_no_array_beside_a_comma():
+    path = shader(
+        img("float a[2], x; if (p.x > 1.) gim_print(a, x += .25); else x = 1.; o.x = gim_print(p, x);")
+    )
+    run("bundle", path, "-o", "b.glsl")
+    run("check", "--portable", "b.glsl")
+    assert "{ gim_print(a); gim_print( x += .25); } else" in Path("b.glsl").read_text()
+    assert frames("b.glsl", 2, 1)[0, 0, :, 0].tolist() == [255, 64]
+
+
+def test_the_analysis_knows_what_a_print_takes_and_gives():
+    path = shader(HITS + img("gim_print(1, make(1.)).u;\ngim_print(o, iChannel0);"))
+    errors = run("check", path, status=1).stderr
+    assert "'Hit' has no member 'u'" in errors and "'gim_print' cannot print 'sampler2D'" in errors
 
 
 def test_a_print_may_stand_wherever_an_expression_may():

@@ -27,10 +27,23 @@ void gim_document_written(const char *path) {
     print_member("output", gim_json_text(path));
 }
 
-void gim_document_value(const gim_value *value) {
-    json_t *document = gim_json_add_value(json_object(), value);
-    json_object_del(document, "text");
-    gim_json_print(document);
+static json_t *add_value_without_text(json_t *object, const gim_value *value) {
+    gim_json_add_value(object, value);
+    json_object_del(object, "text");
+    return object;
+}
+
+void gim_document_evaluation(const gim_evaluation *result) {
+    if (!*result->parts[0].path) {
+        gim_json_print(add_value_without_text(json_object(), &result->parts[0].value));
+        return;
+    }
+    json_t *parts = json_array();
+    for (size_t i = 0; i < result->count; i++) {
+        json_t *part = json_pack("{ss}", "path", result->parts[i].path);
+        json_array_append_new(parts, add_value_without_text(part, &result->parts[i].value));
+    }
+    gim_json_print(json_pack("{so}", "parts", parts));
 }
 
 void gim_document_examples(const gim_example_list *list) {

@@ -8,7 +8,7 @@
 /* There is at least one. */
 void gim_document_errors(const gim_diagnostics *errors);
 void gim_document_written(const char *path);
-void gim_document_value(const gim_value *value);
+void gim_document_evaluation(const gim_evaluation *result);
 void gim_document_examples(const gim_example_list *list);
 void gim_document_catalog(const gim_catalog *catalog);
 

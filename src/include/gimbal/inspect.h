@@ -18,7 +18,23 @@ extern "C" {
 GIM_API bool gim_shader_eval(gim_shader *shader, const char *expression, gim_value *value,
                              gim_error *err);
 
-/* One call of gim_print. */
+/* A scalar, vector or matrix within a value. */
+typedef struct {
+    const char *path; /* such as ".t" or "[2].p"; "" if it is the whole value */
+    gim_value value;
+} gim_part;
+
+typedef struct {
+    const gim_part *parts;
+    size_t count;
+} gim_evaluation;
+
+/* As gim_shader_eval, but the value may also be a struct or an array. */
+GIM_API gim_evaluation *gim_shader_eval_parts(gim_shader *shader, const char *expression,
+                                              gim_error *err);
+
+/* One scalar, vector or matrix that gim_print was given. For a part of a struct or an array, the
+ * expression leads to that part, as "hit.t" does. */
 typedef struct {
     gim_range range;
     const char *expression;
