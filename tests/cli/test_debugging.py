@@ -97,7 +97,9 @@ def test_eval_gives_a_struct_in_parts():
 
 def test_a_bundle_keeps_what_its_prints_do_and_puts_no_array_beside_a_comma():
     path = shader(
-        img("float a[2], x; if (p.x > 1.) gim_print(a, x += .25); else x = 1.; o.x = gim_print(p, x);")
+        img(
+            "float a[2], x; if (p.x > 1.) gim_print(a, x += .25); else x = 1.; o.x = gim_print(p, x);"
+        )
     )
     run("bundle", path, "-o", "b.glsl")
     run("check", "--portable", "b.glsl")
