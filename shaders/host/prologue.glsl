@@ -39,6 +39,11 @@ vec2 gim_frag_uv = gim_frag_coord.xy / gim_frame_size;
 
 vec4 gim_frag_data[1];
 
+#ifdef GIM_INSTRUMENT_OUTPUT
+// Set in place of a discard, for an instrument that must still write its result.
+bool gim_is_discarded;
+#endif
+
 #ifdef GIM_CALL_CUBEMAP
 // Takes (s, t, 1) on the face being drawn to a direction.
 uniform mat3 gim_face;

@@ -86,7 +86,7 @@ static bool frame_camera(gim_project *project, vec3 bounds[2], gim_error *err) {
         radius = 1;
     gim_view usual = gim_view_default();
     gim_orbit orbit = {
-        .yaw = 30, .elevation = 20, .distance = radius / sin(glm_rad(usual.fov) / 2)};
+        .yaw = 30, .elevation = 20, .distance = radius / sinf(glm_rad(usual.fov) / 2)};
     const gim_event events[] = {
         {.kind = GIM_EVENT_TARGET, .point = {center[0], center[1], center[2]}},
         {.kind = GIM_EVENT_ORBIT, .orbit = orbit},

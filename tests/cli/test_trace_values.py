@@ -80,6 +80,8 @@ def test_a_discard_ends_the_trace_and_loses_nothing():
     source = "float cut(float x) { if (x > 1.) discard; return x; }\n"
     source += img("float a = 1.; a = cut(p.x); a = 9.;")
     assert values(shader(source), "a") == [1]
+    endless = source.replace("a = cut(p.x);", "for (;; a++) cut(a);")
+    assert values(shader(endless), "a") == [1, 2]
 
 
 def test_a_mesh_gives_the_varyings_of_the_fragment_that_is_seen():

@@ -33,6 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.target = GIM_TARGET_LLVMPIPE, .tuning = {.hoists = true, .pairs = true}},
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_COST},
         {.guard = true, .instrument = &GIM_INSTRUMENT_COUNTS},
+        {.guard = true, .instrument = &GIM_INSTRUMENT_STEPS},
+        {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_STEPS},
         {.guard = true, .instrument = &GIM_INSTRUMENT_NAN},
         {.instrument = &GIM_INSTRUMENT_UNDEFINED},
         {.target = GIM_TARGET_LLVMPIPE, .instrument = &GIM_INSTRUMENT_RECORDS},

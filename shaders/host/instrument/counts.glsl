@@ -4,7 +4,6 @@
 uniform uint gim_first_counter, gim_counter_bits;
 
 uvec4 gim_counts = uvec4(0);
-bool gim_is_discarded = false;
 
 // The instrument's pass replaces the calls of this with additions to variables of its own.
 void gim_step(const int statement) {}

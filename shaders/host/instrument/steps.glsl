@@ -2,8 +2,6 @@
 #include <host/instrument/stream.glsl>
 #include <host/instrument/cases.glsl>
 
-bool gim_is_discarded;
-
 // The pass replaces each call of this with code that reports.
 void gim_step(const int statement) {}
 

@@ -1,6 +1,5 @@
 /* Counts how often each statement runs. The statements of a straight run share a counter. */
 #include "compile/instrument/job.h"
-#include "compile/spirv/loop_edit.h"
 
 /* Appends code that adds 1 to a new global, unless the bool variable `stopped`, which may be 0, is
  * set. Returns the global. */
@@ -69,25 +68,6 @@ static void pack_counters(gim_module *module, const GArray *counters) {
     gim_module_set_code(module, code);
 }
 
-static void flag_discards(const void *flag, gim_flow *flow, GPtrArray *code) {
-    gim_module *module = flow->module;
-    uint32_t yes = gim_module_bool(module, true);
-    GIM_EACH_BLOCK (block, flow)
-        if (gim_block_last(block)->op == SpvOpKill)
-            gim_block_append(
-                block, gim_make(module, SpvOpStore, 0, GIM_WORDS(*(const uint32_t *)flag, yes)));
-    gim_flow_write(flow, code);
-}
-
-static void leave_after_discard(const void *flag, gim_flow *flow, gim_block *loop) {
-    gim_module *module = flow->module;
-    uint32_t type = gim_module_bool_type(module);
-    g_autoptr(GPtrArray) code = g_ptr_array_new();
-    uint32_t is_discarded = GIM_EMIT(module, code, SpvOpLoad, type, *(const uint32_t *)flag);
-    uint32_t goes_on = GIM_EMIT(module, code, SpvOpLogicalNot, type, is_discarded);
-    gim_loop_add_exit(flow, loop, code, goes_on);
-}
-
 static void rewrite(const gim_instrument_job *job) {
     gim_module *module = job->module;
     bool discards = gim_module_has(module, SpvOpKill);
@@ -96,12 +76,6 @@ static void rewrite(const gim_instrument_job *job) {
     g_autoptr(GArray) counters = GIM_ARRAY(uint32_t);
     count_runs(job, flag, counters);
     pack_counters(module, counters);
-    if (!discards)
-        return;
-    /* A pixel that discards goes on to write its counts, with its counters and its loops stopped.
-     */
-    gim_rewrite_functions(module, flag_discards, &flag);
-    gim_edit_loops(module, NULL, leave_after_discard, &flag);
     gim_survive_discards(job);
 }
 

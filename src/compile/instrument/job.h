@@ -27,8 +27,8 @@ struct gim_instrument_job {
 void gim_assertions_define(const gim_instrument_options *options, GPtrArray *defines);
 void gim_assertions_rewrite(const gim_instrument_job *job);
 
-/* discards.c: makes a discard only return from its function. With meshes it stays, since it decides
- * which fragment is seen. */
+/* discards.c: makes a discard set gim_is_discarded, return from its function, and end all loops.
+ * With meshes it stays, since it decides which fragment is seen. */
 void gim_survive_discards(const gim_instrument_job *job);
 
 /* loop_counts.c: makes the loops in `chosen`, or all if that is NULL, count their iterations and

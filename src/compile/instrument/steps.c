@@ -6,12 +6,13 @@ typedef struct {
     gim_module *module;
     gim_step_table *table;
     gim_slot_finder *slots;
-    uint32_t marker, emit, is_discarded; /* the host's two functions, and its variable */
+    uint32_t marker, emit; /* the host's functions */
     uint32_t uint_type;
     GPtrArray *code;
 
     /* The function being rewritten: */
-    const gim_instruction *function;
+    uint32_t result_type;
+    bool is_main; /* the host's */
     GPtrArray *parameters;
     bool is_users; /* its entry's marker has been passed */
     int result_slot;
@@ -183,7 +184,7 @@ static void follow_marker(stepper *s, const gim_instruction *call) {
     if (s->is_users)
         return;
     s->is_users = true;
-    s->result_slot = gim_result_slot(s->slots, s->function->type);
+    s->result_slot = gim_result_slot(s->slots, s->result_type);
     GIM_EACH_POINTER (gim_instruction, parameter, s->parameters)
         follow_parameter(s, parameter->id);
 }
@@ -210,11 +211,8 @@ static void follow_exit(stepper *s, const gim_instruction *instruction) {
         add_write(s, (gim_action){.slot = s->result_slot}, instruction->operands[0]);
     if (instruction->op == SpvOpReturnValue || instruction->op == SpvOpReturn)
         add_action(s, (gim_action){.kind = GIM_ACTION_RETURN});
-    if (instruction->op == SpvOpKill) {
+    if (instruction->op == SpvOpKill)
         add_action(s, (gim_action){.kind = GIM_ACTION_DISCARD});
-        GIM_EMIT(s->module, s->code, SpvOpStore, 0, s->is_discarded,
-                 gim_module_bool(s->module, true));
-    }
 }
 
 /* Likewise, after it is copied. modf and frexp write through their last operand. */
@@ -243,7 +241,7 @@ static void rewrite_instruction(stepper *s, gim_instruction *instruction) {
     g_ptr_array_add(s->code, instruction);
     if (s->is_users)
         follow_writes(s, instruction);
-    else if (instruction->op == SpvOpStore && s->function->id == s->module->entry)
+    else if (instruction->op == SpvOpStore && s->is_main)
         follow_global(s, instruction->operands[0], instruction->operands[1]);
 }
 
@@ -251,10 +249,11 @@ static void rewrite_code(stepper *s) {
     bool awaits_varyings = false;
     GIM_EACH_POINTER (gim_instruction, instruction, s->module->code) {
         if (instruction->op == SpvOpFunction) {
-            s->function = instruction;
+            s->result_type = instruction->type;
+            s->is_main = instruction->id == s->module->entry;
             s->is_users = false;
             g_ptr_array_set_size(s->parameters, 0);
-            awaits_varyings = instruction->id == s->module->entry;
+            awaits_varyings = s->is_main;
         } else if (instruction->op == SpvOpFunctionParameter) {
             g_ptr_array_add(s->parameters, instruction);
         } else if (awaits_varyings && instruction->op != SpvOpLabel &&
@@ -277,7 +276,6 @@ static void rewrite(const gim_instrument_job *job) {
                  .slots = slots,
                  .marker = gim_module_find(module, GIM_STEP_MARKER),
                  .emit = gim_module_find(module, "gim_emit"),
-                 .is_discarded = gim_module_find(module, "gim_is_discarded"),
                  .uint_type = gim_module_uint_type(module),
                  .code = g_ptr_array_new(),
                  .parameters = parameters,
