@@ -96,6 +96,16 @@ def test_after_a_reset_the_window_carries_on_as_it_was(window):
     view.shows(RED)
 
 
+def test_a_pinned_pixel_is_traced_again_after_a_reset(window):
+    view = window(shader(img("o = vec4(0, 1, 0, fract(iTime));")), env=SPY)
+    view.key("i")
+    view.click(20, 20)
+    assert view.next("pin")["lines"]
+    reset_device()
+    recovers(view, "warning")
+    wait_for(lambda: view.next("pin")["lines"], "another trace")
+
+
 def test_a_save_that_resets_the_device_is_not_tried_again(window):
     view = window(shader(flat(GREEN)), env=SPY, size=SIZE)
     save(RESETS_THE_DEVICE)
