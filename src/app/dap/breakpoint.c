@@ -41,7 +41,8 @@ static bool read_hit_condition(gim_breakpoint *breakpoint, gim_error *err) {
     int min = rule == GIM_HITS_MULTIPLE ? 1 : 0;
     if (rule < 0 || !gim_integer_read(text + length, min, G_MAXINT, &breakpoint->rule_count, NULL))
         return gim_fail(err, GIM_CODE_ARGUMENT,
-                        "a hit count is a number, perhaps after >, >=, <, <= or %%; got '%s'", text);
+                        "a hit count is a number, perhaps after >, >=, <, <= or %%; got '%s'",
+                        text);
     breakpoint->rule = rule;
     return true;
 }
@@ -98,8 +99,8 @@ static bool ends_before(const gim_range *range, int line, int column) {
 
 /* Takes the line's first statement at which the condition compiles, since it may name what an
  * earlier one declares. At a loop's start it also takes the later tests. */
-static void add_sites(gim_breakpoint *breakpoint, gim_trace *trace,
-                      const gim_statement *statements, const GArray *indices, int line) {
+static void add_sites(gim_breakpoint *breakpoint, gim_trace *trace, const gim_statement *statements,
+                      const GArray *indices, int line) {
     GIM_EACH (int, index, indices) {
         const gim_statement *statement = &statements[*index];
         if (statement->range.line != line)

@@ -56,7 +56,8 @@ json_t *gim_dap_threads(gim_dap *dap, const json_t *arguments, gim_error *err) {
 }
 
 static json_t *frame_json(gim_dap *dap, const gim_stack_frame *frame, int index) {
-    json_t *object = json_pack("{si ss si si}", "id", index + 1, "name", "(ended)", "line", 0, "column", 0);
+    json_t *object =
+        json_pack("{si ss si si}", "id", index + 1, "name", "(ended)", "line", 0, "column", 0);
     if (frame->statement < 0)
         return object;
     const char *function = dap->stepper.statements[frame->statement].function;
@@ -71,7 +72,8 @@ typedef struct {
     int first, end;
 } page;
 
-static page page_of(const json_t *arguments, const char *start_key, const char *count_key, int total) {
+static page page_of(const json_t *arguments, const char *start_key, const char *count_key,
+                    int total) {
     int first = gim_dap_integer(arguments, start_key, 0);
     int count = gim_dap_integer(arguments, count_key, 0);
     first = CLAMP(first, 0, total);
@@ -115,7 +117,8 @@ json_t *gim_dap_scopes(gim_dap *dap, const json_t *arguments, gim_error *err) {
     json_t *scopes = json_array();
     json_array_append_new(scopes, scope_json(view, "Locals", "locals", locals));
     json_array_append_new(scopes, scope_json(view, "Globals", NULL, globals));
-    json_array_append_new(scopes, scope_json(view, "Uniforms", NULL, (container){.is_uniforms = true}));
+    json_array_append_new(scopes,
+                          scope_json(view, "Uniforms", NULL, (container){.is_uniforms = true}));
     return json_pack("{so}", "scopes", scopes);
 }
 
@@ -156,7 +159,8 @@ static bool read_uniforms(gim_dap *dap, container *scope, gim_error *err) {
         const gim_uniform_value *uniform = &report->uniforms[i];
         if (!uniform->values)
             continue;
-        gim_variable made = make_variable(view->arena, uniform->name, uniform->type, uniform->values);
+        gim_variable made =
+            make_variable(view->arena, uniform->name, uniform->type, uniform->values);
         g_array_append_val(used, made);
     }
     scope->parts = gim_arena_take_array(view->arena, used, &scope->part_count);
@@ -204,11 +208,13 @@ static json_t *value_json(gim_dap_view *view, const gim_variable *variable, cons
 }
 
 static json_t *child_json(gim_dap_view *view, const container *from, int index) {
-    gim_variable child = from->parent ? child_of(view->arena, from->parent, index) : from->parts[index];
+    gim_variable child =
+        from->parent ? child_of(view->arena, from->parent, index) : from->parts[index];
     const char *expression = child.name;
     if (from->parent) {
         const char *dot = *child.name == '[' ? "" : ".";
-        expression = gim_arena_take(view->arena, g_strconcat(from->expression, dot, child.name, NULL));
+        expression =
+            gim_arena_take(view->arena, g_strconcat(from->expression, dot, child.name, NULL));
     }
     json_t *object = value_json(view, &child, expression, "value", false);
     json_object_set_new(object, "name", gim_json_text(child.name));
@@ -220,7 +226,8 @@ json_t *gim_dap_variables(gim_dap *dap, const json_t *arguments, gim_error *err)
     gim_dap_view *view = view_of(dap);
     int reference = gim_dap_integer(arguments, "variablesReference", 0);
     if (reference < 1 || (guint)reference > view->containers->len)
-        return gim_fail_null(err, GIM_CODE_ARGUMENT, "this stop has no variables numbered %d", reference);
+        return gim_fail_null(err, GIM_CODE_ARGUMENT, "this stop has no variables numbered %d",
+                             reference);
     container *stored = &g_array_index(view->containers, container, reference - 1);
     if (stored->is_uniforms && !read_uniforms(dap, stored, err))
         return NULL;
