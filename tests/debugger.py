@@ -2,12 +2,13 @@
 import json
 
 from editor import Server, framed
-from support import GIMBAL, absolute, own_messages
+from support import GIMBAL, absolute
 
 
 class Debugger(Server):
     def __init__(self, env=None, program=GIMBAL, **client):
-        super().__init__([program, "dap"], env or {})
+        # A driver may print enough warnings to fill a pipe.
+        super().__init__([program, "dap"], env or {}, stderr=None)
         self.sent = 0
         self.received = 0
         # Those that have not been waited for.
@@ -25,10 +26,6 @@ class Debugger(Server):
             return
         self.request("disconnect")
         assert self.wait() == 0
-
-    def check_errors(self, text):
-        """A shader's notes are the only thing that it may print."""
-        assert all("note: " in line for line in own_messages(text).splitlines()), text
 
     def receive(self):
         message = self.next_message()

@@ -68,12 +68,12 @@ def framed(body):
 class Server:
     """A program that takes and gives framed messages."""
 
-    def __init__(self, command, env):
+    def __init__(self, command, env, stderr=subprocess.PIPE):
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stderr=stderr,
             env={**os.environ, **env},
         )
         self.incoming = queue.Queue()
@@ -106,12 +106,11 @@ class Server:
         finally:
             self.process.kill()
         self.reader.join()
-        with self.process.stdout, self.process.stderr:
-            self.check_errors(self.process.stderr.read().decode())
+        self.process.stdout.close()
+        if self.process.stderr:
+            with self.process.stderr:
+                assert self.process.stderr.read() == b""
         return status
-
-    def check_errors(self, text):
-        assert text == ""
 
 
 class Editor(Server):
