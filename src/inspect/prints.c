@@ -16,10 +16,9 @@ gim_range gim_call_range(const gim_assembly *assembly, int site, gim_arena *aren
 
 /* The name of the call whose argument follows the token `before`. */
 static int find_call(const gim_outline *outline, int before) {
-    int end = before;
-    do
+    int end = gim_print_argument_end(outline, before + 1);
+    while (gim_outline_is(outline, end, ","))
         end = gim_print_argument_end(outline, end + 1);
-    while (gim_outline_is(outline, end, ","));
     return outline->partner[end] - 1;
 }
 

@@ -162,7 +162,7 @@ CARETS = [
     "o.x = big; o.x @*= i > 0 ? one * big : zero * one;",
     "o.xy = (mat2(3e8 * big) @+ (mat2(one) + mat2(3e8 * big)))[1];",
     "o.x = one * @dot(big, big);",
-    "o.x = @pow(\nneg, pow(one, .5) - .5\n);",
+    "o.x = @dot(\nvec2(big), vec2(dot(vec2(one), vec2(big)))\n);",
 ]
 
 
