@@ -35,6 +35,12 @@ EXACT = {
 }
 
 
+def test_the_largest_floats_stay_finite():
+    source = "uniform float one = 1., most = 3e38;\n"
+    source += img("o = vec4(vec2(-3.402823466e38, 1e-3) * one, one * 2e38, most);")
+    assert probe(shader(source)) == pytest.approx([-3.402823466e38, 1e-3, 2e38, 3e38], rel=1e-7)
+
+
 def test_a_frame_a_test_and_eval_agree():
     values = ", ".join(f"float({expression})" for expression in EXACT)
     table = f"float[]({values})"

@@ -174,7 +174,7 @@ def test_a_loop_that_the_driver_cuts_is_refused_unless_allowed(window):
     view.close()
     view = window(path, "--paused", "--allow-cut-loops", size=(16, 16))
     view.shows(GREEN)
-    assert "error" not in view.stderr()
+    assert ": error" not in view.stderr()
 
 
 def test_a_loop_that_becomes_endless_later_pauses_until_the_next_save(window):

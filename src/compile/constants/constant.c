@@ -205,10 +205,33 @@ static char *matrix_text(const gim_value *matrix, int salt) {
     return g_string_free(text, false);
 }
 
+bool gim_value_is_huge(const gim_value *value) {
+    for (int i = 0; i < value->rows * value->columns; i++)
+        if (value->scalar == GIM_FLOAT && isfinite(value->data[i]) &&
+            fabs(value->data[i]) >= 0x1p127)
+            return true;
+    return false;
+}
+
+/* A huge component is written as twice its half, which is exact. */
+static char *huge_text(const gim_value *value) {
+    gim_value halved = *value;
+    gim_value factors = *value;
+    for (int i = 0; i < value->rows; i++) {
+        factors.data[i] = fabs(value->data[i]) >= 0x1p127 ? 2 : 1;
+        halved.data[i] /= factors.data[i];
+    }
+    g_autofree char *first = gim_value_text(gim_value_type(value), halved.data);
+    g_autofree char *second = gim_value_text(gim_value_type(value), factors.data);
+    return g_strdup_printf("%s * %s", first, second);
+}
+
 char *gim_constant_text(const gim_value *value, int salt) {
     if (gim_value_is_matrix(value))
         return matrix_text(value, salt);
-    g_autofree char *written = gim_value_text(gim_value_type(value), value->data);
+    g_autofree char *written = gim_value_is_huge(value)
+                                   ? huge_text(value)
+                                   : gim_value_text(gim_value_type(value), value->data);
     g_autoptr(GString) plain = g_string_new(written);
     /* GLSL has no literal for infinity. */
     g_string_replace(plain, "inf", "1./0.", 0);

@@ -55,3 +55,5 @@ bool gim_constant_compare(const gim_constant *a, const gim_constant *b, bool *ar
  * zero, so that no compiler can fold it. Give each one its own salt, or else a compiler can tell
  * that two of them are equal, and simplify x - x or x / x. */
 char *gim_constant_text(const gim_value *value, int salt);
+/* Whether it has a finite float of 2^127 or more. glslang 15 reads such a literal as infinity. */
+bool gim_value_is_huge(const gim_value *value);

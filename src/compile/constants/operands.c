@@ -11,7 +11,8 @@ void gim_fold_write(gim_folder *folder, const gim_operand *operand, bool opaque)
     if (!value)
         return;
     g_autofree char *text = gim_fold_adjustable_text(folder, operand);
-    if (!text && !opaque && is_number_literal(folder->outline, operand))
+    if (!text && !opaque && is_number_literal(folder->outline, operand) &&
+        !gim_value_is_huge(value))
         return;
     if (!text)
         text = gim_constant_text(value, opaque ? operand->first : 0);
