@@ -340,8 +340,9 @@ bool gim_is_other_builtin(const char *name) {
                       "textureQueryLod textureQueryLevels dFdxFine dFdyFine dFdxCoarse dFdyCoarse "
                       "fwidthFine fwidthCoarse uaddCarry usubBorrow umulExtended imulExtended "
                       "imageLoad imageStore imageSize gl_PointSize gl_PointCoord "
-                      "gl_DepthRange gl_HelperInvocation gl_PrimitiveID gl_ClipDistance") ||
-           g_str_has_prefix(name, "gl_Max");
+                      "gl_DepthRange gl_HelperInvocation gl_PrimitiveID gl_ClipDistance "
+ "gl_VertexIndex gl_InstanceIndex") ||
+           g_str_has_prefix(name, "gl_Max") || g_str_has_prefix(name, "imageAtomic");
 }
 
 const char *const GIM_KEYWORDS[] = {

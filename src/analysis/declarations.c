@@ -40,7 +40,8 @@ static bool is_qualifier(const gim_parser *p) {
         return is_name(p, 1) && !gim_look_up(p, text);
     if (gim_equal(text, "layout"))
         return gim_token_is(gim_peek(p, 1), "(") && !gim_look_up(p, text);
-    return gim_is_qualifier_word(text);
+    return gim_is_qualifier_word(text) || gim_is_memory_qualifier(text, gim_peek(p, 1)->text) ||
+           (gim_equal(text, "buffer") && is_name(p, 1) && gim_token_is(gim_peek(p, 2), "{"));
 }
 
 /* How far ahead the token after any "[...]" is. */
@@ -140,7 +141,10 @@ static gim_glsl_type parse_struct(gim_parser *p, bool is_block) {
 static specifier parse_specifier(gim_parser *p) {
     specifier read = {.first = p->at};
     read.qualifiers = parse_qualifiers(p);
-    bool is_block = read.qualifiers && is_name(p, 0) && gim_token_is(gim_peek(p, 1), "{");
+    /* As in "layout(std140) uniform;". */
+    if (gim_token_is(gim_peek(p, read.first - p->at), "layout") && gim_next_is(p, ";"))
+        return read;
+    bool is_block = p->at > read.first && is_name(p, 0) && gim_token_is(gim_peek(p, 1), "{");
     if (is_block || gim_next_is(p, "struct")) {
         read.type = parse_struct(p, is_block && !gim_next_is(p, "struct"));
     } else if (is_name(p, 0) && gim_names_type(p, p->at, &read.type)) {

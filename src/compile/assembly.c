@@ -389,19 +389,31 @@ void gim_assembly_free(gim_assembly *assembly) {
     g_free(assembly);
 }
 
-static const gim_token *find_uniform(const gim_assembled_stage *stage, const char *variable) {
+/* The member of a uniform block that `name` goes on to select, or else the block's instance. */
+static const gim_token *find_block_member(const gim_assembled_stage *stage,
+                                          const gim_declaration *instance, const char *name) {
+    const char *dot = strchr(name, '.');
+    g_autofree char *member = dot ? g_strndup(dot + 1, strcspn(dot + 1, ".[")) : g_strdup("");
+    GIM_EACH (gim_declaration, d, stage->outline->declarations)
+        if (d->name > instance->type && d->name < instance->type_dims &&
+            gim_outline_is(stage->outline, d->name, member))
+            return gim_stage_token(stage, d->name);
+    return gim_stage_token(stage, instance->name);
+}
+
+static const gim_token *find_uniform(const gim_assembled_stage *stage, const char *name) {
+    g_autofree char *variable = g_strndup(name, strcspn(name, ".["));
     GIM_EACH_POINTER (gim_declaration, d, stage->uniforms) {
         const gim_token *token = gim_stage_token(stage, d->name);
         if (gim_token_is(token, variable) && !gim_token_is_host(token))
-            return token;
+            return d->qualifiers & GIM_BLOCK_INSTANCE ? find_block_member(stage, d, name) : token;
     }
     return NULL;
 }
 
 const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name) {
-    g_autofree char *variable = g_strndup(name, strcspn(name, ".["));
-    const gim_token *token = find_uniform(&assembly->fragment, variable);
+    const gim_token *token = find_uniform(&assembly->fragment, name);
     if (!token && assembly->vertex.tokens)
-        token = find_uniform(&assembly->vertex, variable);
+        token = find_uniform(&assembly->vertex, name);
     return token;
 }

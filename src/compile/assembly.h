@@ -57,7 +57,8 @@ static inline const gim_token *gim_stage_token(const gim_assembled_stage *stage,
     return &g_array_index(stage->tokens, gim_token, CLAMP(index, 0, (int)stage->tokens->len - 1));
 }
 
-/* Where the user declares the variable that a uniform is, or is a member of; or NULL. */
+/* Where the user declares the variable that a uniform is, or is a member of; or NULL. For a
+ * uniform block, that is the block's member. */
 const gim_token *gim_assembly_uniform(const gim_assembly *assembly, const char *name);
 
 /* Appends the tokens of a file under shaders/host. `defines` is as gim_pass_defines left it. */

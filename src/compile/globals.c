@@ -110,6 +110,28 @@ static void rewrite_fragment_variable(gim_rewrite *rewrite, const global *variab
     }
 }
 
+/* A block with an instance becomes a uniform struct. One without leaves only its members. */
+static void rewrite_block(gim_rewrite *rewrite, const gim_uniform_block *block) {
+    if (!block->has_instance) {
+        gim_rewrite_blank(rewrite, block->first, block->name + 2);
+        rewrite->text[block->close] = "";
+        if (gim_outline_is(rewrite->outline, block->close + 1, ";"))
+            rewrite->text[block->close + 1] = "";
+        return;
+    }
+    gim_rewrite_set(rewrite, block->name, "struct %s", rewrite->text[block->name]);
+    for (int at = block->name; at < block->close; at++)
+        if (gim_outline_is(rewrite->outline, at, "uniform"))
+            rewrite->text[at] = "";
+}
+
+/* An image cannot be declared without its format, so its qualifiers stay as they were written. */
+static void restore_qualifiers(gim_rewrite *rewrite, const gim_declaration *image) {
+    for (int at = image->first; at < image->type; at++)
+        rewrite->text[at] = rewrite->outline->tokens[at].text;
+    rewrite->needs_desktop = true;
+}
+
 void gim_rewrite_globals(gim_rewrite *rewrite, GPtrArray *uniforms) {
     const gim_outline *outline = rewrite->outline;
     g_autoptr(GArray) variables = find_interface_variables(rewrite);
@@ -118,7 +140,10 @@ void gim_rewrite_globals(gim_rewrite *rewrite, GPtrArray *uniforms) {
         const gim_declaration *declaration = variable->declaration;
         bool can_split = can_split_statement(outline, declaration);
         if (declaration->qualifiers & GIM_UNIFORM) {
-            if (can_split)
+            bool is_image = gim_is_image_type(outline->tokens[declaration->type].text);
+            if (is_image)
+                restore_qualifiers(rewrite, declaration);
+            if (can_split && !is_image)
                 rewrite_uniform(rewrite, variable, earlier, uniforms);
             else
                 g_ptr_array_add(uniforms, (void *)declaration);
@@ -127,4 +152,6 @@ void gim_rewrite_globals(gim_rewrite *rewrite, GPtrArray *uniforms) {
             rewrite_fragment_variable(rewrite, variable);
         }
     }
+    GIM_EACH (gim_uniform_block, block, outline->blocks)
+        rewrite_block(rewrite, block);
 }

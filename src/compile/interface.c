@@ -213,6 +213,10 @@ static bool read_part(const stage_reader *reader, const uniform_part *part) {
         children = type->count;
     else if (type->op == SpvOpTypeArray)
         children = (int)gim_constant_value(module, type->operands[1]);
+    else if (uniform.referenced && type->op == SpvOpTypeImage)
+        return gim_fail_at(reader->err, part->at, GIM_CODE_UNSUPPORTED,
+                           "this needs image loads and stores, for '%s', which came after OpenGL 4.1",
+                           part->at->text);
     else if (uniform.referenced)
         return gim_fail_at(reader->err, part->at, GIM_CODE_INTERFACE,
                            "nothing can feed a uniform of the type of '%s'", uniform.name);
@@ -239,7 +243,10 @@ static bool read_uniform(const stage_reader *reader, const gim_declaration *decl
         return true;
 
     int channel = NO_CHANNEL;
-    bool has_binding = gim_layout_value(reader->stage->outline, declaration, "binding", &channel);
+    /* Blocks and images number their bindings apart from samplers. */
+    bool may_be_sampler = !(declaration->qualifiers & GIM_BLOCK_INSTANCE) &&
+                          !gim_is_image_type(gim_stage_token(reader->stage, declaration->type)->text);
+    bool has_binding = may_be_sampler && gim_layout_value(reader->stage->outline, declaration, "binding", &channel);
     if (has_binding && (channel < 0 || channel >= GIM_CHANNELS))
         return gim_fail_at(reader->err, at, GIM_CODE_INTERFACE,
                            "the binding of '%s' must be a channel's number, from 0 to %d", at->text,
@@ -313,7 +320,7 @@ static bool read_inputs_and_outputs(const stage_reader *reader) {
     return true;
 }
 
-/* Notes the global variables among the instruction's operands. Fails if one is a block. */
+/* Notes the global variables among the instruction's operands. Fails if one is a buffer. */
 static bool note_references(const stage_reader *reader, const gim_instruction *instruction) {
     for (int i = 0; i < instruction->count; i++) {
         if (!instruction->is_id[i])
@@ -324,8 +331,8 @@ static bool note_references(const stage_reader *reader, const gim_instruction *i
             continue;
         if (storage_class(operand) == SpvStorageClassUniform)
             return gim_fail_at(reader->err, gim_stage_token(reader->stage, instruction->token),
-                               GIM_CODE_INTERFACE,
-                               "nothing feeds uniform or buffer blocks; use plain uniforms");
+                               GIM_CODE_UNSUPPORTED,
+                               "this needs a storage buffer, which came after OpenGL 4.1");
         g_hash_table_add(reader->referenced, GUINT_TO_POINTER(operand->id));
     }
     return true;

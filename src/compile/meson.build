@@ -51,6 +51,7 @@ engine_sources += files(
   'llvmpipe/products.c',
   'llvmpipe/unnest.c',
   'log.c',
+  'lone_stage.c',
   'markers.c',
   'names.c',
   'portable.c',

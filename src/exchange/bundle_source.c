@@ -133,6 +133,16 @@ static const char *baked_uniform(const writer *w, const gim_declaration *d) {
     return gim_store_printf(w->strings, "const %s %s = %s;", type, name, value);
 }
 
+/* Replaces the tokens from `first` to `last`, both included. */
+static void replace_tokens(writer *w, int first, int last, const char *text) {
+    const gim_token *tokens = w->outline->tokens;
+    edit made = {.source = tokens[first].source,
+                 .start = tokens[first].offset,
+                 .end = gim_token_end(&tokens[last]),
+                 .text = text};
+    g_array_append_val(w->edits, made);
+}
+
 static bool edit_declaration(writer *w, const gim_declaration *d, GHashTable *seen,
                              gim_error *err) {
     const gim_token *first = &w->outline->tokens[d->first], *last = &w->outline->tokens[d->end];
@@ -154,9 +164,11 @@ static bool edit_declaration(writer *w, const gim_declaration *d, GHashTable *se
     if (!text)
         return gim_fail_at(err, first, GIM_CODE_UNPORTABLE,
                            "the site has nothing to take the place of '%s'", name);
-    edit made = {
-        .source = first->source, .start = first->offset, .end = last->offset + 1, .text = text};
-    g_array_append_val(w->edits, made);
+    /* A block's members stay, as those of a struct. */
+    if (d->qualifiers & GIM_BLOCK_INSTANCE)
+        replace_tokens(w, d->name, d->end, gim_store_printf(w->strings, "; %s", text));
+    else
+        replace_tokens(w, d->first, d->end, text);
     return true;
 }
 
@@ -204,6 +216,15 @@ static void split_prints(writer *w) {
             split_print(w, statement->first);
 }
 
+static void edit_block(writer *w, const gim_uniform_block *block) {
+    if (block->has_instance) {
+        replace_tokens(w, block->first, block->name - 1, "struct");
+        return;
+    }
+    replace_tokens(w, block->first, block->name + 1, "");
+    replace_tokens(w, block->close, MIN(block->close + 1, w->outline->count - 1), "");
+}
+
 static int compare_edits(const void *a, const void *b) {
     return ((const edit *)a)->start - ((const edit *)b)->start;
 }
@@ -225,6 +246,8 @@ static bool collect_edits(writer *w, gim_error *err) {
             return false;
     if (uses_host_print(w))
         split_prints(w);
+    GIM_EACH (gim_uniform_block, block, w->outline->blocks)
+        edit_block(w, block);
     g_array_sort(w->edits, compare_edits);
     return true;
 }

@@ -146,6 +146,7 @@ typedef struct {
     int first, end;
     gim_declared kind;
     bool global;
+    unsigned qualifiers; /* that they all have */
     int body; /* as in gim_declaration */
 } region;
 
@@ -170,8 +171,25 @@ bool gim_is_qualifier_word(const char *word) {
                             "invariant");
 }
 
+bool gim_is_image_type(const char *word) {
+    if (g_str_has_prefix(word, "iimage") || g_str_has_prefix(word, "uimage"))
+        word++;
+    return g_str_has_prefix(word, "image") &&
+           gim_one_of(word + strlen("image"),
+                      "1D 2D 3D Cube 2DRect Buffer 2DMS 1DArray 2DArray CubeArray 2DMSArray");
+}
+
+bool gim_is_memory_qualifier(const char *word, const char *next) {
+    static const char WORDS[] = "coherent volatile restrict readonly writeonly";
+    return gim_one_of(word, WORDS) && (gim_one_of(next, WORDS) || gim_is_image_type(next) ||
+                                       gim_one_of(next, "uniform buffer highp mediump lowp"));
+}
+
 static bool is_qualifier(const gim_outline *outline, int at) {
     const char *text = outline->tokens[at].text;
+    if (gim_outline_is_name(outline, at + 1) &&
+        gim_is_memory_qualifier(text, outline->tokens[at + 1].text))
+        return true;
     /* These are ordinary names in GLSL ES 1.00, so they qualify only where a type follows. */
     if (gim_one_of(text, "flat smooth centroid noperspective precise"))
         return gim_outline_is_name(outline, at + 1) &&
@@ -254,10 +272,9 @@ static gint64 count_members(const scanner *self, guint first_index) {
     return count;
 }
 
-/* Reads the type "struct [NAME] {...}" of a statement, and sets its `type_dims`. */
-static bool scan_struct(scanner *self, gim_declaration *statement) {
+/* Reads the "[NAME] {...}" of a statement's type, which starts at `name`, and sets `type_dims`. */
+static bool scan_struct(scanner *self, gim_declaration *statement, int name) {
     gim_outline *outline = self->outline;
-    int name = statement->type + 1;
     bool has_name = gim_outline_is_name(outline, name);
     int open = has_name ? name + 1 : name;
     if (!gim_outline_is(outline, open, "{")) {
@@ -286,6 +303,34 @@ static bool scan_struct(scanner *self, gim_declaration *statement) {
                             GINT_TO_POINTER(size));
     }
     return true;
+}
+
+static bool starts_uniform_block(const gim_outline *outline, const gim_declaration *statement) {
+    return statement->global && (statement->qualifiers & GIM_UNIFORM) &&
+           gim_outline_is(outline, statement->type + 1, "{") &&
+           can_be_declared(outline, statement->type);
+}
+
+/* Reads the type "NAME {...}" of a statement, and sets its `type_dims`. */
+static bool scan_uniform_block(scanner *self, gim_declaration *statement) {
+    int open = statement->type + 1;
+    int close = self->outline->partner[open];
+    gim_uniform_block block = {.first = statement->first,
+                               .name = statement->type,
+                               .close = close,
+                               .has_instance = gim_outline_is_name(self->outline, close + 1)};
+    g_array_append_val(self->outline->blocks, block);
+    if (block.has_instance) {
+        statement->qualifiers |= GIM_BLOCK_INSTANCE;
+        return scan_struct(self, statement, block.name);
+    }
+    statement->type_dims = close + 1;
+    region members = {.first = open + 1,
+                      .end = close,
+                      .kind = GIM_VARIABLE,
+                      .global = true,
+                      .qualifiers = GIM_UNIFORM};
+    return scan_region(self, &members);
 }
 
 /* Completes a function that has been read up to its name, and scans its parameters and body. */
@@ -333,10 +378,13 @@ static int scan_variables(gim_outline *outline, gim_declaration variable) {
 static bool scan_declaration(scanner *self, const region *range, int *at) {
     gim_outline *outline = self->outline;
     gim_declaration found = {
-        .kind = range->kind, .global = range->global, .first = *at, .body = range->body};
+        .kind = range->kind, .qualifiers = range->qualifiers, .global = range->global, .first = *at, .body = range->body};
     read_qualifiers(outline, &found);
     if (gim_outline_is(outline, found.type, "struct")) {
-        if (!scan_struct(self, &found))
+        if (!scan_struct(self, &found, found.type + 1))
+            return false;
+    } else if (!range->qualifiers && starts_uniform_block(outline, &found)) {
+        if (!scan_uniform_block(self, &found))
             return false;
     } else if (gim_outline_is_name(outline, found.type) &&
                !is_statement_keyword(outline->tokens[found.type].text)) {
@@ -382,6 +430,7 @@ gim_outline *gim_outline_scan(const GArray *tokens, gim_error *err) {
     outline->count = (int)tokens->len;
     outline->partner = g_new0(int, tokens->len + 1);
     outline->declarations = GIM_ARRAY(gim_declaration);
+    outline->blocks = GIM_ARRAY(gim_uniform_block);
     if (!match_brackets(outline, err))
         return NULL;
 
@@ -397,6 +446,7 @@ void gim_outline_free(gim_outline *outline) {
     if (!outline)
         return;
     g_array_unref(outline->declarations);
+    g_array_unref(outline->blocks);
     g_free(outline->partner);
     g_free(outline);
 }

@@ -7,7 +7,13 @@
 typedef enum { GIM_VARIABLE, GIM_PARAMETER, GIM_MEMBER, GIM_FUNCTION, GIM_STRUCT } gim_declared;
 
 /* The bits of a declaration's `qualifiers`. "inout" sets both GIM_IN and GIM_OUT. */
-enum { GIM_UNIFORM = 1 << 0, GIM_CONST = 1 << 1, GIM_IN = 1 << 2, GIM_OUT = 1 << 3 };
+enum {
+    GIM_UNIFORM = 1 << 0,
+    GIM_CONST = 1 << 1,
+    GIM_IN = 1 << 2,
+    GIM_OUT = 1 << 3,
+    GIM_BLOCK_INSTANCE = 1 << 4, /* the name that follows a uniform block's members */
+};
 
 /* One declared name, with the position where each part of its declaration starts:
  *
@@ -26,11 +32,19 @@ typedef struct {
     int body;  /* the '{' of a function, or of a parameter's function; 0 if it has none */
 } gim_declaration;
 
+/* A block with an instance is listed as a struct and a uniform of that type. The members of one
+ * without are listed as uniforms. */
+typedef struct {
+    int first, name, close; /* its first qualifier, the name before its '{', and its '}' */
+    bool has_instance;
+} gim_uniform_block;
+
 typedef struct {
     const gim_token *tokens;
     int count;
     int *partner;         /* by token: for a bracket, the position of the other one; otherwise 0 */
     GArray *declarations; /* gim_declaration, in source order; parameters follow their function */
+    GArray *blocks;       /* gim_uniform_block */
 } gim_outline;
 
 /* Borrows `tokens`. Fails on brackets that do not match, and on code that is nested or chained so
@@ -98,7 +112,12 @@ static inline bool gim_declaration_is_terminated(const gim_outline *outline,
 
 /* Whether the word qualifies a declaration in every version of GLSL. */
 bool gim_is_qualifier_word(const char *word);
-/* The bits that it sets in a declaration's `qualifiers`, if any. */
+/* Whether it is a type such as "uimage2D", and not a sampler. */
+bool gim_is_image_type(const char *word);
+/* Whether a word such as "coherent" qualifies an image or a buffer, given the word after it.
+ * Anywhere else it is an ordinary name. */
+bool gim_is_memory_qualifier(const char *word, const char *next);
+/* The bits that a qualifier sets in a declaration's `qualifiers`, if any. */
 unsigned gim_qualifier_bits(const char *word);
 
 /* Whether the token starts a layout qualifier. */

@@ -244,6 +244,10 @@ static bool handle_version(preprocessor *pp, const gim_directive_line *line, gim
 static bool handle_extension(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
     if (!needs_operand(line, err))
         return false;
+    g_autofree char *text = gim_tokens_text(line->tokens, line->count);
+    gim_token whole = line->hash;
+    whole.text = gim_store_printf(pp->store, "#%s", text);
+    g_array_append_val(pp->unit->extensions, whole);
     bool is_from_shadertoy = line->hash.source->kind == GIM_SOURCE_JSON;
     for (int i = 0; !is_from_shadertoy && i < GIM_COUNT(WEBGL_1_EXTENSIONS); i++)
         if (gim_token_is(&line->tokens[1], WEBGL_1_EXTENSIONS[i]))

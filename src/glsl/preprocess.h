@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *roots;   /* gim_source, in the order read */
     GArray *tokens;     /* gim_token */
     GArray *directives; /* gim_directive */
+    GArray *extensions; /* gim_token: one for each #extension, whose text is that whole line */
     GArray *unportable; /* gim_unportable */
     GPtrArray *macros;  /* gim_macro, in the order of their definitions */
     GArray *macro_uses; /* gim_macro_use, outside the bodies of macros */

@@ -62,7 +62,8 @@ static bool translate(const gim_project *project, const gim_pass *pass, translat
     return translate_variant(pass, tests->variant, method, translated, err);
 }
 
-static bool check(gim_shader *shader, translator *method, gim_error *err) {
+static bool check(gim_shader *shader, bool is_for_editor, gim_error *err) {
+    translator *method = is_for_editor ? gim_translate_interface : gim_translate_cached;
     if (!gim_shader_is_loaded(shader, err)) {
         gim_explain_intact_stages(shader->project, shader->diagnostics);
         return false;
@@ -70,14 +71,19 @@ static bool check(gim_shader *shader, translator *method, gim_error *err) {
     gim_translated_pass passes[GIM_MAX_PASSES] = {0};
     gim_error problem;
     bool is_valid = true;
+    bool is_translated = true;
     GIM_EACH_POINTER (gim_pass, pass, shader->project->passes) {
         if (translate(shader->project, pass, method, &passes[pass->index], &problem))
             continue;
+        is_translated = false;
+        if (!gim_session_may_stand_alone(shader->project, pass, &problem))
+            gim_explain_failure(&pass, 1, &problem, shader->diagnostics);
+        else if (gim_session_check_alone(shader, !is_for_editor, &problem))
+            continue;
         shader->has_failed_pass[pass->index] = true;
-        gim_explain_failure(&pass, 1, &problem, shader->diagnostics);
         is_valid = gim_session_report(shader, &problem, is_valid ? err : NULL);
     }
-    if (is_valid && !gim_session_reflect(shader, passes, &problem))
+    if (is_translated && !gim_session_reflect(shader, passes, &problem))
         is_valid = gim_session_report(shader, &problem, err);
     for (int i = 0; i < GIM_COUNT(passes); i++)
         gim_translated_pass_clear(&passes[i]);
@@ -85,11 +91,11 @@ static bool check(gim_shader *shader, translator *method, gim_error *err) {
 }
 
 bool gim_shader_check(gim_shader *shader, gim_error *err) {
-    return check(shader, gim_translate_cached, err);
+    return check(shader, false, err);
 }
 
 bool gim_shader_check_source(gim_shader *shader, gim_error *err) {
-    return check(shader, gim_translate_interface, err);
+    return check(shader, true, err);
 }
 
 bool gim_shader_check_portability(gim_shader *shader) {

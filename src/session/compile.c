@@ -97,7 +97,7 @@ bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, g
     gim_error problem;
     g_autoptr(gim_scene) scene = build_scene(shader, image_variant, &problem);
     const GPtrArray *passes = shader->project->passes;
-    if (!scene)
+    if (!scene && !gim_session_refuse_stage(shader->project, &problem))
         gim_explain_failure((gim_pass *const *)passes->pdata, (int)passes->len, &problem,
                             shader->diagnostics);
     if (!scene || !check_against_scene(shader, scene, &problem))

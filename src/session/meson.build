@@ -6,6 +6,7 @@ engine_sources += files(
   'draw.c',
   'expression.c',
   'live.c',
+  'lone_file.c',
   'read.c',
   'settings.c',
   'shader.c',

@@ -48,7 +48,7 @@ BAD = {
     "float f();\n" + img("\no += f();"): (3, "No function definition"),
     img("\no = vec3(1);"): (2, "'vec3' to 'vec4'"),
     "\nuniform float k = iTime;\n" + img(""): (2, "constant"),
-    "uniform B { float b; };\n" + img("o += b;"): (2, "nothing feeds"),
+    "buffer B { float b; };\n" + img("o += b;"): (2, "storage buffer"),
     "\nin vec3 n;\n" + img("o.xyz = n;"): (2, "no vertex stage"),
     "\n#pragma gimbal camera --orbit 1,2\n" + img(""): (2, "--orbit"),
     '\n#iChannel0::WrapMode "Tile"\n' + img(""): (2, "Repeat Clamp Mirror"),
