@@ -46,6 +46,7 @@ endif
 foreach suite, names : {
   'cli': [
     'advice',
+    'bonzomatic',
     'constants',
     'counts',
     'dap',
@@ -53,6 +54,7 @@ foreach suite, names : {
     'devices',
     'dialect',
     'directives',
+    'engine',
     'errors',
     'exchange',
     'export',

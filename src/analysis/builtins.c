@@ -341,7 +341,7 @@ bool gim_is_other_builtin(const char *name) {
                       "fwidthFine fwidthCoarse uaddCarry usubBorrow umulExtended imulExtended "
                       "imageLoad imageStore imageSize gl_PointSize gl_PointCoord "
                       "gl_DepthRange gl_HelperInvocation gl_PrimitiveID gl_ClipDistance "
- "gl_VertexIndex gl_InstanceIndex") ||
+                      "gl_VertexIndex gl_InstanceIndex") ||
            g_str_has_prefix(name, "gl_Max") || g_str_has_prefix(name, "imageAtomic");
 }
 

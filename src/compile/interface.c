@@ -134,6 +134,7 @@ static gim_sampler_kind sampler_kind(const gim_module *module, const gim_instruc
     if (component != SpvOpTypeFloat || is_shadow || is_array || is_multisampled)
         return GIM_SAMPLER_OTHER;
     switch (image->operands[1]) {
+    case SpvDim1D: return GIM_SAMPLER_1D;
     case SpvDim2D: return GIM_SAMPLER_2D;
     case SpvDim3D: return GIM_SAMPLER_3D;
     case SpvDimCube: return GIM_SAMPLER_CUBE;
@@ -214,9 +215,10 @@ static bool read_part(const stage_reader *reader, const uniform_part *part) {
     else if (type->op == SpvOpTypeArray)
         children = (int)gim_constant_value(module, type->operands[1]);
     else if (uniform.referenced && type->op == SpvOpTypeImage)
-        return gim_fail_at(reader->err, part->at, GIM_CODE_UNSUPPORTED,
-                           "this needs image loads and stores, for '%s', which came after OpenGL 4.1",
-                           part->at->text);
+        return gim_fail_at(
+            reader->err, part->at, GIM_CODE_UNSUPPORTED,
+            "this needs image loads and stores, for '%s', which came after OpenGL 4.1",
+            part->at->text);
     else if (uniform.referenced)
         return gim_fail_at(reader->err, part->at, GIM_CODE_INTERFACE,
                            "nothing can feed a uniform of the type of '%s'", uniform.name);
@@ -244,9 +246,11 @@ static bool read_uniform(const stage_reader *reader, const gim_declaration *decl
 
     int channel = NO_CHANNEL;
     /* Blocks and images number their bindings apart from samplers. */
-    bool may_be_sampler = !(declaration->qualifiers & GIM_BLOCK_INSTANCE) &&
-                          !gim_is_image_type(gim_stage_token(reader->stage, declaration->type)->text);
-    bool has_binding = may_be_sampler && gim_layout_value(reader->stage->outline, declaration, "binding", &channel);
+    bool may_be_sampler =
+        !(declaration->qualifiers & GIM_BLOCK_INSTANCE) &&
+        !gim_is_image_type(gim_stage_token(reader->stage, declaration->type)->text);
+    bool has_binding = may_be_sampler &&
+                       gim_layout_value(reader->stage->outline, declaration, "binding", &channel);
     if (has_binding && (channel < 0 || channel >= GIM_CHANNELS))
         return gim_fail_at(reader->err, at, GIM_CODE_INTERFACE,
                            "the binding of '%s' must be a channel's number, from 0 to %d", at->text,
@@ -286,9 +290,10 @@ static bool check_input(const stage_reader *reader, const gim_instruction *input
                         const gim_token *at) {
     if (reader->is_vertex) {
         if (gim_interface_attribute(at->text) < 0)
-            return gim_fail_at(reader->err, at, GIM_CODE_INTERFACE,
-                               "meshes have no attribute '%s'; use iPosition, iNormal, iTexCoord or iColor",
-                               at->text);
+            return gim_fail_at(
+                reader->err, at, GIM_CODE_INTERFACE,
+                "meshes have no attribute '%s'; use iPosition, iNormal, iTexCoord or iColor",
+                at->text);
         return true;
     }
     const char *name = gim_module_name(reader->module, input->id);

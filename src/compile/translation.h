@@ -8,6 +8,7 @@
 
 typedef enum {
     GIM_NOT_A_SAMPLER,
+    GIM_SAMPLER_1D,
     GIM_SAMPLER_2D,
     GIM_SAMPLER_3D,
     GIM_SAMPLER_CUBE,

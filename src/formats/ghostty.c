@@ -6,7 +6,8 @@
 #include "project/media_files.h"
 
 #define OWN_NAMES                                                                                  \
-    "i((Current|Previous)Cursor(Color|Style|Visible)?|TimeCursorChange|CursorVisible|TimeFocus)\\b"
+    "i((Current|Previous)Cursor(Color|Style|Visible)?|TimeCursorChange|CursorVisible|TimeFocus)"   \
+    "\\b"
 
 /* A file that declares those names, or might through an include, needs nothing from this host. */
 static bool recognizes(const gim_root_file *file) {

@@ -4,6 +4,7 @@
 #include "formats/channel_directives.h"
 #include "formats/directives.h"
 #include "formats/format.h"
+#include "glsl/outline.h"
 #include "project/media_files.h"
 #include "project/models.h"
 
@@ -67,6 +68,10 @@ static bool is_binary(const char *path) {
 
 static const gim_pass *load_input_pass(reader *r, const char *path, bool is_cube, gim_error *err) {
     const gim_source *source = gim_store_read(r->project->store, path, err);
+    if (!source && gim_has_extension(path, "dds"))
+        return gim_fail_null(
+            err, GIM_CODE_UNSUPPORTED,
+            "'%s' is a DDS texture, which gimbal cannot read; convert it to EXR or PNG", path);
     if (!source && is_binary(path))
         return gim_fail_null(err, GIM_CODE_BAD_FILE, "'%s' is a binary file, and " GIM_NOT_MEDIA,
                              path);
@@ -254,7 +259,26 @@ static bool read_directive(reader *r, gim_pass *pass, const gim_directive *direc
     }
 }
 
+/* The pragma is harmless if its name is not used, or is declared after all. */
+static bool check_glslify(gim_unit *unit, gim_error *err) {
+    g_autoptr(gim_outline) outline =
+        unit->required->len ? gim_outline_scan(unit->tokens, NULL) : NULL;
+    GIM_EACH (gim_token, name, unit->required) {
+        if (!outline || !gim_unit_mentions(unit, name->text) ||
+            gim_outline_find(outline, name->text))
+            continue;
+        unit->has_lost_code = true;
+        return gim_fail_at(err, name, GIM_CODE_UNSUPPORTED,
+                           "this needs glslify, for '%s', which gimbal does not run; open what "
+                           "glslify writes, or use #include",
+                           name->text);
+    }
+    return true;
+}
+
 static bool read_directives(reader *r, gim_pass *pass, gim_error *err) {
+    if (!check_glslify(pass->fragment, err))
+        return false;
     gim_channel_statement channels[GIM_CHANNELS] = {0};
     g_autoptr(GPtrArray) declared = g_ptr_array_new();
     GIM_EACH (gim_directive, directive, pass->fragment->directives) {

@@ -2,6 +2,9 @@
 formats = [
   'model',
   'shadertoy',
+  'bonzomatic',
+  'ghostty',
+  'vscode',
   'glsl',
 ]
 

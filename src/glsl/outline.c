@@ -147,7 +147,7 @@ typedef struct {
     gim_declared kind;
     bool global;
     unsigned qualifiers; /* that they all have */
-    int body; /* as in gim_declaration */
+    int body;            /* as in gim_declaration */
 } region;
 
 /* The keywords that are neither a type nor a qualifier. */
@@ -377,8 +377,11 @@ static int scan_variables(gim_outline *outline, gim_declaration variable) {
 /* Scans the declaration that starts at `*at`, if one does, and advances `*at` in any case. */
 static bool scan_declaration(scanner *self, const region *range, int *at) {
     gim_outline *outline = self->outline;
-    gim_declaration found = {
-        .kind = range->kind, .qualifiers = range->qualifiers, .global = range->global, .first = *at, .body = range->body};
+    gim_declaration found = {.kind = range->kind,
+                             .qualifiers = range->qualifiers,
+                             .global = range->global,
+                             .first = *at,
+                             .body = range->body};
     read_qualifiers(outline, &found);
     if (gim_outline_is(outline, found.type, "struct")) {
         if (!scan_struct(self, &found, found.type + 1))

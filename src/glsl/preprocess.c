@@ -292,6 +292,9 @@ static bool handle_error(preprocessor *pp, const gim_directive_line *line, gim_e
 static bool handle_pragma(preprocessor *pp, const gim_directive_line *line, gim_error *err) {
     if (line->count > 1 && g_ascii_strcasecmp(line->tokens[1].text, "gimbal") == 0)
         record(pp, line);
+    if (line->count > 5 && gim_token_is(&line->tokens[1], "glslify") &&
+        gim_token_is(&line->tokens[5], "require"))
+        g_array_append_val(pp->unit->required, line->tokens[3]);
     return true;
 }
 

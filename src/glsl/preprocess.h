@@ -15,6 +15,7 @@ typedef struct {
     GArray *tokens;     /* gim_token */
     GArray *directives; /* gim_directive */
     GArray *extensions; /* gim_token: one for each #extension, whose text is that whole line */
+    GArray *required;   /* gim_token: NAME in each "#pragma glslify: NAME = require(...)" */
     GArray *unportable; /* gim_unportable */
     GPtrArray *macros;  /* gim_macro, in the order of their definitions */
     GArray *macro_uses; /* gim_macro_use, outside the bodies of macros */

@@ -6,6 +6,7 @@ gim_unit *gim_unit_new(void) {
     unit->tokens = GIM_ARRAY(gim_token);
     unit->directives = GIM_ARRAY(gim_directive);
     unit->extensions = GIM_ARRAY(gim_token);
+    unit->required = GIM_ARRAY(gim_token);
     unit->unportable = GIM_ARRAY(gim_unportable);
     unit->macros = g_ptr_array_new();
     unit->macro_uses = GIM_ARRAY(gim_macro_use);
@@ -19,6 +20,7 @@ void gim_unit_free(gim_unit *unit) {
     g_array_unref(unit->tokens);
     g_array_unref(unit->directives);
     g_array_unref(unit->extensions);
+    g_array_unref(unit->required);
     g_array_unref(unit->unportable);
     g_ptr_array_unref(unit->macros);
     g_array_unref(unit->macro_uses);

@@ -13,6 +13,7 @@ engine_sources += files(
   'model_files.c',
   'model_normals.c',
   'model_read.c',
+  'spectra.c',
   'stock.c',
   'video_read.c',
   'video_write.c',

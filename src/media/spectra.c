@@ -61,8 +61,8 @@ static GArray *generate_beat(void) {
         double t = (double)n / GIM_AUDIO_RATE;
         double drum = 0.45 * exp(-9 * t) * sin(2 * G_PI * (45 * t + 3 * (1 - exp(-30 * t))));
         double note = 0.4 * exp(-2 * t) * (fmod(110 * t, 1) - 0.5);
-        double hiss = (0.05 + 0.25 * exp(-20 * fmod(t, length / 2))) *
-                      g_rand_double_range(random, -1, 1);
+        double hiss =
+            (0.05 + 0.25 * exp(-20 * fmod(t, length / 2))) * g_rand_double_range(random, -1, 1);
         int16_t level = (int16_t)(INT16_MAX * (drum + note + hiss));
         g_array_append_vals(beat, &(gim_sample){.left = level, .right = level}, 1);
     }

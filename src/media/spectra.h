@@ -5,7 +5,8 @@
 
 enum {
     GIM_SPECTRUM_BINS = GIM_ANALYSER_WINDOW / 2,
-    /* Bonzomatic analyses once a frame. A track is analysed at this rate whatever the frame rate. */
+    /* Bonzomatic analyses once a frame. A track is analysed at this rate whatever the frame rate.
+     */
     GIM_SPECTRUM_RATE = 60,
 };
 

@@ -1,9 +1,18 @@
 #include "media/stock.h"
 
-typedef enum { WHITE_NOISE, SHIFTED_NOISE, BLUE_NOISE, BAYER, TEST_CARD } pattern;
+typedef enum {
+    WHITE_NOISE,
+    SHIFTED_NOISE,
+    BLUE_NOISE,
+    BAYER,
+    TEST_CARD,
+    CLOUDS,
+    CHECKER,
+    TERMINAL
+} pattern;
 
 typedef struct {
-    const char *prefix; /* of the file's name, which is a hash */
+    const char *prefix; /* of the file's name, which on Shadertoy is a hash */
     int size;           /* a power of two */
     pattern pattern;
     bool red_only;
@@ -17,6 +26,9 @@ static const stock_texture STOCK_TEXTURES[] = {
     {.prefix = "85a6d686", .size = 8, .pattern = BAYER, .red_only = true},
     {.prefix = "cb49c003", .size = 1024, .pattern = BLUE_NOISE},
     {.prefix = "ad56fba9", .size = 512, .pattern = TEST_CARD, .red_only = true},
+    {.prefix = "texNoise.png", .size = 256, .pattern = CLOUDS},
+    {.prefix = "texChecker.png", .size = 256, .pattern = CHECKER},
+    {.prefix = GIM_TERMINAL_PICTURE, .size = 512, .pattern = TERMINAL},
 };
 static const stock_texture UNKNOWN_TEXTURE = {.size = 512, .pattern = TEST_CARD};
 
@@ -93,12 +105,46 @@ static uint8_t test_card_value(int x, int y, int size, int channel) {
     return bar & CHANNEL_BITS[channel] ? BRIGHT : DARK;
 }
 
+/* Grey value noise that tiles, in octaves with cells of 32 pixels down to 4. */
+static uint8_t clouds_value(const gim_image *white, int x, int y) {
+    enum { LARGEST_CELL = 32, SMALLEST_CELL = 4 };
+    double sum = 0;
+    for (int cell = LARGEST_CELL; cell >= SMALLEST_CELL; cell /= 2)
+        for (int corner = 0; corner < 4; corner++) {
+            int corner_x = (x / cell + corner % 2) * cell;
+            int corner_y = (y / cell + corner / 2) * cell;
+            double weight = (cell - abs(x - corner_x)) * (cell - abs(y - corner_y));
+            sum += texel(white, corner_x, corner_y)[0] * weight / cell;
+        }
+    return (uint8_t)(sum / (2 * LARGEST_CELL - SMALLEST_CELL));
+}
+
+/* Ragged lines of random glyphs on a dark ground. Some lines are coloured. */
+static uint8_t terminal_value(const gim_image *white, int x, int y, int channel) {
+    enum { CELL_WIDTH = 8, CELL_HEIGHT = 24, INK = 230, GROUND = 26 };
+    const uint8_t *line = texel(white, 0, y / CELL_HEIGHT);
+    int column = x / CELL_WIDTH;
+    bool has_glyph =
+        column > 0 && column < 12 + line[3] / 6 && texel(white, column, y / CELL_HEIGHT)[0] > 45;
+    bool is_in_glyph = x % CELL_WIDTH < 6 && y % CELL_HEIGHT >= 9;
+    if (!has_glyph || !is_in_glyph || texel(white, x / 2, y / 3)[1] < 100)
+        return GROUND;
+    return line[channel] < 60 ? INK / 2 : INK;
+}
+
+static uint8_t opaque(int channel, uint8_t value) {
+    return channel == 3 ? 255 : value;
+}
+
 static uint8_t pattern_value(pattern kind, const gim_image *white, int x, int y, int channel) {
     switch (kind) {
     case SHIFTED_NOISE: return shifted_noise_value(white, x, y, channel);
     case BLUE_NOISE: return blue_noise_value(white, x, y, channel);
     case BAYER: return bayer_value(x, y);
     case TEST_CARD: return test_card_value(x, y, white->width, channel);
+    case CLOUDS: return opaque(channel, clouds_value(white, x, y));
+    case CHECKER: return opaque(channel, (2 * x / white->width + 2 * y / white->width) % 2 * 255);
+    case TERMINAL: return opaque(channel, terminal_value(white, x, y, channel));
     default: return texel(white, x, y)[channel];
     }
 }

@@ -3,6 +3,9 @@
 
 #include "media/image.h"
 
+/* The name of a terminal's picture. Its stand-in looks like lines of text. */
+#define GIM_TERMINAL_PICTURE "terminal-screen.png"
+
 /* Whether Shadertoy stores the texture with this file name as one channel. */
 bool gim_stock_is_red_only(const char *file_name);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "media/image.h"
+#include "media/spectra.h"
 
 /* A channel is a number that a sampler can ask for by its name or its binding. */
 enum {
@@ -39,7 +40,10 @@ typedef enum {
 typedef struct {
     gim_filter min_filter, mag_filter;
     gim_wrap wrap;
-    bool flip; /* the file's top row is at v = 1 */
+    bool flip;                  /* the file's top row is at v = 1 */
+    bool is_srgb;               /* a picture's colours are decoded to linear ones */
+    bool is_opaque;             /* a pass's alpha reads as 1 */
+    gim_spectrum_kind spectrum; /* sound is read as this, through a sampler1D */
 } gim_sampling;
 
 typedef struct gim_pass gim_pass;
@@ -77,6 +81,11 @@ gim_sampling gim_default_sampling(bool is_cube);
 
 static inline bool gim_filter_needs_mipmaps(gim_filter filter) {
     return filter != GIM_NEAREST && filter != GIM_LINEAR;
+}
+
+static inline bool gim_input_is_spectrum(const gim_input *input) {
+    return input->sampling.spectrum != GIM_SPECTRUM_NONE &&
+           (input->kind == GIM_INPUT_AUDIO || input->kind == GIM_INPUT_MICROPHONE);
 }
 
 bool gim_input_is_cube(const gim_input *input);

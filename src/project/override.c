@@ -23,6 +23,30 @@ static gim_input_kind kind_of(const char *path, bool is_cube) {
     return is_cube ? GIM_INPUT_CUBEMAP : gim_media_kind(path);
 }
 
+/* A pass's spectra are all of one sound, which is given for any of them. */
+static void share_sound(gim_pass *pass, const gim_input *sound) {
+    GIM_EACH_POINTER (gim_input, input, pass->inputs) {
+        if (!gim_input_is_spectrum(input))
+            continue;
+        input->kind = sound->kind;
+        input->source = sound->source;
+        input->paths[0] = sound->paths[0];
+        input->stamp = sound->stamp;
+    }
+}
+
+/* A channel's number has no other use for sound in a pass that has spectra. */
+static const gim_input *find_replaced(const gim_pass *pass, const gim_input *target,
+                                      const char *path) {
+    const gim_input *old = gim_inputs_find(pass->inputs, target->sampler, target->channel);
+    if (old || target->channel == GIM_NO_CHANNEL || gim_media_kind(path) != GIM_INPUT_AUDIO)
+        return old;
+    GIM_EACH_POINTER (gim_input, input, pass->inputs)
+        if (gim_input_is_spectrum(input))
+            return input;
+    return NULL;
+}
+
 /* The input keeps the sampling of the `old` one, if there is one. */
 static bool replace(gim_project *project, gim_pass *pass, const gim_input *old, gim_input input,
                     const char *path, gim_error *err) {
@@ -32,6 +56,9 @@ static bool replace(gim_project *project, gim_pass *pass, const gim_input *old, 
     input.source = gim_store_intern(project->store, path);
     if (input.kind == GIM_INPUT_NONE)
         return gim_fail(err, GIM_CODE_ARGUMENT, "cannot use '%s': " GIM_NOT_MEDIA, path);
+    if (input.sampling.spectrum && input.kind != GIM_INPUT_AUDIO)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "'%s' needs an audio file, which '%s' is not",
+                        input.sampler, path);
     /* Only ffmpeg can tell whether there is such a camera. */
     if (g_str_has_prefix(path, GIM_CAMERA_PREFIX)) {
         input.paths[0] = input.source;
@@ -39,7 +66,10 @@ static bool replace(gim_project *project, gim_pass *pass, const gim_input *old, 
     } else if (!gim_media_find_at(project, &input, path)) {
         return gim_fail(err, GIM_CODE_CANNOT_READ, "cannot find '%s'", path);
     }
-    gim_inputs_put(pass->inputs, &input);
+    if (gim_input_is_spectrum(&input))
+        share_sound(pass, &input);
+    else
+        gim_inputs_put(pass->inputs, &input);
     return true;
 }
 
@@ -64,7 +94,7 @@ bool gim_project_override_input(gim_project *project, const char *assignment, gi
 
     bool found = false;
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
-        const gim_input *old = gim_inputs_find(pass->inputs, input.sampler, input.channel);
+        const gim_input *old = find_replaced(pass, &input, sides[1]);
         bool is_meant = only ? pass == only : gim_input_is_replaceable(old);
         if (is_meant && !replace(project, pass, old, input, sides[1], err))
             return false;

@@ -59,6 +59,8 @@ static bool check_present(const gim_gpu_pass *gpu_pass, const gim_input *input, 
 
 /* Shadertoy samples some kinds of input in one way, whatever the shader asks. */
 static gim_sampling effective_sampling(const gim_input *input) {
+    if (gim_input_is_spectrum(input))
+        return input->sampling;
     if (input->kind == GIM_INPUT_KEYBOARD)
         return (gim_sampling){
             .min_filter = GIM_NEAREST, .mag_filter = GIM_NEAREST, .wrap = GIM_CLAMP};
@@ -90,6 +92,8 @@ static GLuint make_sampler(const gim_input *input) {
 }
 
 static gim_sampler_kind sampler_for(const gim_input *input) {
+    if (gim_input_is_spectrum(input))
+        return GIM_SAMPLER_1D;
     if (gim_input_is_cube(input))
         return GIM_SAMPLER_CUBE;
     return input->kind == GIM_INPUT_VOLUME ? GIM_SAMPLER_3D : GIM_SAMPLER_2D;
@@ -98,7 +102,8 @@ static gim_sampler_kind sampler_for(const gim_input *input) {
 /* GL would read black through a sampler of the wrong type. */
 bool gim_check_sampler(const gim_build *build, const gim_uniform *sampler, const gim_input *input,
                        gim_error *err) {
-    static const char *const TYPES[] = {[GIM_SAMPLER_2D] = "sampler2D",
+    static const char *const TYPES[] = {[GIM_SAMPLER_1D] = "sampler1D",
+                                        [GIM_SAMPLER_2D] = "sampler2D",
                                         [GIM_SAMPLER_3D] = "sampler3D",
                                         [GIM_SAMPLER_CUBE] = "samplerCube"};
     gim_sampler_kind needed = sampler_for(input);
@@ -116,6 +121,21 @@ bool gim_check_sampler(const gim_build *build, const gim_uniform *sampler, const
     return false;
 }
 
+/* Shadertoy's own channels are often read with nothing on them. But a file that reads the first,
+ * and has no input at all, is a filter that lacks its picture. */
+static void note_unfed(const gim_gpu_pass *gpu_pass, const gim_uniform *sampler) {
+    const gim_scene *scene = gpu_pass->scene;
+    bool is_filter = sampler->channel == 0 && !gpu_pass->bindings->len &&
+                     gim_equal(scene->project->format, "glsl");
+    if (!g_str_has_prefix(sampler->name, "iChannel"))
+        gim_diagnostics_note(scene->notes, GIM_CODE_UNFED_SAMPLER,
+                             "nothing feeds the sampler '%s', which reads #iChannel%d",
+                             sampler->name, sampler->channel);
+    else if (is_filter)
+        gim_diagnostics_note(scene->notes, GIM_CODE_UNFED_SAMPLER,
+                             "nothing feeds iChannel0, so it is black; give it --channel 0=PATH");
+}
+
 static bool check_samplers(const gim_gpu_pass *gpu_pass, const gim_build *build, gim_error *err) {
     GIM_EACH (gim_uniform, uniform, build->program->translation->uniforms) {
         if (!uniform->sampler || !uniform->referenced)
@@ -123,11 +143,8 @@ static bool check_samplers(const gim_gpu_pass *gpu_pass, const gim_build *build,
         const gim_binding *binding = gim_binding_of(gpu_pass, uniform);
         if (binding && !gim_check_sampler(build, uniform, &binding->input, err))
             return false;
-        /* Shadertoy's own channels are often read with nothing on them. */
-        if (!binding && build == &gpu_pass->build && !g_str_has_prefix(uniform->name, "iChannel"))
-            gim_diagnostics_note(gpu_pass->scene->notes, GIM_CODE_UNFED_SAMPLER,
-                                 "nothing feeds the sampler '%s', which reads #iChannel%d",
-                                 uniform->name, uniform->channel);
+        if (!binding && build == &gpu_pass->build)
+            note_unfed(gpu_pass, uniform);
     }
     return true;
 }
@@ -174,6 +191,8 @@ void gim_bindings_select(gim_gpu_pass *gpu_pass) {
 static const gim_texture *texture_of(const gim_gpu_pass *gpu_pass, const gim_binding *binding) {
     if (binding->input.kind == GIM_INPUT_PASS)
         return &source_pass(gpu_pass, binding)->targets[binding->target];
+    if (binding->feed && gim_input_is_spectrum(&binding->input))
+        return &binding->feed->spectrum_textures[binding->input.sampling.spectrum];
     return binding->feed ? &binding->feed->texture : NULL;
 }
 
@@ -209,6 +228,7 @@ bool gim_bindings_update(gim_gpu_pass *gpu_pass, gim_frame_inputs *frame, gim_er
 
 /* A sampler of any type then reads nothing that another pass left on the active unit. */
 static void unbind_textures(void) {
+    glBindTexture(GL_TEXTURE_1D, 0);
     glBindTexture(GL_TEXTURE_2D, 0);
     glBindTexture(GL_TEXTURE_3D, 0);
     glBindTexture(GL_TEXTURE_CUBE_MAP, 0);
@@ -226,6 +246,9 @@ void gim_bindings_bind(const gim_gpu_pass *gpu_pass, const gim_program *program,
             glBindTexture(texture->kind, texture->id);
         else
             unbind_textures();
+        if (texture && texture->id && binding->input.kind == GIM_INPUT_PASS)
+            glTexParameteri(texture->kind, GL_TEXTURE_SWIZZLE_A,
+                            binding->input.sampling.is_opaque ? GL_ONE : GL_ALPHA);
         glBindSampler(unit, binding ? binding->sampler : 0);
         if (summary && texture)
             g_array_append_vals(summary, &(double){(double)texture->version}, 1);

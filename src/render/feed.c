@@ -30,6 +30,18 @@ static bool read_faces(const gim_input *input, GPtrArray *faces, gim_error *err)
     return true;
 }
 
+/* For an RGBA image, which becomes one of floats. */
+static void decode_srgb(gim_image *image) {
+    gim_image_convert(image, true);
+    float(*pixels)[4] = image->data;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
+        for (int channel = 0; channel < 3; channel++) {
+            float level = pixels[i][channel];
+            pixels[i][channel] =
+                level <= 0.04045F ? level / 12.92F : powf((level + 0.055F) / 1.055F, 2.4F);
+        }
+}
+
 static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
     g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func((GDestroyNotify)gim_image_free);
     if (!read_faces(input, faces, err))
@@ -42,7 +54,10 @@ static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
     bool is_red_only = gim_stock_is_red_only(gim_media_base_name(input->source));
     for (int face = 0; face < (int)faces->len; face++) {
         gim_image *image = faces->pdata[face];
-        gim_image_convert(image, has_floats);
+        if (input->sampling.is_srgb && !gim_has_extension(input->source, "hdr rgbe exr"))
+            decode_srgb(image);
+        else
+            gim_image_convert(image, has_floats);
         if (input->sampling.flip)
             gim_image_flip(image);
         gim_texture_upload(&feed->texture, kind, face, image, is_red_only);
@@ -59,9 +74,12 @@ static bool load_volume(gim_feed *feed, const gim_input *input, gim_error *err) 
     return volume;
 }
 
-/* With no file it is silence. */
+/* With no file it is silence, or for spectra a generated beat. */
 static bool load_audio(gim_feed *feed, const gim_input *input, gim_error *err) {
-    feed->analyser = gim_analyser_new();
+    if (gim_input_is_spectrum(input))
+        feed->spectra = gim_spectra_new();
+    else
+        feed->analyser = gim_analyser_new();
     if (!input->paths[0])
         return true;
     feed->track = gim_audio_read(input->paths[0], err);
@@ -99,7 +117,8 @@ gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, gim_error *err) {
     bool flips = input->sampling.flip && input->kind != GIM_INPUT_AUDIO;
     const char *contents = input->paths[0] || input->image ? input->stamp : input->source;
     g_autofree char *key =
-        g_strdup_printf("%d %d %d %s", input->kind, flips, keyboard_rows, contents);
+        g_strdup_printf("%d %d %d %d %d %s", input->kind, flips, keyboard_rows,
+                        input->sampling.is_srgb, gim_input_is_spectrum(input), contents);
     gim_feed *feed = g_hash_table_lookup(gpu->media, key);
     if (feed) {
         feed->references++;
@@ -126,6 +145,9 @@ void gim_feed_unref(gim_feed *feed) {
     gim_texture_clear(&feed->texture);
     g_clear_pointer(&feed->track, g_array_unref);
     gim_analyser_free(feed->analyser);
+    gim_spectra_free(feed->spectra);
+    for (int i = 0; i < GIM_COUNT(feed->spectrum_textures); i++)
+        gim_texture_clear(&feed->spectrum_textures[i]);
     gim_video_free(feed->video);
     g_free(feed->key);
     g_free(feed);
@@ -180,6 +202,30 @@ static void update_audio(gim_feed *feed, const gim_playback *playback,
     feed->analysed_time = playback->time;
 }
 
+static void update_spectra(gim_feed *feed, const gim_playback *playback,
+                           const gim_microphone *microphone) {
+    if (feed->kind == GIM_INPUT_MICROPHONE && microphone->listen) {
+        if (playback->frame == feed->analysed_frame)
+            return;
+        gim_sample window[GIM_ANALYSER_WINDOW];
+        microphone->listen(microphone->self, (int16_t *)window);
+        gim_spectra_push(feed->spectra, window);
+        feed->analysed_frame = playback->frame;
+    } else if (!gim_spectra_seek(feed->spectra, feed->track, playback->time)) {
+        return;
+    }
+    for (int kind = 0; kind < GIM_SPECTRUM_COUNT; kind++) {
+        gim_image row = {.width = GIM_SPECTRUM_BINS,
+                         .height = 1,
+                         .depth = 1,
+                         .channels = 1,
+                         .is_float = true,
+                         .data = (void *)gim_spectra_levels(feed->spectra, kind)};
+        if (kind != GIM_SPECTRUM_NONE)
+            gim_texture_upload(&feed->spectrum_textures[kind], GL_TEXTURE_1D, 0, &row, true);
+    }
+}
+
 static bool update_video(gim_feed *feed, const gim_playback *playback, gim_error *err) {
     int64_t number;
     const gim_image *frame =
@@ -201,6 +247,8 @@ bool gim_feed_update(gim_feed *feed, const gim_playback *playback, const gim_mic
         update_keyboard(feed, playback);
     if (feed->analyser)
         update_audio(feed, playback, microphone);
+    if (feed->spectra)
+        update_spectra(feed, playback, microphone);
     if (feed->video && !update_video(feed, playback, err))
         return false;
     if (mipmaps && feed->mipmapped_version != feed->texture.version) {

@@ -19,6 +19,8 @@ typedef struct {
 
     GArray *track; /* NULL for silence */
     gim_analyser *analyser;
+    gim_spectra *spectra; /* instead of the analyser and the texture, for such an input */
+    gim_texture spectrum_textures[GIM_SPECTRUM_COUNT];
     int analysed_frame;
     double analysed_time;
     gim_video *video;

@@ -95,7 +95,9 @@ void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_i
     texture->depth = image->depth;
     GLenum layout = PIXEL_FORMATS[image->channels].layout;
     GLenum type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE;
-    if (kind == GL_TEXTURE_3D)
+    if (kind == GL_TEXTURE_1D)
+        glTexImage1D(kind, 0, (GLint)texture->format, image->width, 0, layout, type, image->data);
+    else if (kind == GL_TEXTURE_3D)
         glTexImage3D(kind, 0, (GLint)texture->format, image->width, image->height, image->depth, 0,
                      layout, type, image->data);
     else

@@ -20,6 +20,8 @@ static void make_noise(gim_texture *texture, gim_sampler_kind sampler) {
         kind = GL_TEXTURE_CUBE_MAP;
     else if (sampler == GIM_SAMPLER_3D)
         kind = GL_TEXTURE_3D;
+    else if (sampler == GIM_SAMPLER_1D)
+        kind = GL_TEXTURE_1D;
     int depth = kind == GL_TEXTURE_3D ? NOISE_SIDE : 1;
     g_autoptr(gim_image) noise = gim_image_new(NOISE_SIDE, NOISE_SIDE, depth, 4, false);
     g_autoptr(GRand) random = g_rand_new_with_seed(NOISE_SEED);

@@ -69,8 +69,8 @@ bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, 
 /* Whether a pass that failed with `problem` may be such a file. */
 bool gim_session_may_stand_alone(const gim_project *project, const gim_pass *pass,
                                  const gim_error *problem);
-/* Says whether the Image pass, which failed with `problem`, is valid by itself. If so, a note may say
- * what it was taken for. If not, its errors are listed, and `problem` becomes the first. */
+/* Says whether the Image pass, which failed with `problem`, is valid by itself. If so, a note may
+ * say what it was taken for. If not, its errors are listed, and `problem` becomes the first. */
 bool gim_session_check_alone(gim_shader *shader, bool adds_note, gim_error *problem);
 /* Rewords the failure to draw a stage that is not a fragment stage, and says whether it did. */
 bool gim_session_refuse_stage(const gim_project *project, gim_error *problem);
