@@ -305,6 +305,10 @@ static gim_glsl_type resolve(call *c) {
     /* Some built-ins have more forms than the table gives, and a broken declaration is excused. */
     if (gim_is_other_builtin(name_of(c)) || g_hash_table_contains(p->excused, name_of(c)))
         return UNKNOWN;
+    /* The table has the texture functions of only the common samplers. */
+    if (builtin && strstr(builtin->signatures, "sampler") && c->arguments->len &&
+        !gim_type_is_known(argument_at(c, 0)->value.type))
+        return UNKNOWN;
     if (functions->len || builtin)
         report_no_match(c, functions, builtin);
     else

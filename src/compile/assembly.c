@@ -338,6 +338,10 @@ static char *make_key(const gim_assembly *assembly) {
     g_checksum_update(sum, (const guchar *)&variant->target, sizeof variant->target);
     g_checksum_update(sum, (const guchar *)&variant->tuning, sizeof variant->tuning);
     g_checksum_update(sum, (const guchar *)variant->watched, sizeof variant->watched);
+    /* A sampler that has an input of its own name needs no channel. */
+    GIM_EACH_POINTER (gim_input, input, assembly->pass->inputs)
+        if (input->channel == GIM_NO_CHANNEL)
+            g_checksum_update(sum, (const guchar *)input->sampler, -1);
     add_stage_to_key(sum, &assembly->fragment, variant->is_adjustable);
     if (assembly->vertex.text)
         add_stage_to_key(sum, &assembly->vertex, variant->is_adjustable);

@@ -41,11 +41,11 @@ static void name_variable(spvc_compiler compiler, const gim_module *module,
         spvc_compiler_set_decoration(compiler, id, SpvDecorationLocation, location);
 }
 
-/* The stages can share a struct only if it has one name in both. */
+/* The stages can share a struct or a block only if it has one name in both. */
 static void name_struct(spvc_compiler compiler, const gim_module *module, uint32_t type) {
     const char *own = gim_module_name(module, type);
     g_autofree char *name = g_strdup_printf("s%08x", g_str_hash(own));
-    if (g_str_has_prefix(own, GIM_STRUCT_PREFIX))
+    if (*own && !g_str_has_prefix(own, "gl_"))
         spvc_compiler_set_name(compiler, type, name);
 }
 

@@ -17,7 +17,7 @@ static const char ES_HEADER[] =
     "precision highp isampler2DArray; precision highp usampler2DArray;\n"
     "precision highp sampler2DArrayShadow;\n"
     "precision highp sampler2DArray; precision highp samplerCubeShadow;\n" HEADER_END;
-static const char DESKTOP_HEADER[] = "#version 450 core\n" HEADER_END;
+static const char DESKTOP_HEADER[] = "#version 460 core\n" HEADER_END;
 
 /* Wraps the third argument of expect_near in a conversion. If the call itself had to convert an
  * integer tolerance, its overloads would be ambiguous. */

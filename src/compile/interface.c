@@ -325,7 +325,15 @@ static bool read_inputs_and_outputs(const stage_reader *reader) {
     return true;
 }
 
-/* Notes the global variables among the instruction's operands. Fails if one is a buffer. */
+/* Whether it is a block or struct of inputs, in a pass that has no vertex stage. */
+static bool is_unwritten_block(const stage_reader *reader, const gim_instruction *variable) {
+    if (reader->io->has_vertex_stage || storage_class(variable) != SpvStorageClassInput)
+        return false;
+    uint32_t type = gim_pointee(reader->module, variable->id);
+    return gim_module_get(reader->module, type)->op == SpvOpTypeStruct;
+}
+
+/* Notes the global variables among the instruction's operands. Fails if one cannot be fed. */
 static bool note_references(const stage_reader *reader, const gim_instruction *instruction) {
     for (int i = 0; i < instruction->count; i++) {
         if (!instruction->is_id[i])
@@ -338,6 +346,9 @@ static bool note_references(const stage_reader *reader, const gim_instruction *i
             return gim_fail_at(reader->err, gim_stage_token(reader->stage, instruction->token),
                                GIM_CODE_UNSUPPORTED,
                                "this needs a storage buffer, which came after OpenGL 4.1");
+        if (is_unwritten_block(reader, operand))
+            return gim_fail_at(reader->err, gim_stage_token(reader->stage, instruction->token),
+                               GIM_CODE_INTERFACE, "no vertex stage writes this block of inputs");
         g_hash_table_add(reader->referenced, GUINT_TO_POINTER(operand->id));
     }
     return true;
@@ -377,6 +388,7 @@ bool gim_interface_read(gim_interface *io, const gim_module *module,
                            .stored = stored,
                            .referenced = referenced,
                            .err = err};
+    io->has_vertex_stage |= vertex;
     if (!index_module(&reader))
         return false;
     GIM_EACH_POINTER (gim_declaration, declaration, stage->uniforms)
@@ -417,9 +429,10 @@ static bool assign_channels(GArray *uniforms, const gim_assembly *assembly, gim_
         if (uniform->sampler == GIM_NOT_A_SAMPLER || uniform->channel != NO_CHANNEL)
             continue;
         int first_free = g_bit_nth_lsf(~taken, -1);
-        if (first_free >= GIM_CHANNELS && uniform->referenced)
+        bool has_own_input = gim_inputs_find(assembly->pass->inputs, uniform->name, GIM_NO_CHANNEL);
+        if (first_free >= GIM_CHANNELS && uniform->referenced && !has_own_input)
             return refuse_sampler(uniform, assembly, err);
-        /* When none is free, a sampler that is never read can share the last channel. */
+        /* When none is free, one that never reads its channel can share the last. */
         uniform->channel = MIN(first_free, GIM_CHANNELS - 1);
         taken |= 1U << uniform->channel;
     }

@@ -12,6 +12,7 @@ typedef struct {
     GHashTable *symbols;       /* a uniform variable to its symbol, "uN" */
     GHashTable *varyings;      /* a varying to its symbol, "vN" */
     GHashTable *varying_types; /* a varying to the name of its type in the vertex stage */
+    bool has_vertex_stage;
 } gim_interface;
 
 /* The uniforms that are found are appended to `uniforms`, which must outlive the result. */

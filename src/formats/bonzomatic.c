@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "formats/directives.h"
 #include "formats/format.h"
+#include "formats/nvidia_dialect.h"
 #include "glsl/outline.h"
 #include "project/media_files.h"
 
@@ -167,6 +168,7 @@ static bool read_bonzomatic(gim_project *project, const char *text, const gim_sh
         project, &(gim_pass_desc){.kind = GIM_PASS_IMAGE, .name = name, .source = root}, err);
     if (!pass)
         return false;
+    gim_accept_nvidia_dialect(project, pass->fragment);
     connect_samplers(project, pass);
     return gim_read_common_directives(project, err);
 }

@@ -10,6 +10,7 @@ formats = [
 
 engine_sources += files('channel_directives.c', 'directives.c', 'format.c', 'shadertoy_json.c')
 engine_sources += files('wrapper.c')
+engine_sources += files('nvidia_dialect.c')
 format_list = ''
 foreach name : formats
   engine_sources += files(name + '.c')

@@ -41,7 +41,7 @@ static bool recognizes(const gim_root_file *file) {
         const char *name = uniform->info.name;
         g_autofree char *use = g_strdup_printf("\\b%s\\b", name);
         g_autofree char *declaration =
-            g_strdup_printf("\\b(uniform\\b[\\w\\s,]*|(mat4|vec[234]|int|define)\\s+)%s", use);
+            g_strdup_printf("\\b(uniform\\b[^;]*|(mat4|vec[234]|int|define)\\s+)%s", use);
         if (gim_root_file_has(file, name, use) && !gim_root_file_has(file, name, declaration))
             return true;
     }

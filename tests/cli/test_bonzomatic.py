@@ -37,6 +37,13 @@ def test_the_template_adds_no_errors_to_a_mistake():
     assert error["line"] == 9 and "'lost'" in error["message"]
 
 
+def test_spellings_that_nvidia_takes_are_read_with_a_note():
+    body = "vec3 v = vec3(2f, 3, 4); out_color = vec4(v.by, v.length, Pair(5.).ry);"
+    path = write("s.glsl", f"{HEADER}struct Pair {{ float ry; }};;\nvoid main() {{ {body} }}")
+    assert probe(path) == [4, 3, 3, 5]
+    assert "s.glsl:10: reading 'by' as 'zy'" in run("check", path).stderr
+
+
 def test_the_previous_frame_is_clamped_and_opaque():
     path = entry(
         "vec4 old = texture(texPreviousFrame, vec2(0.5));"
@@ -48,7 +55,7 @@ def test_the_previous_frame_is_clamped_and_opaque():
 def test_pictures_are_srgb_and_start_at_the_top():
     save_picture("art/logo.png", [[[128, 0, 255]], [[0, 255, 0]]])
     path = entry("out_color = texture(texLogo, vec2(0.5, 1.25));")
-    fails(3, "texLogo", "probe", path, "--pixel", "0,0")
+    fails(2, "texLogo", "probe", path, "--pixel", "0,0")
     assert near(probe(path, "--channel", "texLogo=art/logo.png"), [0.2159, 0, 1, 1], 0.002)
     write("config.json", '{"textures": {\n// "texLogo": "old.png",\n"texLogo":"art/logo.png",}}')
     assert near(probe(path), [0.2159, 0, 1, 1], 0.002)
@@ -84,7 +91,7 @@ def test_stand_ins_keep_a_shader_moving():
         "out_color = vec4(fract(texture(texFFTIntegrated, 0.05).r),"
         "texture(texNoise, gl_FragCoord.xy / v2Resolution).rr, 1);"
     )
-    fails(3, "needs a microphone", "render", path, "-o", "a.png")
+    fails(2, "needs a microphone", "render", path, "-o", "a.png")
     first, second = frames(path, 8, 8, "--stand-ins", "--frames", 2, "--fps", 4)
     assert first[0, 0, 0] != second[0, 0, 0] and first[..., 1].std() > 5
 
@@ -95,8 +102,8 @@ def test_ghosttys_cursor_is_parameters():
     path = shader(img(body + "o.w = texture(iChannel0, vec2(0.5, 1.75)).r;"))
     options = ["--channel", "0=screen.png", "--time", 3, "--set", "iTimeCursorChange=1"]
     assert probe(path, *options) == [20, 2, 2, 1]
-    errors = fails(3, "terminal-screen.png", "render", path, "-o", "a.png")
-    assert "a file for Ghostty" in errors
+    fails(2, "--channel", "render", path, "-o", "a.png")
+    assert "a file for Ghostty" in run("check", path).stderr
 
 
 def test_a_filter_without_its_picture_is_not_black_in_silence():

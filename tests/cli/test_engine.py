@@ -110,7 +110,7 @@ def test_the_members_of_blocks_are_parameters():
 
 def test_a_members_comment_gives_its_range():
     path = shader(BLOCKS.replace("range 1 9", "range 9 1") + img("o = shade();"))
-    assert "s.glsl:8:11: note: 'push.gain' has a range" in run("check", path).stderr
+    assert "s.glsl:8: 'push.gain' has a range" in run("check", path).stderr
 
 
 def test_a_block_is_shared_by_both_stages_and_fed_by_the_host():
@@ -120,6 +120,13 @@ def test_a_block_is_shared_by_both_stages_and_fed_by_the_host():
     body = img("o = vec4(v, look.level, iTime, 1);")
     path = shader('#iVertex "v.glsl"\nin float v;\n' + block + body)
     assert near(probe(path, "--set", "look.level=5", "--time", 2), [5, 5, 2, 1])
+
+
+def test_a_block_of_varyings_matches_by_its_name():
+    main = "void main() { sent.level = 3.; gl_Position = vec4(iPosition, 1); }"
+    write("v.glsl", "#version 330\nout Data { float level; } sent;\n" + main)
+    head = '#version 330\n#iVertex "v.glsl"\nin Data { float level; } got;\n'
+    assert near(probe(shader(head + img("o += got.level;"))), [3] * 4)
 
 
 def test_a_bundle_holds_the_values_of_blocks():
