@@ -58,6 +58,7 @@ foreach suite, names : {
     'errors',
     'exchange',
     'export',
+    'glslviewer',
     'gpu',
     'install',
     'jobs',

@@ -10,9 +10,21 @@ void gim_keep() { GIM_KEEP }
 // Maps the frame's clip space to that of the part being drawn: a scale, then an offset.
 uniform vec4 gim_window;
 
+#ifdef GIM_BACKDROP
+uniform mat4 iProjection, iView, iModel;
+#endif
+
+// The first GIM_BACKDROP meshes show the backdrop. One covers the far plane, and any others give it
+// depth.
 void main() {
     gim_keep();
+#ifdef GIM_BACKDROP
+    if (iMesh == 0) gl_Position = vec4(iPosition.xy, 1, 1);
+    else if (iMesh < GIM_BACKDROP) gl_Position = iProjection * iView * iModel * vec4(iPosition, 1);
+    else gimu_main();
+#else
     gimu_main();
+#endif
     gl_Position.xy = gl_Position.xy * gim_window.xy + gim_window.zw * gl_Position.w;
 }
 
@@ -25,7 +37,14 @@ vec4 gim_as_color(vec3 c) { return vec4(c, 1); }
 vec4 gim_as_color(vec4 c) { return c; }
 #endif
 
+#ifdef GIM_BACKDROP
+uniform int iMesh;
+#endif
+
 vec4 gim_shade() {
+#ifdef GIM_BACKDROP
+    if (iMesh < GIM_BACKDROP) return gim_backdrop_color();
+#endif
     vec4 color = vec4(0);
 #if defined(GIM_CALL_IMAGE)
     gimu_mainImage(color, gim_frag_coord.xy);

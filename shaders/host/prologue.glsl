@@ -44,6 +44,12 @@ vec4 gim_frag_data[1];
 bool gim_is_discarded;
 #endif
 
+#ifdef GIM_BACKDROP
+// What shows behind the meshes.
+uniform sampler2D gim_backdrop;
+vec4 gim_backdrop_color() { return textureLod(gim_backdrop, gim_frag_uv, 0.0); }
+#endif
+
 #ifdef GIM_CALL_CUBEMAP
 // Takes (s, t, 1) on the face being drawn to a direction.
 uniform mat3 gim_face;

@@ -280,6 +280,8 @@ static bool build_stage(gim_assembly *assembly, const gim_variant *variant, cons
     if (!choose_entry(&b, err))
         return false;
     gim_pass_defines(assembly->pass, defines);
+    if (b.dialect.has_varyings && assembly->pass->backdrop_meshes)
+        DEFINE(defines, "GIM_BACKDROP=%d", assembly->pass->backdrop_meshes);
     choose_helpers(&b);
     if (!append_stage(&b, err))
         return false;

@@ -16,8 +16,26 @@ void gim_translated_pass_clear(gim_translated_pass *translated) {
     g_clear_pointer(&translated->assembly, gim_assembly_free);
 }
 
+/* The row that feeds the uniform, or NULL. A name that only one format has is not reserved, so a
+ * declaration with another type or with a default is the user's own. */
+static const gim_host_uniform *row_of(const gim_uniform *uniform, const gim_pass *pass) {
+    const gim_host_uniform *row = gim_pass_host_uniform(pass, uniform->name);
+    if (!row || uniform->is_host || gim_host_uniform_find(uniform->name))
+        return row;
+    gim_type type = row->info.type;
+    bool has_its_type = uniform->type.rows == type.rows && uniform->type.columns == type.columns;
+    return has_its_type && !uniform->initial ? row : NULL;
+}
+
+/* Whether it is fed only until the user sets it: a format's own that the code declares. */
+static bool can_be_overridden(const gim_uniform *uniform, const gim_pass *pass) {
+    return !uniform->sampler && !uniform->is_host && !gim_host_uniform_find(uniform->name) &&
+           row_of(uniform, pass);
+}
+
 bool gim_uniform_is_parameter(const gim_uniform *uniform, const gim_pass *pass) {
-    return !uniform->sampler && !uniform->is_host && !gim_pass_host_uniform(pass, uniform->name);
+    const gim_host_uniform *row = row_of(uniform, pass);
+    return !uniform->sampler && !uniform->is_host && (!row || row->defaults);
 }
 
 bool gim_uniform_asks_for(const gim_uniform *uniform, const gim_input *input) {
@@ -27,15 +45,21 @@ bool gim_uniform_asks_for(const gim_uniform *uniform, const gim_input *input) {
                                             : uniform->channel == input->channel;
 }
 
-static const double *defaults_of(const gim_uniform *uniform) {
-    return uniform->initial ? (double *)(void *)uniform->initial->data : NULL;
+static const double *defaults_of(const gim_uniform *uniform, const gim_pass *pass) {
+    if (uniform->initial)
+        return (double *)(void *)uniform->initial->data;
+    const gim_host_uniform *row = row_of(uniform, pass);
+    return row ? row->defaults : NULL;
 }
 
 void gim_uniform_compute(const gim_uniform *uniform, const gim_frame_inputs *frame,
                          double *values) {
-    if (!gim_host_uniform_value(uniform->name, frame, values))
-        gim_parameter_read(frame->playback, uniform->name, uniform->type, defaults_of(uniform),
-                           values);
+    bool is_overridden = g_hash_table_contains(frame->playback->parameters, uniform->name) &&
+                         can_be_overridden(uniform, frame->pass);
+    if (is_overridden || !row_of(uniform, frame->pass) ||
+        !gim_host_uniform_value(uniform->name, frame, values))
+        gim_parameter_read(frame->playback, uniform->name, uniform->type,
+                           defaults_of(uniform, frame->pass), values);
 }
 
 double *gim_uniform_new_values(const gim_uniform *uniform) {
@@ -45,11 +69,13 @@ double *gim_uniform_new_values(const gim_uniform *uniform) {
 void gim_collect_parameters(const gim_project *project, const gim_assembly *assembly,
                             const gim_translation *translation, gim_parameters *parameters) {
     GIM_EACH (gim_uniform, uniform, translation->uniforms) {
+        if (can_be_overridden(uniform, assembly->pass))
+            gim_parameters_allow(parameters, uniform->name, uniform->type);
         if (!gim_uniform_is_parameter(uniform, assembly->pass))
             continue;
         gim_parameter parameter = {.name = uniform->name,
                                    .type = uniform->type,
-                                   .defaults = defaults_of(uniform),
+                                   .defaults = defaults_of(uniform, assembly->pass),
                                    .is_used = uniform->referenced};
         gim_parameters_add(parameters, parameter, gim_assembly_uniform(assembly, uniform->name),
                            project);

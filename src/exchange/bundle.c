@@ -25,10 +25,17 @@ static const char *find_obstacle(const gim_input *input) {
     return input->channel >= GIM_SHADERTOY_CHANNELS ? "a channel above 3" : NULL;
 }
 
+static bool needs_host(const gim_pass *pass) {
+    for (const gim_host_uniform *row = pass->host_uniforms; row && row->info.name; row++)
+        if (!(row->flags & GIM_HOST_CAN_BUNDLE))
+            return true;
+    return false;
+}
+
 static bool fits_shadertoy(const gim_pass *pass, gim_error *err) {
     const char *obstacle = pass->vertex ? "a vertex stage" : NULL;
     const gim_source *first = pass->fragment->roots->pdata[0];
-    if (pass->host_uniforms || first->wrapped)
+    if (needs_host(pass) || first->wrapped)
         obstacle = "another host's conventions";
     GIM_EACH_POINTER (gim_input, input, pass->inputs)
         if (!obstacle)

@@ -114,6 +114,17 @@ static const char *baked_sampler(const writer *w, const gim_uniform *sampler) {
     return sampler->referenced ? NULL : "";
 }
 
+/* A uniform that has the size or the time of a sampler's input becomes a name for its channel's. */
+static const char *baked_description(const writer *w, const gim_host_uniform *row) {
+    const gim_uniform *sampler = find_uniform(w, row->sampler);
+    int channel = sampler ? sampler->channel : gim_channel_of_name(row->sampler);
+    if (channel < 0 || channel >= GIM_SHADERTOY_CHANNELS)
+        return NULL;
+    if (row->flags & GIM_HOST_CHANNEL_TIME)
+        return gim_store_printf(w->strings, "\n#define %s iChannelTime[%d]\n", row->info.name, channel);
+    return gim_store_printf(w->strings, "\n#define %s iChannelResolution[%d].xy\n", row->info.name, channel);
+}
+
 /* What takes the place of a uniform's declaration; NULL if nothing can. */
 static const char *baked_uniform(const writer *w, const gim_declaration *d) {
     const char *name = gim_declared_name(w->outline, d);
@@ -122,7 +133,9 @@ static const char *baked_uniform(const writer *w, const gim_declaration *d) {
         return baked_struct(w, d);
     if (uniform->sampler)
         return baked_sampler(w, uniform);
-    const gim_host_uniform *fed = gim_host_uniform_find(name);
+    const gim_host_uniform *fed = gim_pass_host_uniform(w->desc->pass, name);
+    if (fed && fed->sampler && !g_hash_table_contains(w->desc->playback->parameters, name))
+        return baked_description(w, fed);
     if (fed && (fed->on_shadertoy || (fed->flags & GIM_HOST_SHADERTOY)))
         return "";
     g_autofree double *values = gim_uniform_new_values(uniform);

@@ -104,12 +104,27 @@ static bool load_given_model(gim_project *project, const gim_shader_desc *desc, 
     return !path || project->given_model;
 }
 
+static bool load_given_vertex(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
+    for (const char *const *channel = desc->channels; channel && *channel; channel++) {
+        if (!gim_assigned_vertex(*channel))
+            continue;
+        project->given_vertex = gim_store_read(project->store, gim_assigned_vertex(*channel), err);
+        if (!project->given_vertex)
+            return false;
+    }
+    return true;
+}
+
+static bool is_for_sampler(const char *assignment) {
+    return !gim_assigned_model(assignment) && !gim_assigned_vertex(assignment);
+}
+
 static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
     if (desc->media_dir && !g_file_test(desc->media_dir, G_FILE_TEST_IS_DIR))
         return gim_fail(err, GIM_CODE_CANNOT_READ, "the media folder '%s' does not exist",
                         desc->media_dir);
     g_autofree char *text = read_root(project, desc, err);
-    if (!text || !load_given_model(project, desc, err))
+    if (!text || !load_given_model(project, desc, err) || !load_given_vertex(project, desc, err))
         return false;
     const gim_format *format = choose_format(project, desc, text, err);
     if (!format)
@@ -122,7 +137,7 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
     if (!gim_project_finish_meshes(project, err))
         return false;
     for (const char *const *channel = desc->channels; channel && *channel; channel++)
-        if (!gim_assigned_model(*channel) && !gim_project_override_input(project, *channel, err)) {
+        if (is_for_sampler(*channel) && !gim_project_override_input(project, *channel, err)) {
             gim_error_prefix(err, "--channel");
             return false;
         }

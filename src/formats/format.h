@@ -34,6 +34,10 @@ typedef struct {
 gim_pass *gim_add_pass_with_directives(gim_project *project, const gim_pass_desc *desc,
                                        gim_error *err);
 
+/* glsl.c: appends the gim_mesh_draw that a mesh pragma asks for. */
+bool gim_read_mesh(gim_project *project, const gim_directive *directive, GArray *meshes,
+                   gim_error *err);
+
 /* Reads the files that `desc` names. `provider` may be NULL. `*project` is set even on failure,
  * when it lists the files that were looked at, and all the errors. `err` gets the first. */
 bool gim_project_load(const gim_shader_desc *desc, const gim_provider *provider,

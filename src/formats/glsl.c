@@ -172,21 +172,26 @@ static bool choose_mesh(gim_project *project, const gim_directive *directive, gi
     return true;
 }
 
-static bool read_mesh(gim_project *project, gim_pass *pass, const gim_directive *directive,
-                      gim_error *err) {
+bool gim_read_mesh(gim_project *project, const gim_directive *directive, GArray *meshes,
+                   gim_error *err) {
     char *const *words = directive->pragma.words;
     if (directive->pragma.count < 1 || directive->pragma.count > 2)
         return gim_fail(err, GIM_CODE_DIRECTIVE,
                         "expected: #pragma gimbal mesh NAME [INSTANCES], or \"FILE\" for NAME");
-    if (pass->kind != GIM_PASS_IMAGE && pass->kind != GIM_PASS_BUFFER)
-        return gim_fail(err, GIM_CODE_DIRECTIVE, "only an image or buffer pass draws meshes");
     gim_mesh_draw draw = {.instances = 1};
     if (!choose_mesh(project, directive, &draw, err))
         return false;
     if (words[1] && !gim_integer_read(words[1], 1, GIM_MAX_INSTANCES, &draw.instances, err))
         return false;
-    g_array_append_val(pass->meshes, draw);
+    g_array_append_val(meshes, draw);
     return true;
+}
+
+static bool read_mesh(gim_project *project, gim_pass *pass, const gim_directive *directive,
+                      gim_error *err) {
+    if (pass->kind != GIM_PASS_IMAGE && pass->kind != GIM_PASS_BUFFER)
+        return gim_fail(err, GIM_CODE_DIRECTIVE, "only an image or buffer pass draws meshes");
+    return gim_read_mesh(project, directive, pass->meshes, err);
 }
 
 /* A pragma fixes its pass's place in the drawing order. A new pass is appended to `declared`, to

@@ -5,12 +5,14 @@ formats = [
   'bonzomatic',
   'ghostty',
   'vscode',
+  'glslviewer',
   'glsl',
 ]
 
 engine_sources += files('channel_directives.c', 'directives.c', 'format.c', 'shadertoy_json.c')
 engine_sources += files('wrapper.c')
 engine_sources += files('nvidia_dialect.c')
+engine_sources += files('glslviewer_inputs.c', 'glslviewer_scene.c', 'glslviewer_uniforms.c')
 format_list = ''
 foreach name : formats
   engine_sources += files(name + '.c')

@@ -51,7 +51,7 @@ void gim_model_unref(gim_model *model) {
 }
 
 static bool is_current(const gim_model *model, const char *path) {
-    if (!gim_equal(g_array_index(model->files, gim_model_file, 0).path, path))
+    if (!model->files->len || !gim_equal(g_array_index(model->files, gim_model_file, 0).path, path))
         return false;
     GIM_EACH (gim_model_file, file, model->files) {
         g_autofree char *stamp = gim_file_stamp(file->path);
@@ -94,6 +94,24 @@ gim_model *gim_model_get(const char *path, GPtrArray *paths, gim_error *err) {
     GIM_EACH (gim_model_file, file, model->files)
         g_ptr_array_add(paths, g_strdup(file->path));
     return is_read ? g_steal_pointer(&model) : NULL;
+}
+
+gim_model *gim_model_new_quad(const gim_vertex corners[4]) {
+    static const uint32_t INDICES[] = {0, 1, 2, 2, 1, 3};
+    gim_model *model = new_model();
+    g_array_append_vals(model->vertices, corners, 4);
+    g_array_append_vals(model->indices, INDICES, GIM_COUNT(INDICES));
+    gim_model_part part = {.corners = 3, .count = GIM_COUNT(INDICES), .texture = GIM_NO_TEXTURE};
+    g_array_append_val(model->parts, part);
+    glm_aabb_invalidate(model->bounds);
+    GIM_EACH (gim_vertex, corner, model->vertices) {
+        glm_vec3_minv(model->bounds[0], corner->position, model->bounds[0]);
+        glm_vec3_maxv(model->bounds[1], corner->position, model->bounds[1]);
+    }
+    model->has_colors = true;
+    model->has_uvs = true;
+    publish(model);
+    return model;
 }
 
 bool gim_model_is_alive(uint64_t serial) {

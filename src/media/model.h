@@ -50,6 +50,8 @@ typedef struct {
 /* Shares a model that is in use if none of its files has changed, so that saving a shader does not
  * read its model again. Even if it fails, it appends each path that it looked at to `paths`. */
 gim_model *gim_model_get(const char *path, GPtrArray *paths, gim_error *err);
+/* Two triangles, whose corners are in the order of a strip. */
+gim_model *gim_model_new_quad(const gim_vertex corners[4]);
 void gim_model_unref(gim_model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_model, gim_model_unref)
 /* Whether the model of that serial number is still in use. */

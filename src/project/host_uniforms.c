@@ -313,6 +313,8 @@ const gim_host_uniform *gim_pass_host_uniform(const gim_pass *pass, const char *
 
 bool gim_host_uniform_value(const char *name, const gim_frame_inputs *frame, double *values) {
     const gim_host_uniform *uniform = gim_pass_host_uniform(frame->pass, name);
+    if (uniform && uniform->describe)
+        return uniform->describe(frame, uniform->sampler, values) > 0;
     if (uniform && uniform->same_as)
         uniform = gim_host_uniform_find(uniform->same_as);
     return uniform && uniform->compute && uniform->compute(frame, values) > 0;

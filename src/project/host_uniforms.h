@@ -5,6 +5,12 @@
 #include "playback/playback.h"
 #include "project/project.h"
 
+/* What a sampler reads. All zero if that is nothing. */
+typedef struct {
+    int width, height;
+    double seconds; /* into audio or video */
+} gim_input_state;
+
 /* All that the values are computed from, for one pass in one frame. */
 typedef struct {
     const gim_playback *playback;
@@ -12,7 +18,14 @@ typedef struct {
     double channel_sizes[GIM_CHANNELS][3];
     double channel_times[GIM_CHANNELS];
     double first_sample; /* of the block that a Sound pass is drawing */
+    /* Describes the input of the pass's sampler of that name. NULL where no inputs are loaded. */
+    gim_input_state (*read_input)(const void *self, const char *sampler);
+    const void *self;
 } gim_frame_inputs;
+
+static inline gim_input_state gim_frame_input(const gim_frame_inputs *frame, const char *sampler) {
+    return frame->read_input ? frame->read_input(frame->self, sampler) : (gim_input_state){0};
+}
 
 enum { GIM_MAX_HOST_VALUES = 3 * GIM_CHANNELS };
 
@@ -28,6 +41,7 @@ typedef enum {
     GIM_HOST_SHADERTOY = 1 << 8,        /* shadertoy.com declares it */
     GIM_HOST_NOT_IN_ITS_SOUND = 1 << 9, /* shadertoy.com's Sound pass lacks it */
     GIM_HOST_PROJECTION = 1 << 10,      /* a matrix whose first element follows the aspect ratio */
+    GIM_HOST_CAN_BUNDLE = 1 << 11,      /* a format's own that a bundle can stand in for */
 } gim_host_flag;
 
 /* For the `type` of a row. */
@@ -49,6 +63,11 @@ struct gim_host_uniform {
     const char *on_shadertoy;
     /* In place of `compute`, the name of the common row whose first components it has. */
     const char *same_as;
+    /* In place of `compute`, for a value that describes the input of a sampler. */
+    int (*describe)(const gim_frame_inputs *frame, const char *sampler, double *values);
+    const char *sampler;
+    /* In place of `compute`, for a parameter to which the host only gives a default. */
+    const double *defaults;
 };
 
 /* The rows that are common to all formats. It ends with a NULL name, as a format's own rows do. */

@@ -1,14 +1,14 @@
 #include "project/media_files.h"
 
+#include "base/extensions.h"
 #include "base/file.h"
 
 gim_input_kind gim_media_kind(const char *path) {
-    if (gim_has_extension(path, "png apng jpg jpeg jpe jfif jif pjpeg pjp webp tif tiff bmp dib "
-                                "tga targa hdr rgbe exr"))
+    if (gim_has_extension(path, GIM_IMAGE_EXTENSIONS))
         return GIM_INPUT_IMAGE;
-    if (gim_has_extension(path, "mp3 wav ogg oga opus flac m4a aac aiff"))
+    if (gim_has_extension(path, GIM_AUDIO_EXTENSIONS))
         return GIM_INPUT_AUDIO;
-    if (gim_has_extension(path, "mp4 m4v mov webm mkv ogv avi gif"))
+    if (gim_has_extension(path, GIM_VIDEO_EXTENSIONS))
         return GIM_INPUT_VIDEO;
     return gim_has_extension(path, "bin") ? GIM_INPUT_VOLUME : GIM_INPUT_NONE;
 }

@@ -1,5 +1,6 @@
 #include "project/models.h"
 
+#include "base/extensions.h"
 #include "playback/view.h"
 
 bool gim_pass_has_model(const gim_pass *pass) {
@@ -45,12 +46,43 @@ const gim_model *gim_project_load_model(gim_project *project, const char *path, 
     return report_gaps(project, model, path, err) ? model : NULL;
 }
 
-const char *gim_assigned_model(const char *assignment) {
-    static const char PREFIX[] = "mesh=";
-    if (!g_str_has_prefix(assignment, PREFIX) ||
-        !gim_has_extension(assignment, GIM_MODEL_EXTENSIONS))
+static const char *assigned_path(const char *assignment, const char *prefix,
+                                 const char *extensions) {
+    if (!g_str_has_prefix(assignment, prefix) || !gim_has_extension(assignment, extensions))
         return NULL;
-    return assignment + strlen(PREFIX);
+    return assignment + strlen(prefix);
+}
+
+const char *gim_assigned_model(const char *assignment) {
+    return assigned_path(assignment, "mesh=", GIM_MODEL_EXTENSIONS);
+}
+
+const char *gim_assigned_vertex(const char *assignment) {
+    return assigned_path(assignment, "vertex=", GIM_VERTEX_EXTENSIONS);
+}
+
+void gim_pass_add_backdrop(gim_pass *pass, gim_input input, const GArray *shown) {
+    input.sampler = GIM_BACKDROP_SAMPLER;
+    input.channel = GIM_NO_CHANNEL;
+    input.sampling =
+        (gim_sampling){.min_filter = GIM_NEAREST, .mag_filter = GIM_NEAREST, .wrap = GIM_CLAMP};
+    gim_inputs_put(pass->inputs, &input);
+    gim_mesh_draw screen = {.kind = GIM_MESH_TRIANGLE, .instances = 1};
+    pass->backdrop_meshes = 1;
+    if (shown) {
+        g_array_prepend_vals(pass->meshes, shown->data, shown->len);
+        pass->backdrop_meshes += (int)shown->len;
+    }
+    g_array_prepend_val(pass->meshes, screen);
+}
+
+static bool use_given_vertex(gim_project *project, gim_error *err) {
+    GIM_EACH_POINTER (gim_pass, pass, project->passes)
+        if (pass->vertex && gim_unit_source(pass->vertex) == project->given_vertex)
+            return true;
+    gim_pass *image = gim_project_image(project);
+    g_clear_pointer(&image->vertex, gim_unit_free);
+    return gim_project_add_vertex_stage(project, image, project->given_vertex, err);
 }
 
 static void use_given_model(gim_project *project) {
@@ -63,18 +95,17 @@ static void use_given_model(gim_project *project) {
     g_array_append_val(meshes, draw);
 }
 
-/* It serves the parts that have no texture of their own. */
-static void add_white_input(gim_pass *pass) {
+gim_input gim_white_input(const char *sampler) {
     static uint8_t pixel[] = {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX};
     static const gim_image WHITE = {
         .width = 1, .height = 1, .depth = 1, .channels = 4, .data = pixel};
-    gim_input input = gim_input_for_sampler(GIM_BASE_COLOR_SAMPLER);
+    gim_input input = gim_input_for_sampler(sampler);
     input.kind = GIM_INPUT_MEMORY;
     input.sampling = gim_default_sampling(false);
     input.image = &WHITE;
     input.source = "white";
     input.stamp = "white";
-    gim_inputs_put(pass->inputs, &input);
+    return input;
 }
 
 /* The shader's own settings come after these, and so win. */
@@ -108,9 +139,11 @@ static bool finish_pass(gim_project *project, gim_pass *pass, vec3 bounds[2], gi
     GIM_EACH (gim_mesh_draw, draw, pass->meshes)
         if (draw->model)
             glm_aabb_merge(bounds, (vec3 *)draw->model->bounds, bounds);
+    /* This serves the parts that have no texture of their own. */
+    gim_input white = gim_white_input(GIM_BASE_COLOR_SAMPLER);
     if (pass->meshes->len && gim_unit_mentions(pass->fragment, GIM_BASE_COLOR_SAMPLER) &&
         !gim_inputs_find(pass->inputs, GIM_BASE_COLOR_SAMPLER, GIM_NO_CHANNEL))
-        add_white_input(pass);
+        gim_inputs_put(pass->inputs, &white);
     if (!pass->meshes->len || pass->vertex)
         return true;
     const gim_source *usual = gim_store_embedded(project->store, "mesh/default.vert.glsl");
@@ -120,6 +153,8 @@ static bool finish_pass(gim_project *project, gim_pass *pass, vec3 bounds[2], gi
 bool gim_project_finish_meshes(gim_project *project, gim_error *err) {
     if (project->given_model)
         use_given_model(project);
+    if (project->given_vertex && !use_given_vertex(project, err))
+        return false;
     vec3 bounds[2];
     glm_aabb_invalidate(bounds);
     GIM_EACH_POINTER (gim_pass, pass, project->passes)

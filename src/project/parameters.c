@@ -14,6 +14,7 @@ typedef struct entry {
 struct gim_parameters {
     GPtrArray *entries;
     GHashTable *by_name; /* to the first entry */
+    GHashTable *allowed; /* the name of each that is not listed, to its gim_type */
     gim_arena *arena;
     gim_diagnostics *notes;
 };
@@ -22,6 +23,7 @@ gim_parameters *gim_parameters_new(gim_diagnostics *notes) {
     gim_parameters *parameters = g_new(gim_parameters, 1);
     *parameters = (gim_parameters){.entries = g_ptr_array_new_with_free_func(g_free),
                                    .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                                   .allowed = g_hash_table_new(g_str_hash, g_str_equal),
                                    .arena = gim_arena_new(),
                                    .notes = notes};
     return parameters;
@@ -32,6 +34,7 @@ void gim_parameters_free(gim_parameters *parameters) {
         return;
     g_ptr_array_unref(parameters->entries);
     g_hash_table_unref(parameters->by_name);
+    g_hash_table_unref(parameters->allowed);
     gim_arena_free(parameters->arena);
     g_free(parameters);
 }
@@ -77,6 +80,11 @@ void gim_parameters_add(gim_parameters *parameters, gim_parameter parameter,
     found->needs_value |= parameter.is_used && !parameter.defaults;
 }
 
+void gim_parameters_allow(gim_parameters *parameters, const char *name, gim_type type) {
+    g_hash_table_insert(parameters->allowed, (char *)gim_arena_text(parameters->arena, name),
+                        gim_arena_copy(parameters->arena, &type, sizeof type));
+}
+
 const gim_parameter *gim_parameters_at(const gim_parameters *parameters, size_t index) {
     return index < parameters->entries->len
                ? &((entry *)parameters->entries->pdata[index])->parameter
@@ -110,7 +118,8 @@ static bool is_first_of_its_name(const gim_parameters *parameters, const entry *
 }
 
 static bool check_name(const gim_parameters *parameters, const char *name, gim_error *err) {
-    if (g_hash_table_contains(parameters->by_name, name))
+    if (g_hash_table_contains(parameters->by_name, name) ||
+        g_hash_table_contains(parameters->allowed, name))
         return true;
     g_autoptr(GString) known = g_string_new(NULL);
     GIM_EACH_POINTER (entry, each, parameters->entries)
@@ -126,7 +135,9 @@ static bool check_values(const gim_parameters *parameters, const char *name, con
          each = each->namesake)
         if (!check_fit(name, each->parameter.type, values, count, err))
             return false;
-    return check_name(parameters, name, err);
+    const gim_type *allowed = g_hash_table_lookup(parameters->allowed, name);
+    return allowed ? check_fit(name, *allowed, values, count, err)
+                   : check_name(parameters, name, err);
 }
 
 bool gim_parameters_check_event(const gim_parameters *parameters, const gim_event *event,

@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_parameters, gim_parameters_free)
 void gim_parameters_add(gim_parameters *parameters, gim_parameter parameter,
                         const gim_token *declaration, const gim_project *project);
 
+/* Lets a uniform be set although it is not listed, since the host feeds it otherwise. */
+void gim_parameters_allow(gim_parameters *parameters, const char *name, gim_type type);
+
 /* Both give NULL if there is none. */
 const gim_parameter *gim_parameters_at(const gim_parameters *parameters, size_t index);
 const gim_parameter *gim_parameters_find(const gim_parameters *parameters, const char *name);

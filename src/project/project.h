@@ -53,9 +53,10 @@ struct gim_pass {
     gim_pass_size size;
     gim_pixel_format format;
     gim_unit *fragment;
-    gim_unit *vertex;                      /* NULL for a full-screen pass */
-    GArray *meshes;                        /* gim_mesh_draw */
-    GPtrArray *inputs;                     /* gim_input */
+    gim_unit *vertex;    /* NULL for a full-screen pass */
+    GArray *meshes;      /* gim_mesh_draw */
+    int backdrop_meshes; /* how many of those, from the first, show its backdrop */
+    GPtrArray *inputs;   /* gim_input */
     const gim_host_uniform *host_uniforms; /* the project's */
 };
 
@@ -70,8 +71,9 @@ typedef struct {
     int shader_count;                /* in a JSON file; 0 for GLSL */
     const char *title, *author, *id; /* likewise; otherwise NULL */
     GPtrArray *passes;               /* gim_pass; the Image pass is last */
-    GPtrArray *models; /* gim_model */
-    const gim_model *given_model; /* that the user gave in place of the shader's, or NULL */
+    GPtrArray *models;               /* gim_model */
+    const gim_model *given_model;    /* that the user gave in place of the shader's, or NULL */
+    const gim_source *given_vertex;  /* likewise, a vertex shader */
     gim_settings *camera;            /* as the shader states it */
     GHashTable *hints;               /* a uniform's name to its gim_parameter_hints */
     gim_diagnostics *notes;

@@ -214,7 +214,23 @@ static void describe_channel(const gim_gpu_pass *gpu_pass, const gim_binding *bi
     size[2] = texture->depth;
 }
 
+static gim_input_state read_input(const void *self, const char *sampler) {
+    const gim_gpu_pass *gpu_pass = self;
+    int channel = gim_channel_of_name(sampler);
+    GIM_EACH (gim_uniform, uniform, gim_gpu_pass_translation(gpu_pass)->uniforms)
+        if (gim_equal(uniform->name, sampler))
+            channel = uniform->channel;
+    const gim_binding *binding = (gim_binding *)gim_inputs_find(gpu_pass->bindings, sampler, channel);
+    const gim_texture *texture = binding ? texture_of(gpu_pass, binding) : NULL;
+    if (!texture)
+        return (gim_input_state){0};
+    return (gim_input_state){.width = texture->width, .height = texture->height,
+                             .seconds = binding->feed ? binding->feed->position : 0};
+}
+
 bool gim_bindings_update(gim_gpu_pass *gpu_pass, gim_frame_inputs *frame, gim_error *err) {
+    frame->read_input = read_input;
+    frame->self = gpu_pass;
     GIM_EACH_POINTER (gim_binding, binding, gpu_pass->bindings) {
         bool needs_mipmaps =
             gim_filter_needs_mipmaps(effective_sampling(&binding->input).min_filter);

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "base/extensions.h"
 #include "base/file.h"
 #include "base/value.h"
 #include "cli/options.h"
@@ -212,6 +213,37 @@ static void define_host(gim_arguments *arguments) {
     g_ptr_array_add(arguments->define, keep(arguments, define));
 }
 
+static void insert_channel(gim_arguments *arguments, int at, const char *target, const char *path) {
+    g_autofree char *assignment = g_strconcat(target, "=", path, NULL);
+    g_ptr_array_insert(arguments->channel, at, keep(arguments, assignment));
+}
+
+/* The files beside a command's shader, in any order, stand for options. Pictures and videos feed
+ * the channels in turn. Any --channel comes after them, and so wins. */
+static void assign_operands(gim_arguments *arguments) {
+    GPtrArray *operands = arguments->operands;
+    int pictures = 0;
+    bool has_vertex = false;
+    guint at = 0;
+    while (arguments->command->takes_media && at < operands->len && operands->len > 1) {
+        const char *path = operands->pdata[at];
+        if (gim_has_extension(path, GIM_IMAGE_EXTENSIONS " " GIM_VIDEO_EXTENSIONS)) {
+            g_autofree char *channel = g_strdup_printf("%d", pictures);
+            insert_channel(arguments, pictures, channel, path);
+            pictures++;
+        } else if (gim_has_extension(path, GIM_VERTEX_EXTENSIONS) && !has_vertex) {
+            insert_channel(arguments, pictures, "vertex", path);
+            has_vertex = true;
+        } else if (gim_has_extension(path, GIM_MODEL_EXTENSIONS) && !arguments->mesh) {
+            arguments->mesh = path;
+        } else {
+            at++;
+            continue;
+        }
+        g_ptr_array_remove_index(operands, at);
+    }
+}
+
 static bool check_operands(const gim_arguments *arguments, gim_error *err) {
     const gim_command *command = arguments->command;
     int count = (int)arguments->operands->len;
@@ -277,6 +309,7 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
     bool is_well_formed = !p.has_failed;
     read_values(&p);
     define_host(arguments);
+    assign_operands(arguments);
     if (arguments->help)
         return is_well_formed;
     if (p.has_failed || !assign_mesh(arguments, err))

@@ -44,6 +44,7 @@ typedef struct {
     gim_command_flag flag;
     const char *name, *operands, *summary;
     int min_operands, max_operands;
+    bool takes_media; /* other files may stand beside its FILE, and are not counted as operands */
     gim_command_function *run;
 } gim_command;
 
