@@ -33,7 +33,8 @@ static const char OWN_MACRO[] =
 static const char OWN_VARYING[] = "\\bvarying\\s[\\w\\s]*\\bv_(position|normal)\\s*;";
 
 /* A file that has only u_time, u_resolution and u_mouse is a plain one. So is one that has
- * Shadertoy's entry, names its vertex shader, or reads the varyings of gimbal's own. */
+ * Shadertoy's entry, names its vertex shader, reads the varyings of gimbal's own, or is a vertex
+ * shader itself. */
 static bool recognizes(const gim_root_file *file) {
     if (gim_root_file_has(file, "mainImage", NULL) || gim_root_file_has(file, "iVertex", NULL))
         return false;
@@ -42,7 +43,7 @@ static bool recognizes(const gim_root_file *file) {
                         gim_root_file_has(file, "v_", OWN_VARYING);
     if (!has_own_name || !gim_root_file_has(file, "main", "\\bmain\\s*\\("))
         return false;
-    return !gim_root_file_has(file, "v", "\\bv(Position|Normal|Color)\\b");
+    return !gim_root_file_has(file, "main", "\\b(vPosition|vNormal|vColor|gl_Position)\\b");
 }
 
 /* The macro that a directive tests first, or NULL. `line` has the tokens after its '#'. */

@@ -29,7 +29,10 @@ static bool has_picture_entry(const gim_unit *unit) {
 
 bool gim_session_may_stand_alone(const gim_project *project, const gim_pass *pass,
                                  const gim_error *problem) {
-    if (!gim_equal(project->format, "glsl") || gim_is_test_file(project->path))
+    /* An engine's shader may have one of glslViewer's names by chance. */
+    bool may_be_part =
+        gim_equal(project->format, "glsl") || gim_equal(project->format, "glslviewer");
+    if (!may_be_part || gim_is_test_file(project->path))
         return false;
     if (pass->kind != GIM_PASS_IMAGE || pass->vertex || has_picture_entry(pass->fragment))
         return false;

@@ -217,6 +217,11 @@ def test_a_vertex_shader_beside_the_file_moves_the_model_or_the_canvas():
     assert near(probe(path, vertex, *model, pixel="5,4"), [3 / 4, 1 / 4, 0, 1], 0.01)
 
 
+def test_stages_with_glslviewers_names_can_be_checked_alone():
+    run("check", write("v.vert", VERTEX))
+    run("check", shows("uniform vec3 u_light; varying vec3 world;", "vec4(u_light + world, 1)"))
+
+
 def test_a_file_that_can_do_without_shadows_draws_with_a_note():
     body = "#ifdef LIGHT_SHADOWMAP\nnothing;\n#endif\ngl_FragColor = v_position;"
     model = "--mesh=" + write("m.obj", SQUARE)
