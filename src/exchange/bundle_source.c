@@ -121,8 +121,10 @@ static const char *baked_description(const writer *w, const gim_host_uniform *ro
     if (channel < 0 || channel >= GIM_SHADERTOY_CHANNELS)
         return NULL;
     if (row->flags & GIM_HOST_CHANNEL_TIME)
-        return gim_store_printf(w->strings, "\n#define %s iChannelTime[%d]\n", row->info.name, channel);
-    return gim_store_printf(w->strings, "\n#define %s iChannelResolution[%d].xy\n", row->info.name, channel);
+        return gim_store_printf(w->strings, "\n#define %s iChannelTime[%d]\n", row->info.name,
+                                channel);
+    return gim_store_printf(w->strings, "\n#define %s iChannelResolution[%d].xy\n", row->info.name,
+                            channel);
 }
 
 /* What takes the place of a uniform's declaration; NULL if nothing can. */

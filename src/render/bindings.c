@@ -220,11 +220,13 @@ static gim_input_state read_input(const void *self, const char *sampler) {
     GIM_EACH (gim_uniform, uniform, gim_gpu_pass_translation(gpu_pass)->uniforms)
         if (gim_equal(uniform->name, sampler))
             channel = uniform->channel;
-    const gim_binding *binding = (gim_binding *)gim_inputs_find(gpu_pass->bindings, sampler, channel);
+    const gim_binding *binding =
+        (gim_binding *)gim_inputs_find(gpu_pass->bindings, sampler, channel);
     const gim_texture *texture = binding ? texture_of(gpu_pass, binding) : NULL;
     if (!texture)
         return (gim_input_state){0};
-    return (gim_input_state){.width = texture->width, .height = texture->height,
+    return (gim_input_state){.width = texture->width,
+                             .height = texture->height,
                              .seconds = binding->feed ? binding->feed->position : 0};
 }
 
