@@ -171,7 +171,7 @@ LIBRARIES = [
     Library(
         "assimp",
         "assimp",
-        "include/assimp out/include/assimp/*.h",
+        "include/assimp out/include/assimp",
         prepare=ONLY_PLAIN_MODELS,
         tool="cmake",
         options="-DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_BUILD_OBJ_IMPORTER=ON "
