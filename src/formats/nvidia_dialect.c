@@ -5,9 +5,11 @@
 enum { COMPONENTS = 4 };
 static const char SWIZZLE_LETTERS[] = "xyzwrgbastpq";
 
-/* "1.f" for "1f"; otherwise NULL. */
+/* "1.f" for "1f", and "1" for "1l"; otherwise NULL. */
 static char *mend_number(const char *text) {
     size_t digits = strspn(text, "0123456789");
+    if (g_ascii_strcasecmp(text + digits, "l") == 0)
+        return g_strndup(text, digits);
     if (g_ascii_strcasecmp(text + digits, "f") != 0)
         return NULL;
     return g_strdup_printf("%.*s.f", (int)digits, text);
@@ -42,6 +44,10 @@ static char *mend(const gim_outline *outline, int at) {
     const gim_token *token = &outline->tokens[at];
     if (token->kind == GIM_TOKEN_NUMBER)
         return mend_number(token->text);
+    /* A function's result cannot be const, and is the same without. */
+    if (gim_token_is(token, "const") && gim_outline_is_name(outline, at + 2) &&
+        gim_outline_is(outline, at + 3, "("))
+        return g_strdup("");
     if (!gim_outline_is(outline, at - 1, ".") || gim_outline_is(outline, at + 1, "("))
         return NULL;
     g_autofree char *mended =

@@ -3,6 +3,6 @@
 
 #include "project/project.h"
 
-/* Rewrites "1f", a swizzle such as ".ry" that mixes sets of letters, and ".length" with no
- * brackets. Each gets a note. */
+/* Rewrites "1f" and "1l", a swizzle such as ".ry" that mixes sets of letters, ".length" with no
+ * brackets, and a const function. Each gets a note. */
 void gim_accept_nvidia_dialect(gim_project *project, gim_unit *unit);

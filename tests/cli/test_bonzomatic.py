@@ -38,8 +38,9 @@ def test_the_template_adds_no_errors_to_a_mistake():
 
 
 def test_spellings_that_nvidia_takes_are_read_with_a_note():
-    body = "vec3 v = vec3(2f, 3, 4); out_color = vec4(v.by, v.length, Pair(5.).ry);"
-    path = write("s.glsl", f"{HEADER}struct Pair {{ float ry; }};;\nvoid main() {{ {body} }}")
+    body = "vec3 v = vec3(2f, 3l, four()); out_color = vec4(v.by, v.length, Pair(5.).ry);"
+    head = "struct Pair { float ry; };; const float four() { return 4.; }"
+    path = write("s.glsl", f"{HEADER}{head}\nvoid main() {{ {body} }}")
     assert probe(path) == [4, 3, 3, 5]
     assert "s.glsl:10: reading 'by' as 'zy'" in run("check", path).stderr
 
