@@ -131,12 +131,12 @@ static void connect_sampler(gim_project *project, gim_pass *pass, const gim_outl
     } else if (!gim_equal(input.sampler, "texPreviousFrame")) {
         connect_picture(project, gim_pass_source(pass), config, &input);
     } else if (is_read(outline, sampler)) {
-        /* It is a copy of the screen, so it has 8 bits and no alpha. */
+        /* It is a copy of the screen, so it has 8 bits. The fork that contests use keeps its
+         * alpha, and entries store data there. */
         pass->format = GIM_FORMAT_RGBA8;
         input.kind = GIM_INPUT_PASS;
         input.pass = pass;
         input.source = "self";
-        input.sampling.is_opaque = true;
     } else {
         return;
     }

@@ -42,7 +42,6 @@ typedef struct {
     gim_wrap wrap;
     bool flip;                  /* the file's top row is at v = 1 */
     bool is_srgb;               /* a picture's colours are decoded to linear ones */
-    bool is_opaque;             /* a pass's alpha reads as 1 */
     gim_spectrum_kind spectrum; /* sound is read as this, through a sampler1D */
 } gim_sampling;
 

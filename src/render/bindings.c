@@ -264,9 +264,6 @@ void gim_bindings_bind(const gim_gpu_pass *gpu_pass, const gim_program *program,
             glBindTexture(texture->kind, texture->id);
         else
             unbind_textures();
-        if (texture && texture->id && binding->input.kind == GIM_INPUT_PASS)
-            glTexParameteri(texture->kind, GL_TEXTURE_SWIZZLE_A,
-                            binding->input.sampling.is_opaque ? GL_ONE : GL_ALPHA);
         glBindSampler(unit, binding ? binding->sampler : 0);
         if (summary && texture)
             g_array_append_vals(summary, &(double){(double)texture->version}, 1);

@@ -45,10 +45,10 @@ def test_spellings_that_nvidia_takes_are_read_with_a_note():
     assert "s.glsl:10: reading 'by' as 'zy'" in run("check", path).stderr
 
 
-def test_the_previous_frame_is_clamped_and_opaque():
+def test_the_previous_frame_is_clamped_and_keeps_its_alpha():
     path = entry(
         "vec4 old = texture(texPreviousFrame, vec2(0.5));"
-        "out_color = vec4(old.r + 0.2, 4, 0.2 * old.g + 0.4 * old.a, 0);"
+        "out_color = vec4(old.r + 0.2, 4, 0.2 * old.g + 0.5 * old.a, 0.8);"
     )
     assert near(probe(path, "--frame", 2)[:3], [0.6, 1, 0.6], 0.005)
 
