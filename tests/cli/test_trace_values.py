@@ -1,6 +1,7 @@
 """That a trace tells the truth. test_trace.py is about how it is printed."""
 import pytest
-from support import COUNTER, SOFTPIPE, document, fails, img, probe, save_picture, shader, write
+from debugger import Debugger
+from support import COUNTER, SOFTPIPE, document, fails, img, probe, run, save_picture, shader, write
 from traceable import Program
 
 
@@ -100,3 +101,21 @@ def test_a_long_run_is_whole_across_its_pieces():
         img("int sum = 0; for (int i = 0; i < 3000 + iFrame; i++) sum += i; o.x = float(sum);")
     )
     assert values(path, "sum") == [0] + [i * (i + 1) // 2 for i in range(3000)]
+
+
+def test_a_trace_that_is_rounded_otherwise_than_the_frame_says_so():
+    # The driver regroups these products, unless the first is also recorded.
+    products = "vec4 a = sin(p.x + vec4(1, 2, 3, 4)) * cos(p.y), b = a * 1.7654321;"
+    path = shader(img(products + "o = fract(exp(b + 8.) * 50.);"))
+    place = ("--pixel", "3,2", "--size", "8x8")
+    report = document("trace", path, *place)
+    assert report["differs"] and report["value"] != report["frame_value"] == probe(
+        path, pixel="3,2"
+    )
+    assert "differs from the frame" in run("trace", path, *place).stdout
+    with Debugger() as debugger:
+        debugger.launch(path, *place)
+        debugger.request("configurationDone")
+        while "differs from the frame" not in debugger.console:
+            debugger.receive()
+    assert not document("trace", shader(img(products + "o = b;")), *place)["differs"]
