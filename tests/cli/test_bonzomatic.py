@@ -139,3 +139,8 @@ def test_glslify_and_dds_are_refused_by_name():
     run("check", shader(pragma + img("")))
     write("table.DDS", b"DDS \0\0\0\0")
     fails(1, "is a DDS texture", "check", shader('#iChannel0 "table.DDS"\n' + img("")))
+
+
+def test_an_editor_finds_no_error_in_the_template(editor):
+    editor.open("s.glsl", HEADER + "void main() { out_color = texture(texFFT, fGlobalTime); }")
+    assert [each for each in editor.diagnostics("s.glsl") if each["severity"] == 1] == []

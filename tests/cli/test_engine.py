@@ -149,3 +149,11 @@ def test_a_test_calls_a_function_that_reads_blocks():
 
 def test_a_memory_qualifier_is_otherwise_a_free_name():
     assert probe(shader(img("float coherent = 2., readonly = coherent; o += readonly;")))[0] == 2
+
+
+def test_an_editor_is_told_only_of_mistakes(editor):
+    for name in ("lit.fs", "vulkan.vert", "helpers.glsl"):
+        editor.open(name, VALID[name][0])
+        assert editor.diagnostics(name) == []
+    editor.open("c.comp", INVALID["c.comp"][0])
+    assert ["'lost'" in each["message"] for each in editor.diagnostics("c.comp")] == [True]

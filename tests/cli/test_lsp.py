@@ -26,7 +26,7 @@ def test_diagnostics_follow_the_unsaved_text(editor):
         img("o = vec3(1);"),
         img("float a[2]; a[5] = 1.;"),
         "float f();\n" + img("o += f();"),
-        "in vec3 unfed;\nout vec4 o;\nvoid main() { o.xyz = unfed; }",
+        "in vec3 unfed;\n" + img("o.xyz = unfed;"),
         '#include "gone.glsl"\n#frobnicate\n' + img(""),
     ],
 )
