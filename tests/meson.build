@@ -61,6 +61,7 @@ foreach suite, names : {
     'glslviewer',
     'gpu',
     'install',
+    'isf',
     'jobs',
     'known_failures',
     'limits',
@@ -81,6 +82,7 @@ foreach suite, names : {
     'trace',
     'trace_values',
     'values',
+    'web_hosts',
   ],
   'window': [
     'reload',

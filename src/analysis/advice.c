@@ -214,6 +214,10 @@ static bool advise_library(const mistake *m) {
 static void say_place(const mistake *m, const gim_token *declaration, const char *verb,
                       const char *rest) {
     const gim_token *use = gim_analysis_token(m->analysis, m->problem->first);
+    if (declaration->source->wrapped) {
+        gim_problem_say(m->problem, "%s by the host, %s", verb, rest);
+        return;
+    }
     gim_problem_say(m->problem, "%s on line %d", verb, gim_token_line(declaration));
     if (declaration->source != use->source)
         gim_problem_say(m->problem, " of %s", declaration->source->path);

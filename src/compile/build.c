@@ -66,6 +66,11 @@ double *gim_uniform_new_values(const gim_uniform *uniform) {
     return g_new0(double, MAX(gim_type_components(uniform->type), GIM_MAX_HOST_VALUES));
 }
 
+static bool sets_size(const gim_uniform *uniform, const gim_pass *pass) {
+    return gim_size_formula_reads(pass->size.width_formula, uniform->name) ||
+           gim_size_formula_reads(pass->size.height_formula, uniform->name);
+}
+
 void gim_collect_parameters(const gim_project *project, const gim_assembly *assembly,
                             const gim_translation *translation, gim_parameters *parameters) {
     GIM_EACH (gim_uniform, uniform, translation->uniforms) {
@@ -76,7 +81,8 @@ void gim_collect_parameters(const gim_project *project, const gim_assembly *asse
         gim_parameter parameter = {.name = uniform->name,
                                    .type = uniform->type,
                                    .defaults = defaults_of(uniform, assembly->pass),
-                                   .is_used = uniform->referenced};
+                                   .is_used =
+                                       uniform->referenced || sets_size(uniform, assembly->pass)};
         gim_parameters_add(parameters, parameter, gim_assembly_uniform(assembly, uniform->name),
                            project);
     }

@@ -70,6 +70,9 @@ static void add_project(GChecksum *digest, const gim_project *project, const GPt
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
         add(digest, "pass %d %d %d %d %a", pass->kind, pass->format, pass->size.width,
             pass->size.height, pass->size.scale);
+        if (pass->size.width_formula || pass->size.height_formula)
+            add(digest, "size %s by %s", gim_size_formula_text(pass->size.width_formula),
+                gim_size_formula_text(pass->size.height_formula));
         add_unit(digest, pass->fragment);
         if (pass->vertex)
             add_unit(digest, pass->vertex);

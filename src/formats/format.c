@@ -28,9 +28,9 @@ static size_t comment_length(const char *text) {
     return end ? (size_t)(end + 2 - text) : strlen(text);
 }
 
-static char *code_of(const char *path, const char *text) {
+char *gim_code_without_comments(const char *text) {
     size_t size = strlen(text);
-    char *code = size <= GIM_MAX_SOURCE_BYTES ? gim_text_decode(text, size, path, NULL) : NULL;
+    char *code = size <= GIM_MAX_SOURCE_BYTES ? gim_text_decode(text, size, "", NULL) : NULL;
     if (!code)
         return g_strdup("");
     char *at = code;
@@ -45,7 +45,7 @@ static char *code_of(const char *path, const char *text) {
 
 /* The last format takes any file. */
 static const gim_format *recognize(const char *path, const char *text) {
-    g_autofree char *code = code_of(path, text);
+    g_autofree char *code = gim_code_without_comments(text);
     gim_root_file file = {.path = path, .text = text, .code = code};
     for (int i = 0; i + 1 < GIM_COUNT(FORMATS); i++)
         if (FORMATS[i]->recognizes && FORMATS[i]->recognizes(&file))
@@ -78,7 +78,7 @@ static const gim_format *choose_format(gim_project *project, const gim_shader_de
     const char *stated = stated_host(desc);
     if (stated)
         return find_format(stated, err);
-    const gim_format *format = recognize(project->path, text);
+    const gim_format *format = recognize(project->root_path, text);
     if (format->title)
         gim_diagnostics_note(project->notes, GIM_CODE_OTHER_HOST,
                              "taking this as a file for %s (--host %s)", format->title,
@@ -119,6 +119,40 @@ static bool is_for_sampler(const char *assignment) {
     return !gim_assigned_model(assignment) && !gim_assigned_vertex(assignment);
 }
 
+const gim_source *gim_add_root(gim_project *project, const char *text, gim_error *err) {
+    return gim_store_add(project->store, GIM_SOURCE_FILE, project->root_path, text, err);
+}
+
+/* The file that the text includes before any other code, or NULL. */
+static char *leading_include(const char *text) {
+    g_autofree char *code = gim_code_without_comments(text);
+    const char *line = code + strspn(code, " \t\n");
+    if (!g_str_has_prefix(line, "#include"))
+        return NULL;
+    const char *quote = line + strcspn(line, "\"\n");
+    return *quote == '"' ? g_strndup(quote + 1, strcspn(quote + 1, "\"\n")) : NULL;
+}
+
+/* If the root tests a file that needs its wrappers, makes that file the root and returns its text.
+ */
+static char *read_tested_file(gim_project *project, const gim_shader_desc *desc, const char *text) {
+    g_autofree char *name = gim_is_test_file(project->path) ? leading_include(text) : NULL;
+    if (!name)
+        return NULL;
+    gim_store *store = project->store;
+    const char *path = gim_path_beside(store, &(gim_source){.path = (char *)project->path}, name);
+    g_autofree char *tested = gim_store_read_text(store, path, GIM_MAX_SOURCE_BYTES, NULL);
+    if (!tested)
+        return NULL;
+    const char *stated = stated_host(desc);
+    const gim_format *format = stated ? find_format(stated, NULL) : recognize(path, tested);
+    if (!format || !format->is_wrapped)
+        return NULL;
+    project->tests = gim_add_root(project, text, NULL);
+    project->root_path = path;
+    return g_steal_pointer(&tested);
+}
+
 static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *err) {
     if (desc->media_dir && !g_file_test(desc->media_dir, G_FILE_TEST_IS_DIR))
         return gim_fail(err, GIM_CODE_CANNOT_READ, "the media folder '%s' does not exist",
@@ -126,6 +160,11 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
     g_autofree char *text = read_root(project, desc, err);
     if (!text || !load_given_model(project, desc, err) || !load_given_vertex(project, desc, err))
         return false;
+    char *tested = read_tested_file(project, desc, text);
+    if (tested) {
+        g_free(text);
+        text = tested;
+    }
     const gim_format *format = choose_format(project, desc, text, err);
     if (!format)
         return false;

@@ -21,6 +21,9 @@ typedef struct {
     const char *title; /* for the note that says that it was recognised; NULL for no note */
     /* Uniforms that it feeds beside the common ones, or NULL. It ends with a NULL name. */
     const gim_host_uniform *uniforms;
+    /* Its files compile only inside their wrappers, so a test file that starts by including one is
+     * read as the end of that file. The reader must then use gim_add_root. */
+    bool is_wrapped;
     /* Whether the root file is of this format. The formats are asked in the order of their list.
      * NULL if only --host can choose it. */
     bool (*recognizes)(const gim_root_file *file);
@@ -28,6 +31,12 @@ typedef struct {
     bool (*read)(gim_project *project, const char *text, const gim_shader_desc *desc,
                  gim_error *err);
 } gim_format;
+
+/* The text with spaces for its comments. Release it with g_free. */
+char *gim_code_without_comments(const char *text);
+
+/* The source of the root file, given the text that `read` was. */
+const gim_source *gim_add_root(gim_project *project, const char *text, gim_error *err);
 
 /* glsl.c: adds a pass as the plain format does, with the inputs, passes and vertex stage that its
  * directives name. gim_read_common_directives must follow, once all passes are there. */

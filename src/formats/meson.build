@@ -2,15 +2,19 @@
 formats = [
   'model',
   'shadertoy',
+  'isf',
+  'transition',
   'bonzomatic',
   'ghostty',
   'vscode',
   'glslviewer',
+  'twigl',
+  'sandbox',
   'glsl',
 ]
 
 engine_sources += files('channel_directives.c', 'directives.c', 'format.c', 'shadertoy_json.c')
-engine_sources += files('wrapper.c')
+engine_sources += files('isf_header.c', 'wrapper.c')
 engine_sources += files('nvidia_dialect.c')
 engine_sources += files('glslviewer_inputs.c', 'glslviewer_scene.c', 'glslviewer_uniforms.c')
 format_list = ''

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     const char *const *include_dirs; /* NULL-terminated, or NULL */
     const char *const *defines;      /* likewise; "NAME" or "NAME=VALUE" */
-    const gim_source *roots[5];      /* read in order; NULL ones are passed over */
+    const gim_source *roots[6];      /* read in order; NULL ones are passed over */
     const gim_source *expression;    /* read last, and may hold no directive */
 } gim_preprocess_desc;
 

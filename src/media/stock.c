@@ -6,6 +6,7 @@ typedef enum {
     BLUE_NOISE,
     BAYER,
     TEST_CARD,
+    RINGS,
     CLOUDS,
     CHECKER,
     TERMINAL
@@ -19,6 +20,7 @@ typedef struct {
 } stock_texture;
 
 static const stock_texture STOCK_TEXTURES[] = {
+    {.prefix = GIM_SECOND_STAND_IN, .size = 512, .pattern = RINGS},
     {.prefix = "3083c722", .size = 64, .pattern = WHITE_NOISE},
     {.prefix = "f735bee5", .size = 256, .pattern = SHIFTED_NOISE},
     {.prefix = "0a405623", .size = 64, .pattern = WHITE_NOISE, .red_only = true},
@@ -136,10 +138,19 @@ static uint8_t opaque(int channel, uint8_t value) {
     return channel == 3 ? 255 : value;
 }
 
+/* Orange and blue, around the middle. */
+static uint8_t rings_value(int x, int y, int size, int channel) {
+    static const uint8_t COLORS[2][4] = {{240, 140, 40, 255}, {30, 70, 140, 255}};
+    enum { RINGS_ACROSS = 16 };
+    int ring = (int)(hypot(x - size / 2.0, y - size / 2.0) * RINGS_ACROSS / size);
+    return COLORS[ring % 2][channel];
+}
+
 static uint8_t pattern_value(pattern kind, const gim_image *white, int x, int y, int channel) {
     switch (kind) {
     case SHIFTED_NOISE: return shifted_noise_value(white, x, y, channel);
     case BLUE_NOISE: return blue_noise_value(white, x, y, channel);
+    case RINGS: return rings_value(x, y, white->width, channel);
     case BAYER: return bayer_value(x, y);
     case TEST_CARD: return test_card_value(x, y, white->width, channel);
     case CLOUDS: return opaque(channel, clouds_value(white, x, y));

@@ -5,6 +5,8 @@
 
 /* The name of a terminal's picture. Its stand-in looks like lines of text. */
 #define GIM_TERMINAL_PICTURE "terminal-screen.png"
+/* The name of a stand-in that differs from the usual one, for a shader that blends two pictures. */
+#define GIM_SECOND_STAND_IN "<rings>"
 
 /* Whether Shadertoy stores the texture with this file name as one channel. */
 bool gim_stock_is_red_only(const char *file_name);

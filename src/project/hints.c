@@ -90,7 +90,8 @@ void gim_read_hints(gim_parameter *parameter, const gim_token *declaration,
     const char *comment = strstr(line, "//");
     if (!comment)
         comment = strstr(line, "/*");
-    if (comment)
+    /* The line that stands for a wrapper's declaration is not GLSL. */
+    if (comment && !declaration->source->wrapped)
         read_comment(parameter, comment, notes);
     g_autofree char *name = g_ascii_strdown(parameter->name, -1);
     if (strstr(name, "color") || strstr(name, "colour"))

@@ -20,7 +20,7 @@ static int store_floats(double *values, const float *from, int count) {
 static int resolution(const gim_frame_inputs *frame, double *values) {
     int width = frame->playback->width, height = frame->playback->height;
     if (frame->pass->kind != GIM_PASS_SOUND)
-        gim_pass_pixels(frame->pass, width, height, &width, &height);
+        gim_pass_pixels(frame->pass, frame->playback, &width, &height);
     return store(values, (double[]){width, height, 1}, 3);
 }
 

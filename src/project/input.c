@@ -1,3 +1,4 @@
+#include "media/stock.h"
 #include "project/project.h"
 
 gim_input gim_input_for_channel(int channel) {
@@ -13,6 +14,28 @@ gim_input gim_input_for_sampler(const char *name) {
     if (channel != GIM_NO_CHANNEL)
         return gim_input_for_channel(channel);
     return (gim_input){.sampler = name, .channel = GIM_NO_CHANNEL};
+}
+
+gim_input gim_input_to_supply(const char *sampler, int channel) {
+    gim_input input = {.sampler = sampler,
+                       .channel = channel,
+                       .kind = GIM_INPUT_IMAGE,
+                       .sampling = gim_default_sampling(false),
+                       .source = channel == 1 ? GIM_SECOND_STAND_IN : "test card",
+                       .is_left_to_user = true};
+    input.sampling.wrap = GIM_CLAMP;
+    return input;
+}
+
+gim_input gim_input_from_pass(const char *sampler, int channel, const gim_pass *pass) {
+    gim_input input = {.sampler = sampler,
+                       .channel = channel,
+                       .kind = GIM_INPUT_PASS,
+                       .sampling = gim_default_sampling(false),
+                       .pass = pass,
+                       .source = pass->name};
+    input.sampling.wrap = GIM_CLAMP;
+    return input;
 }
 
 int gim_channel_of_name(const char *name) {
@@ -35,8 +58,9 @@ gim_input *gim_inputs_channel(const GPtrArray *inputs, int channel) {
 
 gim_input *gim_inputs_find(const GPtrArray *inputs, const char *sampler, int channel) {
     /* A sampler named iChannel0 may have been bound to another channel, and then reads that. */
+    bool is_own_name = gim_channel_of_name(sampler) == GIM_NO_CHANNEL;
     GIM_EACH_POINTER (gim_input, input, inputs)
-        if (input->channel == GIM_NO_CHANNEL && gim_equal(input->sampler, sampler))
+        if (is_own_name && gim_equal(input->sampler, sampler))
             return input;
     return gim_inputs_channel(inputs, channel);
 }

@@ -58,11 +58,17 @@ typedef struct {
     const char *source;                /* the file or device, as the shader names it */
     const char *paths[GIM_CUBE_FACES]; /* where the file is, or each face; NULL if it is missing */
     const char *stamp;                 /* differs whenever the contents do */
+    bool is_left_to_user; /* the shader names no file, so `source` only chooses a stand-in */
 } gim_input;
 
 /* An input of no kind for that channel, or for the sampler of that name. The name is borrowed. */
 gim_input gim_input_for_channel(int channel);
 gim_input gim_input_for_sampler(const char *name);
+/* A picture that the shader leaves to its user. It is upright, smooth and clamped. A sampler whose
+ * input has a channel must ask for that one, and then --channel takes either its name or number. */
+gim_input gim_input_to_supply(const char *sampler, int channel);
+/* A pass's picture, sampled in the same way. */
+gim_input gim_input_from_pass(const char *sampler, int channel, const gim_pass *pass);
 /* N for "iChannelN" and "u_texN"; otherwise GIM_NO_CHANNEL. */
 int gim_channel_of_name(const char *name);
 

@@ -7,5 +7,6 @@ engine_sources += files(
   'override.c',
   'parameters.c',
   'project.c',
+  'size_formula.c',
   'test_plan.c',
 )

@@ -52,6 +52,11 @@ static bool replace(gim_project *project, gim_pass *pass, const gim_input *old, 
                     const char *path, gim_error *err) {
     bool is_cube = (old && gim_input_is_cube(old)) || strstr(path, "{}");
     input.sampling = old ? old->sampling : gim_default_sampling(is_cube);
+    /* An input that has both a name and a channel keeps both. */
+    if (old && old->is_left_to_user) {
+        input.sampler = old->sampler;
+        input.channel = old->channel;
+    }
     input.kind = kind_of(path, is_cube);
     input.source = gim_store_intern(project->store, path);
     if (input.kind == GIM_INPUT_NONE)

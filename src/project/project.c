@@ -56,6 +56,7 @@ gim_project *gim_project_new(const gim_shader_desc *desc, const gim_provider *pr
         .notes = gim_diagnostics_new(),
         .errors = gim_diagnostics_new(),
     };
+    project->root_path = project->path;
     return project;
 }
 
@@ -87,6 +88,8 @@ static gim_unit *preprocess(gim_project *project, char **defines, const gim_pass
         .include_dirs = (const char *const *)project->include_dirs,
         .defines = (const char *const *)defines,
         .roots = {sources->before, sources->common, sources->source, sources->after}};
+    if (sources->kind == GIM_PASS_IMAGE)
+        desc.roots[4] = project->tests;
     return gim_preprocess(project->store, &desc, err);
 }
 
@@ -178,8 +181,11 @@ static int side_in_pixels(int fixed, double scale, int frame_side) {
     return fixed ? fixed : (int)CLAMP(floor(scale * frame_side), 1, GIM_MAX_FRAME_SIDE);
 }
 
-void gim_pass_pixels(const gim_pass *pass, int frame_width, int frame_height, int *width,
-                     int *height) {
-    *width = side_in_pixels(pass->size.width, pass->size.scale, frame_width);
-    *height = side_in_pixels(pass->size.height, pass->size.scale, frame_height);
+void gim_pass_pixels(const gim_pass *pass, const gim_playback *playback, int *width, int *height) {
+    *width = side_in_pixels(pass->size.width, pass->size.scale, playback->width);
+    *height = side_in_pixels(pass->size.height, pass->size.scale, playback->height);
+    if (pass->size.width_formula)
+        *width = gim_size_formula_pixels(pass->size.width_formula, playback);
+    if (pass->size.height_formula)
+        *height = gim_size_formula_pixels(pass->size.height_formula, playback);
 }

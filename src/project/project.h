@@ -8,6 +8,7 @@
 #include "media/model.h"
 #include "playback/settings.h"
 #include "project/input.h"
+#include "project/size_formula.h"
 
 enum { GIM_CUBE_SIDE = 1024, GIM_SOUND_BLOCK_SIDE = 512 };
 
@@ -26,6 +27,7 @@ typedef enum {
 typedef struct {
     int width, height;
     double scale;
+    const gim_size_formula *width_formula, *height_formula; /* each replaces the above, if set */
 } gim_pass_size;
 
 typedef enum {
@@ -63,6 +65,8 @@ struct gim_pass {
 typedef struct {
     gim_store *store;
     const char *path;
+    const char *root_path;   /* the file that the format reads: `path`, or the one that it tests */
+    const gim_source *tests; /* in that second case `path`, which the Image pass reads last */
     const char *format; /* the name of the one that read it; NULL if the file could not be read */
     const gim_host_uniform *host_uniforms; /* those that only that format has, or NULL */
     char **include_dirs, **defines;
@@ -123,9 +127,8 @@ const gim_pass *gim_project_pass_of_kind(const gim_project *project, gim_pass_ki
 /* By name, in any letter case; NULL and "Image" always mean the Image pass. */
 const gim_pass *gim_project_find_pass(const gim_project *project, const char *name, gim_error *err);
 
-/* The pass's size in pixels, in a frame of the given size. */
-void gim_pass_pixels(const gim_pass *pass, int frame_width, int frame_height, int *width,
-                     int *height);
+/* The pass's size in pixels, with the playback's frame size and parameters. */
+void gim_pass_pixels(const gim_pass *pass, const gim_playback *playback, int *width, int *height);
 
 /* Whether the pass draws a model from a file. */
 bool gim_pass_has_model(const gim_pass *pass);

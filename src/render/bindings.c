@@ -39,6 +39,10 @@ static char *describe_lack(const gim_scene *scene, const gim_input *input) {
         return scene->microphone.listen ? NULL : g_strdup("a microphone");
     if (!gim_input_is_file(input->kind))
         return NULL;
+    if (input->is_left_to_user)
+        return g_strdup_printf("%s (--channel %s=PATH)",
+                               input->kind == GIM_INPUT_AUDIO ? "audio" : "a picture",
+                               input->sampler);
     return g_strdup_printf("'%s', %s", input->source,
                            strstr(input->source, "://") ? "and nothing is downloaded"
                                                         : "which is missing");

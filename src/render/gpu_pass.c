@@ -154,8 +154,7 @@ unsigned gim_program_host_flags(const gim_program *program, const gim_pass *pass
 gim_region gim_gpu_pass_frame(const gim_gpu_pass *gpu_pass, const gim_playback *playback,
                               int face) {
     gim_region region = {.face = face};
-    gim_pass_pixels(gpu_pass->pass, playback->width, playback->height, &region.frame_width,
-                    &region.frame_height);
+    gim_pass_pixels(gpu_pass->pass, playback, &region.frame_width, &region.frame_height);
     region.width = region.frame_width;
     region.height = region.frame_height;
     return region;

@@ -130,8 +130,7 @@ gim_pass_info gim_shader_pass(const gim_shader *shader, int pass) {
         return (gim_pass_info){0};
     const gim_pass *model = shader->project->passes->pdata[pass];
     gim_pass_info info = {.name = model->name, .kind = model->kind};
-    gim_pass_pixels(model, shader->playback->width, shader->playback->height, &info.width,
-                    &info.height);
+    gim_pass_pixels(model, shader->playback, &info.width, &info.height);
     if (shader->scene) {
         gim_gpu_pass *gpu_pass = &shader->scene->passes[pass];
         info.has_picture = gim_gpu_pass_result(gpu_pass)->id;

@@ -278,6 +278,29 @@ static void only_a_name_or_the_word_by_itself_makes_a_color(void **state) {
     }
 }
 
+static void an_isf_header_gives_the_controls(void **state) {
+    const char *source =
+        "/*{\"INPUTS\": [\n"
+        "{\"NAME\": \"mode\", \"TYPE\": \"long\", \"VALUES\": [2, 8, 4]},\n"
+        "{\"NAME\": \"ink\", \"TYPE\": \"color\"},\n"
+        "{\"NAME\": \"side\", \"TYPE\": \"float\", \"DEFAULT\": 3, \"MIN\": 1, \"MAX\": 9}],\n"
+        "\"PASSES\": [{\"TARGET\": \"small\", \"WIDTH\": \"$side\"}, {}]}*/\n"
+        "void main() { gl_FragColor = ink; }";
+    const char *defines[] = {GIM_HOST_DEFINE "isf", NULL};
+    gim_shader *shader =
+        gim_shader_open(NULL, &(gim_shader_desc){.source = source, .defines = defines}, NULL);
+    assert_true(gim_shader_check(shader, NULL));
+    assert_string_equal(gim_shader_files(shader)->format, "isf");
+    const gim_parameter *mode = gim_shader_parameter(shader, 0);
+    const gim_parameter *side = gim_shader_parameter(shader, 2);
+    assert_true(mode->min == 2 && mode->max == 8 && mode->defaults[0] == 2 && !mode->is_used);
+    assert_int_equal(gim_shader_parameter(shader, 1)->hint, GIM_HINT_COLOR);
+    assert_true(side->min == 1 && side->max == 9 && side->is_used);
+    assert_int_equal(side->range.line, 4);
+    assert_int_equal(gim_shader_pass(shader, 0).width, 3);
+    gim_shader_destroy(&shader);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_name_or_the_word_by_itself_makes_a_color),
@@ -287,6 +310,7 @@ int main(void) {
         cmocka_unit_test(a_shader_that_did_not_load_refuses_with_its_error),
         cmocka_unit_test(passes_are_listed_in_drawing_order_with_their_sizes),
         cmocka_unit_test(parameters_have_their_types_defaults_and_hints),
+        cmocka_unit_test(an_isf_header_gives_the_controls),
         cmocka_unit_test(a_refused_change_leaves_everything_as_it_was),
         cmocka_unit_test(every_option_reads_back_as_it_was_written),
     };
