@@ -43,6 +43,12 @@ def test_a_transition_with_a_further_sampler_needs_its_picture():
     assert probe(path, *pictures, "--channel", f"luma={white}") == [1] * 4
 
 
+def test_a_transition_may_have_a_helper_called_main_image():
+    helper = "vec4 mainImage(vec2 uv) { return getToColor(uv); }\n"
+    path = shader(helper + "vec4 transition(vec2 uv) { return mainImage(uv); }")
+    assert probe(path, "--stand-ins")[3] == 1
+
+
 def test_an_error_in_what_the_host_adds_is_shown_in_the_file():
     errors = fails(1, "s.glsl:1:", "check", shader("float k;"), "--host", "transition")
     assert "transition" in errors and "<host>" not in errors
