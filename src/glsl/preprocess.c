@@ -170,6 +170,9 @@ static bool handle_include(preprocessor *pp, const gim_directive_line *line, gim
     gim_directive *directive = record(pp, line);
     const char *spelling = directive->argument;
     size_t length = strlen(spelling);
+    /* Other hosts let a semicolon follow. */
+    if (g_str_has_suffix(spelling, "\";"))
+        length--;
     bool quoted = *spelling == '"';
     if (length < 3 || spelling[length - 1] != (quoted ? '"' : '>') || (!quoted && *spelling != '<'))
         return gim_fail_at(err, line->tokens, GIM_CODE_INCLUDE,

@@ -10,15 +10,20 @@ bool gim_pass_has_model(const gim_pass *pass) {
     return false;
 }
 
-static bool report_gaps(gim_project *project, const gim_model *model, const char *path,
-                        gim_error *err) {
-    if (model->missing_texture && !project->stand_ins)
+static bool check_textures(gim_project *project, const gim_model *model, gim_error *err) {
+    if (!model->missing_texture)
+        return true;
+    const char *path = g_array_index(model->files, gim_model_file, 0).path;
+    if (!project->stand_ins)
         return gim_fail(err, GIM_CODE_MISSING_MEDIA, "'%s' needs '%s', which is missing", path,
                         model->missing_texture);
-    if (model->missing_texture)
-        gim_diagnostics_note(project->notes, GIM_CODE_STAND_IN,
-                             "'%s' needs '%s', which is missing; using white", path,
-                             model->missing_texture);
+    gim_diagnostics_note(project->notes, GIM_CODE_STAND_IN,
+                         "'%s' needs '%s', which is missing; using white", path,
+                         model->missing_texture);
+    return true;
+}
+
+static void note_gaps(gim_project *project, const gim_model *model, const char *path) {
     if (model->missing_materials)
         gim_diagnostics_note(project->notes, GIM_CODE_STAND_IN,
                              "'%s' names the materials '%s', which are missing; using white", path,
@@ -26,7 +31,6 @@ static bool report_gaps(gim_project *project, const gim_model *model, const char
     if (model->is_animated)
         gim_diagnostics_note(project->notes, GIM_CODE_NO_EFFECT,
                              "'%s' has animations, which are not played", path);
-    return true;
 }
 
 const gim_model *gim_project_load_model(gim_project *project, const char *path, gim_error *err) {
@@ -43,7 +47,8 @@ const gim_model *gim_project_load_model(gim_project *project, const char *path, 
     /* A file may have changed again since it was read, so the stamps are those from before. */
     GIM_EACH (gim_model_file, file, model->files)
         g_checksum_update(project->store->fingerprint, (const guchar *)file->stamp, -1);
-    return report_gaps(project, model, path, err) ? model : NULL;
+    note_gaps(project, model, path);
+    return model;
 }
 
 static const char *assigned_path(const char *assignment, const char *prefix,
@@ -136,13 +141,19 @@ static bool frame_camera(gim_project *project, vec3 bounds[2], gim_error *err) {
 }
 
 static bool finish_pass(gim_project *project, gim_pass *pass, vec3 bounds[2], gim_error *err) {
-    GIM_EACH (gim_mesh_draw, draw, pass->meshes)
-        if (draw->model)
-            glm_aabb_merge(bounds, (vec3 *)draw->model->bounds, bounds);
+    bool reads_textures =
+        pass->meshes->len && gim_unit_mentions(pass->fragment, GIM_BASE_COLOR_SAMPLER);
+    GIM_EACH (gim_mesh_draw, draw, pass->meshes) {
+        if (!draw->model)
+            continue;
+        glm_aabb_merge(bounds, (vec3 *)draw->model->bounds, bounds);
+        /* A texture that no code can observe may be missing. */
+        if (reads_textures && !check_textures(project, draw->model, err))
+            return false;
+    }
     /* This serves the parts that have no texture of their own. */
     gim_input white = gim_white_input(GIM_BASE_COLOR_SAMPLER);
-    if (pass->meshes->len && gim_unit_mentions(pass->fragment, GIM_BASE_COLOR_SAMPLER) &&
-        !gim_inputs_find(pass->inputs, GIM_BASE_COLOR_SAMPLER, GIM_NO_CHANNEL))
+    if (reads_textures && !gim_inputs_find(pass->inputs, GIM_BASE_COLOR_SAMPLER, GIM_NO_CHANNEL))
         gim_inputs_put(pass->inputs, &white);
     if (!pass->meshes->len || pass->vertex)
         return true;

@@ -47,7 +47,7 @@ def test_a_buffer_of_no_size_is_refused_at_its_sampler():
 def test_a_double_buffer_reads_its_last_frame_and_may_be_in_an_include():
     step = "#ifdef DOUBLE_BUFFER_0\n#define STEP 1.\n#else\n#define STEP 0.\n#endif\n"
     write("step.glsl", step)
-    declarations = '#include "step.glsl"\nuniform sampler2D u_doubleBuffer0;'
+    declarations = '#include "step.glsl";\nuniform sampler2D u_doubleBuffer0;'
     path = shows(declarations, "texture2D(u_doubleBuffer0, vec2(.5)) + STEP")
     assert probe(path, "--frame", 4) == [5, 5, 5, 5]
 

@@ -193,6 +193,7 @@ def test_a_missing_texture_follows_the_rule_for_media():
     model = write("a.gltf", json.dumps(textured("gone.png")))
     fails(2, "gone.png", "render", model, "-o", "a.png")
     assert base_colors(model, "--stand-ins")[0][0] == [255] * 3
+    run("check", write("plain.glsl", "void main() { gl_FragColor = vec4(1); }"), "--mesh", model)
     lacking = write("a.obj", "mtllib gone.mtl\n" + OBJ)
     assert "gone.mtl" in run("check", lacking).stderr
 
