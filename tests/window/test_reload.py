@@ -243,3 +243,19 @@ def test_a_model_reloads_on_a_save(window):
     assert "a.obj" in view.next("diagnostic")["message"]
     os.replace(write("new", square("0 1 0")), "a.obj")
     view.shows(GREEN)
+
+
+def test_an_isf_header_is_reloaded_and_has_sliders(window):
+    def isf(red):
+        return (
+            '/*{"INPUTS": [{"NAME": "red", "TYPE": "float", "DEFAULT": %d},'
+            '{"NAME": "rest", "TYPE": "float", "MIN": 0, "MAX": 1}]}*/\n'
+            "void main() { gl_FragColor = vec4(red, rest, rest, 1); }" % red
+        )
+
+    view = window(write("a.fs", isf(0)), size=(800, 600))
+    view.shows((0, 0, 0))
+    write("a.fs", isf(1))
+    view.shows(RED)
+    view.slide_to_end("rest")
+    view.shows(WHITE)
