@@ -3,7 +3,7 @@ import os
 import shutil
 import time
 
-from screen import BLUE, GREEN, RED, WHITE, numbers
+from screen import BLUE, GREEN, RED, WHITE, numbers, scaled
 from support import (
     COUNTER,
     SANITIZE,
@@ -253,7 +253,7 @@ def test_an_isf_header_is_reloaded_and_has_sliders(window):
             "void main() { gl_FragColor = vec4(red, rest, rest, 1); }" % red
         )
 
-    view = window(write("a.fs", isf(0)), size=(800, 600))
+    view = window(write("a.fs", isf(0)), size=scaled(800, 450))
     view.shows((0, 0, 0))
     write("a.fs", isf(1))
     view.shows(RED)
