@@ -3,8 +3,8 @@
  * folder:
  *
  *   draws    gets a line for each draw that has a scissor box: its pixels, and its instances
- *   fences   gets a line for each copy to the screen, fence, wait for a fence, and draw
- *   resets   each byte that is added to this file is one reset
+ *   fences   gets a line for each copy to the screen, fence, wait for a fence, and draw, by the
+ * main thread resets   each byte that is added to this file is one reset
  *
  * The device is also reset when it is given a shader that holds the number 66613, and at the call
  * of glReadPixels that GIMBAL_RESET_AT_READ counts. As on real drivers, a context that was reset
@@ -92,22 +92,36 @@ static GLenum get_reset_status(void) {
     return GL_GUILTY_CONTEXT_RESET_ARB;
 }
 
-static void draw_instanced(GLenum mode, GLint first, GLsizei count, GLsizei instances) {
+/* Other threads draw in contexts of their own, into pictures that are not on the screen. */
+static void note_order(const char *line) {
+    if (gettid() == getpid())
+        append("fences", line);
+}
+
+/* Says whether the draw is to be made. */
+static bool note_draw(GLsizei instances) {
     if (is_lost())
-        return;
+        return false;
     if (REAL(glIsEnabled)(GL_SCISSOR_TEST)) {
         GLint box[4];
         REAL(glGetIntegerv)(GL_SCISSOR_BOX, box);
         char line[64];
         snprintf(line, sizeof line, "%d %d\n", box[2] * box[3], instances);
         append("draws", line);
-        append("fences", "draw\n");
+        note_order("draw\n");
     }
-    REAL(glDrawArraysInstanced)(mode, first, count, instances);
+    return true;
+}
+
+static void draw_mesh(GLenum mode, GLsizei count, GLenum type, const void *first,
+                      GLsizei instances) {
+    if (note_draw(instances))
+        REAL(glDrawElementsInstanced)(mode, count, type, first, instances);
 }
 
 static void draw(GLenum mode, GLint first, GLsizei count) {
-    draw_instanced(mode, first, count, 1);
+    if (note_draw(1))
+        REAL(glDrawArrays)(mode, first, count);
 }
 
 static void set_source(GLuint shader, GLsizei count, const GLchar *const *parts,
@@ -132,18 +146,18 @@ static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum 
 
 static void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y0, GLint to_x1,
                  GLint to_y1, GLbitfield mask, GLenum filter) {
-    append("fences", "copy\n");
+    note_order("copy\n");
     if (!is_lost())
         REAL(glBlitFramebuffer)(x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, mask, filter);
 }
 
 static GLsync make_fence(GLenum condition, GLbitfield flags) {
-    append("fences", "fence\n");
+    note_order("fence\n");
     return REAL(glFenceSync)(condition, flags);
 }
 
 static void wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 timeout) {
-    append("fences", "wait\n");
+    note_order("wait\n");
     REAL(glWaitSync)(fence, flags, timeout);
 }
 
@@ -155,7 +169,7 @@ static GLADapiproc load(const char *name) {
         {.name = "glGetGraphicsResetStatusARB", .function = (GLADapiproc)get_reset_status},
         {.name = "glXCreateContextAttribsARB", .function = (GLADapiproc)create_glx_context},
         {.name = "glDrawArrays", .function = (GLADapiproc)draw},
-        {.name = "glDrawArraysInstanced", .function = (GLADapiproc)draw_instanced},
+        {.name = "glDrawElementsInstanced", .function = (GLADapiproc)draw_mesh},
         {.name = "glShaderSource", .function = (GLADapiproc)set_source},
         {.name = "glReadPixels", .function = (GLADapiproc)read_pixels},
         {.name = "glBlitFramebuffer", .function = (GLADapiproc)blit},

@@ -82,10 +82,12 @@ static struct aiFile *open_for_assimp(struct aiFileIO *io, const char *path, con
     if (!bytes)
         return NULL;
     open_file *self = g_new(open_file, 1);
-    *self = (open_file){
-        .file = {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
-        .data = g_bytes_get_data(bytes, NULL),
-        .size = g_bytes_get_size(bytes)};
+    *self = (open_file){.file = {.ReadProc = read_items,
+                                 .TellProc = tell,
+                                 .FileSizeProc = size_of,
+                                 .SeekProc = seek},
+                        .data = g_bytes_get_data(bytes, NULL),
+                        .size = g_bytes_get_size(bytes)};
     return &self->file;
 }
 
@@ -103,7 +105,8 @@ void gim_model_files_init(gim_model_files *files, gim_model *model, const char *
         .path = path,
         .is_gltf = gim_has_extension(path, "gltf glb"),
         .read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_bytes),
-        .io = {.OpenProc = open_for_assimp, .CloseProc = close_for_assimp, .UserData = (char *)files}};
+        .io = {
+            .OpenProc = open_for_assimp, .CloseProc = close_for_assimp, .UserData = (char *)files}};
 }
 
 void gim_model_files_clear(gim_model_files *files) {

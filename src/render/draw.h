@@ -15,7 +15,8 @@ typedef struct {
     int coarseness;       /* the target's pixels stand for this many more a side */
     double jitter[2];     /* added to fragCoord */
     bool keeps_discarded; /* a discarded pixel keeps what the target held, and is not zeroed */
-    bool has_one_sample; /* a model's edges are not antialiased, as they never are for instruments */
+    bool
+        has_one_sample; /* a model's edges are not antialiased, as they never are for instruments */
 } gim_region;
 
 static inline void gim_region_scissor(const gim_region *region, const gim_draw_band *band) {

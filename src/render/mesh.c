@@ -22,7 +22,7 @@ static void add_square(GArray *vertices, int axis, float side, float offset, int
             int column = cell % divisions + CORNERS[i][0];
             int row = cell / divisions + CORNERS[i][1];
             gim_vertex point = square_point(axis, side, offset, (float)column / (float)divisions,
-                                        (float)row / (float)divisions);
+                                            (float)row / (float)divisions);
             g_array_append_val(vertices, point);
         }
 }

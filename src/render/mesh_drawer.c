@@ -118,7 +118,8 @@ static void draw_pieces(const mesh_job *job, int64_t first, int64_t end) {
         const placed_mesh *placed = &g_array_index(job->meshes, placed_mesh, i);
         int64_t count = (int64_t)placed->instances * placed->pieces;
         GIM_SET(job->program, "iMesh", i);
-        draw_mesh_pieces(job, placed, CLAMP(first - before, 0, count), CLAMP(end - before, 0, count));
+        draw_mesh_pieces(job, placed, CLAMP(first - before, 0, count),
+                         CLAMP(end - before, 0, count));
         before += count;
     }
 }
@@ -183,7 +184,8 @@ static void resolve_samples(const gim_gpu *gpu, const gim_region *r) {
 }
 
 static void attach_depth(gim_mesh_drawer *drawer, gim_gpu *gpu, const gim_region *r) {
-    gim_texture_grow(gpu, &drawer->depth, GL_DEPTH_COMPONENT24, r->target->width, r->target->height);
+    gim_texture_grow(gpu, &drawer->depth, GL_DEPTH_COMPONENT24, r->target->width,
+                     r->target->height);
     gim_texture_attach(gpu, r->target, r->face);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, drawer->depth.id, 0);
 }

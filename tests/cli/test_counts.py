@@ -1,5 +1,5 @@
 """How often lines run: render --cost, and test --coverage."""
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from support import SOFTPIPE, document, fails, frames, img, picture, run, shader, write
@@ -129,7 +129,7 @@ def tracefile(path="out.info"):
             assert int(totals[found]) == len(counts)
             assert int(totals[hit]) == sum(map(bool, counts.values()))
         functions = {name: (int(line), calls[name]) for line, name in pairs["FN"]}
-        files[Path(totals["SF"]).name] = lines, functions
+        files[PureWindowsPath(totals["SF"]).name] = lines, functions
     return files
 
 

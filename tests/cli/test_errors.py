@@ -35,7 +35,10 @@ def test_errors_name_the_file_and_line(newline, head):
 BAD = {
     img("o = ;"): (1, "expected a value"),
     "": (1, "does not define mainImage"),
-    "void mainImage(out vec4 o, vec2 p) {\n  float a = 1.\n  o = vec4(a);\n}": (2, "';' is missing"),
+    "void mainImage(out vec4 o, vec2 p) {\n  float a = 1.\n  o = vec4(a);\n}": (
+        2,
+        "';' is missing",
+    ),
     "\nvoid mainImage(out vec4 o, vec2 p) {\n": (2, "'}' is missing"),
     "\n/* open": (2, "comment is never closed"),
     "\n#if 1\n": (2, "no #endif"),

@@ -460,7 +460,10 @@ def test_symbols(editor):
 def test_colors(editor):
     body = "vec3(1, .5, 0.25f); vec4(0., 0., 1., .5); vec3(2, 0, 0); vec3(p, 1); vec3(-1, 0, 0);"
     swatches = editor.ask("documentColor", img(body + "normalize(vec3(1, 1, 0));‸"))
-    assert [list(each["color"].values()) for each in swatches] == [[1, 0.5, 0.25, 1], [0, 0, 1, 0.5]]
+    assert [list(each["color"].values()) for each in swatches] == [
+        [1, 0.5, 0.25, 1],
+        [0, 0, 1, 0.5],
+    ]
     picked = {"red": 1 / 3, "green": 0, "blue": 1, "alpha": 0.5}
     text = editor.texts["s.glsl"]
     params = {"textDocument": {"uri": uri("s.glsl")}, "color": picked}

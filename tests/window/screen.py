@@ -162,8 +162,11 @@ class Window:
     def hidden(self):
         """On Wayland it is left on another workspace, and on X11 minimised."""
         if IS_WAYLAND:
-            self.key("super+F2")
-            wait_for(lambda: not weston.window_box(self.display), "the other workspace")
+            # A busy weston can miss the keys.
+            wait_for(
+                lambda: self.key("super+F2") or not weston.window_box(self.display),
+                "the other workspace",
+            )
         else:
             self.set_state(Xutil.IconicState)
         try:
@@ -171,6 +174,8 @@ class Window:
         finally:
             if IS_WAYLAND:
                 self.key("super+F1")
+                if self.process.poll() is None:
+                    weston.wait_for_picture(self.display, self.size, self.border)
             else:
                 self.set_state(Xutil.NormalState)
 
