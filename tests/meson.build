@@ -5,6 +5,8 @@ test_env = environment({
   'GIMBAL_HEADLESS': use_egl ? 'egl' : 'glfw',
   'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache',
   'PYTHONDONTWRITEBYTECODE': '1',
+  # meson would have freed memory overwritten, which makes a crash of a race in Mesa 22. See limits.md.
+  'MALLOC_PERTURB_': '0',
   'G_SLICE': 'always-malloc',
   'TSAN_OPTIONS': 'halt_on_error=1:suppressions="@0@"'.format(meson.current_source_dir() / 'races.supp'),
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=99',

@@ -45,7 +45,7 @@ static bool is_slot_for(int slot, gim_pass_kind kind) {
 }
 
 static char last_letter(const char *name) {
-    return *name ? name[strlen(name) - 1] : '\0';
+    return name[*name ? strlen(name) - 1 : 0];
 }
 
 /* A buffer asks for a slot by its output's id, or else by a name such as "Buf B". */

@@ -66,8 +66,6 @@ def private_desktop():
 def environment(display):
     """For a gimbal that is to open its window on the desktop."""
     inherited = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-    # meson has freed memory overwritten, which makes a crash of a race in Mesa 22. See limits.md.
-    inherited.pop("MALLOC_PERTURB_", None)
     desktop = weston.client_environment(display) if IS_WAYLAND else {"DISPLAY": display}
     return {**inherited, **desktop, "ALSA_CONFIG_PATH": NO_SOUND}
 

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 from editor import Editor, position_of, uri
-from screen import BLUE, GREEN, RED, WHITE, Window, environment
+from screen import BLUE, GREEN, RED, WHITE, Window, environment, scaled
 from support import GIMBAL, NO_GL, img, shader, wait_for, write
 
-SIZE = (400, 300)
+SIZE = scaled(400, 300)
 START = {"line": 0, "character": 0}
 
 
@@ -237,7 +237,7 @@ def test_the_preview_shows_an_expression_and_gives_the_pinned_values(display, st
 
     assert hints() == []
     view.key("i")
-    view.click(20, 280)
+    view.click(*scaled(20, 280))
     first = next(hint for hint in wait_for(hints, "the hints") if hint["position"]["line"] == 1)
     assert first["label"] == "o = vec4(1.0, 1.0, 1.0, 1.0)"
     assert first["position"]["character"] == 20
