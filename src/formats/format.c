@@ -18,6 +18,14 @@ bool gim_root_file_has(const gim_root_file *file, const char *word, const char *
            g_regex_match_simple(pattern, file->code, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
+bool gim_root_file_declares(const gim_root_file *file, const char *name) {
+    static const char AFTER_TYPE[] =
+        "((?<!define\\s)\\b(?!(return|else|do|case)\\b)\\w+\\s|\\])\\s*";
+    g_autofree char *pattern = g_strdup_printf(
+        "(\\buniform\\b[^;]*|%s)\\b(%s)\\b|,\\s*(%s)\\s*(=(?!=)|;)", AFTER_TYPE, name, name);
+    return gim_root_file_has(file, "", pattern);
+}
+
 /* The length of the comment that starts the text, or 0. */
 static size_t comment_length(const char *text) {
     if (g_str_has_prefix(text, "//"))

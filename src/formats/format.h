@@ -15,6 +15,8 @@ typedef struct {
 /* Whether the code has the word and, unless `pattern` is NULL, matches that regular expression, in
  * which ^ and $ are a line's ends. Looking for the word first keeps other hosts' files quick. */
 bool gim_root_file_has(const gim_root_file *file, const char *word, const char *pattern);
+/* Whether the code seems to declare or define a name that the regular expression matches. */
+bool gim_root_file_declares(const gim_root_file *file, const char *name);
 
 typedef struct {
     const char *name;  /* as --host takes it */

@@ -15,8 +15,7 @@ static bool recognizes(const gim_root_file *file) {
                 gim_root_file_has(file, "iTimeFocus", NULL);
     if (!uses)
         return false;
-    return !gim_root_file_has(file, "",
-                              "\\b(uniform\\b[^;]*|(vec4|float|int|define)\\s+)" OWN_NAMES) &&
+    return !gim_root_file_declares(file, OWN_NAMES) &&
            !gim_root_file_has(file, "include", "#\\s*include\\s*\"");
 }
 

@@ -40,9 +40,7 @@ static bool recognizes(const gim_root_file *file) {
     for (const gim_host_uniform *uniform = UNIFORMS; uniform->info.name; uniform++) {
         const char *name = uniform->info.name;
         g_autofree char *use = g_strdup_printf("\\b%s\\b", name);
-        g_autofree char *declaration =
-            g_strdup_printf("\\b(uniform\\b[^;]*|(mat4|vec[234]|int|define)\\s+)%s", use);
-        if (gim_root_file_has(file, name, use) && !gim_root_file_has(file, name, declaration))
+        if (gim_root_file_has(file, name, use) && !gim_root_file_declares(file, name))
             return true;
     }
     return false;

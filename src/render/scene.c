@@ -111,8 +111,8 @@ gim_scene *gim_scene_new(gim_gpu *gpu, const gim_project *project, const gim_sce
                          .draws_image = !desc->image_variant,
                          .microphone = desc->microphone,
                          .notes = desc->notes};
-    GIM_EACH_POINTER (gim_pass, pass, project->passes)
-        gim_gpu_pass_init(&scene->passes[pass->index], scene, pass);
+    for (int i = 0; i < scene->count; i++)
+        gim_gpu_pass_init(&scene->passes[i], scene, project->passes->pdata[i]);
     GIM_EACH_PASS(gpu_pass, scene)
     if (!build_pass(gpu_pass, desc, err))
         return NULL;

@@ -25,4 +25,4 @@ def test_each_pass_leaves_a_valid_module():
     environment = {**os.environ, "GIMBAL_COUNT_VARIANTS": "1"}
     done = subprocess.run([VALIDATOR, "inputs"], capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stdout[-40:] + done.stderr
-    assert done.stdout.count("6 variants") == len(sources)
+    assert done.stdout.count("11 variants") == len(sources)
