@@ -21,8 +21,9 @@ bool gim_root_file_has(const gim_root_file *file, const char *word, const char *
 bool gim_root_file_declares(const gim_root_file *file, const char *name) {
     static const char AFTER_TYPE[] =
         "((?<!define\\s)\\b(?!(return|else|do|case)\\b)\\w+\\s|\\])\\s*";
-    g_autofree char *pattern = g_strdup_printf(
-        "(\\buniform\\b[^;]*|%s)\\b(%s)\\b|,\\s*(%s)\\s*(=(?!=)|;)", AFTER_TYPE, name, name);
+    g_autofree char *pattern =
+        g_strdup_printf("(\\buniform\\b[^;]*|%s)\\b(%s)\\b|,\\s*(%s)(\\[\\w*\\])?\\s*(=(?!=)|;)",
+                        AFTER_TYPE, name, name);
     return gim_root_file_has(file, "", pattern);
 }
 

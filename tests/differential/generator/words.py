@@ -58,6 +58,9 @@ def host_words():
     """Every free identifier in the GLSL that gimbal wraps around a user's."""
     found = set()
     for path in HOST_FOLDER.rglob("*.glsl"):
+        # Only the files of other hosts get these.
+        if "formats" in path.relative_to(HOST_FOLDER).parts:
+            continue
         code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", path.read_text(), flags=re.DOTALL)
         found.update(re.findall(r"\b[A-Za-z_]\w*", code))
     if not found:
