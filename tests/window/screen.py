@@ -202,6 +202,9 @@ class Window:
 
     def click(self, x, y):
         """Wait for its effect before the next, since the overlay sees one click in a frame."""
+        if IS_WAYLAND:
+            # GLFW learns where the pointer is only once that moves within the window.
+            self.xdotool("mousemove", x, y + SCALE, "sleep", 0.1)
         self.xdotool("mousemove", x, y, "click", 1)
 
     def press(self, label):
