@@ -174,6 +174,8 @@ class Window:
                 self.key("super+F1")
                 if self.process.poll() is None:
                     weston.wait_for_picture(self.display, self.size, self.border)
+                    # GLFW learns where the pointer is only once that moves within the window.
+                    self.xdotool("mousemove", 60, 60, "sleep", 0.1)
             else:
                 self.set_state(Xutil.NormalState)
 
@@ -202,9 +204,6 @@ class Window:
 
     def click(self, x, y):
         """Wait for its effect before the next, since the overlay sees one click in a frame."""
-        if IS_WAYLAND:
-            # GLFW learns where the pointer is only once that moves within the window.
-            self.xdotool("mousemove", x, y + SCALE, "sleep", 0.1)
         self.xdotool("mousemove", x, y, "click", 1)
 
     def press(self, label):
