@@ -156,16 +156,10 @@ def move_to_corner(display, xdotool, size):
             return None
         return box if width - size[0] in (0, 2 * GLFW_BORDER * SCALE) else None
 
-    def try_to_move():
-        """Weston misses a drag at times, which leaves the window where it was."""
-        box = wait_for(whole_box, f"a window of {size} pixels")
-        left, top, width, height = box
-        border = (width - size[0]) // 2
-        grab_and_move(box, (-left - border, -(top + height - border - size[1])))
-        with contextlib.suppress(AssertionError):
-            return wait_for(lambda: window_box(display) != box and [border], "a move", seconds=3)
-
-    [border] = wait_for(try_to_move, "the window to move")
+    box = wait_for(whole_box, f"a window of {size} pixels")
+    left, top, width, height = box
+    border = (width - size[0]) // 2
+    grab_and_move(box, (-left - border, -(top + height - border - size[1])))
     wait_for_picture(display, size, border)
     return border
 
