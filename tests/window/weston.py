@@ -101,6 +101,16 @@ def move_second_screen_away(display):
         return True
 
 
+def align_pointers(display):
+    """Weston moves its pointer by the steps that X's takes, and learns where that is only when it
+    enters a screen. It enters again when a window that covered the screen closes."""
+    with contextlib.closing(Xlib.display.Display(display)) as server:
+        cover = server.screen().root.create_window(0, 0, *SCREEN, 0, server.screen().root_depth)
+        cover.map()
+        cover.destroy()
+        server.sync()
+
+
 @contextlib.contextmanager
 def desktop(display):
     folder = folder_of(display)
@@ -124,6 +134,7 @@ def desktop(display):
 
     try:
         wait_for(is_up, "weston's background")
+        align_pointers(display)
         yield
     finally:
         server.terminate()
