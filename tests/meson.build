@@ -67,6 +67,7 @@ foreach suite, names : {
     'jobs',
     'known_failures',
     'limits',
+    'loop',
     'lsp',
     'lsp_protocol',
     'media',

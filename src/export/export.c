@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "export/job.h"
 #include "export/soundtrack.h"
+#include "gimbal/loop.h"
 #include "render/sound.h"
 
 static const double DEFAULT_SHUTTER = 0.5;
@@ -83,6 +84,9 @@ static bool plan(gim_export *job, gim_error *err) {
     if (to->kind == GIM_TO_STILL && desc->frames > 1)
         return gim_fail(err, GIM_CODE_ARGUMENT,
                         "%d frames need a pattern such as f%%05d.png, or a video", desc->frames);
+    if (!desc->frames && to->kind != GIM_TO_STILL)
+        job->desc.frames = gim_shader_loop_frames(job->shader);
+    job->desc.frames = MAX(desc->frames, 1);
     bool is_exr = to->image.format == GIM_EXR;
     to->stream = desc->stream;
     /* A buffer's fourth channel is data. */
@@ -151,7 +155,6 @@ gim_export *gim_export_prepare(gim_shader *shader, const gim_export_desc *desc, 
         return NULL;
     g_autofree gim_export *job = g_new(gim_export, 1);
     *job = (gim_export){.shader = shader, .desc = *desc};
-    job->desc.frames = MAX(desc->frames, 1);
     return plan(job, err) && check_files(job, err) ? g_steal_pointer(&job) : NULL;
 }
 
@@ -167,13 +170,10 @@ static bool export_wav(const gim_export *job, gim_error *err) {
            gim_output_commit(output, true, err);
 }
 
-/* ffmpeg takes the sound from a scratch file, on the disk that must have room for the video. */
+/* ffmpeg takes the sound from a scratch file. */
 static bool export_with_sound(const gim_export *job, gim_error *err) {
     gim_destination to = job->destination;
-    g_autofree char *resolved = gim_file_resolve(to.path);
-    g_autofree char *folder =
-        gim_file_is_special(to.path) ? g_strdup(g_get_tmp_dir()) : g_path_get_dirname(resolved);
-    g_autoptr(gim_output) sound = gim_output_open_scratch(folder, to.path, err);
+    g_autoptr(gim_output) sound = gim_soundtrack_open_scratch(to.path, err);
     if (!sound || !gim_soundtrack_write(job->shader, job->desc.frames, sound, err))
         return false;
     to.video.wav_path = sound->temporary;

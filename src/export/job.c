@@ -93,9 +93,12 @@ static void add_event(GChecksum *digest, gim_event event) {
 
 static void add_playback(GChecksum *digest, const gim_playback *playback) {
     /* Where a job starts matters only if that is between two frames, which shifts all of them. */
-    double start = gim_playback_first_time(playback);
-    if (fabs(start - gim_playback_first_frame(playback) / playback->fps) > 1e-9)
+    double start = playback->start_time;
+    double first_frame_time = gim_playback_first_frame(playback) / gim_playback_rate(playback);
+    if (!isnan(start) && fabs(start - first_frame_time) > 1e-9)
         add(digest, "start %a", start);
+    if (playback->loop > 0)
+        add(digest, "loop %a", playback->loop);
     if (playback->script)
         add_contents(digest, playback->script->path);
 

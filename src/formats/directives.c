@@ -1,5 +1,7 @@
 #include "formats/directives.h"
 
+#include "playback/event_text.h"
+
 enum { MAX_NOTES = 100 };
 
 bool gim_directive_blame(const gim_directive *directive, gim_error *err) {
@@ -148,6 +150,52 @@ static bool read_camera(gim_project *project, const GPtrArray *units, gim_error 
     return true;
 }
 
+static bool parse_loop(gim_project *project, const gim_directive *directive, double *seconds,
+                       gim_error *err) {
+    if (directive->pragma.count != 1)
+        return gim_fail(err, GIM_CODE_DIRECTIVE, "expected: #pragma gimbal loop SECONDS");
+    gim_event loop;
+    if (!gim_option_parse(GIM_EVENT_LOOP, directive->pragma.words[0], &loop, project->store->arena,
+                          err))
+        return false;
+    *seconds = loop.amount;
+    return true;
+}
+
+/* `is_stated` says whether an earlier line has given the loop. */
+static bool read_loop_pragmas(gim_project *project, const gim_unit *unit, bool *is_stated,
+                              gim_error *err) {
+    GIM_EACH (gim_directive, directive, unit->directives) {
+        if (directive->kind != GIM_PRAGMA_LOOP)
+            continue;
+        double seconds = 0;
+        if (!parse_loop(project, directive, &seconds, err)) {
+            if (!gim_directive_recover(project, directive, err))
+                return false;
+        } else if (!*is_stated) {
+            project->loop = seconds;
+            *is_stated = true;
+        } else if (seconds != project->loop) {
+            gim_directive_note(project, directive,
+                               "another line states a loop of %g seconds, so this has no effect",
+                               project->loop);
+        }
+    }
+    return true;
+}
+
+/* The first line counts, and the Image pass is read first. */
+static bool read_loop(gim_project *project, const GPtrArray *units, gim_error *err) {
+    const gim_unit *image = gim_project_pass_of_kind(project, GIM_PASS_IMAGE)->fragment;
+    bool is_stated = false;
+    if (!read_loop_pragmas(project, image, &is_stated, err))
+        return false;
+    GIM_EACH_POINTER (gim_unit, unit, units)
+        if (unit != image && !read_loop_pragmas(project, unit, &is_stated, err))
+            return false;
+    return true;
+}
+
 static void read_unit(gim_project *project, const gim_unit *unit) {
     GIM_EACH (gim_directive, directive, unit->directives) {
         bool takes_value = directive->kind != GIM_DIRECTIVE_FIRST_PERSON &&
@@ -171,5 +219,5 @@ bool gim_read_common_directives(gim_project *project, gim_error *err) {
     }
     GIM_EACH_POINTER (gim_unit, unit, units)
         read_unit(project, unit);
-    return read_camera(project, units, err);
+    return read_camera(project, units, err) && read_loop(project, units, err);
 }

@@ -27,7 +27,8 @@ void gim_directive_note(gim_project *project, const gim_directive *directive, co
 void gim_note_connections(gim_project *project, const gim_unit *unit, const gim_unit *honored,
                           const char *place);
 
-/* The last step of reading. Fills in the project's hints and camera from the directives of all its
- * passes. The camera is the Image pass's or, if that states none, the one that the others agree on.
+/* The last step of reading. Fills in the project's hints, camera and loop from the directives of
+ * all its passes. The camera is the Image pass's or, if that states none, the one that the others
+ * agree on.
  */
 bool gim_read_common_directives(gim_project *project, gim_error *err);

@@ -19,6 +19,7 @@ static const gim_choice PRAGMAS[] = {
     {.name = "cubemap", .value = GIM_PRAGMA_CUBEMAP},
     {.name = "mesh", .value = GIM_PRAGMA_MESH},
     {.name = "camera", .value = GIM_PRAGMA_CAMERA},
+    {.name = "loop", .value = GIM_PRAGMA_LOOP},
     {.name = "test", .value = GIM_PRAGMA_TEST},
     {.name = "golden", .value = GIM_PRAGMA_GOLDEN},
     {0},

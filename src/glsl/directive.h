@@ -21,6 +21,7 @@ typedef enum {
     GIM_PRAGMA_CUBEMAP,
     GIM_PRAGMA_MESH,
     GIM_PRAGMA_CAMERA,
+    GIM_PRAGMA_LOOP,
     GIM_PRAGMA_TEST,
     GIM_PRAGMA_GOLDEN,
 } gim_directive_kind;

@@ -31,7 +31,8 @@ static const word DIRECTIVES[] = {
     {.name = "line", .help = "Sets __LINE__ and __FILE__."},
     {.name = "version", .help = "Chooses the dialect. Without it, that is GLSL ES 3.00."},
     {.name = "extension", .help = "Asks for an extension of GLSL."},
-    {.name = "pragma", .help = "`#pragma gimbal` states a camera, a mesh, a pass or a test."},
+    {.name = "pragma",
+     .help = "`#pragma gimbal` states a camera, a loop, a mesh, a pass or a test."},
     {.name = "iChannel0", .help = CHANNEL_HELP},
     {.name = "iChannel1", .help = CHANNEL_HELP},
     {.name = "iChannel2", .help = CHANNEL_HELP},
@@ -45,6 +46,7 @@ static const word DIRECTIVES[] = {
 
 static const word TOPICS[] = {
     {.name = "camera", .help = "States the camera, with the options of the command line."},
+    {.name = "loop", .help = "Wraps the time after this many seconds, and makes films that long."},
     {.name = "mesh", .help = "Draws a mesh, in any number of instances, with the vertex shader."},
     {.name = "buffer", .help = "Draws a file as a buffer, in the order of these lines."},
     {.name = "cubemap", .help = "Draws a file as a cubemap, in the order of these lines."},

@@ -96,6 +96,7 @@ void gim_playback_apply(gim_playback *playback, const gim_event *event) {
         playback->start_time = NAN;
         break;
     case GIM_EVENT_TIME: playback->start_time = event->amount; break;
+    case GIM_EVENT_LOOP: gim_playback_set_loop(playback, event->amount); break;
     case GIM_EVENT_EVENTS: break;
     case GIM_EVENT_MOUSE:
         memcpy(playback->mouse, event->vector, sizeof playback->mouse);
@@ -151,6 +152,7 @@ void gim_playback_reset_camera(gim_playback *playback, const gim_settings *state
                                const gim_settings *settings) {
     gim_camera_clear(&playback->camera);
     gim_camera_init(&playback->camera);
+    playback->camera.loop = playback->loop;
     playback->model = (gim_transform){.scale = 1};
     GIM_EACH (gim_event, event, stated->events)
         gim_playback_apply(playback, event);

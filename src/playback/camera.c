@@ -73,20 +73,44 @@ static gim_view keyframe_view(const gim_camera *camera, guint index) {
     return view;
 }
 
+/* The way from the last keyframe to the first one of the next loop. */
+static gim_view closing_view(const gim_camera *camera, double time) {
+    guint last = camera->keyframes->len - 1;
+    double start = g_array_index(camera->keyframes, gim_keyframe, last).time;
+    double end = g_array_index(camera->keyframes, gim_keyframe, 0).time + camera->loop;
+    if (time < start)
+        time += camera->loop;
+    gim_view from = keyframe_view(camera, last);
+    gim_view to = keyframe_view(camera, 0);
+    return gim_view_blend(&from, &to, (float)((time - start) / (end - start)));
+}
+
 static gim_view path_view(const gim_camera *camera, double time) {
     const gim_keyframe *keys = (gim_keyframe *)(void *)camera->keyframes->data;
     guint next = 0;
     while (next < camera->keyframes->len && keys[next].time <= time)
         next++;
-    if (next == 0 || next == camera->keyframes->len)
+    bool is_outside = next == 0 || next == camera->keyframes->len;
+    if (is_outside && keys[0].time >= 0 && keys[camera->keyframes->len - 1].time < camera->loop)
+        return closing_view(camera, time);
+    if (is_outside)
         return keyframe_view(camera, next ? next - 1 : 0);
     gim_view from = keyframe_view(camera, next - 1), to = keyframe_view(camera, next);
     double start = keys[next - 1].time;
     return gim_view_blend(&from, &to, (float)((time - start) / (keys[next].time - start)));
 }
 
+/* In a loop it is the nearest rate that makes whole revolutions, and at least one. */
+static double turntable_rate(const gim_camera *camera) {
+    double rate = camera->now.turntable;
+    if (camera->loop == 0 || rate == 0)
+        return rate;
+    double revolutions = fmax(round(fabs(rate) * camera->loop / 360), 1);
+    return copysign(360 * revolutions / camera->loop, rate);
+}
+
 static float turntable_angle(const gim_camera *camera, double time) {
-    return (float)remainder(camera->now.turntable * time, 360);
+    return (float)remainder(turntable_rate(camera) * time, 360);
 }
 
 gim_view gim_camera_view(const gim_camera *camera, double time) {

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     gim_camera_setting now, home;
     GArray *keyframes; /* gim_keyframe, by time */
+    double
+        loop; /* the playback's, over which the path and the turntable come back to their start */
     bool flies;
     gim_view departure;
     double remaining; /* seconds left of a smooth move from `departure` */

@@ -1,5 +1,6 @@
 #include "playback/event.h"
 
+#include "base/loop.h"
 #include "playback/camera.h"
 
 /* Lengths and angles are bounded, so that no product of them overflows a float. */
@@ -40,6 +41,13 @@ static const gim_event_spec OPTIONS[] = {
                 .help = "The first frame, in seconds"},
      .scope = GIM_SCOPE_RUN,
      .min = 0,
+     .max = 1e7},
+    {.option = {.kind = GIM_EVENT_LOOP,
+                .name = "loop",
+                .form = "SECONDS",
+                .help = "Time wraps, and a film is one loop long (0 for none)"},
+     .scope = GIM_SCOPE_RUN,
+     .min = GIM_MIN_LOOP_SECONDS,
      .max = 1e7},
     {.option = {.kind = GIM_EVENT_EVENTS,
                 .name = "events",
@@ -246,6 +254,8 @@ bool gim_event_check(const gim_event *event, gim_error *err) {
     case GIM_EVENT_ROLL:
     case GIM_EVENT_FOV:
     case GIM_EVENT_TURNTABLE: return check_range(event->amount, spec->min, spec->max, err);
+    case GIM_EVENT_LOOP:
+        return event->amount == 0 || check_range(event->amount, spec->min, spec->max, err);
     case GIM_EVENT_RESET_PARAMETER: return check_name(event->parameter.name, err);
     case GIM_EVENT_SET:
         return check_name(event->parameter.name, err) &&

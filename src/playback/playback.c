@@ -1,5 +1,7 @@
 #include "playback/playback.h"
 
+#include "base/loop.h"
+
 enum { KEY_SHIFT = 16 };
 static const float SHIFTED_FLIGHT_SPEED = 4;
 
@@ -51,23 +53,38 @@ void gim_playback_free(gim_playback *playback) {
     g_free(playback);
 }
 
+void gim_playback_set_loop(gim_playback *playback, double seconds) {
+    playback->loop = seconds;
+    playback->camera.loop = seconds;
+}
+
+double gim_playback_rate(const gim_playback *playback) {
+    return gim_loop_rate(playback->loop, playback->fps);
+}
+
 int gim_playback_first_frame(const gim_playback *playback) {
     if (isnan(playback->start_time))
         return playback->start_frame;
-    return (int)fmin(round(playback->start_time * playback->fps), GIM_MAX_FRAME);
+    return (int)fmin(round(playback->start_time * gim_playback_rate(playback)), GIM_MAX_FRAME);
 }
 
-double gim_playback_first_time(const gim_playback *playback) {
-    return isnan(playback->start_time) ? playback->start_frame / playback->fps
-                                       : playback->start_time;
+/* Whole loops are left out before dividing, so that each loop has exactly the same times. */
+static double time_after(const gim_playback *playback, double start, double frames) {
+    if (playback->loop > 0)
+        frames = fmod(frames, gim_loop_frames(playback->loop, playback->fps));
+    return gim_loop_wrap(start + frames / gim_playback_rate(playback), playback->loop);
 }
 
 /* A start that was given as a time need not fall on a frame, and then shifts all later frames. */
 static double time_of_frame(const gim_playback *playback, int frame) {
     int first = gim_playback_first_frame(playback);
     if (isnan(playback->start_time) || frame < first)
-        return frame / playback->fps;
-    return playback->start_time + (frame - first) / playback->fps;
+        return time_after(playback, 0, frame);
+    return time_after(playback, playback->start_time, frame - first);
+}
+
+double gim_playback_first_time(const gim_playback *playback) {
+    return time_of_frame(playback, gim_playback_first_frame(playback));
 }
 
 /* A click or a key press is seen by one frame only. iMouse.w is negative after that frame. */
@@ -125,7 +142,7 @@ void gim_playback_end_frame(gim_playback *playback) {
 static void set_clock(gim_playback *playback, int frame) {
     playback->frame = frame;
     playback->time = time_of_frame(playback, frame);
-    playback->time_delta = 1 / playback->fps;
+    playback->time_delta = 1 / gim_playback_rate(playback);
     playback->frame_rate = playback->fps;
 }
 

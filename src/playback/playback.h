@@ -19,7 +19,9 @@ struct gim_playback {
     int width, height;
     double fps;
     int start_frame;
-    double start_time; /* NaN when the start was given as a frame */
+    double start_time;    /* NaN when the start was given as a frame */
+    double loop;          /* seconds after which the time wraps; 0 for never */
+    bool has_loop_option; /* the shader was opened with one, which beats any pragma */
 
     int frame; /* -1 before the first */
     double time, time_delta, frame_rate;
@@ -62,6 +64,11 @@ void gim_playback_reset_camera(gim_playback *playback, const gim_settings *state
 
 /* Live input, for the next frame to see. */
 void gim_playback_send(gim_playback *playback, const gim_event *event);
+
+void gim_playback_set_loop(gim_playback *playback, double seconds);
+/* The frames to a second of the shader's time at the fixed step. It differs from `fps` only if a
+ * loop is not a whole number of frames. */
+double gim_playback_rate(const gim_playback *playback);
 
 /* The frame that the settings name, and its time. */
 int gim_playback_first_frame(const gim_playback *playback);

@@ -79,6 +79,7 @@ typedef struct {
     const gim_model *given_model;    /* that the user gave in place of the shader's, or NULL */
     const gim_source *given_vertex;  /* likewise, a vertex shader */
     gim_settings *camera;            /* as the shader states it */
+    double loop;                     /* likewise, in seconds; 0 for none */
     GHashTable *hints;               /* a uniform's name to its gim_parameter_hints */
     gim_diagnostics *notes;
     /* If there are any, it did not load. It still has the passes that could be read in part. */

@@ -1,5 +1,7 @@
 #include "render/accumulator.h"
 
+#include "base/loop.h"
+
 /* With a weight, decodes a sample for adding. With 0, encodes the sum. */
 static void filter(gim_gpu *gpu, const gim_accumulation *desc, float weight,
                    const gim_texture *source, gim_texture *target) {
@@ -45,8 +47,8 @@ static bool add_moments(gim_accumulator *accumulator, gim_scene *scene,
         return add_moment(accumulator, scene, playback, region, err);
     g_autoptr(gim_playback) moment = gim_playback_copy(playback);
     for (int i = 0; i < desc->motion_blur; i++) {
-        moment->time =
-            playback->time + playback->time_delta * desc->shutter * (i + 0.5) / desc->motion_blur;
+        double delay = playback->time_delta * desc->shutter * (i + 0.5) / desc->motion_blur;
+        moment->time = gim_loop_wrap(playback->time + delay, playback->loop);
         if (!gim_scene_draw(scene, moment, &(gim_frame_desc){.skip_image = true}, NULL, err))
             return false;
         if (!add_moment(accumulator, scene, moment, region, err))

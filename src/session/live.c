@@ -1,4 +1,5 @@
 /* What an interactive program needs beyond drawing. */
+#include "base/loop.h"
 #include "render/loop_guard.h"
 #include "render/show.h"
 #include "session/session.h"
@@ -8,13 +9,13 @@ void gim_shader_advance(gim_shader *shader, const gim_tick *tick) {
     if (tick->frame != playback->frame)
         gim_playback_end_frame(playback);
     playback->frame = MAX(tick->frame, 0);
-    playback->time = tick->time;
+    playback->time = gim_loop_wrap(tick->time, playback->loop);
     playback->time_delta = tick->time_delta;
     playback->frame_rate = tick->frame_rate;
     playback->has_fixed_step = false;
     if (!playback->date_is_fixed) {
         memcpy(playback->date, tick->date, sizeof playback->date);
-        playback->date[3] -= tick->time;
+        playback->date[3] -= playback->time;
     }
     gim_playback_move_camera(playback, tick->camera_seconds);
     shader->is_current = false;
@@ -69,7 +70,14 @@ static void inherit_frame(gim_shader *shader, const gim_shader *old) {
     shader->must_zero_buffers = old->must_zero_buffers;
 }
 
+static void take_stated_loop(gim_shader *shader) {
+    if (!shader->playback->has_loop_option)
+        gim_playback_set_loop(shader->playback, shader->project->loop);
+}
+
 static void inherit_edit(gim_shader *shader, gim_shader *old) {
+    if (shader->project->loop != old->project->loop)
+        take_stated_loop(shader);
     const gim_settings *camera = shader->project->camera;
     if (!old->scene) {
         gim_playback_reset_camera(shader->playback, camera, old->settings);
@@ -84,6 +92,7 @@ static void inherit_edit(gim_shader *shader, gim_shader *old) {
 }
 
 static void inherit_other(gim_shader *shader) {
+    take_stated_loop(shader);
     gim_shader_rewind(shader);
     g_hash_table_remove_all(shader->playback->parameters);
     g_hash_table_remove_all(shader->playback->start_parameters);

@@ -1,9 +1,13 @@
 /* Changing and reading a shader's playback. */
+#include "base/loop.h"
+#include "gimbal/loop.h"
 #include "session/session.h"
 
 void gim_session_reset_playback(gim_shader *shader) {
     gim_playback_free(shader->playback);
     shader->playback = gim_playback_new();
+    gim_playback_set_loop(shader->playback, shader->project->loop);
+    shader->playback->has_loop_option = gim_settings_has(shader->settings, GIM_EVENT_LOOP);
     gim_playback_reset_camera(shader->playback, shader->project->camera, NULL);
     gim_playback_configure(shader->playback, shader->settings);
     gim_session_forget_frame(shader);
@@ -119,6 +123,17 @@ gim_playback_info gim_shader_playback(const gim_shader *shader) {
                                .pointer = {playback->pointer[0], playback->pointer[1]},
                                .has_button_down = playback->buttons,
                                .replays_events = playback->script};
+}
+
+double gim_shader_loop(const gim_shader *shader) {
+    return shader->playback->loop;
+}
+
+int gim_shader_loop_frames(const gim_shader *shader) {
+    const gim_playback *playback = shader->playback;
+    if (playback->loop == 0)
+        return 0;
+    return (int)fmin(gim_loop_frames(playback->loop, playback->fps), GIM_MAX_FRAME);
 }
 
 gim_camera_info gim_shader_camera(const gim_shader *shader) {

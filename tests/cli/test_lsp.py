@@ -223,6 +223,7 @@ def test_an_operator_opens_no_list(editor):
         ('#iVertex "‸', "a.glsl", '#iVertex "a.glsl', "wood.png"),
         ("#pragma gimbal ‸", "mesh", "#pragma gimbal mesh", "include"),
         ("#pragma gimbal mesh s‸", "sphere", "#pragma gimbal mesh sphere", "mesh"),
+        ("#pragma gimbal lo‸", "loop", "#pragma gimbal loop", "--size"),
         ("#pragma gimbal camera --or‸", "--orbit", "#pragma gimbal camera --orbit", "--size"),
         ("#define FAST\n#ifdef F‸", "FAST", "#define FAST\n#ifdef FAST", "sin"),
         ("#define T iTi‸", "iTime", "#define T iTime", "include"),

@@ -68,14 +68,15 @@ static void speed_affects_only_what_follows_and_is_bounded(void **state) {
     assert_near(clock.speed, 1.0 / 64, 0);
 }
 
-static void a_loop_ends_only_while_playing_and_a_rewind_goes_to_zero(void **state) {
+static void a_loop_wraps_the_time_and_a_rewind_goes_to_zero(void **state) {
     gim_clock clock = gim_clock_make(GIM_CLOCK_REAL_TIME, 10, 10, 1);
+    gim_clock_set_loop(&clock, 3, 99);
     gim_clock_tick(&clock, 100);
-    clock.loop = 3;
-    assert_false(gim_clock_is_past_loop(&clock, 101.9));
-    assert_true(gim_clock_is_past_loop(&clock, 102));
+    gim_tick wrapped = gim_clock_tick(&clock, 102.25);
+    assert_int_equal(wrapped.frame, 11);
+    assert_near(wrapped.time, 0.25, CLOSE);
+    assert_near(wrapped.time_delta, 2.25, CLOSE);
     gim_clock_pause(&clock, false, 105);
-    assert_false(gim_clock_is_past_loop(&clock, 105));
 
     gim_clock_rewind(&clock);
     gim_clock_step(&clock);
@@ -146,7 +147,7 @@ int main(void) {
         cmocka_unit_test(a_still_picture_pauses_at_the_present),
         cmocka_unit_test(a_step_moves_on_once_by_the_speed),
         cmocka_unit_test(speed_affects_only_what_follows_and_is_bounded),
-        cmocka_unit_test(a_loop_ends_only_while_playing_and_a_rewind_goes_to_zero),
+        cmocka_unit_test(a_loop_wraps_the_time_and_a_rewind_goes_to_zero),
         cmocka_unit_test(a_video_has_even_steps_however_slow_the_frames),
         cmocka_unit_test(a_script_alone_moves_its_time),
         cmocka_unit_test(ticks_carry_on_from_a_catch_up),

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/documents.h"
 #include "cli/line_list.h"
+#include "gimbal/loop.h"
 
 /* GIF counts in hundredths of a second, and players slow down any frame shorter than two. */
 enum { MAX_GIF_FPS = 50, DEFAULT_WAV_SECONDS = 60 };
@@ -141,6 +142,8 @@ static bool count_frames(const gim_arguments *arguments, const gim_shader *shade
                          int *frames, gim_error *err) {
     double fps = gim_shader_playback(shader).fps;
     *frames = to.kind == GIM_TO_WAV ? (int)ceil(DEFAULT_WAV_SECONDS * fps) : 1;
+    if (to.kind != GIM_TO_STILL && gim_shader_loop(shader) > 0)
+        *frames = gim_shader_loop_frames(shader);
     if (!gim_cli_frames(arguments, fps, frames, err))
         return false;
     if (to.kind == GIM_TO_STILL && *frames != 1)

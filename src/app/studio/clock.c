@@ -1,6 +1,6 @@
 #include "studio/clock.h"
 
-#include "base/base.h"
+#include "base/loop.h"
 
 /* Shadertoy gives these when it has nothing to measure. */
 static const double DEFAULT_RATE = 60;
@@ -23,23 +23,34 @@ gim_clock gim_clock_make(gim_clock_mode mode, double fps, int first_frame, doubl
                        .last_frame_at = -INFINITY};
 }
 
-double gim_clock_time(const gim_clock *clock, double now) {
+void gim_clock_start_at(gim_clock *clock, int first_frame, double first_time) {
+    clock->next_frame = first_frame;
+    clock->time = first_time;
+    clock->last.time = first_time;
+}
+
+/* It may be past the end of the loop. */
+static double unwrapped_time(const gim_clock *clock, double now) {
     if (clock->is_paused || clock->mode != GIM_CLOCK_REAL_TIME || !clock->has_started)
         return clock->time;
     return clock->time + (now - clock->time_set_at) * clock->speed;
+}
+
+double gim_clock_time(const gim_clock *clock, double now) {
+    return gim_loop_wrap(unwrapped_time(clock, now), clock->loop);
 }
 
 bool gim_clock_was_moved(const gim_clock *clock) {
     return clock->time != clock->last.time;
 }
 
-bool gim_clock_is_past_loop(const gim_clock *clock, double now) {
-    return clock->loop > 0 && !clock->is_paused && gim_clock_time(clock, now) >= clock->loop;
+double gim_clock_step_seconds(const gim_clock *clock) {
+    return 1 / gim_loop_rate(clock->loop, clock->fps / clock->speed);
 }
 
 void gim_clock_seek(gim_clock *clock, double time, double now) {
     if (clock->mode != GIM_CLOCK_SCRIPTED)
-        clock->time = time;
+        clock->time = gim_loop_wrap(time, clock->loop);
     clock->time_set_at = now;
     clock->has_jumped = true;
 }
@@ -71,6 +82,14 @@ void gim_clock_step(gim_clock *clock) {
 void gim_clock_set_speed(gim_clock *clock, double speed, double now) {
     settle_time(clock, now);
     clock->speed = CLAMP(speed, 1 / MAX_SPEED, MAX_SPEED);
+}
+
+void gim_clock_set_loop(gim_clock *clock, double seconds, double now) {
+    if (seconds == clock->loop)
+        return;
+    double time = gim_clock_time(clock, now);
+    clock->loop = seconds;
+    gim_clock_seek(clock, time, now);
 }
 
 void gim_clock_set_video(gim_clock *clock, bool is_video, double now) {
@@ -133,7 +152,7 @@ static void enter_frame(gim_clock *clock, const gim_tick *tick, double now) {
 
 gim_tick gim_clock_tick(gim_clock *clock, double now) {
     gim_tick tick = {.frame = clock->next_frame,
-                     .time = gim_clock_time(clock, now),
+                     .time = unwrapped_time(clock, now),
                      .time_delta = DEFAULT_TIME_DELTA,
                      .frame_rate = clock->rate};
     tick.camera_seconds = take_camera_seconds(clock, now);
@@ -141,9 +160,10 @@ gim_tick gim_clock_tick(gim_clock *clock, double now) {
     bool is_filming = clock->mode == GIM_CLOCK_VIDEO && !clock->is_paused;
     bool moves_by_step = clock->has_started && (clock->owes_step || is_filming);
     if (moves_by_step)
-        tick.time += clock->speed / clock->fps;
+        tick.time += gim_clock_step_seconds(clock);
     if (moves_by_step || (!clock->has_jumped && !clock->is_paused))
         tick.time_delta = tick.time - clock->last.time;
+    tick.time = gim_loop_wrap(tick.time, clock->loop);
     enter_frame(clock, &tick, now);
     return tick;
 }

@@ -7,17 +7,17 @@
 
 typedef enum {
     GIM_CLOCK_REAL_TIME, /* the time follows `now` */
-    GIM_CLOCK_VIDEO,     /* each frame moves it on by speed / fps */
+    GIM_CLOCK_VIDEO,     /* each frame moves it on by a step */
     /* Events are being replayed or recorded. They count time in frames, so the shader steps itself
      * and gim_clock_follow is told where it is. */
     GIM_CLOCK_SCRIPTED,
 } gim_clock_mode;
 
-/* Others may read the fields down to `rate`, and write `loop`. */
+/* Others may read the fields down to `rate`. */
 typedef struct {
     gim_clock_mode mode;
     double fps, speed;
-    double loop; /* seconds after which to rewind; 0 for never */
+    double loop; /* seconds after which the time wraps; 0 for never */
     bool is_paused;
     bool has_started; /* there has been a frame since the start or the last rewind */
     bool owes_step;
@@ -37,18 +37,23 @@ typedef struct {
 /* The time stands at `first_time` until the first frame. */
 gim_clock gim_clock_make(gim_clock_mode mode, double fps, int first_frame, double first_time);
 
+/* Before the first frame: makes that another. */
+void gim_clock_start_at(gim_clock *clock, int first_frame, double first_time);
+
 double gim_clock_time(const gim_clock *clock, double now);
 /* Whether the time stands somewhere other than at the last frame's. */
 bool gim_clock_was_moved(const gim_clock *clock);
-/* Whether it has run to the end of its loop, so that it should be rewound. */
-bool gim_clock_is_past_loop(const gim_clock *clock, double now);
+/* The time from one frame of a video to the next: speed / fps, or as near to that as divides the
+ * loop evenly. */
+double gim_clock_step_seconds(const gim_clock *clock);
 
 /* With `keeps_frame` the time goes back to the last frame's, so that what is on show stays. */
 void gim_clock_pause(gim_clock *clock, bool keeps_frame, double now);
 void gim_clock_resume(gim_clock *clock, double now);
-/* Has the next frame of a paused clock move the time on by speed / fps. */
+/* Has the next frame of a paused clock move the time on by a step. */
 void gim_clock_step(gim_clock *clock);
 void gim_clock_set_speed(gim_clock *clock, double speed, double now);
+void gim_clock_set_loop(gim_clock *clock, double seconds, double now);
 /* These two leave a scripted clock as it is. */
 void gim_clock_seek(gim_clock *clock, double time, double now);
 void gim_clock_set_video(gim_clock *clock, bool is_video, double now);

@@ -58,6 +58,12 @@ static void reset_parameters(const gim_action_targets *targets) {
     }
 }
 
+static void set_loop(const gim_action_targets *targets, double seconds) {
+    gim_error problem;
+    if (!gim_player_set_loop(targets->player, seconds, &problem))
+        gim_messages_warn(targets->messages, &problem);
+}
+
 static void take_screenshot(const gim_action_targets *targets) {
     if (targets->player->frames_drawn > 0)
         gim_capture_ask_for_screenshot(targets->capture);
@@ -119,7 +125,7 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
     case GIM_ACTION_SCALE_SPEED:
         gim_clock_set_speed(clock, clock->speed * action->amount, gim_now());
         break;
-    case GIM_ACTION_SET_LOOP: clock->loop = action->amount; break;
+    case GIM_ACTION_SET_LOOP: set_loop(targets, action->amount); break;
 
     case GIM_ACTION_GO:
         send_event(targets, (gim_event){.kind = GIM_EVENT_GO, .view = action->view});

@@ -1,5 +1,7 @@
 #include "studio/player.h"
 
+#include "gimbal/loop.h"
+
 /* How long catching up may keep the window from its events. */
 static const double CATCH_UP_SECONDS = 0.05;
 
@@ -57,9 +59,10 @@ static void carry_on_after_edit(gim_player *player) {
         player->changes.needs_frame = true;
 
     /* Before any frame and any rewind, the clock's next frame is the one that the settings name. */
-    if (!player->frames_drawn && !player->is_catching_up) {
-        bool has_state = gim_shader_get_traits(player->shader).has_state;
-        player->is_catching_up = has_state && player->clock.next_frame > 0;
+    if (!player->frames_drawn && !player->is_catching_up && player->clock.next_frame > 0) {
+        gim_playback_info playback = gim_shader_playback(player->shader);
+        gim_clock_start_at(&player->clock, playback.first_frame, playback.first_time);
+        player->is_catching_up = gim_shader_get_traits(player->shader).has_state;
     }
 }
 
@@ -70,6 +73,7 @@ bool gim_player_adopt(gim_player *player, gim_shader *shader, gim_inheritance ho
     if (how == GIM_INHERIT_CLONE)
         return true;
 
+    gim_clock_set_loop(&player->clock, gim_shader_loop(shader), gim_now());
     if (how == GIM_INHERIT_OTHER)
         restart(player);
     else
@@ -169,6 +173,17 @@ void gim_player_rewind(gim_player *player) {
     player->owes_rewind = true;
 }
 
+bool gim_player_set_loop(gim_player *player, double seconds, gim_error *err) {
+    if (gim_player_records_events(player))
+        return gim_fail(err, GIM_CODE_ARGUMENT, "the loop cannot change while events are recorded");
+    if (!gim_shader_set(player->shader, &(gim_event){.kind = GIM_EVENT_LOOP, .amount = seconds},
+                        err))
+        return false;
+    gim_clock_set_loop(&player->clock, seconds, gim_now());
+    player->changes.has_new_input = true;
+    return true;
+}
+
 void gim_player_redraw_image(gim_player *player) {
     player->changes.needs_image = true;
 }
@@ -222,8 +237,6 @@ static void follow_shader(gim_player *player) {
 }
 
 static bool enter_next_frame(gim_player *player, gim_error *err) {
-    if (gim_clock_is_past_loop(&player->clock, gim_now()))
-        gim_player_rewind(player);
     if (player->owes_rewind)
         gim_shader_rewind(player->shader);
     player->owes_rewind = false;

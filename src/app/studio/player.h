@@ -62,6 +62,8 @@ void gim_player_toggle_pause(gim_player *player);
 void gim_player_step(gim_player *player);
 /* Does nothing while events are recorded, since a replay could not follow. */
 void gim_player_rewind(gim_player *player);
+/* 0 is no loop. While events are recorded it fails, since a replay has one loop. */
+bool gim_player_set_loop(gim_player *player, double seconds, gim_error *err);
 void gim_player_redraw_image(gim_player *player);
 
 gim_drawing gim_player_wanted_drawing(const gim_player *player);

@@ -60,6 +60,7 @@ typedef enum {
     GIM_EVENT_TURNTABLE,  /* amount, in degrees a second */
     GIM_EVENT_KEYFRAME,   /* keyframe */
     GIM_EVENT_MODEL,      /* model */
+    GIM_EVENT_LOOP,       /* amount, in seconds; 0 for no loop */
 } gim_event_kind;
 
 /* Angles are in degrees. Yaw 0 is on +Z, and 90 on +X. */

@@ -50,7 +50,7 @@ GIM_API bool gim_export_classify(const char *path, gim_destination_kind *kind,
 typedef struct {
     const char *path;
     FILE *stream;     /* for "-" */
-    int frames;       /* from the one that is set (1) */
+    int frames;       /* from the one that is set (1, or one loop unless it is a still) */
     const char *pass; /* NULL for the picture */
     int face;         /* of a cube pass */
     bool alpha;
