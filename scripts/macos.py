@@ -27,6 +27,7 @@ HEADERS = [
     "jansson*.h",
     "spng.h",
     "portaudio.h",
+    "lo",
     "tinyexr.h",
 ]
 HEADERS += ["jpeglib.h", "jerror.h", "jmorecfg.h", "*/jconfig.h", "*/tiff*.h", "uv", "uv.h"]

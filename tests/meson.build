@@ -105,6 +105,16 @@ foreach suite, names : {
   endforeach
 endforeach
 
+# The program as it is built with -Dosc=disabled -Dmidi=disabled.
+gimbal_no_remote = executable('gimbal-no-remote', app_main, remote_sources, dependencies: app_dep,
+                              c_args: ['-DGIM_HAVE_LIBLO=0', '-DGIM_HAVE_RTMIDI=0'])
+foreach name, is_built : {'remote': true, 'osc': liblo_dep.found(), 'midi': rtmidi_dep.found()}
+  if is_built
+    test(name, pytest, args: ['-q', '-p', 'no:cacheprovider', files('window/test_' + name + '.py')],
+         depends: [gimbal, gimbal_no_remote], env: test_env, suite: 'window', timeout: 600)
+  endif
+endforeach
+
 test('uniforms-page', find_program(meson.project_source_root() / 'scripts/uniforms.py'),
      args: [gimbal, '--check'], env: test_env, suite: 'cli')
 

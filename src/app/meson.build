@@ -50,13 +50,14 @@ subdir('lsp')
 subdir('studio')
 
 app_includes = include_directories('.', '../include', '../base/include')
+subdir('remote')
 app_deps = [glib_dep, uv_dep, jansson_dep, math_dep, glfw_dep, imgui_dep, portaudio_dep]
 app = static_library(
   'app', app_sources,
   include_directories: app_includes,
   implicit_include_directories: false,
   dependencies: app_deps,
-  link_with: engine,
+  link_with: [remote, engine],
 )
 app_dep = declare_dependency(link_with: app, include_directories: app_includes, dependencies: app_deps)
 app_main = [files('cli/main.c')]

@@ -1,5 +1,5 @@
 replays = {}
-foreach name : ['source', 'json', 'events', 'options', 'volume', 'spirv', 'language']
+foreach name : ['source', 'json', 'events', 'options', 'volume', 'spirv', 'language', 'osc']
   if get_option('fuzzers')
     executable('fuzz-' + name, name + '.c', dependencies: [app_dep, gimbal_dep], link_args: '-fsanitize=fuzzer')
   else

@@ -50,6 +50,11 @@ static const gim_cli_option *find_option(const parser *p, const char *word, cons
     return NULL;
 }
 
+/* Whether the word after an option whose value is optional is that value. */
+static bool is_optional_value(const char *word) {
+    return word && word[0] != '-' && !g_file_test(word, G_FILE_TEST_IS_REGULAR);
+}
+
 /* GOption does not take a value joined to a letter, as in -DNAME=1, and it ignores a value given to
  * a flag. This copies the words up to any "--" into `prepared` in forms that it handles rightly,
  * and returns those after it. */
@@ -60,7 +65,9 @@ static const char *const *prepare_words(parser *p, const char *const *words,
             return words + 1;
         const char *rest = "";
         const gim_cli_option *option = find_option(p, *words, &rest);
-        if (option && option->form && (*rest || words[1])) {
+        if (option && option->is_value_optional && !*rest && !is_optional_value(words[1])) {
+            g_strv_builder_add_many(prepared, *words, "", NULL);
+        } else if (option && option->form && (*rest || words[1])) {
             g_autofree char *name = g_strconcat("--", option->name, NULL);
             const char *value = *rest == '=' ? rest + 1 : rest;
             if (!*rest) {
@@ -298,6 +305,7 @@ bool gim_arguments_parse(gim_arguments *arguments, const gim_command *command,
                                  .include = create_list(),
                                  .define = create_list(),
                                  .channel = create_list(),
+                                 .bind = create_list(),
                                  .line = create_list(),
                                  .function = create_list(),
                                  .variable = create_list(),
@@ -322,6 +330,7 @@ void gim_arguments_clear(gim_arguments *arguments) {
     g_clear_pointer(&arguments->include, g_ptr_array_unref);
     g_clear_pointer(&arguments->define, g_ptr_array_unref);
     g_clear_pointer(&arguments->channel, g_ptr_array_unref);
+    g_clear_pointer(&arguments->bind, g_ptr_array_unref);
     g_clear_pointer(&arguments->line, g_ptr_array_unref);
     g_clear_pointer(&arguments->function, g_ptr_array_unref);
     g_clear_pointer(&arguments->variable, g_ptr_array_unref);

@@ -111,7 +111,8 @@ struct gim_arguments {
     bool flat, library;
 
     /* run */
-    const char *record_events;
+    const char *record_events, *osc, *midi;
+    GPtrArray *bind;
     bool paused, no_overlay, stats, mute, unsaved;
 
     /* lsp */

@@ -283,6 +283,8 @@ json_t *gim_info_json(const gim_info_summary *summary) {
     json_object_set_new(document, "ffmpeg",
                         summary->ffmpeg ? gim_json_text(summary->ffmpeg) : json_null());
     json_object_set_new(document, "portaudio", json_boolean(summary->has_portaudio));
+    json_object_set_new(document, "osc", json_boolean(summary->has_osc));
+    json_object_set_new(document, "midi", json_boolean(summary->has_midi));
     json_object_set_new(document, "cache", gim_json_text(summary->cache));
     json_object_set_new(document, "limits", limits);
     json_object_set_new(document, "uniforms", host_uniforms_json());

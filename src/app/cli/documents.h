@@ -87,7 +87,7 @@ typedef struct {
     const gim_listed_device *devices;
     int device_count;
     const char *ffmpeg; /* NULL if it was not found */
-    bool has_portaudio;
+    bool has_portaudio, has_osc, has_midi;
     const char *cache;
     const gim_listed_limit *limits;
     int limit_count;

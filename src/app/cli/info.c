@@ -4,6 +4,8 @@
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/self_test.h"
+#include "remote/midi.h"
+#include "remote/osc.h"
 
 static const gim_listed_limit LIMITS[] = {
     {.name = "source_bytes", .value = GIM_MAX_SOURCE_BYTES},
@@ -71,6 +73,8 @@ static void print_summary(const gim_info_summary *summary) {
     gim_print_line(stdout, "renderer: %s", summary->renderer);
     gim_print_line(stdout, "ffmpeg: %s", summary->ffmpeg ? summary->ffmpeg : "not found");
     printf("sound devices: %s\n", summary->has_portaudio ? "through PortAudio" : "not built in");
+    printf("OSC: %s\n", summary->has_osc ? "through liblo" : "not built in");
+    printf("MIDI: %s\n", summary->has_midi ? "through RtMidi" : "not built in");
     gim_print_line(stdout, "cache: %s", summary->cache);
 }
 
@@ -102,6 +106,8 @@ bool gim_command_info(const gim_arguments *arguments, gim_exit_status *status, g
     gim_info_summary summary = {.devices = devices,
                                 .device_count = count,
                                 .has_portaudio = GIM_HAVE_PORTAUDIO,
+                                .has_osc = gim_osc_is_built_in(),
+                                .has_midi = gim_midi_is_built_in(),
                                 .limits = LIMITS,
                                 .limit_count = GIM_COUNT(LIMITS)};
     summary.renderer = find_renderer(arguments, &summary, strings, err);

@@ -23,7 +23,8 @@ typedef struct {
     struct {
         gim_argument_type type;
         size_t offset;
-    } field; /* in gim_arguments */
+    } field;                /* in gim_arguments */
+    bool is_value_optional; /* without one, it is empty */
     double min, max;
     const char *default_value; /* as a user would type it, or NULL; the help shows it */
     unsigned commands;         /* the gim_command_flag of each that takes it */

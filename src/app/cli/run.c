@@ -79,6 +79,9 @@ bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gi
         .allow_cut_loops = arguments->allow_cut_loops,
         .max_iterations = arguments->max_iterations.value,
         .events_path = arguments->record_events,
+        .remote = {.osc = arguments->osc,
+                   .midi = arguments->midi,
+                   .bindings = (const char *const *)arguments->bind->pdata},
         .reporter = gim_run_reporter(arguments),
     };
     if (!read_frame_limit(arguments, &desc.frames, err))

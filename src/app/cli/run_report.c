@@ -11,6 +11,7 @@ static const char *const EVENT_NAMES[] = {
     [GIM_REPORT_NOTE] = "note",
     [GIM_REPORT_VIEW] = "view",
     [GIM_REPORT_PARAMETERS] = "parameters",
+    [GIM_REPORT_BINDINGS] = "bindings",
     [GIM_REPORT_SCREENSHOT] = "screenshot",
     [GIM_REPORT_RECORDING] = "recording",
     [GIM_REPORT_OPTIMIZED] = "optimized",
@@ -56,6 +57,7 @@ static void print_as_json(const gim_report *report) {
     case GIM_REPORT_ERROR: json_object_update_new(event, gim_json_diagnostic(report->error)); break;
     case GIM_REPORT_WARNING:
     case GIM_REPORT_NOTE:
+    case GIM_REPORT_BINDINGS:
     case GIM_REPORT_VIEW:
     case GIM_REPORT_PARAMETERS:
     case GIM_REPORT_SCREENSHOT:
@@ -90,6 +92,9 @@ static void print_as_text(const gim_report *report) {
     case GIM_REPORT_PARAMETERS: gim_print_line(stdout, "%s", report->text); break;
     case GIM_REPORT_SCREENSHOT:
     case GIM_REPORT_RECORDING: gim_print_line(stdout, "saved %s", report->text); break;
+    case GIM_REPORT_BINDINGS:
+        gim_print_line(stdout, "to restore the knobs: %s", report->text);
+        break;
     case GIM_REPORT_RATE: gim_print_line(stdout, "%.1f frames a second", report->rate.fps); break;
     case GIM_REPORT_ERROR:
     case GIM_REPORT_OPTIMIZED:

@@ -24,6 +24,9 @@ typedef enum {
     GIM_ACTION_COPY_PARAMETERS,
     GIM_ACTION_RESET_PARAMETERS,
 
+    GIM_ACTION_POINT_AT, /* parameter_row */
+    GIM_ACTION_LEARN,
+
     GIM_ACTION_TOGGLE_LAYER, /* layer */
     GIM_ACTION_SHOW_PASS,    /* pass */
     GIM_ACTION_SHOW_NEXT_PASS,
@@ -33,10 +36,16 @@ typedef enum {
     GIM_ACTION_SCREENSHOT,
     GIM_ACTION_TOGGLE_RECORDING,
     GIM_ACTION_TOGGLE_FULL_SCREEN,
-    GIM_ACTION_BACK_OUT, /* of the help, the pin, the expression or full screen, in that order */
+    GIM_ACTION_BACK_OUT, /* of learning, help, the pin, the expression or full screen, in turn */
     GIM_ACTION_OPEN,     /* path */
     GIM_ACTION_QUIT,
 } gim_action_kind;
+
+/* One vector of a parameter. The name is NULL for none. */
+typedef struct {
+    const char *name;
+    size_t row;
+} gim_parameter_row;
 
 /* Its pointers belong to whatever yielded it. */
 typedef struct {
@@ -46,6 +55,7 @@ typedef struct {
         double amount;
         gim_named_view view;
         gim_layer layer;
+        gim_parameter_row parameter_row;
         int pass;
         gim_point point;
         const char *path;

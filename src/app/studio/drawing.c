@@ -25,6 +25,7 @@ void gim_studio_perform(void *self, const gim_action *action) {
                                                      .inspector = &studio->inspector,
                                                      .capture = &studio->capture,
                                                      .messages = &studio->messages,
+                                                     .remote = studio->remote,
                                                      .window = &studio->window,
                                                      .reloader = studio->reloader});
     match_clock_to_capture(studio);

@@ -32,6 +32,7 @@ static const gim_key_binding BINDINGS[] = {
      .label = "G", .help = "Fly with {W} {A} {S} {D}, {Q} {E} and Shift"},
     {.key = GLFW_KEY_C, .action = DO(COPY_VIEW),
      .label = "C", .help = "Print and copy the view as options"},
+    {.key = GLFW_KEY_L, .action = DO(LEARN), .label = "L", .help = "Learn a MIDI or OSC knob"},
     {.key = GLFW_KEY_I, .action = TOGGLE(PIXEL),
      .label = "I", .help = "Inspect pixels; a click pins and traces one"},
     {.key = GLFW_KEY_N, .action = TOGGLE(NAN_MARKS), .label = "N", .help = "Mark NaN and infinity"},

@@ -31,6 +31,10 @@ void gim_messages_tell(gim_messages *messages, gim_report_kind kind, const char 
     messages->has_changed = true;
 }
 
+void gim_messages_hold(gim_messages *messages, bool is_held) {
+    messages->is_held = is_held;
+}
+
 void gim_messages_warn(gim_messages *messages, const gim_error *problem) {
     gim_diagnostic diagnostic = gim_error_diagnostic(problem, GIM_SEVERITY_WARNING);
     g_autofree char *text = gim_advised_message(&diagnostic);
@@ -86,5 +90,5 @@ bool gim_messages_update(gim_messages *messages, double now) {
 }
 
 double gim_messages_seconds_left(const gim_messages *messages, double now) {
-    return messages->recent->len ? messages->recent_until - now : INFINITY;
+    return messages->recent->len && !messages->is_held ? messages->recent_until - now : INFINITY;
 }

@@ -10,7 +10,7 @@ typedef struct {
     GPtrArray *recent;       /* strings, which stay for a few seconds */
     GPtrArray *notes;        /* strings about the shader on show */
     double recent_until;
-    bool has_changed;
+    bool has_changed, is_held;
     gim_reporter reporter;
 } gim_messages;
 
@@ -21,6 +21,8 @@ void gim_messages_clear(gim_messages *messages);
 void gim_messages_report(const gim_messages *messages, const gim_report *report);
 /* `kind` is one whose member is `text`. */
 void gim_messages_tell(gim_messages *messages, gim_report_kind kind, const char *text);
+/* While they are held, the recent messages stay on the screen. */
+void gim_messages_hold(gim_messages *messages, bool is_held);
 void gim_messages_warn(gim_messages *messages, const gim_error *problem);
 void gim_messages_show_error(gim_messages *messages, const gim_error *error);
 /* The same, with all the errors behind it if they have been collected. */

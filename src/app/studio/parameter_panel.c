@@ -1,5 +1,7 @@
 #include "studio/parameter_panel.h"
 
+#include "snap.h"
+
 /* Of one array or matrix. */
 enum { MAX_ROWS = 16 };
 /* How far a unit of dragging moves a number that has no range. */
@@ -7,6 +9,7 @@ static const double MIN_FLOAT_DRAG_SPEED = 0.01, INTEGER_DRAG_SPEED = 0.2;
 
 void gim_parameter_panel_clear(gim_parameter_panel *panel) {
     g_clear_pointer(&panel->edited_values, g_free);
+    g_clear_pointer(&panel->pointed_name, g_free);
 }
 
 bool gim_parameter_panel_has_controls(const gim_shader *shader) {
@@ -43,19 +46,6 @@ static bool draw_color(const char *label, double *values, int count) {
     return true;
 }
 
-/* The nearest value that the parameter's step and type allow. */
-static double snap(const gim_parameter *parameter, double value) {
-    gim_scalar scalar = parameter->type.scalar;
-    double step = scalar == GIM_FLOAT ? parameter->step : MAX(parameter->step, 1);
-    if (step > 0)
-        value = parameter->min + round((value - parameter->min) / step) * step;
-    if (scalar == GIM_INT)
-        return CLAMP(round(value), INT32_MIN, INT32_MAX);
-    if (scalar == GIM_UINT)
-        return CLAMP(round(value), 0, UINT32_MAX);
-    return value;
-}
-
 static bool draw_numbers(const gim_canvas *canvas, const gim_parameter *parameter,
                          const char *label, double *values) {
     bool is_float = parameter->type.scalar == GIM_FLOAT;
@@ -66,7 +56,7 @@ static bool draw_numbers(const gim_canvas *canvas, const gim_parameter *paramete
                         is_float ? "%.4g" : "%.0f"))
         return false;
     for (int i = 0; i < count; i++)
-        values[i] = snap(parameter, values[i]);
+        values[i] = gim_parameter_snap(parameter, values[i]);
     return true;
 }
 
@@ -94,6 +84,8 @@ static void draw_parameter(gim_parameter_panel *panel, gim_canvas *canvas, const
                                           : g_strconcat(parameter->name, "##parameter", NULL);
         if (draw_row(canvas, parameter, label, values + row * row_length))
             has_changed = true;
+        if (gim_ui_is_hovered())
+            panel->hovered = (gim_parameter_row){.name = parameter->name, .row = row};
     }
     if (!has_changed)
         return;
@@ -107,13 +99,27 @@ static void draw_parameter(gim_parameter_panel *panel, gim_canvas *canvas, const
     canvas->action = (gim_action){.kind = GIM_ACTION_SEND, .event = event};
 }
 
+/* Only a change is an action, so that a pointer at rest leaves the window idle. */
+static void report_hovered_row(gim_parameter_panel *panel, gim_canvas *canvas) {
+    bool is_same = g_strcmp0(panel->hovered.name, panel->pointed_name) == 0 &&
+                   panel->hovered.row == panel->pointed_row;
+    if (is_same || canvas->action.kind != GIM_ACTION_NONE)
+        return;
+    g_free(panel->pointed_name);
+    panel->pointed_name = g_strdup(panel->hovered.name);
+    panel->pointed_row = panel->hovered.row;
+    canvas->action = (gim_action){.kind = GIM_ACTION_POINT_AT, .parameter_row = panel->hovered};
+}
+
 void gim_parameter_panel_draw(gim_parameter_panel *panel, gim_canvas *canvas,
                               const gim_shader *shader) {
+    panel->hovered = (gim_parameter_row){.name = NULL};
     for (size_t i = 0; gim_shader_parameter(shader, i); i++) {
         const gim_parameter *parameter = gim_shader_parameter(shader, i);
         if (parameter->is_used)
             draw_parameter(panel, canvas, shader, parameter);
     }
+    report_hovered_row(panel, canvas);
     gim_widget_button(canvas, "Copy as --set", (gim_action){.kind = GIM_ACTION_COPY_PARAMETERS});
     gim_ui_same_line(0);
     gim_widget_button(canvas, "Reset", (gim_action){.kind = GIM_ACTION_RESET_PARAMETERS});

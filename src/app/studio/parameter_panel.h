@@ -5,7 +5,10 @@
 
 /* Zero to begin with. */
 typedef struct {
-    double *edited_values; /* which the last action points to */
+    double *edited_values;     /* which the last action points to */
+    gim_parameter_row hovered; /* in the frame being drawn */
+    char *pointed_name;        /* the row that was last reported */
+    size_t pointed_row;
 } gim_parameter_panel;
 
 void gim_parameter_panel_clear(gim_parameter_panel *panel);

@@ -20,6 +20,7 @@ struct gim_studio {
     gim_reloader *reloader;
     gim_speaker *speaker;     /* NULL when muted */
     gim_event_log *event_log; /* NULL unless events are recorded */
+    gim_remote *remote;
     gim_player player;
     gim_pacing pacing;
     gim_viewer viewer;

@@ -5,6 +5,9 @@ static const double TURNTABLE_DEGREES_A_SECOND = 20;
 static const double MAX_SEEK_SECONDS = 1e7;
 
 static void send_event(const gim_action_targets *targets, gim_event event) {
+    if (event.kind == GIM_EVENT_SET)
+        gim_learning_note_edit(gim_remote_learning(targets->remote), targets->player->shader,
+                               &event);
     gim_error problem;
     if (!gim_player_send(targets->player, &event, &problem))
         gim_messages_warn(targets->messages, &problem);
@@ -64,6 +67,11 @@ static void set_loop(const gim_action_targets *targets, double seconds) {
         gim_messages_warn(targets->messages, &problem);
 }
 
+static void point_at(const gim_action_targets *targets, gim_parameter_row row) {
+    gim_learning_point_at(gim_remote_learning(targets->remote), targets->player->shader, row.name,
+                          row.row);
+}
+
 static void take_screenshot(const gim_action_targets *targets) {
     if (targets->player->frames_drawn > 0)
         gim_capture_ask_for_screenshot(targets->capture);
@@ -88,7 +96,10 @@ static void pin(const gim_action_targets *targets, gim_point point) {
 
 static void back_out(const gim_action_targets *targets) {
     gim_viewer *viewer = targets->viewer;
-    if (viewer->shows[GIM_LAYER_HELP]) {
+    gim_learning *learning = gim_remote_learning(targets->remote);
+    if (gim_learning_is_waiting(learning)) {
+        gim_learning_stop(learning);
+    } else if (viewer->shows[GIM_LAYER_HELP]) {
         gim_viewer_toggle(viewer, GIM_LAYER_HELP);
     } else if (viewer->has_pin) {
         viewer->has_pin = false;
@@ -136,6 +147,9 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
     case GIM_ACTION_COPY_VIEW: copy_view(targets); break;
     case GIM_ACTION_COPY_PARAMETERS: copy_parameters(targets); break;
     case GIM_ACTION_RESET_PARAMETERS: reset_parameters(targets); break;
+
+    case GIM_ACTION_POINT_AT: point_at(targets, action->parameter_row); break;
+    case GIM_ACTION_LEARN: gim_remote_learn(targets->remote); break;
 
     case GIM_ACTION_TOGGLE_LAYER:
         gim_viewer_toggle(targets->viewer, action->layer);

@@ -6,6 +6,7 @@
 #include "studio/inspector.h"
 #include "studio/player.h"
 #include "studio/reloader.h"
+#include "studio/remote.h"
 
 /* What an action can change. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     gim_inspector *inspector;
     gim_capture *capture;
     gim_messages *messages;
+    gim_remote *remote;
     gim_window *window;
     gim_reloader *reloader;
 } gim_action_targets;

@@ -12,6 +12,7 @@ typedef enum {
     GIM_REPORT_NOTE,       /* text */
     GIM_REPORT_VIEW,       /* text: the options that reproduce the frame */
     GIM_REPORT_PARAMETERS, /* text: the options that set the parameters */
+    GIM_REPORT_BINDINGS,   /* text: the options that restore the learned knobs */
     GIM_REPORT_SCREENSHOT, /* text: the path */
     GIM_REPORT_RECORDING,  /* text: the path */
     GIM_REPORT_OPTIMIZED,  /* none: the speed passes have taken effect */

@@ -95,7 +95,8 @@ static bool start_parts(gim_studio *studio, gim_error *err) {
     studio->inspector.examiner.window = &studio->window;
     studio->inspector.examiner.context_desc = studio->desc.context;
     studio->capture.messages = &studio->messages;
-    if (!start_player(studio, err))
+    studio->remote = gim_remote_open(&studio->desc.remote, &studio->player, &studio->messages, err);
+    if (!studio->remote || !start_player(studio, err))
         return false;
     if (!open_window(studio, err) || !open_contexts(studio, err))
         return false;
@@ -113,6 +114,7 @@ gim_studio *gim_studio_open(const gim_studio_desc *desc, gim_error *err) {
         return NULL;
     }
     glfwShowWindow(studio->window.handle);
+    gim_remote_start(studio->remote, glfwPostEmptyEvent);
     return studio;
 }
 
@@ -123,6 +125,7 @@ static void close_contexts(gim_studio *studio) {
 
 bool gim_studio_close(gim_studio **handle) {
     gim_studio *studio = *handle;
+    gim_remote_close(&studio->remote);
     if (studio->reloader && !gim_reloader_stop(studio->reloader, COMPILE_WAIT_ON_CLOSE_SECONDS))
         return false;
     if (!gim_inspector_stop(&studio->inspector, COMPILE_WAIT_ON_CLOSE_SECONDS))
@@ -213,6 +216,8 @@ static bool run_loop(gim_studio *studio, gim_error *err) {
             return false;
         if (gim_reloader_take_adjustable_news(studio->reloader))
             gim_messages_report(&studio->messages, &(gim_report){.kind = GIM_REPORT_ADJUSTABLE});
+        double remote_wait = gim_remote_follow(studio->remote);
+        wait = MIN(wait, remote_wait);
         double sound_wait = keep_sound_going(studio);
         gim_window_wait(MIN(wait, sound_wait));
         gim_studio_take_screenshots(studio);
@@ -225,6 +230,7 @@ bool gim_studio_run(gim_studio *studio, gim_error *err) {
     if (studio->window.handle)
         glfwHideWindow(studio->window.handle);
     gim_capture_stop_recording(&studio->capture);
+    gim_remote_report_bindings(studio->remote);
     if (!has_run)
         return false;
     return !studio->event_log || gim_event_log_write(studio->event_log, studio->player.shader, err);

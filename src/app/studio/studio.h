@@ -1,6 +1,7 @@
 /* The live window. Main thread, except where stated. */
 #pragma once
 
+#include "studio/remote.h"
 #include "studio/report.h"
 #include "studio/unsaved.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     bool starts_paused, hides_overlay, is_muted, allow_cut_loops;
     int max_iterations;
     const char *events_path; /* where to write the input on closing, or NULL */
+    gim_remote_desc remote;
     gim_reporter reporter;
 } gim_studio_desc;
 
