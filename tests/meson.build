@@ -28,7 +28,7 @@ foreach name : ['quirks', 'records', 'driver_glsl', 'nan_payloads', 'self_test',
   test(name, judge, args: [name + '.c', unit, examples], env: test_env, suite: 'unit', timeout: 300)
 endforeach
 
-foreach name : ['clock', 'pacing', 'watcher', 'window_input']
+foreach name : ['clock', 'overlay_layout', 'pacing', 'watcher', 'window_input']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [app_dep, cmocka_dep])
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach

@@ -80,15 +80,28 @@ def is_spelt(line, indent, text):
     )
 
 
+def is_followed_by_text(brightness, box):
+    start = box.left + box.width + 1
+    return (brightness[box.top : box.top + box.height, start : start + 12] > 0.6).any()
+
+
 def find_text(screenshot, text):
-    """Where the text is, or None. It must be light on dark, and within one line."""
+    """Where the text is, or None. It must be light on dark, and within one line.
+
+    A place where nothing follows it comes first, so that "Copy" is not found in "Copy as".
+    """
     brightness = screenshot.mean(axis=2) / 255
     candidates = []
     for indent in (0, 0.25, 0.5, 0.75):
         likeness = likeness_everywhere(brightness, drawn(text, indent))
         for top, left in np.argwhere(likeness > MIN_LIKENESS).tolist():
             candidates.append((likeness[top, left], top, left, indent))
-    for _, top, left, indent in sorted(candidates, reverse=True)[:8]:
-        if is_spelt(brightness[top : top + LINE_HEIGHT, left:], indent, text):
-            return Box(left, top, round(len(text) * letter_width()), LINE_HEIGHT)
-    return None
+    followed = None
+    for _, top, left, indent in sorted(candidates, reverse=True)[:16]:
+        box = Box(left, top, round(len(text) * letter_width()), LINE_HEIGHT)
+        if not is_spelt(brightness[top : top + LINE_HEIGHT, left:], indent, text):
+            continue
+        if not is_followed_by_text(brightness, box):
+            return box
+        followed = followed or box
+    return followed

@@ -1,5 +1,6 @@
 """The real window, under a display that the caller provides."""
 import contextlib
+import itertools
 import json
 import os
 import queue
@@ -73,6 +74,13 @@ def environment(display):
 def scaled(width, height):
     """The size in pixels that gives the overlay this much room."""
     return width * SCALE, height * SCALE
+
+
+def ink(pixels, box):
+    """Which of the box's pixels are light."""
+    return (
+        pixels[box.top : box.top + box.height, box.left : box.left + box.width].mean(axis=2) > 140
+    )
 
 
 class Window:
@@ -190,9 +198,9 @@ class Window:
                 window.map()
             server.sync()
 
-    def find(self, text):
+    def find(self, text, pixels=None):
         """Where the overlay says this, or None."""
-        pixels = self.grab()
+        pixels = self.grab() if pixels is None else pixels
         rows, columns = np.floor_divide(pixels.shape[:2], SCALE)
         units = pixels.reshape(rows, SCALE, columns, SCALE, 3).mean(axis=(1, 3))
         box = find_text(units, text)
@@ -209,9 +217,51 @@ class Window:
     def press(self, label):
         self.click(*self.reads(label).middle)
 
+    def open_controls(self):
+        """Does nothing if they are open. The window must be large enough to have its bar."""
+
+        def in_bar(text):
+            return self.find(text, self.grab()[: 42 * SCALE, : 320 * SCALE])
+
+        wait_for(lambda: in_bar("Controls") or in_bar("Collapse"), "the bar")
+        if button := in_bar("Controls"):
+            self.click(*button.middle)
+            wait_for(lambda: in_bar("Collapse"), "the controls")
+
+    def scroll_to(self, text, point):
+        """Turns the wheel at that point, down and then up, until the text shows. Returns where."""
+        buttons = itertools.cycle([5] * 12 + [4] * 12)
+
+        def still_place():
+            before = self.grab()
+            box = self.find(text, before)
+            # A panel that is still scrolling would take the text from under a click.
+            if box and (ink(before, box) == ink(self.grab(), box)).mean() > 0.98:
+                return box
+            return None
+
+        def look_and_scroll():
+            deadline = time.monotonic() + 0.3
+            while time.monotonic() < deadline:
+                if box := still_place():
+                    return box
+            self.xdotool("mousemove", *point, "click", next(buttons))
+            return None
+
+        return wait_for(look_and_scroll, f"the text '{text}'", 60)
+
+    def control(self, label):
+        """Opens the controls, scrolls to this label, and returns where it is. Its section must
+        be open."""
+        self.open_controls()
+        return self.scroll_to(label, scaled(12, 90))
+
+    def press_control(self, label):
+        self.click(*self.control(label).middle)
+
     def slide_to_end(self, label):
         """A slider ends just before its label."""
-        box = self.reads(label)
+        box = self.control(label)
         self.click(box.left - box.height // 2, box.middle[1])
 
     def drag(self, start, end, button=1):

@@ -89,10 +89,10 @@ def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
     view.shows([255, 0, 10])
     view.press("Reset")
     view.shows([0, 0, 10])
-    view.press("Time")
+    view.press_control("Time")
     view.slide_to_end("time")
     view.shows([0, 255, 10])
-    view.press("Step")
+    view.press_control("Step")
     view.shows([0, 255, 20])
 
 
@@ -103,8 +103,8 @@ def test_the_camera_moves_without_stepping_a_paused_simulation(window):
     view.shows([0, 92, 10])
     view.key("ctrl+5")
     view.shows([0, 0, 10])
-    view.press("Camera")
-    view.press("Home")
+    view.press_control("Camera")
+    view.press_control("Home")
     view.shows([0, 102, 10])
     view.key("ctrl+t", "ctrl+o", "ctrl+g")
     view.xdotool("keydown", "s")

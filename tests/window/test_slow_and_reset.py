@@ -30,7 +30,7 @@ def start_slow_frame(window, source=SLOW):
 
 def test_the_overlay_answers_during_a_slow_frame_and_the_window_can_quit(window):
     view = start_slow_frame(window)
-    view.press("More")
+    view.press("Controls")
     view.reads("Full screen")
     assert "--orbit" in view.view()
     view.reads("Drawing")

@@ -1,10 +1,5 @@
 #include "studio/adoption.h"
 
-#include "studio/parameter_panel.h"
-
-/* In a narrower window the controls start closed. */
-enum { MIN_PIXELS_FOR_CONTROLS = 800 };
-
 static void connect_devices(const gim_reload_targets *targets, bool is_new_file) {
     gim_shader_traits traits = gim_shader_get_traits(targets->player->shader);
     gim_messages *messages = targets->messages;
@@ -26,8 +21,6 @@ static void update_viewer(const gim_reload_targets *targets, bool is_new_file) {
     gim_viewer *viewer = targets->viewer;
     const gim_shader *shader = targets->player->shader;
     if (is_new_file) {
-        bool has_room = targets->window->pixel_width >= MIN_PIXELS_FOR_CONTROLS;
-        viewer->shows[GIM_LAYER_CONTROLS] = has_room && gim_parameter_panel_has_controls(shader);
         viewer->has_chosen_pass = false;
         viewer->has_pin = false;
     } else if (viewer->has_chosen_pass) {

@@ -2,10 +2,9 @@
  */
 #include "studio/control_panel.h"
 
-enum {
-    NOTE_WIDTH = 280,
-    RECORDING_INK = 0xFF6060,
-};
+enum { RECORDING_INK = 0xFF6060 };
+/* Before scaling. Long names widen the controls, up to the maximum. */
+enum { MIN_WIDTH = 300, MAX_WIDTH = 440 };
 /* The time slider grows by this much whenever the time nears its end. */
 static const double TIME_SLIDER_SECONDS = 30;
 
@@ -48,7 +47,8 @@ static void draw_bar(const gim_control_panel *panel, gim_canvas *canvas) {
     else
         gim_widget_text(GIM_DIM_INK, "%3.0f fps", clock->rate);
     bool is_open = panel->viewer->shows[GIM_LAYER_CONTROLS];
-    button_beside(canvas, is_open ? "Less###more" : "More###more", toggle(GIM_LAYER_CONTROLS));
+    button_beside(canvas, is_open ? "Collapse###controls" : "Controls###controls",
+                  toggle(GIM_LAYER_CONTROLS));
     button_beside(canvas, "?", toggle(GIM_LAYER_HELP));
 }
 
@@ -161,7 +161,8 @@ static void draw_inspect(const gim_control_panel *panel, gim_canvas *canvas) {
         draw_pass_choices(panel, canvas);
     }
     GIM_EACH_POINTER (char, note, panel->messages->notes)
-        gim_ui_wrapped_text(GIM_ACCENT_INK, note, NOTE_WIDTH * canvas->scale);
+        gim_ui_wrapped_text(GIM_ACCENT_INK, note,
+                            gim_panel_text_end(canvas, gim_canvas_length(canvas, MIN_WIDTH)));
 }
 
 static void draw_sections(gim_control_panel *panel, gim_canvas *canvas) {
@@ -183,20 +184,38 @@ static void draw_sections(gim_control_panel *panel, gim_canvas *canvas) {
     button_beside(canvas, "Full screen", plain(GIM_ACTION_TOGGLE_FULL_SCREEN));
 }
 
-void gim_control_panel_draw(gim_control_panel *panel, gim_canvas *canvas) {
-    bool is_open = panel->viewer->shows[GIM_LAYER_CONTROLS];
-    if (!is_open && !gim_canvas_has_room_for_bar(canvas) && !panel->player->is_catching_up)
-        return;
+/* In a smaller window the bar would hide too much of the picture. */
+static bool has_room_for_bar(const gim_canvas *canvas) {
+    return canvas->window.width >= gim_canvas_length(canvas, GIM_FULL_OVERLAY_WIDTH) &&
+           canvas->window.height >= gim_canvas_length(canvas, GIM_FULL_OVERLAY_HEIGHT);
+}
 
-    float margin = GIM_PANEL_MARGIN * canvas->scale;
-    gim_ui_begin_panel("bar", &(gim_ui_panel){.x = margin,
-                                              .y = margin,
-                                              .max_width = canvas->width,
-                                              .max_height = canvas->height - 2 * margin,
-                                              .background = GIM_PANEL_COLOR});
-    draw_bar(panel, canvas);
-    draw_status(panel);
-    if (is_open && gim_player_has_shader(panel->player))
+void gim_control_panel_request(const gim_control_panel *panel, const gim_canvas *canvas,
+                               gim_overlay_request *request) {
+    bool is_open = panel->viewer->shows[GIM_LAYER_CONTROLS];
+    if (!is_open && !has_room_for_bar(canvas) && !panel->player->is_catching_up)
+        return;
+    int width = canvas->needed[GIM_OVERLAY_BAR].width;
+    if (is_open && gim_player_has_shader(panel->player)) {
+        int needed = canvas->needed[GIM_OVERLAY_CONTROLS].width +
+                     gim_canvas_length(canvas, GIM_SCROLL_BAR_WIDTH);
+        width = MAX(width, CLAMP(needed, gim_canvas_length(canvas, MIN_WIDTH),
+                                 gim_canvas_length(canvas, MAX_WIDTH)));
+        request->wanted[GIM_OVERLAY_CONTROLS] =
+            gim_canvas_extent(canvas, GIM_OVERLAY_CONTROLS, width);
+    }
+    request->wanted[GIM_OVERLAY_BAR] = gim_canvas_extent(canvas, GIM_OVERLAY_BAR, width);
+}
+
+void gim_control_panel_draw(gim_control_panel *panel, gim_canvas *canvas) {
+    gim_panel_style style = {.background = GIM_PANEL_COLOR, .is_passive = false};
+    if (gim_panel_begin(canvas, GIM_OVERLAY_BAR, style)) {
+        draw_bar(panel, canvas);
+        draw_status(panel);
+        gim_panel_end(canvas, GIM_OVERLAY_BAR);
+    }
+    if (gim_panel_begin(canvas, GIM_OVERLAY_CONTROLS, style)) {
         draw_sections(panel, canvas);
-    gim_ui_end_panel();
+        gim_panel_end(canvas, GIM_OVERLAY_CONTROLS);
+    }
 }

@@ -17,4 +17,7 @@ typedef struct {
 } gim_control_panel;
 
 void gim_control_panel_clear(gim_control_panel *panel);
+/* Adds the bar and the controls to the request, if they are on show. */
+void gim_control_panel_request(const gim_control_panel *panel, const gim_canvas *canvas,
+                               gim_overlay_request *request);
 void gim_control_panel_draw(gim_control_panel *panel, gim_canvas *canvas);

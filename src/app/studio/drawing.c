@@ -112,6 +112,8 @@ bool gim_studio_present(gim_studio *studio, gim_error *err) {
     if (!gim_presenter_present(studio->presenter, &action, err))
         return false;
     gim_pacing_note_present(&studio->pacing, studio->started_at, gim_ui_is_active());
+    if (!gim_presenter_is_settled(studio->presenter))
+        gim_pacing_refresh_overlay(&studio->pacing);
     if (action.kind != GIM_ACTION_NONE) {
         gim_studio_perform(studio, &action);
         gim_pacing_refresh_overlay(&studio->pacing);

@@ -4,7 +4,7 @@
 
 enum { NAN_COLOR = 0xFF00FF, INFINITY_COLOR = 0x00FFFF };
 /* Before scaling. */
-enum { LEGEND_WIDTH = 264, SWATCH_SIDE = 13 };
+enum { LEGEND_WIDTH = 282, SWATCH_SIDE = 13 };
 
 static void draw_title(const gim_expression_info *expression, gim_type type, float width) {
     g_autofree char *type_name = type.rows ? gim_type_name(type) : NULL;
@@ -19,7 +19,7 @@ static void draw_title(const gim_expression_info *expression, gim_type type, flo
 }
 
 static void draw_ramp(const gim_canvas *canvas, const gim_legend *legend, float width) {
-    float left = GIM_PANEL_MARGIN * canvas->scale;
+    float left = GIM_PANEL_PADDING * canvas->scale;
     gim_ui_swatches(legend->ramp, GIM_RAMP_COLORS, 1, (width - left) / GIM_RAMP_COLORS,
                     SWATCH_SIDE * canvas->scale, -1);
     gim_widget_text(GIM_INK, "%.4g", legend->low);
@@ -60,28 +60,31 @@ static void draw_colors(const gim_canvas *canvas, const gim_legend *legend, floa
         draw_mark(canvas, INFINITY_COLOR, INFINITY_COLOR, "infinity");
 }
 
+static bool has_map(const gim_viewer *viewer, const gim_shader *shader) {
+    return viewer->has_expression_map && gim_shader_expression(shader);
+}
+
+gim_extent gim_legend_extent(const gim_canvas *canvas, const gim_inspector *inspector,
+                             const gim_viewer *viewer, const gim_shader *shader) {
+    bool has_contents = has_map(viewer, shader) || inspector->expression_problem;
+    if (!gim_viewer_wants_expression(viewer) || !has_contents)
+        return (gim_extent){.width = 0, .height = 0};
+    return gim_canvas_extent(canvas, GIM_OVERLAY_LEGEND, gim_canvas_length(canvas, LEGEND_WIDTH));
+}
+
 void gim_legend_draw(gim_canvas *canvas, const gim_inspector *inspector, const gim_viewer *viewer,
-                     const gim_shader *shader, bool is_on_right) {
-    const gim_expression_info *expression = gim_shader_expression(shader);
-    bool has_map = viewer->has_expression_map && expression;
-    if (!gim_viewer_wants_expression(viewer) || !(has_map || inspector->expression_problem))
+                     const gim_shader *shader) {
+    bool is_mapped = has_map(viewer, shader);
+    gim_panel_style style = {.background = is_mapped ? GIM_PANEL_COLOR : GIM_ERROR_PANEL_COLOR,
+                             .is_passive = true};
+    if (!gim_panel_begin(canvas, GIM_OVERLAY_LEGEND, style))
         return;
-    float margin = GIM_PANEL_MARGIN * canvas->scale;
-    float width = MIN(LEGEND_WIDTH * canvas->scale, canvas->width - 3 * margin);
-    gim_ui_begin_panel(
-        "legend", &(gim_ui_panel){.x = is_on_right ? canvas->width - margin : margin,
-                                  .y = canvas->free_height - margin,
-                                  .anchor_x = is_on_right ? 1 : 0,
-                                  .anchor_y = 1,
-                                  .max_width = canvas->width,
-                                  .max_height = canvas->free_height,
-                                  .background = has_map ? GIM_PANEL_COLOR : GIM_ERROR_PANEL_COLOR,
-                                  .is_passive = true});
-    if (has_map) {
-        draw_title(expression, inspector->legend.type, width);
+    float width = gim_panel_text_end(canvas, canvas->layout.places[GIM_OVERLAY_LEGEND].width);
+    if (is_mapped) {
+        draw_title(gim_shader_expression(shader), inspector->legend.type, width);
         draw_colors(canvas, &inspector->legend, width);
     } else {
         gim_ui_wrapped_text(GIM_INK, inspector->expression_problem, width);
     }
-    gim_ui_end_panel();
+    gim_panel_end(canvas, GIM_OVERLAY_LEGEND);
 }

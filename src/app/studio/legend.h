@@ -4,6 +4,8 @@
 #include "studio/inspector.h"
 #include "studio/widgets.h"
 
-/* It stands on the bottom of the canvas's free part, at the left or the right. */
+/* Zero if there is nothing to say. */
+gim_extent gim_legend_extent(const gim_canvas *canvas, const gim_inspector *inspector,
+                             const gim_viewer *viewer, const gim_shader *shader);
 void gim_legend_draw(gim_canvas *canvas, const gim_inspector *inspector, const gim_viewer *viewer,
-                     const gim_shader *shader, bool is_on_right);
+                     const gim_shader *shader);

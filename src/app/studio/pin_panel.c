@@ -1,9 +1,9 @@
 #include "studio/pin_panel.h"
 
 enum { MIDDLE = GIM_MAGNIFIER_SIDE / 2, OUTSIDE_COLOR = 0x202020, UNUSED_INK = 0x6C7480 };
-/* Before scaling. The bar is above a panel on the left. */
-enum { CELL_SIDE = 9, MIN_WIDTH = 340, MIN_LIST_HEIGHT = 60, BAR_HEIGHT = 38 };
-enum { MARK_GAP = 4, MARK_LENGTH = 12, SCROLL_BAR_WIDTH = 16, NUMBER_WIDTH = 36 };
+/* Before scaling. */
+enum { CELL_SIDE = 9, MIN_WIDTH = 340, MAX_WIDTH = 720, MIN_LIST_HEIGHT = 60 };
+enum { MARK_GAP = 4, MARK_LENGTH = 12, NUMBER_WIDTH = 36 };
 /* A line takes at most this many rows until it is clicked. */
 enum { CLOSED_ROWS = 2 };
 /* Of the list's width. */
@@ -55,8 +55,13 @@ bool gim_pin_panel_magnify(gim_pin_panel *panel, const gim_shader *shader, gim_e
     return true;
 }
 
-bool gim_pin_panel_is_on_left(const gim_pin_panel *panel, const gim_shader *shader) {
-    return neighbor(panel, shader, 0, 0).x > panel->window->width / 2.0;
+void gim_pin_panel_request(const gim_pin_panel *panel, const gim_canvas *canvas,
+                           const gim_shader *shader, gim_overlay_request *request) {
+    int half = canvas->window.width / 2;
+    int width = CLAMP(half - gim_canvas_length(canvas, 2 * GIM_OVERLAY_MARGIN),
+                      gim_canvas_length(canvas, MIN_WIDTH), gim_canvas_length(canvas, MAX_WIDTH));
+    request->wanted[GIM_OVERLAY_PIN] = gim_canvas_extent(canvas, GIM_OVERLAY_PIN, width);
+    request->pin_is_on_left = neighbor(panel, shader, 0, 0).x > half;
 }
 
 static void draw_cross(const gim_canvas *canvas, gim_point at) {
@@ -191,37 +196,34 @@ static void draw_trace(gim_pin_panel *panel, const gim_pixel_trace *trace, colum
     }
 }
 
+/* The list scrolls by itself, under the magnifier. Returns how much of its height is out of view.
+ */
+static int draw_list(gim_pin_panel *panel, const gim_canvas *canvas, gim_rect place) {
+    float padding = GIM_PANEL_PADDING * canvas->scale;
+    float room = (float)place.height - gim_ui_used_height() - gim_ui_bottom_padding();
+    float height = CLAMP(panel->list_height, 1, MAX(room, MIN_LIST_HEIGHT * canvas->scale));
+    float width = gim_panel_text_end(canvas, place.width) - padding;
+    float right = width - GIM_SCROLL_BAR_WIDTH * canvas->scale;
+    columns at = {
+        .source = NUMBER_WIDTH * canvas->scale, .values = SOURCE_SHARE * right, .right = right};
+    gim_ui_begin_list(height);
+    draw_trace(panel, panel->inspector->trace, at);
+    panel->list_height = ceilf(gim_ui_used_height());
+    gim_ui_end_list();
+    return (int)(panel->list_height - height);
+}
+
 void gim_pin_panel_draw(gim_pin_panel *panel, gim_canvas *canvas, const gim_shader *shader) {
     draw_cross(canvas, neighbor(panel, shader, 0, 0));
-    float scale = canvas->scale;
-    float margin = GIM_PANEL_MARGIN * scale;
-    bool is_on_left = gim_pin_panel_is_on_left(panel, shader);
-    bool is_under_bar = gim_canvas_has_room_for_bar(canvas) &&
-                        (is_on_left || canvas->width < 2 * MIN_WIDTH * scale);
-    float top = margin + (is_under_bar ? BAR_HEIGHT * scale : 0);
-    float width = MAX(canvas->width / 2 - 2 * margin, MIN_WIDTH * scale);
-    width = MIN(width, canvas->width - 2 * margin);
-    float height = MAX(canvas->free_height - top - margin, margin);
-    gim_ui_begin_panel("pin", &(gim_ui_panel){.x = is_on_left ? margin : canvas->width - margin,
-                                              .y = top,
-                                              .anchor_x = is_on_left ? 0 : 1,
-                                              .min_width = width,
-                                              .max_width = width,
-                                              .max_height = height,
-                                              .background = GIM_PANEL_COLOR});
+    if (!gim_panel_begin(canvas, GIM_OVERLAY_PIN,
+                         (gim_panel_style){.background = GIM_PANEL_COLOR, .is_passive = false}))
+        return;
+    gim_rect place = canvas->layout.places[GIM_OVERLAY_PIN];
     draw_magnifier(panel, canvas, shader);
     gim_ui_same_line(0);
-    draw_summary(panel, canvas, shader,
-                 width - 3 * margin - GIM_MAGNIFIER_SIDE * CELL_SIDE * scale);
-    if (panel->inspector->trace) {
-        float room = MAX(height - gim_ui_used_height() - margin, MIN_LIST_HEIGHT * scale);
-        float right = width - 2 * margin - SCROLL_BAR_WIDTH * scale;
-        columns at = {
-            .source = NUMBER_WIDTH * scale, .values = SOURCE_SHARE * right, .right = right};
-        gim_ui_begin_list(CLAMP(panel->list_height, 1, room));
-        draw_trace(panel, panel->inspector->trace, at);
-        panel->list_height = gim_ui_used_height();
-        gim_ui_end_list();
-    }
-    gim_ui_end_panel();
+    float indent = (2 * GIM_PANEL_PADDING + GIM_MAGNIFIER_SIDE * CELL_SIDE) * canvas->scale;
+    draw_summary(panel, canvas, shader, gim_panel_text_end(canvas, place.width) - indent);
+    int hidden_height = panel->inspector->trace ? draw_list(panel, canvas, place) : 0;
+    gim_panel_end(canvas, GIM_OVERLAY_PIN);
+    canvas->needs[GIM_OVERLAY_PIN].height += hidden_height;
 }

@@ -24,6 +24,7 @@ void gim_pin_panel_clear(gim_pin_panel *panel);
 
 /* Call it while the screen has the picture and no overlay. */
 bool gim_pin_panel_magnify(gim_pin_panel *panel, const gim_shader *shader, gim_error *err);
-/* The panel keeps clear of the pixel. */
-bool gim_pin_panel_is_on_left(const gim_pin_panel *panel, const gim_shader *shader);
+/* Asks for a place on the side that the pixel is not on. */
+void gim_pin_panel_request(const gim_pin_panel *panel, const gim_canvas *canvas,
+                           const gim_shader *shader, gim_overlay_request *request);
 void gim_pin_panel_draw(gim_pin_panel *panel, gim_canvas *canvas, const gim_shader *shader);

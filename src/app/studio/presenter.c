@@ -4,6 +4,7 @@
 #include "studio/legend.h"
 #include "studio/pin_panel.h"
 #include "studio/readouts.h"
+#include "studio/thumbnails.h"
 
 enum { FONT_SIZE = 15 };
 
@@ -11,7 +12,9 @@ struct gim_presenter {
     gim_presenter_desc desc;
     gim_control_panel controls;
     gim_pin_panel pin;
-    float scale, density; /* that the font was made for */
+    float scale, density;                      /* that the font was made for */
+    gim_extent needed[GIM_OVERLAY_PART_COUNT]; /* by each panel, when it was last drawn */
+    bool is_settled;
 };
 
 /* On a dense screen, Wayland and macOS give a window unit more pixels. X11 and Windows leave it to
@@ -19,7 +22,8 @@ struct gim_presenter {
 static void follow_scale(gim_presenter *presenter) {
     const gim_window *window = presenter->desc.window;
     float density = (float)window->pixel_width / (float)window->width;
-    float scale = MAX(window->content_scale / density, 1);
+    float scale = gim_overlay_scale((gim_extent){.width = window->width, .height = window->height},
+                                    window->content_scale / density);
     /* Sizes are rounded, so a fractional density wavers as the window is resized. */
     if (fabsf(density - presenter->density) < 0.02F && fabsf(scale - presenter->scale) < 0.02F)
         return;
@@ -58,25 +62,62 @@ void gim_presenter_destroy(gim_presenter **presenter) {
     g_clear_pointer(presenter, g_free);
 }
 
-static void draw_overlay(gim_presenter *presenter, gim_canvas *canvas) {
+static bool has_pin(const gim_presenter_desc *shown) {
+    return shown->viewer->has_pin && gim_player_has_shader(shown->player);
+}
+
+static gim_overlay_layout arrange(const gim_presenter *presenter, const gim_canvas *canvas) {
     const gim_presenter_desc *shown = &presenter->desc;
     const gim_shader *shader = shown->player->shader;
+    const bool *shows = shown->viewer->shows;
+    gim_overlay_request request = {.window = canvas->window, .scale = canvas->scale};
+    gim_extent *wanted = request.wanted;
+    gim_control_panel_request(&presenter->controls, canvas, &request);
+    if (has_pin(shown))
+        gim_pin_panel_request(&presenter->pin, canvas, shader, &request);
+    wanted[GIM_OVERLAY_MESSAGES] =
+        gim_readout_messages_extent(canvas, shown->messages, shown->inspector);
+    wanted[GIM_OVERLAY_LEGEND] = gim_legend_extent(canvas, shown->inspector, shown->viewer, shader);
+    if (shows[GIM_LAYER_HELP])
+        wanted[GIM_OVERLAY_HELP] = gim_readout_help_extent(canvas);
+    if (shows[GIM_LAYER_AXES])
+        wanted[GIM_OVERLAY_AXES] = gim_readout_axes_extent(canvas);
+    if (shows[GIM_LAYER_THUMBNAILS] && gim_player_has_shader(shown->player))
+        wanted[GIM_OVERLAY_THUMBNAILS] = gim_thumbnails_extent(canvas, shader);
+    return gim_overlay_arrange(&request);
+}
+
+/* A part that has no place in the layout draws nothing. */
+static bool draw_overlay(gim_presenter *presenter, gim_canvas *canvas, gim_error *err) {
+    const gim_presenter_desc *shown = &presenter->desc;
+    const gim_shader *shader = shown->player->shader;
+    canvas->layout = arrange(presenter, canvas);
     gim_control_panel_draw(&presenter->controls, canvas);
     gim_readout_messages(canvas, shown->messages, shown->inspector);
-    bool has_pin = shown->viewer->has_pin && gim_player_has_shader(shown->player);
-    if (has_pin)
+    if (has_pin(shown))
         gim_pin_panel_draw(&presenter->pin, canvas, shader);
-    gim_legend_draw(canvas, shown->inspector, shown->viewer, shader,
-                    has_pin && gim_pin_panel_is_on_left(&presenter->pin, shader));
-    if (shown->viewer->shows[GIM_LAYER_AXES]) {
-        gim_camera_info camera = gim_shader_camera(shader);
-        gim_readout_axes(canvas, &camera);
-    }
+    gim_legend_draw(canvas, shown->inspector, shown->viewer, shader);
+    gim_camera_info camera = gim_shader_camera(shader);
+    gim_readout_axes(canvas, &camera);
+    gim_readout_help(canvas, &shown->input->layout, gim_shader_get_traits(shader).reads_keyboard);
     if (shown->inspector->pixel)
         gim_readout_pixel(canvas, shown->inspector, shown->input->cursor);
-    if (shown->viewer->shows[GIM_LAYER_HELP])
-        gim_readout_help(canvas, &shown->input->layout,
-                         gim_shader_get_traits(shader).reads_keyboard);
+    return gim_thumbnails_draw(canvas, shown->window, shader, err);
+}
+
+static void keep_measurements(gim_presenter *presenter, const gim_canvas *canvas) {
+    presenter->is_settled = true;
+    for (int part = 0; part < GIM_OVERLAY_PART_COUNT; part++) {
+        gim_extent before = presenter->needed[part];
+        gim_extent now = canvas->needs[part];
+        if (now.width != before.width || now.height != before.height)
+            presenter->is_settled = false;
+        presenter->needed[part] = now;
+    }
+}
+
+bool gim_presenter_is_settled(const gim_presenter *presenter) {
+    return presenter->is_settled;
 }
 
 bool gim_presenter_present(gim_presenter *presenter, gim_action *action, gim_error *err) {
@@ -91,16 +132,15 @@ bool gim_presenter_present(gim_presenter *presenter, gim_action *action, gim_err
         return false;
 
     follow_scale(presenter);
-    gim_canvas canvas = {.width = (float)window->width,
-                         .height = (float)window->height,
-                         .free_height = (float)window->height,
+    gim_canvas canvas = {.window = {.width = window->width, .height = window->height},
                          .scale = presenter->scale};
+    memcpy(canvas.needed, presenter->needed, sizeof canvas.needed);
     gim_ui_begin_frame();
-    if (!gim_viewer_draw_thumbnails(viewer, window, shader, err))
-        return false;
-    if (viewer->shows[GIM_LAYER_OVERLAY])
-        draw_overlay(presenter, &canvas);
+    bool is_drawn = !viewer->shows[GIM_LAYER_OVERLAY] || draw_overlay(presenter, &canvas, err);
     gim_ui_end_frame();
+    if (!is_drawn)
+        return false;
+    keep_measurements(presenter, &canvas);
     gim_window_swap(window);
     *action = canvas.action;
     return true;

@@ -24,3 +24,5 @@ void gim_presenter_destroy(gim_presenter **presenter);
 
 /* Stores what the user asked for through the panels, which is valid until the next call. */
 bool gim_presenter_present(gim_presenter *presenter, gim_action *action, gim_error *err);
+/* False if a panel's contents changed size, so that it takes another present to fit them. */
+bool gim_presenter_is_settled(const gim_presenter *presenter);

@@ -6,7 +6,11 @@
 #include "studio/keys.h"
 
 /* Before scaling. */
-enum { HELP_LABEL_WIDTH = 110, CURSOR_GAP = 16, AXIS_LENGTH = 36 };
+enum { HELP_WIDTH = 464, HELP_LABEL_WIDTH = 112, AXES_SIDE = 106, AXIS_LETTER_RADIUS = 8 };
+/* Before scaling: the widths that the pixel's readout wraps to, until one finds room. */
+static const int PIXEL_TEXT_WIDTHS[] = {600, 300, 200, 130, 95};
+/* How far out an axis has its letter, in lengths of the axis. */
+static const float AXIS_LETTER_DISTANCE = 1.25F;
 
 static void draw_remark(const gim_remark *remark, float width) {
     const gim_range *range = &remark->range;
@@ -47,51 +51,62 @@ static GArray *list_errors(const gim_messages *messages, const gim_nan_report *n
     return errors;
 }
 
+static bool is_searching(const gim_inspector *inspector) {
+    return inspector->search == GIM_SEARCH_OWED || inspector->search == GIM_SEARCH_RUNNING;
+}
+
+gim_extent gim_readout_messages_extent(const gim_canvas *canvas, const gim_messages *messages,
+                                       const gim_inspector *inspector) {
+    g_autoptr(GArray) errors = list_errors(messages, inspector->nan);
+    if (errors->len > 0)
+        return gim_canvas_extent(canvas, GIM_OVERLAY_MESSAGES, canvas->window.width);
+    if (messages->recent->len == 0 && !is_searching(inspector))
+        return (gim_extent){.width = 0, .height = 0};
+    int width = canvas->needed[GIM_OVERLAY_MESSAGES].width +
+                gim_canvas_length(canvas, GIM_SCROLL_BAR_WIDTH);
+    return gim_canvas_extent(canvas, GIM_OVERLAY_MESSAGES, width);
+}
+
 void gim_readout_messages(gim_canvas *canvas, const gim_messages *messages,
                           const gim_inspector *inspector) {
     g_autoptr(GArray) errors = list_errors(messages, inspector->nan);
-    bool is_searching =
-        inspector->search == GIM_SEARCH_OWED || inspector->search == GIM_SEARCH_RUNNING;
-    if (errors->len == 0 && messages->recent->len == 0 && !is_searching)
+    gim_panel_style style = {.background = errors->len ? GIM_ERROR_PANEL_COLOR : GIM_PANEL_COLOR,
+                             .is_passive = true};
+    if (!gim_panel_begin(canvas, GIM_OVERLAY_MESSAGES, style))
         return;
-
-    float margin = GIM_PANEL_MARGIN * canvas->scale;
-    gim_ui_panel panel = {.x = margin,
-                          .y = canvas->height - margin,
-                          .anchor_y = 1,
-                          .max_width = canvas->width - 2 * margin,
-                          .max_height = canvas->height * 0.4F,
-                          .background = GIM_PANEL_COLOR,
-                          .is_passive = true};
-    if (errors->len > 0) {
-        panel.min_width = panel.max_width;
-        panel.background = GIM_ERROR_PANEL_COLOR;
-    }
-    float text_width = panel.max_width - 2 * margin;
-    gim_ui_begin_panel("bottom", &panel);
+    float text_end = gim_panel_text_end(canvas, canvas->layout.area.width);
     GIM_EACH (gim_diagnostic, error, errors)
-        draw_diagnostic(error, text_width);
-    if (is_searching)
-        gim_ui_wrapped_text(GIM_ACCENT_INK, "Searching for the cause of NaN...", text_width);
+        draw_diagnostic(error, text_end);
+    if (is_searching(inspector))
+        gim_ui_wrapped_text(GIM_ACCENT_INK, "Searching for the cause of NaN...", text_end);
     GIM_EACH_POINTER (char, message, messages->recent)
-        gim_ui_wrapped_text(GIM_DIM_INK, message, text_width);
-    canvas->free_height -= MIN(gim_ui_used_height(), panel.max_height) + margin;
-    gim_ui_end_panel();
+        gim_ui_wrapped_text(GIM_DIM_INK, message, text_end);
+    gim_panel_end(canvas, GIM_OVERLAY_MESSAGES);
+}
+
+gim_extent gim_readout_axes_extent(const gim_canvas *canvas) {
+    int side = gim_canvas_length(canvas, AXES_SIDE);
+    return (gim_extent){.width = side, .height = side};
 }
 
 /* `direction` is the axis as the camera sees it. */
 static void draw_axis(const gim_canvas *canvas, const double *direction, const char *name,
                       unsigned color) {
+    gim_rect place = canvas->layout.places[GIM_OVERLAY_AXES];
     float scale = canvas->scale;
-    float length = AXIS_LENGTH * scale;
-    float x = canvas->width - 1.7F * length;
-    float y = canvas->height - 1.7F * length;
+    float radius = (float)MIN(place.width, place.height) / 2;
+    float length = (radius - AXIS_LETTER_RADIUS * scale) / AXIS_LETTER_DISTANCE;
+    if (length <= 0)
+        return;
+    float x = (float)(place.x + place.width) - radius;
+    float y = (float)(place.y + place.height) - radius;
     float dx = (float)direction[0] * length;
     float dy = (float)-direction[1] * length;
     /* A wider black line first, so that it shows on any picture. */
     gim_ui_line(x, y, x + dx, y + dy, 0x000000, 4.5F * scale);
     gim_ui_line(x, y, x + dx, y + dy, color, 2.5F * scale);
-    gim_ui_label(x + 1.25F * dx - 4 * scale, y + 1.25F * dy - 8 * scale, color, name);
+    gim_ui_label(x + AXIS_LETTER_DISTANCE * dx - gim_ui_text_width(name) / 2,
+                 y + AXIS_LETTER_DISTANCE * dy - gim_ui_text_height(name) / 2, color, name);
 }
 
 void gim_readout_axes(const gim_canvas *canvas, const gim_camera_info *camera) {
@@ -104,51 +119,108 @@ static char *value_text(const gim_value *value) {
     return gim_value_text(gim_value_type(value), value->data);
 }
 
-/* The panel stays on the side of the pointer that has more room. */
-void gim_readout_pixel(const gim_canvas *canvas, const gim_inspector *inspector, gim_point cursor) {
+typedef struct {
+    unsigned color;
+    char *text;
+} pixel_line;
+
+static void clear_pixel_line(void *line) {
+    g_free(((pixel_line *)line)->text);
+}
+
+/* Takes the text. */
+static void add_pixel_line(GArray *lines, unsigned color, char *text) {
+    g_array_append_vals(lines, &(pixel_line){.color = color, .text = text}, 1);
+}
+
+static GArray *list_pixel_lines(const gim_inspector *inspector) {
     const gim_probe *pixel = inspector->pixel;
-    float gap = CURSOR_GAP * canvas->scale;
-    bool is_left = cursor.x > canvas->width / 2;
-    bool is_above = cursor.y > canvas->height / 2;
-    gim_ui_begin_panel("pixel", &(gim_ui_panel){.x = (float)cursor.x + (is_left ? -gap : gap),
-                                                .y = (float)cursor.y + (is_above ? -gap : gap),
-                                                .anchor_x = is_left ? 1 : 0,
-                                                .anchor_y = is_above ? 1 : 0,
-                                                .max_width = canvas->width,
-                                                .max_height = canvas->height,
-                                                .background = GIM_PANEL_COLOR,
-                                                .is_passive = true});
-    gim_widget_text(GIM_DIM_INK, "%d,%d", pixel->x, pixel->y);
-    g_autofree char *color = value_text(&pixel->color);
-    gim_ui_text(GIM_INK, color);
+    GArray *lines = GIM_ARRAY(pixel_line);
+    g_array_set_clear_func(lines, clear_pixel_line);
+    add_pixel_line(lines, GIM_DIM_INK, g_strdup_printf("%d,%d", pixel->x, pixel->y));
+    add_pixel_line(lines, GIM_INK, value_text(&pixel->color));
     if (inspector->pixel_value)
-        gim_ui_text(GIM_ACCENT_INK, inspector->pixel_value);
+        add_pixel_line(lines, GIM_ACCENT_INK, g_strdup(inspector->pixel_value));
     for (size_t i = 0; i < pixel->print_count; i++) {
         const gim_print *print = &pixel->prints[i];
         g_autofree char *value = value_text(&print->value);
-        gim_widget_text(GIM_ACCENT_INK, "line %d: %s = %s", print->range.line, print->expression,
-                        value);
+        add_pixel_line(
+            lines, GIM_ACCENT_INK,
+            g_strdup_printf("line %d: %s = %s", print->range.line, print->expression, value));
     }
     if (pixel->has_more_prints)
-        gim_ui_text(GIM_DIM_INK, "`gimbal probe` shows the rest");
+        add_pixel_line(lines, GIM_DIM_INK, g_strdup("`gimbal probe` shows the rest"));
+    return lines;
+}
+
+/* The readout changes with each move of the pointer, so it is measured before it is drawn. */
+static gim_extent measure_pixel_lines(const gim_canvas *canvas, const GArray *lines, float wrap) {
+    float width = 0;
+    float height = 2 * gim_ui_bottom_padding();
+    GIM_EACH (pixel_line, line, lines) {
+        g_autofree char *rows = gim_wrap_code(line->text, wrap, 0);
+        width = MAX(width, gim_ui_text_width(rows));
+        height += gim_ui_text_height(rows);
+    }
+    return (gim_extent){.width = (int)width + 2 * gim_canvas_length(canvas, GIM_PANEL_PADDING),
+                        .height = (int)ceilf(height)};
+}
+
+/* Fails if any place would cut its numbers short. */
+static bool place_pixel_lines(const gim_canvas *canvas, const GArray *lines, gim_point cursor,
+                              gim_rect *place, float *wrap) {
+    for (int i = 0; i < GIM_COUNT(PIXEL_TEXT_WIDTHS); i++) {
+        *wrap = (float)gim_canvas_length(canvas, PIXEL_TEXT_WIDTHS[i]);
+        gim_extent wanted = measure_pixel_lines(canvas, lines, *wrap);
+        *place =
+            gim_overlay_place_by_pointer(&canvas->layout, (int)cursor.x, (int)cursor.y, wanted);
+        if (place->width == wanted.width)
+            return true;
+    }
+    return false;
+}
+
+void gim_readout_pixel(const gim_canvas *canvas, const gim_inspector *inspector, gim_point cursor) {
+    g_autoptr(GArray) lines = list_pixel_lines(inspector);
+    gim_rect place;
+    float wrap;
+    if (!place_pixel_lines(canvas, lines, cursor, &place, &wrap))
+        return;
+    gim_ui_begin_panel("pixel", &(gim_ui_panel){.x = place.x,
+                                                .y = place.y,
+                                                .width = place.width,
+                                                .height = place.height,
+                                                .background = GIM_PANEL_COLOR,
+                                                .is_passive = true});
+    gim_ui_begin_close_rows();
+    GIM_EACH (pixel_line, line, lines)
+        gim_widget_code(line->color, line->text, wrap, 0);
+    gim_ui_end_close_rows();
     gim_ui_end_panel();
+}
+
+gim_extent gim_readout_help_extent(const gim_canvas *canvas) {
+    return gim_canvas_extent(canvas, GIM_OVERLAY_HELP, gim_canvas_length(canvas, HELP_WIDTH));
+}
+
+static void draw_help_text(const gim_canvas *canvas, unsigned color, const char *text) {
+    int width = canvas->layout.places[GIM_OVERLAY_HELP].width;
+    gim_ui_wrapped_text(color, text, gim_panel_text_end(canvas, width));
 }
 
 static void draw_help_row(const gim_canvas *canvas, const char *label, const char *help) {
     gim_ui_text(GIM_ACCENT_INK, label);
     gim_ui_same_line(HELP_LABEL_WIDTH * canvas->scale);
-    gim_ui_text(GIM_INK, help);
+    draw_help_text(canvas, GIM_INK, help);
 }
 
-void gim_readout_help(const gim_canvas *canvas, const gim_layout *layout,
-                      bool shader_reads_keyboard) {
-    gim_ui_begin_panel("help", &(gim_ui_panel){.x = canvas->width / 2,
-                                               .y = canvas->height / 2,
-                                               .anchor_x = 0.5F,
-                                               .anchor_y = 0.5F,
-                                               .max_width = canvas->width,
-                                               .max_height = canvas->height,
-                                               .background = GIM_PANEL_COLOR});
+void gim_readout_help(gim_canvas *canvas, const gim_layout *layout, bool shader_reads_keyboard) {
+    if (!gim_panel_begin(canvas, GIM_OVERLAY_HELP,
+                         (gim_panel_style){.background = GIM_PANEL_COLOR, .is_passive = false}))
+        return;
+    gim_ui_begin_close_rows();
+    if (shader_reads_keyboard)
+        draw_help_text(canvas, GIM_DIM_INK, "This shader reads the keyboard: hold Ctrl for these.");
     draw_help_row(canvas, "Drag", "Orbit");
     draw_help_row(canvas, "Shift+drag", "Pan; so does the middle button");
     draw_help_row(canvas, "Wheel", "Zoom");
@@ -160,9 +232,7 @@ void gim_readout_help(const gim_canvas *canvas, const gim_layout *layout,
         g_autofree char *help = gim_layout_name_keys(layout, binding->help);
         draw_help_row(canvas, label, help);
     }
-    if (shader_reads_keyboard)
-        gim_ui_text(GIM_DIM_INK, "This shader reads the keyboard: hold Ctrl for these.");
-    else
-        gim_ui_text(GIM_DIM_INK, "Drop a file on the window to open it.");
-    gim_ui_end_panel();
+    draw_help_text(canvas, GIM_DIM_INK, "Drop a file on the window to open it.");
+    gim_ui_end_close_rows();
+    gim_panel_end(canvas, GIM_OVERLAY_HELP);
 }

@@ -1,9 +1,7 @@
 #include "studio/viewer.h"
 
-#include "studio/widgets.h"
+#include "base/base.h"
 
-/* A thumbnail is at most this part of the window's height. */
-enum { MIN_THUMBNAIL_ROWS = 6 };
 static const float BACKGROUND[3] = {0.08F, 0.08F, 0.09F};
 
 void gim_viewer_toggle(gim_viewer *viewer, gim_layer layer) {
@@ -68,32 +66,4 @@ bool gim_viewer_draw_picture(const gim_viewer *viewer, const gim_window *window,
                           .width = window->pixel_width,
                           .height = window->pixel_height};
     return gim_context_show(window->screen, shader, &desc, err);
-}
-
-bool gim_viewer_draw_thumbnails(const gim_viewer *viewer, const gim_window *window,
-                                const gim_shader *shader, gim_error *err) {
-    if (!shader || !viewer->shows[GIM_LAYER_OVERLAY] || !viewer->shows[GIM_LAYER_THUMBNAILS])
-        return true;
-    int height = window->pixel_height / MAX(gim_shader_pass_count(shader), MIN_THUMBNAIL_ROWS);
-    int gap = window->pixel_height / 100 + 1;
-    int top = window->pixel_height - gap;
-    float units_per_pixel = (float)window->width / (float)window->pixel_width;
-
-    for (int i = 0; i < image_pass(shader); i++) {
-        gim_pass_info pass = gim_shader_pass(shader, i);
-        if (!pass.has_picture)
-            continue;
-        int width = height * pass.width / pass.height;
-        gim_show_desc box = {.pass = i,
-                             .x = window->pixel_width - gap - width,
-                             .y = top - height,
-                             .width = width,
-                             .height = height};
-        if (!gim_context_show(window->screen, shader, &box, err))
-            return false;
-        gim_ui_label((float)(box.x + gap) * units_per_pixel,
-                     (float)(window->pixel_height - top) * units_per_pixel + 2, GIM_INK, pass.name);
-        top -= height + gap;
-    }
-    return true;
 }

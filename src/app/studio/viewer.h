@@ -1,4 +1,4 @@
-/* Which pass and which overlays are on show, and putting the pictures on the screen. */
+/* Which pass and which overlays are on show, and putting the picture on the screen. */
 #pragma once
 
 #include "gimbal/inspect.h"
@@ -54,6 +54,3 @@ gim_area gim_viewer_pinned_pixel(const gim_viewer *viewer, const gim_shader *sha
 /* Fills the window, whatever the size of the frame. `shader` is NULL if there is none. */
 bool gim_viewer_draw_picture(const gim_viewer *viewer, const gim_window *window,
                              const gim_shader *shader, gim_error *err);
-/* Call it inside the overlay's frame, since it labels them. */
-bool gim_viewer_draw_thumbnails(const gim_viewer *viewer, const gim_window *window,
-                                const gim_shader *shader, gim_error *err);

@@ -1,11 +1,43 @@
 #include "studio/widgets.h"
 
-/* In a smaller window the bar would hide too much of the picture. */
-enum { MIN_WIDTH_FOR_BAR = 480, MIN_HEIGHT_FOR_BAR = 270 };
+/* Further left than any panel is wide. */
+enum { OUT_OF_SIGHT = -100000 };
 
-bool gim_canvas_has_room_for_bar(const gim_canvas *canvas) {
-    return canvas->width >= MIN_WIDTH_FOR_BAR * canvas->scale &&
-           canvas->height >= MIN_HEIGHT_FOR_BAR * canvas->scale;
+int gim_canvas_length(const gim_canvas *canvas, int length) {
+    return (int)((float)length * canvas->scale);
+}
+
+gim_extent gim_canvas_extent(const gim_canvas *canvas, gim_overlay_part part, int width) {
+    return (gim_extent){.width = MAX(width, 1), .height = MAX(canvas->needed[part].height, 1)};
+}
+
+bool gim_panel_begin(const gim_canvas *canvas, gim_overlay_part part, gim_panel_style style) {
+    gim_rect place = canvas->layout.places[part];
+    if (gim_rect_is_empty(place))
+        return false;
+    gim_extent needed = canvas->needed[part];
+    bool is_too_wide = needed.width > place.width;
+    bool scrolls = is_too_wide || needed.height > place.height;
+    char name[sizeof "part 00"];
+    g_snprintf(name, sizeof name, "part %d", part);
+    gim_ui_begin_panel(name, &(gim_ui_panel){.x = needed.height > 0 ? place.x : OUT_OF_SIGHT,
+                                             .y = place.y,
+                                             .width = place.width,
+                                             .height = place.height,
+                                             .background = style.background,
+                                             .scrolls = scrolls,
+                                             .scrolls_sideways = is_too_wide,
+                                             .is_passive = style.is_passive && !scrolls});
+    return true;
+}
+
+void gim_panel_end(gim_canvas *canvas, gim_overlay_part part) {
+    gim_ui_measure_panel(&canvas->needs[part].width, &canvas->needs[part].height);
+    gim_ui_end_panel();
+}
+
+float gim_panel_text_end(const gim_canvas *canvas, int width) {
+    return (float)(width - gim_canvas_length(canvas, GIM_PANEL_PADDING + GIM_SCROLL_BAR_WIDTH));
 }
 
 void gim_widget_text(unsigned color, const char *format, ...) {
@@ -26,11 +58,11 @@ static const char *find_row_end(const char *text, int columns) {
     return limit;
 }
 
-void gim_widget_code(unsigned color, const char *text, float width, int max_rows) {
+char *gim_wrap_code(const char *text, float width, int max_rows) {
     static const char MORE[] = " ...";
     enum { MIN_COLUMNS = 8 };
     int columns = MAX((int)(width / gim_ui_text_width("0123456789") * 10), MIN_COLUMNS);
-    g_autoptr(GString) rows = g_string_new(NULL);
+    GString *rows = g_string_new(NULL);
     for (int row = 1; g_utf8_strlen(text, -1) > columns; row++) {
         bool is_last = row == max_rows;
         const char *end = find_row_end(text, is_last ? columns - (int)strlen(MORE) : columns);
@@ -39,7 +71,12 @@ void gim_widget_code(unsigned color, const char *text, float width, int max_rows
         text = is_last ? "" : end + strspn(end, " ");
     }
     g_string_append(rows, text);
-    gim_ui_text(color, rows->str);
+    return g_string_free(rows, false);
+}
+
+void gim_widget_code(unsigned color, const char *text, float width, int max_rows) {
+    g_autofree char *rows = gim_wrap_code(text, width, max_rows);
+    gim_ui_text(color, rows);
 }
 
 void gim_widget_button(gim_canvas *canvas, const char *label, gim_action action) {
