@@ -92,6 +92,7 @@ vec3 render(gim_ray ray) {
 
     vec3 color = sky(ray.direction);
     if (march.hit || ground.hit) {
+        gim_report_depth(march.hit ? march.t : ground.t); // for the wheel, a double click and Z
         vec3 surface = shade(p, normal, ray.direction, albedo, march.hit ? 1.0 : 0.0);
         color = mix(color, surface, exp(-0.0012 * dot(p, p)));
     }

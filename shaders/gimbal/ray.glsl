@@ -12,6 +12,13 @@ vec3 gim_ray_at(gim_ray ray, float t) {
     return ray.origin + t * ray.direction;
 }
 
+/// Says that this pixel shows a surface at `t` along its ray from the host's camera, so that the
+/// window can [orbit it and zoom to it](window.md#exploring). A pixel's first call counts. It
+/// returns `t`, and costs the picture nothing.
+float gim_report_depth(float t) {
+    return t;
+}
+
 /// The ray under an affine map. Its direction is not normalised, so a hit found in an object's
 /// own space has the same t in world space.
 gim_ray gim_ray_transform(mat4 m, gim_ray ray) {

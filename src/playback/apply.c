@@ -1,18 +1,32 @@
 /* What each event does to the playback. */
 #include "playback/playback.h"
 
+/* The sign of iMouse.zw has a meaning, so a place left of or below the picture becomes this. */
+static const double MIN_MAGNIFIED_MOUSE = 1e-3;
+
+static double to_picture(const gim_playback *playback, int axis, double place) {
+    return gim_picture_place(&playback->camera.now.magnification, axis, place,
+                             axis ? playback->height : playback->width);
+}
+
+static double to_mouse(const gim_playback *playback, int axis, double pixel) {
+    if (!gim_is_magnified(&playback->camera.now.magnification))
+        return pixel;
+    return fmax(to_picture(playback, axis, pixel), MIN_MAGNIFIED_MOUSE);
+}
+
 static void place_pointer(gim_playback *playback, double x, double y) {
-    playback->pointer[0] = x;
-    playback->pointer[1] = y;
+    playback->pointer[0] = to_picture(playback, 0, x);
+    playback->pointer[1] = to_picture(playback, 1, y);
     if (playback->buttons) {
-        playback->mouse[0] = CLAMP(floor(x), 0, playback->width - 1);
-        playback->mouse[1] = CLAMP(floor(y), 0, playback->height);
+        playback->mouse[0] = to_mouse(playback, 0, CLAMP(floor(x), 0, playback->width - 1));
+        playback->mouse[1] = to_mouse(playback, 1, CLAMP(floor(y), 0, playback->height));
     }
 }
 
 static void move_pointer(gim_playback *playback, double x, double y) {
-    float dx = (float)((x - playback->pointer[0]) / playback->height);
-    float dy = (float)((y - playback->pointer[1]) / playback->height);
+    float dx = (float)((to_picture(playback, 0, x) - playback->pointer[0]) / playback->height);
+    float dy = (float)((to_picture(playback, 1, y) - playback->pointer[1]) / playback->height);
     bool pans = playback->buttons != 1U << GIM_BUTTON_LEFT;
     if (playback->buttons && (dx != 0 || dy != 0))
         gim_camera_drag(&playback->camera, playback->time, dx, dy, pans);
@@ -55,6 +69,12 @@ static void apply_to_camera(gim_camera *camera, double time, const gim_event *ev
     gim_view *view = &camera->now.view;
     switch (event->kind) {
     case GIM_EVENT_WHEEL: gim_camera_wheel(camera, time, (float)event->amount); break;
+    case GIM_EVENT_ZOOM:
+        gim_camera_zoom(camera, time, event->vector, (float)event->vector[3]);
+        break;
+    case GIM_EVENT_PIVOT: gim_camera_pivot(camera, time, event->point); break;
+    case GIM_EVENT_MAGNIFY: camera->now.magnification = event->magnification; break;
+    case GIM_EVENT_VR: gim_camera_show_vr(camera, event->shows_vr); break;
     case GIM_EVENT_GO: gim_camera_go(camera, time, event->view); break;
     case GIM_EVENT_SPIN: gim_camera_spin(camera, time, (float)event->amount); break;
     case GIM_EVENT_TARGET: gim_vec3_from_doubles(event->point, view->target); break;
@@ -106,6 +126,10 @@ void gim_playback_apply(gim_playback *playback, const gim_event *event) {
         memcpy(playback->date, event->vector, sizeof playback->date);
         playback->date_is_fixed = true;
         break;
+    case GIM_EVENT_FIT:
+        gim_camera_fit(&playback->camera, playback->time, event->vector, (float)event->vector[3],
+                       (float)playback->width / (float)playback->height);
+        break;
     case GIM_EVENT_MODEL: playback->model = event->model; break;
     default: apply_to_camera(&playback->camera, playback->time, event);
     }
@@ -126,7 +150,19 @@ static bool apply_scope(gim_playback *playback, const gim_settings *settings,
     return found;
 }
 
+/* Comes before the settings are applied, so that --vr among them has the last word. */
+static void prepare_vr(gim_camera *camera, const gim_settings *settings) {
+    GIM_EACH (gim_event, event, settings->events) {
+        const gim_event_spec *spec = gim_event_spec_of(event->kind);
+        if (spec->starts_vr)
+            gim_camera_show_vr(camera, true);
+        if (spec->places_camera || event->kind == GIM_EVENT_TARGET)
+            gim_camera_leave_headset(camera);
+    }
+}
+
 static void configure_camera(gim_playback *playback, const gim_settings *settings) {
+    prepare_vr(&playback->camera, settings);
     GIM_EACH (gim_event, event, settings->events)
         if (gim_event_spec_of(event->kind)->places_camera)
             gim_camera_stop_animation(&playback->camera);
@@ -154,6 +190,9 @@ void gim_playback_reset_camera(gim_playback *playback, const gim_settings *state
     gim_camera_init(&playback->camera);
     playback->camera.loop = playback->loop;
     playback->model = (gim_transform){.scale = 1};
+    if (stated->is_for_vr)
+        gim_camera_start_as_headset(&playback->camera);
+    prepare_vr(&playback->camera, stated);
     GIM_EACH (gim_event, event, stated->events)
         gim_playback_apply(playback, event);
     playback->camera.home = playback->camera.now;

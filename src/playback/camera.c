@@ -2,6 +2,7 @@
 
 static const double MOVE_SECONDS = 0.4;
 static const float DEGREES_PER_HEIGHT = 180, ZOOM_PER_STEP = 0.9F;
+static const float HEADSET_DISTANCE = 3;
 
 const gim_choice GIM_VIEW_CHOICES[] = {
     {.name = "front", .value = GIM_VIEW_FRONT}, {.name = "back", .value = GIM_VIEW_BACK},
@@ -11,9 +12,8 @@ const gim_choice GIM_VIEW_CHOICES[] = {
 };
 
 void gim_camera_init(gim_camera *camera) {
-    *camera = (gim_camera){.now.view = gim_view_default(),
-                           .home.view = gim_view_default(),
-                           .keyframes = GIM_ARRAY(gim_keyframe)};
+    gim_camera_setting usual = {.view = gim_view_default(), .magnification = gim_whole_picture()};
+    *camera = (gim_camera){.now = usual, .home = usual, .keyframes = GIM_ARRAY(gim_keyframe)};
 }
 
 void gim_camera_clear(gim_camera *camera) {
@@ -24,6 +24,35 @@ static void set_orbit(gim_view *view, const gim_orbit *orbit) {
     view->yaw = (float)orbit->yaw;
     view->elevation = (float)orbit->elevation;
     view->distance = (float)orbit->distance;
+}
+
+void gim_camera_start_as_headset(gim_camera *camera) {
+    gim_view *view = &camera->now.view;
+    set_orbit(view, &(gim_orbit){.distance = HEADSET_DISTANCE});
+    glm_vec3_copy((vec3){0, 0, -HEADSET_DISTANCE}, view->target);
+    camera->home = camera->now;
+    camera->has_vr = true;
+    camera->is_headset = true;
+}
+
+void gim_camera_leave_headset(gim_camera *camera) {
+    if (!camera->is_headset)
+        return;
+    gim_view usual = gim_view_default();
+    gim_view *view = &camera->now.view;
+    view->yaw = usual.yaw;
+    view->elevation = usual.elevation;
+    view->distance = usual.distance;
+    glm_vec3_copy(usual.target, view->target);
+    camera->is_headset = false;
+}
+
+void gim_camera_show_vr(gim_camera *camera, bool shows_vr) {
+    if (shows_vr && camera->has_vr && !camera->now.shows_vr) {
+        camera->now.view = camera->home.view;
+        camera->remaining = 0;
+    }
+    camera->now.shows_vr = shows_vr;
 }
 
 void gim_camera_set_orbit(gim_camera *camera, const gim_orbit *orbit) {
@@ -116,7 +145,11 @@ static float turntable_angle(const gim_camera *camera, double time) {
 gim_view gim_camera_view(const gim_camera *camera, double time) {
     gim_view view = camera->now.follows_path ? path_view(camera, time) : camera->now.view;
     view.yaw += turntable_angle(camera, time);
-    return gim_view_blend(&camera->departure, &view, (float)(1 - camera->remaining / MOVE_SECONDS));
+    float progress = (float)(1 - camera->remaining / MOVE_SECONDS);
+    gim_view seen = gim_view_blend(&camera->departure, &view, progress);
+    if (camera->keeps_eye && camera->remaining > 0)
+        gim_view_blend_eye(&seen, &camera->departure, &view, progress);
+    return seen;
 }
 
 bool gim_camera_is_animated(const gim_camera *camera) {
@@ -155,10 +188,51 @@ void gim_camera_wheel(gim_camera *camera, double time, float steps) {
     gim_view_zoom(take_over(camera, time), powf(ZOOM_PER_STEP, steps));
 }
 
+void gim_camera_zoom(gim_camera *camera, double time, const double point[3], float steps) {
+    vec3 fixed;
+    gim_vec3_from_doubles(point, fixed);
+    gim_view_zoom_about(take_over(camera, time), powf(ZOOM_PER_STEP, steps), fixed);
+}
+
 void gim_camera_fly(gim_camera *camera, double time, vec3 direction, double seconds) {
     vec3 offset;
     glm_vec3_scale(direction, (float)(seconds * take_over(camera, time)->distance / 2), offset);
     move(camera, time, offset);
+}
+
+/* Starts a smooth move, and returns the view that it starts from. */
+static gim_view depart(gim_camera *camera, double time) {
+    camera->departure = gim_camera_view(camera, time);
+    camera->remaining = MOVE_SECONDS;
+    camera->keeps_eye = false;
+    return camera->departure;
+}
+
+/* Says where the move ends. Any path is left, and a turntable carries on from there. */
+static void arrive(gim_camera *camera, double time, gim_view arrival) {
+    camera->now.view = arrival;
+    camera->now.view.yaw -= turntable_angle(camera, time);
+    camera->now.follows_path = false;
+}
+
+void gim_camera_pivot(gim_camera *camera, double time, const double point[3]) {
+    gim_view arrival = depart(camera, time);
+    vec3 eye;
+    gim_view_eye(&arrival, eye);
+    gim_vec3_from_doubles(point, arrival.target);
+    camera->keeps_eye = !arrival.orthographic;
+    if (camera->keeps_eye)
+        gim_view_place_eye(&arrival, eye);
+    arrive(camera, time, arrival);
+}
+
+void gim_camera_fit(gim_camera *camera, double time, const double center[3], float radius,
+                    float aspect) {
+    gim_view arrival = depart(camera, time);
+    vec3 middle;
+    gim_vec3_from_doubles(center, middle);
+    gim_view_fit(&arrival, middle, radius, aspect);
+    arrive(camera, time, arrival);
 }
 
 void gim_camera_go(gim_camera *camera, double time, gim_named_view view) {
@@ -167,17 +241,16 @@ void gim_camera_go(gim_camera *camera, double time, gim_named_view view) {
         [GIM_VIEW_RIGHT] = {.yaw = 90},     [GIM_VIEW_LEFT] = {.yaw = -90},
         [GIM_VIEW_TOP] = {.elevation = 90}, [GIM_VIEW_BOTTOM] = {.elevation = -90},
     };
-    camera->departure = gim_camera_view(camera, time);
-    camera->remaining = MOVE_SECONDS;
+    gim_view arrival = depart(camera, time);
     if (view == GIM_VIEW_HOME) {
         camera->now = camera->home;
         return;
     }
-    gim_view arrival = camera->departure;
     arrival.yaw = (float)SIDES[view].yaw;
     arrival.elevation = (float)SIDES[view].elevation;
     arrival.roll = 0;
-    camera->now = (gim_camera_setting){.view = arrival};
+    camera->now.turntable = 0;
+    arrive(camera, time, arrival);
 }
 
 void gim_camera_spin(gim_camera *camera, double time, float degrees_per_second) {

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "base/value.h"
-#include "gimbal/events.h"
+#include "playback/magnification.h"
 #include "playback/view.h"
 
 typedef struct {
     gim_view view;   /* as options and the pointer leave it */
     float turntable; /* degrees a second */
     bool follows_path;
+    bool shows_vr; /* a pass that defines mainVR draws that, if the camera `has_vr` */
+    gim_magnification magnification;
 } gim_camera_setting;
 
 typedef struct {
@@ -19,12 +21,22 @@ typedef struct {
     bool flies;
     gim_view departure;
     double remaining; /* seconds left of a smooth move from `departure` */
+    bool keeps_eye;   /* during that move */
+    bool has_vr;      /* the shader has a mainVR for it to drive */
+    bool is_headset;  /* no setting has placed it since gim_camera_start_as_headset */
 } gim_camera;
 
 extern const gim_choice GIM_VIEW_CHOICES[];
 
 void gim_camera_init(gim_camera *camera);
 void gim_camera_clear(gim_camera *camera);
+
+/* Puts the eye at the origin, looking along -Z, which is what a mainVR expects. */
+void gim_camera_start_as_headset(gim_camera *camera);
+/* Goes back from there to the usual defaults, for options that place the camera to start from. */
+void gim_camera_leave_headset(gim_camera *camera);
+/* Turning it on starts from the home view, since the camera may have been moved unseen. */
+void gim_camera_show_vr(gim_camera *camera, bool shows_vr);
 
 /* These three leave any path. */
 void gim_camera_set_orbit(gim_camera *camera, const gim_orbit *orbit);
@@ -43,9 +55,17 @@ bool gim_camera_is_animated(const gim_camera *camera);
 /* `dx` and `dy` are in frame heights, upward positive. */
 void gim_camera_drag(gim_camera *camera, double time, float dx, float dy, bool pan);
 void gim_camera_wheel(gim_camera *camera, double time, float steps);
+/* As the wheel, but towards a point, which stays where it is in the picture. */
+void gim_camera_zoom(gim_camera *camera, double time, const double point[3], float steps);
 /* `direction` is along the camera's axes, in units of its speed. */
 void gim_camera_fly(gim_camera *camera, double time, vec3 direction, double seconds);
 /* Starts a smooth move to that view. */
 void gim_camera_go(gim_camera *camera, double time, gim_named_view view);
+/* Starts a smooth move that makes the point the target. The eye stays; in an orthographic view,
+ * which has none, the direction and the scale do. */
+void gim_camera_pivot(gim_camera *camera, double time, const double point[3]);
+/* Starts a smooth move to where the sphere just fits in a frame of that width over height. */
+void gim_camera_fit(gim_camera *camera, double time, const double center[3], float radius,
+                    float aspect);
 /* Starts or stops turning from where the camera is. */
 void gim_camera_spin(gim_camera *camera, double time, float degrees_per_second);

@@ -24,6 +24,17 @@ char *gim_playback_describe_parameters(const gim_playback *playback) {
     return g_string_free(text, false);
 }
 
+/* The camera's options would make mainVR take over, so a picture of mainImage has to say so. */
+static void describe_picture(GString *text, const gim_camera *camera) {
+    if (camera->has_vr && !camera->now.shows_vr)
+        g_string_append(text, " --vr off");
+    if (!gim_is_magnified(&camera->now.magnification))
+        return;
+    g_autofree char *part = gim_event_value(
+        &(gim_event){.kind = GIM_EVENT_MAGNIFY, .magnification = camera->now.magnification});
+    g_string_append_printf(text, " --magnify %s", part);
+}
+
 char *gim_playback_describe(const gim_playback *playback) {
     gim_view view = gim_camera_view(&playback->camera, playback->time);
     GString *text = g_string_new(NULL);
@@ -42,6 +53,7 @@ char *gim_playback_describe(const gim_playback *playback) {
     describe(text, "clip", (double[]){view.near_plane, view.far_plane}, 2);
     g_string_append_printf(text, " --projection %s",
                            view.orthographic ? "orthographic" : "perspective");
+    describe_picture(text, &playback->camera);
     g_autofree char *model =
         gim_event_value(&(gim_event){.kind = GIM_EVENT_MODEL, .model = playback->model});
     g_autofree char *identity =

@@ -20,6 +20,9 @@ static const gim_event_spec ACTIONS[] = {
      .min = -MAX_MAGNITUDE,
      .max = MAX_MAGNITUDE},
     {.option = {.kind = GIM_EVENT_RESET_PARAMETER, .name = "reset", .form = "NAME"}},
+    {.option = {.kind = GIM_EVENT_PIVOT, .name = "pivot", .form = "X,Y,Z"}},
+    {.option = {.kind = GIM_EVENT_ZOOM, .name = "zoom", .form = "X,Y,Z,STEPS"}},
+    {.option = {.kind = GIM_EVENT_FIT, .name = "fit", .form = "X,Y,Z,RADIUS"}},
 };
 
 /* Settings are applied in the order of these rows, so the target is known before the eye is placed.
@@ -65,34 +68,49 @@ static const gim_event_spec OPTIONS[] = {
     {.option =
          {.kind = GIM_EVENT_SET, .name = "set", .form = "NAME=V[,V...]", .help = "A parameter"},
      .scope = GIM_SCOPE_INPUT},
+    {.option = {.kind = GIM_EVENT_MAGNIFY,
+                .name = "magnify",
+                .form = "FACTOR[,X,Y]",
+                .help = "Part of the picture, about X,Y (1,0.5,0.5)"},
+     .scope = GIM_SCOPE_CAMERA},
+    {.option = {.kind = GIM_EVENT_VR,
+                .name = "vr",
+                .form = "on|off",
+                .help = "Draw mainVR (on with a camera option)"},
+     .scope = GIM_SCOPE_CAMERA},
     {.option = {.kind = GIM_EVENT_TARGET,
                 .name = "target",
                 .form = "X,Y,Z",
                 .help = "What the camera looks at (0,0,0)"},
-     .scope = GIM_SCOPE_CAMERA},
+     .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true},
     {.option = {.kind = GIM_EVENT_ORBIT,
                 .name = "orbit",
                 .form = "YAW,ELEV,DIST",
                 .help = "The camera, in degrees (30,20,6)"},
      .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true,
      .places_camera = true},
     {.option = {.kind = GIM_EVENT_EYE,
                 .name = "eye",
                 .form = "X,Y,Z",
                 .help = "The camera, by its position"},
      .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true,
      .places_camera = true},
     {.option = {.kind = GIM_EVENT_VIEW,
                 .name = "view",
                 .form = "SIDE",
                 .help = "front, back, right, left, top or bottom"},
      .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true,
      .places_camera = true},
     {.option = {.kind = GIM_EVENT_ROLL,
                 .name = "roll",
                 .form = "DEGREES",
                 .help = "About the camera's own axis (0)"},
      .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true,
      .min = -MAX_MAGNITUDE,
      .max = MAX_MAGNITUDE},
     {.option = {.kind = GIM_EVENT_FOV,
@@ -100,6 +118,7 @@ static const gim_event_spec OPTIONS[] = {
                 .form = "DEGREES",
                 .help = "Vertical field of view (45)"},
      .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true,
      .min = 0.01,
      .max = 179},
     {.option = {.kind = GIM_EVENT_CLIP,
@@ -111,17 +130,20 @@ static const gim_event_spec OPTIONS[] = {
                 .name = "projection",
                 .form = "KIND",
                 .help = "perspective or orthographic"},
-     .scope = GIM_SCOPE_CAMERA},
+     .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true},
     {.option = {.kind = GIM_EVENT_CAMERA,
                 .name = "camera",
                 .form = "MODE",
                 .help = "orbit, or fly with W, A, S, D, Q and E"},
-     .scope = GIM_SCOPE_CAMERA},
+     .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true},
     {.option = {.kind = GIM_EVENT_TURNTABLE,
                 .name = "turntable",
                 .form = "RATE",
                 .help = "Degrees a second about the target (0)"},
      .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true,
      .min = -MAX_MAGNITUDE,
      .max = MAX_MAGNITUDE},
     {.option = {.kind = GIM_EVENT_KEYFRAME,
@@ -129,6 +151,7 @@ static const gim_event_spec OPTIONS[] = {
                 .form = "T,YAW,ELEV,DIST[,X,Y,Z]",
                 .help = "A point on the camera's path"},
      .scope = GIM_SCOPE_CAMERA,
+     .starts_vr = true,
      .places_camera = true},
     {.option = {.kind = GIM_EVENT_MODEL,
                 .name = "model",
@@ -216,6 +239,17 @@ static bool check_clip(double near_plane, double far_plane, gim_error *err) {
     return true;
 }
 
+static bool check_sphere(const double sphere[4], gim_error *err) {
+    if (!check_bounded(sphere, 4, err))
+        return false;
+    return sphere[3] > 0 || gim_fail(err, GIM_CODE_ARGUMENT, "the radius must be above 0");
+}
+
+static bool check_magnification(const gim_magnification *magnification, gim_error *err) {
+    return check_range(magnification->factor, GIM_MIN_MAGNIFICATION, GIM_MAX_MAGNIFICATION, err) &&
+           check_bounded(magnification->center, 2, err);
+}
+
 static bool check_position(const gim_event *event, gim_error *err) {
     return check_range(event->pointer.x, -MAX_MAGNITUDE, MAX_MAGNITUDE, err) &&
            check_range(event->pointer.y, -MAX_MAGNITUDE, MAX_MAGNITUDE, err);
@@ -267,10 +301,15 @@ bool gim_event_check(const gim_event *event, gim_error *err) {
     case GIM_EVENT_EVENTS: return check_name(event->path, err);
     case GIM_EVENT_MOUSE:
     case GIM_EVENT_DATE: return check_finite(event->vector, 4, err);
+    case GIM_EVENT_ZOOM: return check_bounded(event->vector, 4, err);
+    case GIM_EVENT_FIT: return check_sphere(event->vector, err);
+    case GIM_EVENT_MAGNIFY: return check_magnification(&event->magnification, err);
+    case GIM_EVENT_PIVOT:
     case GIM_EVENT_TARGET:
     case GIM_EVENT_EYE: return check_bounded(event->point, 3, err);
     case GIM_EVENT_ORBIT: return check_orbit(&event->orbit, err);
     case GIM_EVENT_CLIP: return check_clip(event->clip.near_plane, event->clip.far_plane, err);
+    case GIM_EVENT_VR:
     case GIM_EVENT_PROJECTION:
     case GIM_EVENT_CAMERA: return true;
     case GIM_EVENT_KEYFRAME: return check_keyframe(&event->keyframe, err);

@@ -15,6 +15,7 @@ typedef struct {
     gim_option option; /* an action has no help */
     gim_event_scope scope;
     bool places_camera; /* it replaces any path and turntable from earlier settings */
+    bool starts_vr;     /* as a setting, it makes mainVR take over */
     double min, max;    /* of `amount`, if the kind uses that */
 } gim_event_spec;
 

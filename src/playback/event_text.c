@@ -12,6 +12,7 @@ static const gim_choice BUTTONS[] = {CHOICE("left", GIM_BUTTON_LEFT),
 static const gim_choice PROJECTIONS[] = {
     CHOICE("perspective", false), CHOICE("orthographic", true), {0}};
 static const gim_choice CAMERA_MODES[] = {CHOICE("orbit", false), CHOICE("fly", true), {0}};
+static const gim_choice OFF_OR_ON[] = {CHOICE("off", false), CHOICE("on", true), {0}};
 
 /* The browser's codes. That of a letter or a digit is its upper-case character. */
 static const gim_choice KEYS[] = {
@@ -153,6 +154,18 @@ static bool parse_model(const char *text, gim_event *event, gim_error *err) {
     return true;
 }
 
+static bool parse_magnification(const char *text, gim_event *event, gim_error *err) {
+    double numbers[3] = {1, 0.5, 0.5};
+    int count = gim_numbers_read(text, numbers, 1, 3, err);
+    if (!count)
+        return false;
+    if (count == 2)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "expected 1 or 3 numbers, got '%s'", text);
+    event->magnification =
+        (gim_magnification){.factor = numbers[0], .center = {numbers[1], numbers[2]}};
+    return true;
+}
+
 /* Reads the value of any kind that takes one word. */
 static bool parse_word(const char *text, gim_event *event, gim_arena *arena, gim_error *err) {
     switch (event->kind) {
@@ -167,8 +180,11 @@ static bool parse_word(const char *text, gim_event *event, gim_arena *arena, gim
     case GIM_EVENT_SET: return parse_parameter(text, event, arena, err);
     case GIM_EVENT_SIZE: return parse_size(text, event, err);
     case GIM_EVENT_FRAME: return gim_integer_read(text, 0, GIM_MAX_FRAME, &event->frame, err);
+    case GIM_EVENT_ZOOM:
+    case GIM_EVENT_FIT:
     case GIM_EVENT_MOUSE:
     case GIM_EVENT_DATE: return parse_numbers(text, event->vector, 4, err);
+    case GIM_EVENT_PIVOT:
     case GIM_EVENT_TARGET:
     case GIM_EVENT_EYE: return parse_numbers(text, event->point, 3, err);
     case GIM_EVENT_ORBIT: return parse_orbit(text, event, err);
@@ -177,6 +193,8 @@ static bool parse_word(const char *text, gim_event *event, gim_arena *arena, gim
     case GIM_EVENT_CAMERA: return parse_switch(CAMERA_MODES, text, &event->flies, err);
     case GIM_EVENT_KEYFRAME: return parse_keyframe(text, event, err);
     case GIM_EVENT_MODEL: return parse_model(text, event, err);
+    case GIM_EVENT_MAGNIFY: return parse_magnification(text, event, err);
+    case GIM_EVENT_VR: return parse_switch(OFF_OR_ON, text, &event->shows_vr, err);
     default: return parse_numbers(text, &event->amount, 1, err);
     }
 }
@@ -240,6 +258,10 @@ static void write_model(GString *text, const gim_transform *model) {
     write_numbers(text, ",", &model->scale, 1);
 }
 
+static void write_magnification(GString *text, const gim_magnification *part) {
+    write_numbers(text, ",", (double[]){part->factor, part->center[0], part->center[1]}, 3);
+}
+
 static void write_value(GString *text, const gim_event *event) {
     const gim_orbit *orbit = &event->orbit;
     switch (event->kind) {
@@ -270,8 +292,11 @@ static void write_value(GString *text, const gim_event *event) {
         g_string_append_printf(text, "%dx%d", event->size.width, event->size.height);
         break;
     case GIM_EVENT_FRAME: g_string_append_printf(text, "%d", event->frame); break;
+    case GIM_EVENT_ZOOM:
+    case GIM_EVENT_FIT:
     case GIM_EVENT_MOUSE:
     case GIM_EVENT_DATE: write_numbers(text, ",", event->vector, 4); break;
+    case GIM_EVENT_PIVOT:
     case GIM_EVENT_TARGET:
     case GIM_EVENT_EYE: write_numbers(text, ",", event->point, 3); break;
     case GIM_EVENT_ORBIT:
@@ -288,6 +313,8 @@ static void write_value(GString *text, const gim_event *event) {
         break;
     case GIM_EVENT_KEYFRAME: write_keyframe(text, &event->keyframe); break;
     case GIM_EVENT_MODEL: write_model(text, &event->model); break;
+    case GIM_EVENT_MAGNIFY: write_magnification(text, &event->magnification); break;
+    case GIM_EVENT_VR: g_string_append(text, gim_choice_name(OFF_OR_ON, event->shows_vr)); break;
     default: write_numbers(text, "", &event->amount, 1);
     }
 }

@@ -30,7 +30,7 @@ struct gim_playback {
     bool date_is_fixed;  /* by a setting, so that a live clock leaves it alone */
 
     double mouse[4];   /* iMouse */
-    double pointer[2]; /* also while hovering, and outside the frame */
+    double pointer[2]; /* in the picture's pixels; also while hovering, and outside the frame */
     unsigned buttons;  /* a bit for each gim_button that is down */
     bool was_clicked;  /* in this frame */
     gim_keyboard keys;

@@ -101,7 +101,7 @@ static bool events_equal(const gim_event *a, const gim_event *b) {
 }
 
 bool gim_settings_equal(const gim_settings *a, const gim_settings *b) {
-    if (a->events->len != b->events->len)
+    if (a->events->len != b->events->len || a->is_for_vr != b->is_for_vr)
         return false;
     for (guint i = 0; i < a->events->len; i++)
         if (!events_equal(gim_settings_at(a, i), gim_settings_at(b, i)))

@@ -82,6 +82,22 @@ void gim_view_zoom(gim_view *view, float factor) {
         glm_clamp(fmaxf(view->distance, MIN_DISTANCE) * factor, MIN_DISTANCE, MAX_DISTANCE);
 }
 
+void gim_view_zoom_about(gim_view *view, float factor, vec3 point) {
+    float before = fmaxf(view->distance, MIN_DISTANCE);
+    gim_view_zoom(view, factor);
+    glm_vec3_lerp(point, view->target, view->distance / before, view->target);
+    glm_vec3_clamp(view->target, -WORLD_EDGE, WORLD_EDGE);
+}
+
+void gim_view_fit(gim_view *view, vec3 center, float radius, float aspect) {
+    float slope = tanf(glm_rad(view->fov) / 2) * fminf(aspect, 1);
+    glm_vec3_copy(center, view->target);
+    view->distance = glm_clamp(radius / sinf(atanf(slope)), MIN_DISTANCE, MAX_DISTANCE);
+    float nearest = fmaxf(view->distance - radius, MIN_DISTANCE);
+    view->near_plane = fminf(view->near_plane, nearest / 2);
+    view->far_plane = fmaxf(view->far_plane, 2 * (view->distance + radius));
+}
+
 static void orientation(const gim_view *view, versor rotation) {
     mat4 basis;
     gim_view_basis(view, basis);
@@ -117,4 +133,13 @@ gim_view gim_view_blend(const gim_view *from, const gim_view *to, float progress
     view.distance = glm_lerp(from->distance, to->distance, t);
     view.fov = glm_lerp(from->fov, to->fov, t);
     return view;
+}
+
+void gim_view_blend_eye(gim_view *blend, const gim_view *from, const gim_view *to, float progress) {
+    vec3 start, end, wanted, actual;
+    gim_view_eye(from, start);
+    gim_view_eye(to, end);
+    glm_vec3_lerp(start, end, glm_smoothstep(0, 1, progress), wanted);
+    gim_view_eye(blend, actual);
+    glm_vec3_subadd(wanted, actual, blend->target);
 }

@@ -33,8 +33,15 @@ void gim_view_turn(gim_view *view, float yaw, float elevation, bool about_eye);
 /* Moves the eye and the target along the camera's own axes. */
 void gim_view_move(gim_view *view, vec3 offset);
 void gim_view_zoom(gim_view *view, float factor);
+/* Scales the eye and the target about a point. */
+void gim_view_zoom_about(gim_view *view, float factor, vec3 point);
+/* Keeps the direction, and moves to where the sphere just fits in a frame of that shape. The clip
+ * range grows if it would cut the sphere. */
+void gim_view_fit(gim_view *view, vec3 center, float radius, float aspect);
 /* Half the height of what is seen at the target. */
 float gim_view_half_height(const gim_view *view);
 
 /* Slerps the orientation, and eases in and out. Gives the ends exactly at 0 and 1. */
 gim_view gim_view_blend(const gim_view *from, const gim_view *to, float progress);
+/* Shifts such a blend, so that it is the eye and not the target that moves in a straight line. */
+void gim_view_blend_eye(gim_view *blend, const gim_view *from, const gim_view *to, float progress);

@@ -76,7 +76,7 @@ typedef struct {
     int row_step; /* the region's rows from one attached row to the next */
 } placement;
 
-/* Sets a uniform to the scale and offset that take gl_FragCoord to the frame's pixels. */
+/* Sets a uniform to the scale and offset that take gl_FragCoord to the picture's pixels. */
 static void place(const gim_program *program, const char *uniform, const gim_region *r,
                   placement at) {
     int step_x = r->coarseness + 1;
@@ -85,8 +85,10 @@ static void place(const gim_program *program, const char *uniform, const gim_reg
     int middle = step_x / 2;
     double left = r->x + middle + 0.5 + r->jitter[0];
     double bottom = r->y + at.row * step_x + middle + 0.5 + r->jitter[1];
-    GIM_SET(program, uniform, step_x, step_y, left - step_x * (at.x + 0.5),
-            bottom - step_y * (at.y + 0.5));
+    const gim_magnification *part = &program->magnification;
+    GIM_SET(program, uniform, step_x / part->factor, step_y / part->factor,
+            gim_picture_place(part, 0, left - step_x * (at.x + 0.5), r->frame_width),
+            gim_picture_place(part, 1, bottom - step_y * (at.y + 0.5), r->frame_height));
 }
 
 static void bind_pack_buffer(gim_scratch *scratch, size_t size) {

@@ -25,8 +25,20 @@ bool gim_scene_check_size(const gim_gpu_pass *gpu_pass, int width, int height, g
         gpu_pass->pass->name, width, height, max_size, GIM_MAX_IMAGE_PIXELS);
 }
 
+static bool check_magnification(const gim_scene *scene, const gim_playback *playback,
+                                gim_error *err) {
+    if (!gim_is_magnified(&playback->camera.now.magnification) ||
+        !gim_gpu_pass_has_history(gim_scene_image(scene)))
+        return true;
+    return gim_fail(err, GIM_CODE_ARGUMENT,
+                    "the picture cannot be magnified, because the Image pass keeps it for the next "
+                    "frame");
+}
+
 bool gim_scene_check_frame(const gim_scene *scene, const gim_playback *playback,
                            const gim_frame_desc *desc, gim_error *err) {
+    if (!check_magnification(scene, playback, err))
+        return false;
     GIM_EACH_PASS(gpu_pass, scene) {
         gim_region frame = gim_gpu_pass_frame(gpu_pass, playback, 0);
         if (is_drawn(gpu_pass, desc) &&

@@ -97,6 +97,7 @@ const gim_build *gim_gpu_pass_use_instrument(gim_gpu_pass *gpu_pass,
 }
 
 void gim_write_uniforms(gim_program *program, const gim_frame_inputs *frame, GArray *summary) {
+    program->magnification = gim_whole_picture();
     GIM_EACH (gim_uniform, uniform, program->translation->uniforms) {
         if (uniform->sampler || gim_uniform_is_private(uniform) ||
             !gim_program_uses(program, uniform))
@@ -113,6 +114,18 @@ void gim_write_uniforms(gim_program *program, const gim_frame_inputs *frame, GAr
     }
 }
 
+/* Only the picture is magnified. Buffers, and the cases of a test, are drawn whole. */
+static void magnify(const gim_gpu_pass *gpu_pass, gim_program *program,
+                    const gim_playback *playback, GArray *summary) {
+    if (gpu_pass->pass->kind != GIM_PASS_IMAGE || !gpu_pass->scene->draws_image)
+        return;
+    const gim_magnification *part = &playback->camera.now.magnification;
+    program->magnification = *part;
+    double numbers[] = {part->factor, part->center[0], part->center[1]};
+    if (summary)
+        g_array_append_vals(summary, numbers, GIM_COUNT(numbers));
+}
+
 static bool use(gim_gpu_pass *gpu_pass, gim_program *program, const gim_playback *playback,
                 GArray *summary, gim_error *err) {
     gim_frame_inputs frame = {
@@ -125,6 +138,7 @@ static bool use(gim_gpu_pass *gpu_pass, gim_program *program, const gim_playback
     }
     program->gpu->policy = *gpu_pass->scene->policy;
     gim_write_uniforms(program, &frame, summary);
+    magnify(gpu_pass, program, playback, summary);
     if (program == gpu_pass->build.program && gpu_pass->build.assembly->numbers)
         gim_program_write_numbers(program, gpu_pass->build.assembly);
     gim_bindings_bind(gpu_pass, program, summary);

@@ -139,10 +139,11 @@ static void draw_band(const void *self, const gim_draw_band *band) {
 
 /* Sets the scale and offset that take the frame's clip space to the region's. */
 static void set_window(const gim_program *program, const gim_region *r) {
-    double width = r->width * (r->coarseness + 1.0);
-    double height = r->height * (r->coarseness + 1.0);
-    double left = r->x + r->jitter[0];
-    double bottom = r->y + r->jitter[1];
+    const gim_magnification *part = &program->magnification;
+    double width = r->width * (r->coarseness + 1.0) / part->factor;
+    double height = r->height * (r->coarseness + 1.0) / part->factor;
+    double left = gim_picture_place(part, 0, r->x + r->jitter[0], r->frame_width);
+    double bottom = gim_picture_place(part, 1, r->y + r->jitter[1], r->frame_height);
     GIM_SET(program, "gim_window", r->frame_width / width, r->frame_height / height,
             (r->frame_width - 2 * left) / width - 1, (r->frame_height - 2 * bottom) / height - 1);
 }

@@ -15,6 +15,7 @@ static gim_program *new_program(gim_gpu *gpu, const gim_assembly *assembly,
                              .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                              .private_by_name = g_hash_table_new(g_str_hash, g_str_equal),
                              .instrument = assembly->variant.instrument,
+                             .magnification = gim_whole_picture(),
                              .token_count = (int)assembly->fragment.tokens->len};
     GIM_EACH (gim_uniform, uniform, translation->uniforms) {
         bool is_private = gim_uniform_is_private(uniform);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/translation.h"
+#include "playback/magnification.h"
 #include "render/bands.h"
 #include "render/gpu.h"
 
@@ -18,6 +19,7 @@ struct gim_program {
     int token_count;                  /* of the assembly's fragment stage */
     GLint reporting_location;         /* for loop_reports.c */
     int max_iterations;               /* in its last draw */
+    gim_magnification magnification;  /* of its next draw; set with its uniforms */
     gim_draw_cost cost;
     double timed_at; /* when `cost` was last measured, by gim_now */
 };

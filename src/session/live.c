@@ -85,6 +85,8 @@ static void inherit_edit(gim_shader *shader, gim_shader *old) {
     }
     if (!gim_settings_equal(camera, old->project->camera))
         gim_playback_reset_camera(shader->playback, camera, NULL);
+    if (gim_gpu_pass_has_history(gim_scene_image(shader->scene)))
+        shader->playback->camera.now.magnification = gim_whole_picture();
     reset_edited_parameters(shader, old);
     gim_scene_inherit_state(shader->scene, old->scene);
     if (gim_scene_has_state(shader->scene))

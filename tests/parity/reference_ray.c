@@ -13,6 +13,10 @@ REFERENCE(ray_at) {
     dvec_store(point_at(&a[0], a[1].f), out->v3);
 }
 
+REFERENCE(report_depth) {
+    out->f = a[0].f;
+}
+
 REFERENCE(ray_transform) {
     glm_mat4_mulv3(a[0].m4, a[1].origin, 1, out->origin);
     glm_mat4_mulv3(a[0].m4, a[1].direction, 0, out->direction);

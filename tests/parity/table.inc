@@ -102,6 +102,7 @@ ENTRY(morph_far, .domains = "ynt")
 ENTRY(frustum_morph, .domains = "vyntt")
 
 ENTRY(ray_at, .domains = "rf")
+ENTRY(report_depth, .domains = "f")
 ENTRY(ray_transform, .domains = "Mr")
 
 ENTRY(ray_perspective, .domains = "Pus")

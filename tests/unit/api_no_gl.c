@@ -228,6 +228,8 @@ static void every_option_reads_back_as_it_was_written(void **state) {
                                             {"mouse", "1,2,-3,4"},
                                             {"date", "2020,1,2,3.5"},
                                             {"set", "a[1].b=4294967295,0.1"},
+                                            {"magnify", "2.5,0.25,1"},
+                                            {"vr", "off"},
                                             {"target", "1,2,3"},
                                             {"orbit", "10,-20,3"},
                                             {"eye", "0,1,5"},

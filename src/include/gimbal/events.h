@@ -61,6 +61,14 @@ typedef enum {
     GIM_EVENT_KEYFRAME,   /* keyframe */
     GIM_EVENT_MODEL,      /* model */
     GIM_EVENT_LOOP,       /* amount, in seconds; 0 for no loop */
+
+    /* What a user does about a point of the scene. */
+    GIM_EVENT_PIVOT, /* point: the camera turns smoothly to orbit that, and the eye stays */
+    GIM_EVENT_ZOOM,  /* vector: a point, then the steps of the wheel to move towards it */
+    GIM_EVENT_FIT,   /* vector: a sphere's centre, then its radius; a smooth move to show it all */
+    /* The options of the same names. */
+    GIM_EVENT_MAGNIFY, /* magnification */
+    GIM_EVENT_VR,      /* shows_vr */
 } gim_event_kind;
 
 /* Angles are in degrees. Yaw 0 is on +Z, and 90 on +X. */
@@ -80,6 +88,15 @@ typedef struct {
     double rotation[3]; /* Euler angles, in degrees */
     double scale;
 } gim_transform;
+
+/* The part of the picture that fills the frame. The whole picture is 1, about 0.5, 0.5. */
+typedef struct {
+    double factor;
+    double center[2]; /* in the picture's widths and heights, from its bottom left */
+} gim_magnification;
+
+#define GIM_MIN_MAGNIFICATION (1.0 / 64)
+#define GIM_MAX_MAGNIFICATION 4096.0
 
 /* A function that takes an event borrows its pointers for the call. */
 typedef struct {
@@ -108,7 +125,8 @@ typedef struct {
         gim_orbit orbit;
         gim_keyframe keyframe;
         gim_transform model;
-        bool is_orthographic, flies;
+        gim_magnification magnification;
+        bool is_orthographic, flies, shows_vr;
     };
 } gim_event;
 
