@@ -84,6 +84,7 @@ foreach suite, names : {
     'testing',
     'trace',
     'trace_values',
+    'unused',
     'values',
     'web_hosts',
   ],

@@ -1,6 +1,7 @@
 #include "exchange/bundle.h"
 
 #include "exchange/bundle_source.h"
+#include "exchange/unused.h"
 #include "formats/shadertoy_json.h"
 #include "project/media_files.h"
 
@@ -141,10 +142,19 @@ static const gim_source *find_common(const gim_project *project) {
 
 static char *pass_text(const bundler *b, const gim_pass *pass, const gim_source *common,
                        bool only_common, gim_error *err) {
+    /* Common may call what a pass defines, so with it all passes are judged together. */
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    GIM_EACH_POINTER (gim_pass, each, b->project->passes)
+        if (each == pass || common)
+            g_ptr_array_add(units, (void *)each->fragment);
+    g_autoptr(GArray) unused = gim_find_unused(units, err);
+    if (!unused)
+        return NULL;
     gim_bundle_source_desc desc = {.pass = pass,
                                    .translation = b->passes[pass->index].translation,
                                    .playback = b->playback,
-                                   .common = common};
+                                   .common = common,
+                                   .unused = unused};
     return gim_bundle_source(&desc, only_common, err);
 }
 

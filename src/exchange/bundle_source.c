@@ -1,14 +1,17 @@
 #include "exchange/bundle_source.h"
 
 #include "compile/instrument/prints.h"
+#include "exchange/unused.h"
 #include "glsl/statements.h"
 
-/* Replaces part of a source. Where edits overlap, each one's text is still written. */
+/* Replaces part of a source. Where edits overlap, each one's text is still written, unless it
+ * is inside unused text. */
 typedef struct {
     const gim_source *source;
     int start, end;
     const char *text;
     const gim_source *included;
+    bool is_unused;
 } edit;
 
 typedef struct {
@@ -245,6 +248,15 @@ static int compare_edits(const void *a, const void *b) {
 }
 
 static bool collect_edits(writer *w, gim_error *err) {
+    /* These come first, and the sort keeps that order among edits that start together. */
+    GIM_EACH (gim_unused_text, unused, w->desc->unused) {
+        edit made = {.source = unused->source,
+                     .start = unused->start,
+                     .end = unused->end,
+                     .text = "",
+                     .is_unused = true};
+        g_array_append_val(w->edits, made);
+    }
     GIM_EACH (gim_directive, directive, w->desc->pass->fragment->directives) {
         edit made = {.source = directive->at.source,
                      .start = directive->at.offset,
@@ -268,10 +280,12 @@ static bool collect_edits(writer *w, gim_error *err) {
 }
 
 static void write_source(writer *w, const gim_source *source) {
-    int at = 0;
+    int at = 0, unused_end = 0;
     GIM_EACH (edit, each, w->edits) {
-        if (each->source != source)
+        if (each->source != source || each->start < unused_end)
             continue;
+        if (each->is_unused)
+            unused_end = each->end;
         g_string_append_len(w->out, source->text + at, MAX(each->start - at, 0));
         g_string_append(w->out, each->text);
         if (each->included && each->included != w->desc->common)
@@ -373,5 +387,7 @@ char *gim_bundle_source(const gim_bundle_source_desc *desc, bool only_common, gi
     } else {
         write_pass(&w);
     }
-    return g_strdup(out->str + strspn(out->str, "\n"));
+    g_autoptr(GRegex) blank_lines = g_regex_new("\n{3,}", G_REGEX_RAW, 0, NULL);
+    const char *text = out->str + strspn(out->str, "\n");
+    return g_regex_replace_literal(blank_lines, text, -1, 0, "\n\n", 0, NULL);
 }

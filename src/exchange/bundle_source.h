@@ -8,6 +8,7 @@ typedef struct {
     const gim_translation *translation;
     const gim_playback *playback;
     const gim_source *common; /* left out of the pass's text, to stand alone; may be NULL */
+    const GArray *unused;     /* gim_unused_text, which is left out */
 } gim_bundle_source_desc;
 
 /* With `only_common`, the text of `common` instead. */

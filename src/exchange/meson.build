@@ -5,4 +5,5 @@ engine_sources += files(
   'exchange.c',
   'file_set.c',
   'import.c',
+  'unused.c',
 )

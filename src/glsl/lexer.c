@@ -36,8 +36,7 @@ static int skip_block_comment(const char *text, int start) {
     return start;
 }
 
-/* Skips one comment or one character of white space. Returns `at` if neither is there. */
-static int skip_separator(const char *text, int at) {
+int gim_skip_separator(const char *text, int at) {
     if (g_ascii_isspace(text[at]) || text[at] == '\v')
         return after(text, at);
     if (is_pair_at(text, at, "//"))
@@ -52,7 +51,7 @@ static void skip_separators(gim_lexer *lexer, gim_token *token) {
     const char *text = lexer->source->text;
     int at = skip_continuations(text, lexer->offset);
     for (;;) {
-        int end = skip_separator(text, at);
+        int end = gim_skip_separator(text, at);
         if (end == at)
             break;
         token->spaced = true;

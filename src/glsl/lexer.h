@@ -18,3 +18,6 @@ gim_token gim_lexer_next(gim_lexer *lexer);
 
 /* Appends the tokens up to the end of the line, and leaves the lexer just after the last. */
 void gim_lexer_read_line(gim_lexer *lexer, GArray *tokens);
+
+/* The offset after one comment or one character of white space; `at` if neither is there. */
+int gim_skip_separator(const char *text, int at);
