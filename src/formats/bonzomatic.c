@@ -159,13 +159,7 @@ static void connect_samplers(gim_project *project, gim_pass *pass) {
 
 static bool read_bonzomatic(gim_project *project, const char *text, const gim_shader_desc *desc,
                             gim_error *err) {
-    const gim_source *root =
-        gim_store_add(project->store, GIM_SOURCE_FILE, project->path, text, err);
-    if (!root)
-        return false;
-    g_autofree char *name = gim_path_stem(root->path);
-    gim_pass *pass = gim_add_pass_with_directives(
-        project, &(gim_pass_desc){.kind = GIM_PASS_IMAGE, .name = name, .source = root}, err);
+    gim_pass *pass = gim_add_root_image(project, text, NULL, err);
     if (!pass)
         return false;
     gim_accept_nvidia_dialect(project, pass->fragment);

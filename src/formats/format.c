@@ -1,6 +1,7 @@
 #include "formats/format.h"
 
 #include "base/file.h"
+#include "formats/wrapper.h"
 #include "project/models.h"
 
 /* The build defines GIM_FORMAT_LIST as a use of GIM_FORMAT for each. */
@@ -130,6 +131,18 @@ static bool is_for_sampler(const char *assignment) {
 
 const gim_source *gim_add_root(gim_project *project, const char *text, gim_error *err) {
     return gim_store_add(project->store, GIM_SOURCE_FILE, project->root_path, text, err);
+}
+
+gim_pass *gim_add_root_image(gim_project *project, const char *text, const char *before,
+                             gim_error *err) {
+    const gim_source *root = gim_add_root(project, text, err);
+    if (!root)
+        return NULL;
+    g_autofree char *name = gim_path_stem(root->path);
+    gim_pass_desc image = {.kind = GIM_PASS_IMAGE, .name = name, .source = root};
+    if (before)
+        image.before = gim_wrapper_of_file(project->store, root, before);
+    return gim_add_pass_with_directives(project, &image, err);
 }
 
 /* The file that the text includes before any other code, or NULL. */

@@ -45,6 +45,11 @@ const gim_source *gim_add_root(gim_project *project, const char *text, gim_error
 gim_pass *gim_add_pass_with_directives(gim_project *project, const gim_pass_desc *desc,
                                        gim_error *err);
 
+/* Adds the root file as the Image pass, named by its stem, with gim_add_pass_with_directives.
+ * `before` is a file under shaders/host/formats that goes before its code, or NULL. */
+gim_pass *gim_add_root_image(gim_project *project, const char *text, const char *before,
+                             gim_error *err);
+
 /* glsl.c: appends the gim_mesh_draw that a mesh pragma asks for. */
 bool gim_read_mesh(gim_project *project, const gim_directive *directive, GArray *meshes,
                    gim_error *err);

@@ -1,7 +1,6 @@
 /* Custom shaders for the terminal Ghostty: Shadertoy's, over the terminal's picture. */
 #include "formats/directives.h"
 #include "formats/format.h"
-#include "formats/wrapper.h"
 #include "media/stock.h"
 #include "project/media_files.h"
 
@@ -31,16 +30,7 @@ static void connect_screen(gim_project *project, gim_pass *pass) {
 
 static bool read_ghostty(gim_project *project, const char *text, const gim_shader_desc *desc,
                          gim_error *err) {
-    const gim_source *root =
-        gim_store_add(project->store, GIM_SOURCE_FILE, project->path, text, err);
-    if (!root)
-        return false;
-    g_autofree char *name = gim_path_stem(root->path);
-    gim_pass_desc image = {.kind = GIM_PASS_IMAGE,
-                           .name = name,
-                           .source = root,
-                           .before = gim_wrapper_of_file(project->store, root, "ghostty.glsl")};
-    gim_pass *pass = gim_add_pass_with_directives(project, &image, err);
+    gim_pass *pass = gim_add_root_image(project, text, "ghostty.glsl", err);
     if (!pass)
         return false;
     if (!gim_inputs_channel(pass->inputs, 0))

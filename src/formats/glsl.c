@@ -333,13 +333,7 @@ static bool add_own_sound(gim_project *project, const gim_pass *image, gim_error
 
 static bool read_glsl(gim_project *project, const char *text, const gim_shader_desc *desc,
                       gim_error *err) {
-    const gim_source *root =
-        gim_store_add(project->store, GIM_SOURCE_FILE, project->path, text, err);
-    if (!root)
-        return false;
-    g_autofree char *name = gim_path_stem(root->path);
-    const gim_pass *image = gim_add_pass_with_directives(
-        project, &(gim_pass_desc){.kind = GIM_PASS_IMAGE, .name = name, .source = root}, err);
+    const gim_pass *image = gim_add_root_image(project, text, NULL, err);
     return image && add_own_sound(project, image, err) && gim_read_common_directives(project, err);
 }
 
