@@ -4,6 +4,7 @@ app_sources = window_sources + files(
   'error_list.c',
   'framing.c',
   'library_copies.c',
+  'own_path.c',
   'standard_input.c',
   'watcher.c',
   'cli/arguments.c',

@@ -5,12 +5,13 @@
 #include "cli/print.h"
 #include "cli/test_workers.h"
 #include "cli/watchdog.h"
+#include "own_path.h"
 
 /* Each worker has a context of its own, which takes memory. */
 enum { MAX_DEFAULT_JOBS = 8 };
 /* After Ctrl-C. The main thread may be blocked on standard output for ever. */
 enum { SECONDS_TO_END = 5 };
-enum { MAX_PROGRAM_PATH = 4096, NO_FILE = -1 };
+enum { NO_FILE = -1 };
 
 typedef struct {
     uv_loop_t loop;
@@ -244,12 +245,9 @@ static void interrupt(void *self) {
 
 /* A worker has our own options. It takes its files from requests, and not from its operands. */
 static GStrv make_command(const gim_arguments *arguments, gim_error *err) {
-    char program[MAX_PROGRAM_PATH];
-    size_t size = sizeof program;
-    int result = uv_exepath(program, &size);
-    if (result < 0)
-        return gim_fail_null(err, GIM_CODE_HELPER, "cannot find the gimbal program: %s",
-                             uv_strerror(result));
+    g_autofree char *program = gim_own_path(err);
+    if (!program)
+        return NULL;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, program, "test", "--worker", NULL);
     g_strv_builder_addv(words, (const char **)arguments->words);

@@ -1,11 +1,8 @@
 #include "lsp/preview.h"
 
-#include <uv.h>
-
 #include "lsp/preview_window.h"
 #include "lsp/show.h"
-
-enum { MAX_PROGRAM_PATH = 32768 };
+#include "own_path.h"
 
 static void add_option(GStrvBuilder *words, const char *name, const char *value) {
     if (value)
@@ -31,12 +28,9 @@ static void add_loading_options(GStrvBuilder *words, const gim_shader_desc *desc
 
 static GStrv make_command_line(const gim_lsp_server *server, const char *path,
                                const json_t *arguments, gim_error *err) {
-    char program[MAX_PROGRAM_PATH];
-    size_t size = sizeof program;
-    int result = uv_exepath(program, &size);
-    if (result < 0)
-        return gim_fail_null(err, GIM_CODE_HELPER, "cannot find the gimbal program: %s",
-                             uv_strerror(result));
+    g_autofree char *program = gim_own_path(err);
+    if (!program)
+        return NULL;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, program, "run", path, "--unsaved", "--json", NULL);
     add_loading_options(words, &server->desc);
