@@ -63,31 +63,16 @@ static uint32_t as_word(stepper *s, uint32_t scalar) {
     return GIM_EMIT(module, s->code, SpvOpBitcast, s->uint_type, scalar);
 }
 
-/* 0 for a scalar. */
-static int count_parts(const gim_module *module, const gim_instruction *type) {
-    switch (type->op) {
-    case SpvOpTypeStruct: return type->count;
-    case SpvOpTypeArray: return (int)gim_constant_value(module, type->operands[1]);
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix: return (int)type->operands[1];
-    default: return 0;
-    }
-}
-
-static uint32_t part_type(const gim_instruction *type, int index) {
-    return type->operands[type->op == SpvOpTypeStruct ? index : 0];
-}
-
 static void add_words(stepper *s, uint32_t value) {
     const gim_instruction *type = gim_type_of(s->module, value);
-    int count = count_parts(s->module, type);
+    int count = gim_element_count(s->module, type);
     if (!count) {
         uint32_t word = as_word(s, value);
         g_array_append_val(s->words, word);
     }
     for (int i = 0; i < count; i++)
-        add_words(
-            s, GIM_EMIT(s->module, s->code, SpvOpCompositeExtract, part_type(type, i), value, i));
+        add_words(s, GIM_EMIT(s->module, s->code, SpvOpCompositeExtract, gim_element_type(type, i),
+                              value, i));
 }
 
 /* Appends a constant's words. False if it is no constant that they can be read from. */
@@ -135,7 +120,7 @@ static uint32_t find_offset(stepper *s, uint32_t pointer, int *offset) {
     for (int i = 1; i < chain->count; i++) {
         double constant = gim_constant_value(module, chain->operands[i]);
         int index = isnan(constant) ? 0 : (int)constant;
-        uint32_t part = part_type(type, index);
+        uint32_t part = gim_element_type(type, index);
         int stride = gim_layout_of(s->slots, part)->size;
         if (type->op == SpvOpTypeStruct)
             *offset += gim_layout_of(s->slots, type->id)->members[index].offset;

@@ -9,20 +9,10 @@ typedef struct {
     uint32_t library; /* GLSL.std.450 */
 } clamper;
 
-/* Of an array, a matrix or a vector; otherwise 0. */
-static uint32_t element_count(const gim_module *module, const gim_instruction *type) {
-    switch (type->op) {
-    case SpvOpTypeArray: return gim_module_get(module, type->operands[1])->operands[0];
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix: return type->operands[1];
-    default: return 0;
-    }
-}
-
 /* Returns the index to use for an element of a value of the type `container`. */
 static uint32_t clamp_index(const clamper *c, const gim_instruction *container, uint32_t index) {
     gim_module *module = c->module;
-    uint32_t count = element_count(module, container);
+    int count = gim_element_count(module, container);
     if (!count || gim_is_constant(gim_module_get(module, index)))
         return index;
     const gim_instruction *type = gim_type_of(module, index);
@@ -34,18 +24,13 @@ static uint32_t clamp_index(const clamper *c, const gim_instruction *container, 
                     last);
 }
 
-static uint32_t element_type(const gim_module *module, const gim_instruction *container,
-                             uint32_t index) {
-    if (container->op == SpvOpTypeStruct)
-        return container->operands[(int)gim_constant_value(module, index)];
-    return container->operands[0];
-}
-
 static void clamp_chain(const clamper *c, gim_instruction *chain) {
     uint32_t type = gim_pointee(c->module, chain->operands[0]);
     for (int i = 1; i < chain->count; i++) {
         const gim_instruction *container = gim_module_get(c->module, type);
-        type = element_type(c->module, container, chain->operands[i]);
+        bool is_struct = container->op == SpvOpTypeStruct;
+        int member = is_struct ? (int)gim_constant_value(c->module, chain->operands[i]) : 0;
+        type = gim_element_type(container, member);
         chain->operands[i] = clamp_index(c, container, chain->operands[i]);
     }
 }

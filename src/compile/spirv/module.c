@@ -296,6 +296,20 @@ bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type) {
     }
 }
 
+int gim_element_count(const gim_module *module, const gim_instruction *type) {
+    switch (type->op) {
+    case SpvOpTypeStruct: return type->count;
+    case SpvOpTypeArray: return (int)gim_module_get(module, type->operands[1])->operands[0];
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix: return (int)type->operands[1];
+    default: return 0;
+    }
+}
+
+uint32_t gim_element_type(const gim_instruction *type, int index) {
+    return type->operands[type->op == SpvOpTypeStruct ? index : 0];
+}
+
 double gim_constant_value(const gim_module *module, uint32_t id) {
     const gim_instruction *constant = gim_module_get(module, id);
     gim_type type;

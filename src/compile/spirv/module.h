@@ -109,6 +109,10 @@ void gim_module_upgrade(gim_module *module);
 
 /* False for anything but a 32-bit scalar, vector or matrix, or an array of one. */
 bool gim_module_type(const gim_module *module, uint32_t id, gim_type *type);
+/* Of a struct, an array, a matrix or a vector; otherwise 0. */
+int gim_element_count(const gim_module *module, const gim_instruction *type);
+/* The id of that element's type. The index matters only in a struct. */
+uint32_t gim_element_type(const gim_instruction *type, int index);
 /* NaN for anything but a scalar constant. */
 double gim_constant_value(const gim_module *module, uint32_t id);
 
