@@ -37,7 +37,7 @@ def note(view, start):
 
 
 def point_at(view, label):
-    view.xdotool("mousemove", *view.reads(label).middle)
+    view.xdotool("mousemove", *view.control(label).middle)
 
 
 def learn(view, name):

@@ -4,6 +4,7 @@ import socket
 import struct
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -72,7 +73,8 @@ def test_a_paused_window_wakes_for_a_message_and_then_rests(listening):
 
 def test_addresses_reach_every_kind_of_parameter(listening):
     declarations = """
-    uniform int count = 1; uniform bool lit = false; uniform vec2 points[2] = vec2[](vec2(0), vec2(0));
+    uniform int count = 1; uniform bool lit = false;
+    uniform vec2 points[2] = vec2[](vec2(0), vec2(0));
     struct Light { float power; }; uniform Light lights[2];
     """
     view = listening(
@@ -127,6 +129,7 @@ def test_a_flood_leaves_the_window_working_and_no_larger(listening):
             send(view, *names, *(message("/tint", i / 100, 0, 0) for i in range(100)))
             rounds.append(view.holdings()[2])
 
+    began = time.monotonic()
     sender = threading.Thread(target=flood)
     sender.start()
     try:
@@ -141,7 +144,7 @@ def test_a_flood_leaves_the_window_working_and_no_larger(listening):
         must_stop.set()
         sender.join()
     assert rounds[-1] - rounds[start] < 40 << 20
-    assert len(said(view, "warning")) % 11 == 0
+    assert len(said(view, "warning")) <= 11 * (1 + (time.monotonic() - began) // 60)
     wait_for(lambda: send(view, message("/speed", 0)) or "speed" in settings(view), "a message")
 
 
