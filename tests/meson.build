@@ -80,6 +80,7 @@ foreach suite, names : {
     'paths',
     'pictures',
     'playback',
+    'presets',
     'show',
     'testing',
     'trace',

@@ -13,6 +13,8 @@ static gim_read_files *list_read_files(const gim_shader *shader) {
     gim_read_files *files = gim_read_files_new();
     for (const char *const *path = shader->files.dependencies; *path; path++)
         gim_read_files_add(files, *path);
+    GIM_EACH_POINTER (gim_script, preset, shader->playback->presets)
+        gim_read_files_add(files, preset->path);
     if (shader->playback->script)
         gim_read_files_add(files, shader->playback->script->path);
     return files;

@@ -1,5 +1,6 @@
 /* What each event does to the playback. */
 #include "playback/playback.h"
+#include "playback/preset.h"
 
 /* The sign of iMouse.zw has a meaning, so a place left of or below the picture becomes this. */
 static const double MIN_MAGNIFIED_MOUSE = 1e-3;
@@ -117,6 +118,7 @@ void gim_playback_apply(gim_playback *playback, const gim_event *event) {
         break;
     case GIM_EVENT_TIME: playback->start_time = event->amount; break;
     case GIM_EVENT_LOOP: gim_playback_set_loop(playback, event->amount); break;
+    case GIM_EVENT_PRESET:
     case GIM_EVENT_EVENTS: break;
     case GIM_EVENT_MOUSE:
         memcpy(playback->mouse, event->vector, sizeof playback->mouse);
@@ -171,6 +173,11 @@ static void configure_camera(gim_playback *playback, const gim_settings *setting
 }
 
 void gim_playback_configure(gim_playback *playback, const gim_settings *settings) {
+    GIM_EACH_POINTER (gim_script, preset, settings->presets) {
+        g_autoptr(gim_settings) look = gim_preset_settings(preset);
+        gim_playback_configure(playback, look);
+    }
+    gim_presets_append(playback->presets, settings->presets);
     apply_scope(playback, settings, GIM_SCOPE_RUN);
     apply_scope(playback, settings, GIM_SCOPE_INPUT);
     configure_camera(playback, settings);
@@ -196,6 +203,11 @@ void gim_playback_reset_camera(gim_playback *playback, const gim_settings *state
     GIM_EACH (gim_event, event, stated->events)
         gim_playback_apply(playback, event);
     playback->camera.home = playback->camera.now;
-    if (settings)
-        configure_camera(playback, settings);
+    if (!settings)
+        return;
+    GIM_EACH_POINTER (gim_script, preset, settings->presets) {
+        g_autoptr(gim_settings) look = gim_preset_settings(preset);
+        configure_camera(playback, look);
+    }
+    configure_camera(playback, settings);
 }

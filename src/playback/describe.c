@@ -1,6 +1,7 @@
 /* Playback state back to the options that reproduce it. */
 #include "base/value.h"
-#include "playback/playback.h"
+#include "gimbal/look.h"
+#include "playback/look.h"
 
 static void describe(GString *text, const char *name, const double *numbers, int count) {
     g_string_append_printf(text, " --%s ", name);
@@ -8,20 +9,15 @@ static void describe(GString *text, const char *name, const double *numbers, int
 }
 
 char *gim_playback_describe_parameters(const gim_playback *playback) {
-    GString *text = g_string_new(NULL);
+    g_autoptr(gim_settings) settings = gim_settings_create();
     g_autoptr(GList) names =
         g_list_sort(g_hash_table_get_keys(playback->parameters), (GCompareFunc)strcmp);
     for (GList *name = names; name; name = name->next) {
-        g_string_append_printf(text, "%s--set %s=", text->len ? " " : "", (char *)name->data);
-        const GArray *numbers = g_hash_table_lookup(playback->parameters, name->data);
-        for (guint i = 0; i < numbers->len; i++) {
-            double number = g_array_index(numbers, double, i);
-            bool is_whole = gim_scalar_holds(GIM_UINT, fabs(number));
-            g_string_append(text, i ? "," : "");
-            gim_scalar_append(text, is_whole ? GIM_INT : GIM_FLOAT, number);
-        }
+        const GArray *values = g_hash_table_lookup(playback->parameters, name->data);
+        gim_settings_add_parameter(settings, name->data, (double *)(void *)values->data,
+                                   values->len);
     }
-    return g_string_free(text, false);
+    return gim_settings_describe(settings);
 }
 
 /* The camera's options would make mainVR take over, so a picture of mainImage has to say so. */

@@ -57,6 +57,11 @@ static const gim_event_spec OPTIONS[] = {
                 .form = "FILE",
                 .help = "Replay pointer, key and parameter events"},
      .scope = GIM_SCOPE_RUN},
+    {.option = {.kind = GIM_EVENT_PRESET,
+                .name = "preset",
+                .form = "FILE",
+                .help = "Parameters and camera, as the window saved them"},
+     .scope = GIM_SCOPE_RUN},
     {.option =
          {.kind = GIM_EVENT_MOUSE, .name = "mouse", .form = "X,Y,Z,W", .help = "iMouse (zeros)"},
      .scope = GIM_SCOPE_INPUT},
@@ -298,6 +303,7 @@ bool gim_event_check(const gim_event *event, gim_error *err) {
         return check_range(event->size.width, 1, GIM_MAX_FRAME_SIDE, err) &&
                check_range(event->size.height, 1, GIM_MAX_FRAME_SIDE, err);
     case GIM_EVENT_FRAME: return check_range(event->frame, 0, GIM_MAX_FRAME, err);
+    case GIM_EVENT_PRESET:
     case GIM_EVENT_EVENTS: return check_name(event->path, err);
     case GIM_EVENT_MOUSE:
     case GIM_EVENT_DATE: return check_finite(event->vector, 4, err);
@@ -323,7 +329,7 @@ bool gim_event_check(const gim_event *event, gim_error *err) {
 
 gim_event gim_event_copy(const gim_event *event, gim_arena *arena) {
     gim_event copy = *event;
-    if (event->kind == GIM_EVENT_EVENTS)
+    if (event->kind == GIM_EVENT_EVENTS || event->kind == GIM_EVENT_PRESET)
         copy.path = gim_arena_text(arena, event->path);
     if (event->kind == GIM_EVENT_SET || event->kind == GIM_EVENT_RESET_PARAMETER)
         copy.parameter.name = gim_arena_text(arena, event->parameter.name);

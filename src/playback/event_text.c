@@ -176,6 +176,7 @@ static bool parse_word(const char *text, gim_event *event, gim_arena *arena, gim
     case GIM_EVENT_RESET_PARAMETER:
         event->parameter.name = gim_arena_text(arena, text);
         return true;
+    case GIM_EVENT_PRESET:
     case GIM_EVENT_EVENTS: event->path = gim_arena_text(arena, text); return true;
     case GIM_EVENT_SET: return parse_parameter(text, event, arena, err);
     case GIM_EVENT_SIZE: return parse_size(text, event, err);
@@ -283,6 +284,7 @@ static void write_value(GString *text, const gim_event *event) {
         g_string_append(text, gim_choice_name(GIM_VIEW_CHOICES, (int)event->view));
         break;
     case GIM_EVENT_RESET_PARAMETER: g_string_append(text, event->parameter.name); break;
+    case GIM_EVENT_PRESET:
     case GIM_EVENT_EVENTS: g_string_append(text, event->path); break;
     case GIM_EVENT_SET:
         g_string_append_printf(text, "%s=", event->parameter.name);

@@ -1,6 +1,7 @@
 #include "playback/playback.h"
 
 #include "base/loop.h"
+#include "playback/preset.h"
 
 enum { KEY_SHIFT = 16 };
 static const float SHIFTED_FLIGHT_SPEED = 4;
@@ -28,6 +29,7 @@ gim_playback *gim_playback_new(void) {
                                .frame = -1,
                                .date = {2000, 0, 1, 0},
                                .model.scale = 1,
+                               .presets = gim_presets_new(),
                                .parameters = new_parameters(),
                                .start_parameters = new_parameters()};
     gim_camera_init(&playback->camera);
@@ -39,6 +41,8 @@ gim_playback *gim_playback_copy(const gim_playback *playback) {
     copy->camera.keyframes = g_array_copy(playback->camera.keyframes);
     copy->parameters = copy_parameters(playback->parameters);
     copy->start_parameters = copy_parameters(playback->start_parameters);
+    copy->presets = gim_presets_new();
+    gim_presets_append(copy->presets, playback->presets);
     copy->script = gim_script_ref(playback->script);
     return copy;
 }
@@ -47,6 +51,7 @@ void gim_playback_free(gim_playback *playback) {
     if (!playback)
         return;
     gim_script_unref(playback->script);
+    g_ptr_array_unref(playback->presets);
     g_hash_table_unref(playback->parameters);
     g_hash_table_unref(playback->start_parameters);
     gim_camera_clear(&playback->camera);

@@ -40,6 +40,7 @@ struct gim_playback {
     gim_transform model;
     GHashTable *parameters;       /* name to GArray of double, which is never changed */
     GHashTable *start_parameters; /* likewise, as the settings left them */
+    GPtrArray *presets;           /* gim_script: each that has been applied */
     gim_script *script;           /* or NULL */
     guint next_line;              /* of the script */
 };

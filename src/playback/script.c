@@ -32,13 +32,8 @@ static int split_words(char *text, char **words, int capacity) {
     return count;
 }
 
-static bool parse_line(gim_script *script, char *text, int number, gim_error *err) {
-    /* This is one more word than any event has, so that too many are noticed. */
-    char *words[6];
-    text[strcspn(text, "#")] = '\0';
-    int count = split_words(text, words, GIM_COUNT(words));
-    if (!count)
-        return true;
+static bool parse_line(void *self, char *const *words, int count, int number, gim_error *err) {
+    gim_script *script = self;
     if (count < 2)
         return gim_fail(err, GIM_CODE_ARGUMENT, "expected a frame number, then an event");
     gim_script_line line = {.line = number};
@@ -54,20 +49,35 @@ static int compare_frames(const void *a, const void *b) {
     return ((const gim_script_line *)a)->frame - ((const gim_script_line *)b)->frame;
 }
 
-gim_script *gim_script_parse(const char *path, const char *text, gim_error *err) {
-    g_autoptr(gim_script) script = g_atomic_rc_box_new0(gim_script);
+gim_script *gim_script_new(const char *path) {
+    gim_script *script = g_atomic_rc_box_new0(gim_script);
     script->arena = gim_arena_new();
     script->path = gim_arena_text(script->arena, path);
     script->lines = GIM_ARRAY(gim_script_line);
+    return script;
+}
+
+bool gim_script_read_lines(const gim_script *script, const char *text, gim_line_reader *read_line,
+                           void *self, gim_error *err) {
     for (int number = 1; *text; number++) {
         size_t length = strcspn(text, "\n");
-        g_autofree char *line = g_strndup(text, length);
-        if (!parse_line(script, line, number, err)) {
+        g_autofree char *line = g_strndup(text, strcspn(text, "#\n"));
+        /* This is one more word than any event has, so that too many are noticed. */
+        char *words[6];
+        int count = split_words(line, words, GIM_COUNT(words));
+        if (count && !read_line(self, words, count, number, err)) {
             gim_script_locate(script, number, err);
-            return NULL;
+            return false;
         }
         text += text[length] ? length + 1 : length;
     }
+    return true;
+}
+
+gim_script *gim_script_parse(const char *path, const char *text, gim_error *err) {
+    g_autoptr(gim_script) script = gim_script_new(path);
+    if (!gim_script_read_lines(script, text, parse_line, script, err))
+        return NULL;
     /* GLib's sort is stable, so the events of one frame keep their order. */
     g_array_sort(script->lines, compare_frames);
     return g_steal_pointer(&script);

@@ -1,10 +1,12 @@
 #include "playback/settings.h"
 
 #include "playback/event_text.h"
+#include "playback/preset.h"
 
 gim_settings *gim_settings_create(void) {
     gim_settings *settings = g_new(gim_settings, 1);
-    *settings = (gim_settings){.events = GIM_ARRAY(gim_event), .arena = gim_arena_new()};
+    *settings = (gim_settings){
+        .events = GIM_ARRAY(gim_event), .presets = gim_presets_new(), .arena = gim_arena_new()};
     return settings;
 }
 
@@ -13,6 +15,7 @@ void gim_settings_free(gim_settings *settings) {
         return;
     g_array_unref(settings->events);
     gim_script_unref(settings->script);
+    g_ptr_array_unref(settings->presets);
     gim_arena_free(settings->arena);
     g_free(settings);
 }
@@ -35,6 +38,7 @@ static void append_copy(gim_settings *settings, const gim_event *event) {
 void gim_settings_append(gim_settings *settings, const gim_settings *more) {
     GIM_EACH (gim_event, event, more->events)
         append_copy(settings, event);
+    gim_presets_append(settings->presets, more->presets);
     if (more->script)
         replace_script(settings, gim_script_ref(more->script));
 }
@@ -65,6 +69,12 @@ bool gim_settings_add(gim_settings *settings, const gim_event *event, gim_error 
         if (!script)
             return blame_option(event->kind, err);
         replace_script(settings, script);
+    }
+    if (event->kind == GIM_EVENT_PRESET) {
+        gim_script *preset = gim_preset_read(event->path, err);
+        if (!preset)
+            return blame_option(event->kind, err);
+        g_ptr_array_add(settings->presets, preset);
     }
     append_copy(settings, event);
     return true;

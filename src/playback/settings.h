@@ -6,6 +6,7 @@
 struct gim_settings {
     GArray *events;     /* gim_event, all checked */
     gim_script *script; /* of the last events file among them, or NULL */
+    GPtrArray *presets; /* gim_script: each preset among them, in order */
     gim_arena *arena;
     bool is_for_vr; /* they are the camera of a shader that has a mainVR for it to drive */
 };

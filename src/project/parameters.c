@@ -8,6 +8,7 @@ enum { MAX_NAMES_IN_MESSAGE = 20, MAX_LIST_LENGTH = 500 };
 typedef struct entry {
     gim_parameter parameter;
     bool needs_value;       /* some pass uses it and gives it no default */
+    bool has_other_default; /* some pass uses it with another default */
     struct entry *namesake; /* the next of the same name, which has another type */
 } entry;
 
@@ -58,6 +59,14 @@ static gim_parameter complete(const gim_parameters *parameters, gim_parameter pa
     return parameter;
 }
 
+/* `defaults` is NULL for zeros. */
+static bool has_defaults(const gim_parameter *parameter, const double *defaults) {
+    for (size_t i = 0; i < parameter->count; i++)
+        if (parameter->defaults[i] != (defaults ? defaults[i] : 0))
+            return false;
+    return true;
+}
+
 void gim_parameters_add(gim_parameters *parameters, gim_parameter parameter,
                         const gim_token *declaration, const gim_project *project) {
     entry *first = g_hash_table_lookup(parameters->by_name, parameter.name);
@@ -77,6 +86,8 @@ void gim_parameters_add(gim_parameters *parameters, gim_parameter parameter,
     } else if (parameter.is_used && !found->parameter.is_used) {
         found->parameter = complete(parameters, parameter, declaration, project);
     }
+    if (parameter.is_used && !has_defaults(&found->parameter, parameter.defaults))
+        found->has_other_default = true;
     found->needs_value |= parameter.is_used && !parameter.defaults;
 }
 
@@ -94,6 +105,11 @@ const gim_parameter *gim_parameters_at(const gim_parameters *parameters, size_t 
 const gim_parameter *gim_parameters_find(const gim_parameters *parameters, const char *name) {
     const entry *found = g_hash_table_lookup(parameters->by_name, name);
     return found ? &found->parameter : NULL;
+}
+
+bool gim_parameters_have_one_default(const gim_parameters *parameters, const char *name) {
+    const entry *found = g_hash_table_lookup(parameters->by_name, name);
+    return found && !found->namesake && !found->has_other_default;
 }
 
 static bool check_fit(const char *name, gim_type type, const double *values, size_t count,
@@ -163,8 +179,18 @@ bool gim_parameters_check_script(const gim_parameters *parameters, const gim_scr
     return true;
 }
 
+bool gim_parameters_check_presets(const gim_parameters *parameters, const GPtrArray *presets,
+                                  gim_error *err) {
+    GIM_EACH_POINTER (gim_script, preset, presets)
+        if (!gim_parameters_check_script(parameters, preset, err))
+            return false;
+    return true;
+}
+
 bool gim_parameters_check_playback(const gim_parameters *parameters, const gim_playback *playback,
                                    gim_error *err) {
+    if (!gim_parameters_check_presets(parameters, playback->presets, err))
+        return false;
     if (!gim_parameters_check_script(parameters, playback->script, err))
         return false;
     GHashTableIter each;

@@ -24,12 +24,23 @@ void gim_parameters_allow(gim_parameters *parameters, const char *name, gim_type
 const gim_parameter *gim_parameters_at(const gim_parameters *parameters, size_t index);
 const gim_parameter *gim_parameters_find(const gim_parameters *parameters, const char *name);
 
+/* Whether all the passes that use the name give it the same type and default. */
+bool gim_parameters_have_one_default(const gim_parameters *parameters, const char *name);
+
+/* Whether a variable of this type would hold the same for both. */
+static inline bool gim_scalars_equal(gim_scalar scalar, double a, double b) {
+    return scalar == GIM_FLOAT ? (float)a == (float)b : a == b;
+}
+
 /* Fails if the event sets or resets a parameter that is not there, or to values that do not fit. */
 bool gim_parameters_check_event(const gim_parameters *parameters, const gim_event *event,
                                 gim_error *err);
 /* The same for each event of a script, which may be NULL. */
 bool gim_parameters_check_script(const gim_parameters *parameters, const gim_script *script,
                                  gim_error *err);
+/* The same for each of a list of presets. */
+bool gim_parameters_check_presets(const gim_parameters *parameters, const GPtrArray *presets,
+                                  gim_error *err);
 /* The same for all that the playback sets, or that its script will. */
 bool gim_parameters_check_playback(const gim_parameters *parameters, const gim_playback *playback,
                                    gim_error *err);

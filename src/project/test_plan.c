@@ -76,7 +76,7 @@ static bool read_playback_option(gim_test_plan *plan, gim_test *test, const char
     const gim_event_spec *option = gim_option_find(name);
     if (!option)
         return gim_fail(err, GIM_CODE_ARGUMENT, "there is no option --%s here", name);
-    if (option->option.kind == GIM_EVENT_EVENTS) {
+    if (option->option.kind == GIM_EVENT_EVENTS || option->option.kind == GIM_EVENT_PRESET) {
         value = gim_path_beside(plan->store, test->at.source, value);
         g_ptr_array_add(plan->event_files, (char *)value);
     }

@@ -34,7 +34,7 @@ typedef struct {
     const gim_unit *unit;
     gim_outline *outline;
     GArray *tests;          /* gim_test: the functions in source order, then the golden images */
-    GPtrArray *event_files; /* the paths of all that the tests name */
+    GPtrArray *event_files; /* the paths of all events files and presets that the tests name */
     gim_store *store;
 } gim_test_plan;
 

@@ -27,6 +27,17 @@ static bool check_named_inputs(const gim_project *project, const gim_translated_
     return true;
 }
 
+static void note_camera_use(gim_shader *shader, const gim_translated_pass *translated) {
+    const gim_pass *pass = translated->assembly->pass;
+    GIM_EACH (gim_uniform, uniform, translated->translation->uniforms) {
+        const gim_host_uniform *row = gim_pass_host_uniform(pass, uniform->name);
+        if (!row || !uniform->referenced || gim_uniform_is_parameter(uniform, pass))
+            continue;
+        if (row->flags & GIM_HOST_CAMERA)
+            shader->reads_camera = true;
+    }
+}
+
 bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, gim_error *err) {
     if (!check_named_inputs(shader->project, passes, err))
         return false;
@@ -36,6 +47,8 @@ bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, 
     for (int i = gim_shader_pass_count(shader) - 1; i >= 0; i--)
         gim_collect_parameters(shader->project, passes[i].assembly, passes[i].translation,
                                shader->parameters);
+    for (int i = 0; i < gim_shader_pass_count(shader); i++)
+        note_camera_use(shader, &passes[i]);
     return true;
 }
 
@@ -113,9 +126,8 @@ bool gim_shader_check_portability(gim_shader *shader) {
 }
 
 bool gim_shader_check_parameters(const gim_shader *shader, gim_error *err) {
-    if (!shader->parameters)
-        return gim_fail(err, GIM_CODE_ARGUMENT,
-                        "the parameters are not known until the shader is checked or compiled");
+    if (!gim_session_knows_parameters(shader, err))
+        return false;
     return gim_parameters_check_playback(shader->parameters, shader->playback, err);
 }
 

@@ -98,6 +98,7 @@ static void inherit_other(gim_shader *shader) {
     gim_shader_rewind(shader);
     g_hash_table_remove_all(shader->playback->parameters);
     g_hash_table_remove_all(shader->playback->start_parameters);
+    g_ptr_array_set_size(shader->playback->presets, 0);
     gim_playback_reset_camera(shader->playback, shader->project->camera, NULL);
 }
 

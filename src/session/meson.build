@@ -7,6 +7,7 @@ engine_sources += files(
   'expression.c',
   'live.c',
   'lone_file.c',
+  'look.c',
   'read.c',
   'settings.c',
   'shader.c',

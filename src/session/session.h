@@ -38,6 +38,7 @@ struct gim_shader {
     gim_draw_policy policy;
     gim_diagnostics *diagnostics;
     gim_parameters *parameters; /* NULL until it has been checked or compiled */
+    bool reads_camera;          /* known with the parameters */
     bool has_failed_pass[GIM_MAX_PASSES];
     GPtrArray *textures; /* gim_input from memory, each counted by reference */
     gim_playback *playback;
@@ -63,6 +64,13 @@ bool gim_session_report(gim_shader *shader, const gim_error *problem, gim_error 
 /* check.c: learns the parameters from the passes' translations, which are by pass and borrowed.
  * Fails if an input is for a sampler that no pass has. */
 bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, gim_error *err);
+
+/* look.c */
+
+/* Fails unless the shader has been checked or compiled. */
+bool gim_session_knows_parameters(const gim_shader *shader, gim_error *err);
+/* Whether the kind is one of the camera's options, and can change this shader's picture. */
+bool gim_session_uses_camera_option(const gim_shader *shader, gim_event_kind kind);
 
 /* lone_file.c: a stage or a library of some other program, which need not be a whole shader. */
 

@@ -24,7 +24,9 @@ static bool check_settings(const gim_shader *shader, const gim_settings *setting
     GIM_EACH (gim_event, event, settings->events)
         if (!check_parameter(shader, event, err))
             return false;
-    return !shader->parameters ||
+    if (!shader->parameters)
+        return true;
+    return gim_parameters_check_presets(shader->parameters, settings->presets, err) &&
            gim_parameters_check_script(shader->parameters, settings->script, err);
 }
 

@@ -101,9 +101,16 @@ static size_t note_golden(GHashTable *last_users, const char *golden, size_t fil
     return MAX(by_name, by_identity);
 }
 
+static void note_settings(gim_test_run *run, const gim_settings *settings) {
+    if (settings->script)
+        note_read(run, settings->script->path);
+    GIM_EACH_POINTER (gim_script, preset, settings->presets)
+        note_read(run, preset->path);
+}
+
 static void survey(gim_test_run *run) {
-    if (run->desc.settings && run->desc.settings->script)
-        note_read(run, run->desc.settings->script->path);
+    if (run->desc.settings)
+        note_settings(run, run->desc.settings);
     g_autoptr(GPtrArray) goldens = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) updated = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) last_users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

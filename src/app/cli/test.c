@@ -152,7 +152,8 @@ typedef struct {
     gim_context *context;
 } watch_state;
 
-/* Settings hold an events file as it was when they were made, and a copy reads it again. */
+/* Settings hold an events file or a preset as it was when they were made, and a copy reads it
+ * again. */
 static gim_settings *reread_settings(const gim_settings *settings, gim_error *err) {
     gim_settings *copy = gim_settings_create();
     for (size_t i = 0; copy && gim_settings_at(settings, i); i++)

@@ -29,8 +29,9 @@ void gim_event_log_add(gim_event_log *log, int frame, const gim_event *event) {
 
 static void append_option(GString *text, const gim_event *option) {
     char *value = gim_event_value(option);
-    /* Only a parameter's name can hold what a shell would take apart. */
-    g_autofree char *word = option->kind == GIM_EVENT_SET ? g_shell_quote(value) : g_strdup(value);
+    /* Only a parameter's name or a path can hold what a shell would take apart. */
+    bool needs_quotes = option->kind == GIM_EVENT_SET || option->kind == GIM_EVENT_PRESET;
+    g_autofree char *word = needs_quotes ? g_shell_quote(value) : g_strdup(value);
     gim_free(value);
     g_strdelimit(word, "\r\n", ' ');
     g_string_append_printf(text, " --%s %s", gim_event_name(option->kind), word);

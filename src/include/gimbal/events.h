@@ -69,6 +69,7 @@ typedef enum {
     /* The options of the same names. */
     GIM_EVENT_MAGNIFY, /* magnification */
     GIM_EVENT_VR,      /* shows_vr */
+    GIM_EVENT_PRESET, /* path: a preset, which the other options of its settings beat */
 } gim_event_kind;
 
 /* Angles are in degrees. Yaw 0 is on +Z, and 90 on +X. */
@@ -149,7 +150,8 @@ typedef struct gim_settings gim_settings;
 
 GIM_API gim_settings *gim_settings_create(void);
 GIM_API void gim_settings_destroy(gim_settings **settings);
-/* Checks the event, which must be an option, and adds a copy. An events file is read now. */
+/* Checks the event, which must be an option, and adds a copy. An events file or a preset is
+ * read now. */
 GIM_API bool gim_settings_add(gim_settings *settings, const gim_event *event, gim_error *err);
 /* The same from text. `name` has no dashes: ("fov", "60"). */
 GIM_API bool gim_settings_parse(gim_settings *settings, const char *name, const char *value,
