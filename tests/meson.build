@@ -97,6 +97,7 @@ foreach suite, names : {
     'inspector',
     'desktop',
     'slow_and_reset',
+    'time',
     'preview',
   ],
 }

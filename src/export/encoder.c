@@ -260,15 +260,34 @@ static void stop_workers(gim_encoder *encoder) {
     encoder->worker_count = 0;
 }
 
-bool gim_encoder_finish(gim_encoder *encoder, bool replace, gim_error *err) {
+static bool finish_writing(gim_encoder *encoder, gim_error *err) {
     stop_workers(encoder);
     if (!check_workers(encoder, err))
         return false;
-    if (!encoder->ffmpeg)
-        return true;
-    if (!gim_ffmpeg_finish(encoder->ffmpeg, GIM_CODE_HELPER, err))
+    return !encoder->ffmpeg || gim_ffmpeg_finish(encoder->ffmpeg, GIM_CODE_HELPER, err);
+}
+
+bool gim_encoder_finish(gim_encoder *encoder, bool replace, gim_error *err) {
+    if (!finish_writing(encoder, err))
         return false;
-    return gim_output_commit(encoder->video_file, replace, err);
+    return !encoder->video_file || gim_output_commit(encoder->video_file, replace, err);
+}
+
+bool gim_encoder_finish_with_sound(gim_encoder *encoder, const char *wav_path, gim_error *err) {
+    if (!finish_writing(encoder, err))
+        return false;
+    gim_output *silent = encoder->video_file;
+    if (!silent->temporary)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "'%s' is not a file, so it cannot be given sound",
+                        silent->path);
+    gim_video_desc desc = encoder->destination.video;
+    desc.wav_path = wav_path;
+    g_autoptr(gim_output) file = gim_output_open(silent->path, err);
+    if (file && gim_video_add_sound(&desc, silent->temporary, file->temporary, err))
+        return gim_output_commit(file, false, err);
+    if (gim_output_commit(silent, false, NULL))
+        gim_error_prefix(err, "the video was saved without its sound");
+    return false;
 }
 
 void gim_encoder_free(gim_encoder *encoder) {

@@ -20,6 +20,9 @@ gim_band *gim_encoder_take(gim_encoder *encoder, gim_error *err);
 void gim_encoder_submit(gim_encoder *encoder, gim_band *band);
 /* Waits for the workers, and puts a video in place. Without `replace`, one that exists is kept. */
 bool gim_encoder_finish(gim_encoder *encoder, bool replace, gim_error *err);
+/* The same for a video whose sound was not known at its start. It never replaces a file. If the
+ * sound cannot be added, the video is put in place without it, and this still fails. */
+bool gim_encoder_finish_with_sound(gim_encoder *encoder, const char *wav_path, gim_error *err);
 /* Frames that were submitted whole are still written; an unfinished file is removed. */
 void gim_encoder_free(gim_encoder *encoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_encoder, gim_encoder_free)

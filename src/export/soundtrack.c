@@ -10,7 +10,8 @@ enum {
     NO_BLOCK = -1,
     CHUNK_SAMPLES = 4096,
 };
-/* A span that starts within this many samples of where the last one ended carries on from it. */
+/* A span that starts within this many of the track's samples of where the last one ended carries on
+ * from it. */
 static const double MAX_ROUNDING = 2;
 
 typedef struct {
@@ -110,7 +111,8 @@ bool gim_soundtrack_extend(gim_soundtrack *track, const gim_sound_span *span, in
     bool is_audible = span->speed > 0;
     if (is_audible) {
         drop_outdated_blocks(track, span);
-        if (fabs(track->position - span->start * GIM_AUDIO_RATE) > MAX_ROUNDING)
+        if (fabs(track->position - span->start * GIM_AUDIO_RATE) >
+            MAX_ROUNDING * fmax(span->speed, 1))
             track->position = (double)gim_sample_at(fmax(span->start, 0));
     }
     while (track->length < length) {
@@ -123,7 +125,7 @@ bool gim_soundtrack_extend(gim_soundtrack *track, const gim_sound_span *span, in
             return gim_output_failed(track->output, err);
         track->length += (int64_t)count;
     }
-    return true;
+    return fflush(track->output->stream) == 0 || gim_output_failed(track->output, err);
 }
 
 gim_output *gim_soundtrack_open_scratch(const char *video_path, gim_error *err) {
@@ -146,7 +148,5 @@ bool gim_soundtrack_write(gim_shader *shader, int frames, gim_output *output, gi
     gim_wav_write_header(output->stream, length);
     gim_playback_seek(playback, 0);
     g_autoptr(gim_soundtrack) track = gim_soundtrack_new(output);
-    if (!gim_soundtrack_extend(track, &span, length, err))
-        return false;
-    return fflush(output->stream) == 0 || gim_output_failed(output, err);
+    return gim_soundtrack_extend(track, &span, length, err);
 }

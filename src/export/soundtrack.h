@@ -19,7 +19,7 @@ typedef struct {
     double speed;                 /* the shader's seconds to one of the track's; 0 for silence */
 } gim_sound_span;
 
-/* Appends until the track has `length` samples. */
+/* Appends until the track has `length` samples, and flushes the output. */
 bool gim_soundtrack_extend(gim_soundtrack *track, const gim_sound_span *span, int64_t length,
                            gim_error *err);
 

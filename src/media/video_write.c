@@ -2,6 +2,14 @@
 
 enum { DEFAULT_MP4_CRF = 18, DEFAULT_WEBM_CRF = 24 };
 
+/* The options for the sound's codec and the file's format. */
+static const char *const CONTAINERS[] = {
+    [GIM_MP4] = "-c:a aac -b:a 192k -movflags +faststart -f mp4",
+    [GIM_WEBM] = "-c:a libopus -f webm",
+    [GIM_MOV] = "-c:a pcm_s16le -f mov",
+    [GIM_GIF] = "-f gif",
+};
+
 /* Filters that repeat the last column or row of an odd side, since chroma is shared by pairs of
  * pixels. The text is empty, or ends with a comma. */
 static char *padding_filters(const gim_video_desc *desc) {
@@ -60,18 +68,15 @@ static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
     case GIM_MP4:
         add_bt709(command, desc, "yuv420p");
         add_h264(command, desc->crf < 0 ? DEFAULT_MP4_CRF : desc->crf);
-        gim_ffmpeg_add(command, "-c:a aac -b:a 192k -movflags +faststart -f mp4");
         break;
     case GIM_WEBM:
         add_bt709(command, desc, desc->alpha ? "yuva420p" : "yuv420p");
-        gim_ffmpeg_add(command,
-                       "-c:v libvpx-vp9 -crf %d -b:v 0 -row-mt 1 -cpu-used 4 -c:a libopus -f webm",
+        gim_ffmpeg_add(command, "-c:v libvpx-vp9 -crf %d -b:v 0 -row-mt 1 -cpu-used 4",
                        desc->crf < 0 ? DEFAULT_WEBM_CRF : desc->crf);
         break;
     case GIM_MOV:
         add_bt709(command, desc, desc->alpha ? "yuva444p10le" : "yuv422p10le");
-        gim_ffmpeg_add(command, "-c:v prores_ks -profile:v %s -c:a pcm_s16le -f mov",
-                       desc->alpha ? "4444" : "hq");
+        gim_ffmpeg_add(command, "-c:v prores_ks -profile:v %s", desc->alpha ? "4444" : "hq");
         break;
     case GIM_GIF:
         /* A palette for each frame: one for the whole film would hold every frame in memory. */
@@ -79,7 +84,7 @@ static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
             command,
             "-filter_complex vflip,format=bgra,split[a][b];[a]palettegen=stats_mode=single:"
             "reserve_transparent=%d[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4 "
-            "-gifflags 0 -f gif",
+            "-gifflags 0",
             desc->alpha);
         break;
     }
@@ -94,6 +99,7 @@ gim_ffmpeg *gim_video_encoder_start(const gim_video_desc *desc, const char *path
     if (desc->wav_path && !gim_ffmpeg_add_input(command, desc->wav_path, err))
         return NULL;
     add_codec(command, desc);
+    gim_ffmpeg_add(command, "%s", CONTAINERS[desc->format]);
     if (desc->keyframe_interval)
         gim_ffmpeg_add(command, "-g %d", desc->keyframe_interval);
     /* No frame timing option is given, since ffmpeg 4.4 and 9 have none in common. Raw frames come
@@ -101,4 +107,18 @@ gim_ffmpeg *gim_video_encoder_start(const gim_video_desc *desc, const char *path
     gim_ffmpeg_add(command, "-fflags +bitexact -flags +bitexact");
     gim_ffmpeg_add_path(command, path);
     return gim_ffmpeg_start(command, GIM_CHILD_WRITE_INPUT, err);
+}
+
+bool gim_video_add_sound(const gim_video_desc *desc, const char *silent_path, const char *path,
+                         gim_error *err) {
+    g_autoptr(GPtrArray) command = gim_ffmpeg_command("ffmpeg");
+    if (!gim_ffmpeg_add_input(command, silent_path, err))
+        return false;
+    if (!gim_ffmpeg_add_input(command, desc->wav_path, err))
+        return false;
+    gim_ffmpeg_add(command, "-y -c:v copy %s -fflags +bitexact -flags +bitexact",
+                   CONTAINERS[desc->format]);
+    gim_ffmpeg_add_path(command, path);
+    g_autoptr(gim_ffmpeg) ffmpeg = gim_ffmpeg_start(command, GIM_CHILD_WRITE_INPUT, err);
+    return ffmpeg && gim_ffmpeg_finish(ffmpeg, GIM_CODE_HELPER, err);
 }

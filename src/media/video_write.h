@@ -17,3 +17,6 @@ typedef struct {
 
 /* Write RGBA frames, bottom row first, to the pipe. `path` is overwritten. */
 gim_ffmpeg *gim_video_encoder_start(const gim_video_desc *desc, const char *path, gim_error *err);
+/* Writes `path` with the pictures of a finished video, as they are, and the sound of `desc`. */
+bool gim_video_add_sound(const gim_video_desc *desc, const char *silent_path, const char *path,
+                         gim_error *err);

@@ -1,6 +1,7 @@
 #include "studio/capture.h"
 
 #include "base/file.h"
+#include "gimbal/loop.h"
 
 /* The first free name of the form scene-001.png. */
 static char *choose_name(const gim_shader *shader, const char *extension) {
@@ -39,13 +40,23 @@ void gim_capture_start_recording(gim_capture *capture, const gim_shader *shader)
         gim_messages_warn(capture->messages, &problem);
 }
 
-void gim_capture_add_frame(gim_capture *capture, gim_shader *shader) {
+void gim_capture_add_frame(gim_capture *capture, gim_shader *shader, double seconds) {
     if (!capture->recorder)
         return;
-    /* If the encoder is at fault, finishing fails too, and says why. */
-    if (gim_recorder_add(capture->recorder, shader, NULL))
-        capture->frames++;
-    else
+    gim_error problem;
+    if (!gim_recorder_add_timed(capture->recorder, shader, seconds, &problem)) {
+        /* If the encoder is at fault, finishing fails too, and says why. */
+        if (problem.code != GIM_CODE_HELPER) {
+            gim_error_prefix(&problem, "the recording has ended");
+            gim_messages_warn(capture->messages, &problem);
+        }
+        gim_capture_stop_recording(capture);
+        return;
+    }
+    capture->frames++;
+    capture->seconds += seconds;
+    double loop = gim_shader_loop(shader);
+    if (loop > 0 && capture->seconds + seconds / 2 >= loop)
         gim_capture_stop_recording(capture);
 }
 
@@ -60,4 +71,5 @@ void gim_capture_stop_recording(gim_capture *capture) {
     gim_recorder_destroy(&capture->recorder);
     g_clear_pointer(&capture->video_path, g_free);
     capture->frames = 0;
+    capture->seconds = 0;
 }

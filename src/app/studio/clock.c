@@ -45,7 +45,8 @@ bool gim_clock_was_moved(const gim_clock *clock) {
 }
 
 double gim_clock_step_seconds(const gim_clock *clock) {
-    return 1 / gim_loop_rate(clock->loop, clock->fps / clock->speed);
+    double speed = clock->mode == GIM_CLOCK_SCRIPTED ? 1 : clock->speed;
+    return 1 / gim_loop_rate(clock->loop, clock->fps / speed);
 }
 
 void gim_clock_seek(gim_clock *clock, double time, double now) {
@@ -141,6 +142,7 @@ static void measure_rate(gim_clock *clock, double now) {
 
 static void enter_frame(gim_clock *clock, const gim_tick *tick, double now) {
     measure_rate(clock, now);
+    clock->played = clock->is_paused && !clock->owes_step ? 0 : gim_clock_step_seconds(clock);
     clock->last = *tick;
     clock->next_frame = (tick->frame + 1) % GIM_MAX_FRAME;
     clock->time = tick->time;

@@ -21,7 +21,8 @@ typedef struct {
     bool is_paused;
     bool has_started; /* there has been a frame since the start or the last rewind */
     bool owes_step;
-    double rate; /* frames a second, as last measured */
+    double played; /* the step that the last frame lasts in a video; 0 if the time stood still */
+    double rate;   /* frames a second, as last measured */
 
     gim_tick last;
     int next_frame;

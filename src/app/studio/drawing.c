@@ -58,7 +58,7 @@ static gim_draw_request plan_draw(const gim_studio *studio, double now) {
 static void pass_on_frame(gim_studio *studio) {
     gim_shader *shader = studio->player.shader;
     if (!studio->adjusted)
-        gim_capture_add_frame(&studio->capture, shader);
+        gim_capture_add_frame(&studio->capture, shader, studio->player.clock.played);
     match_clock_to_capture(studio);
     gim_reloader_set_playback(studio->reloader, gim_shader_copy_playback(shader));
 

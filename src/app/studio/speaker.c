@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/os.h"
+#include "gimbal/loop.h"
 
 #if GIM_HAVE_PORTAUDIO
 #include <portaudio.h>
@@ -12,7 +13,7 @@
 enum {
     STEREO = 2,
     BLOCK_VALUES = STEREO * GIM_SOUND_BLOCK,
-    BLOCK_SLOTS = 2, /* for the block that is playing, and the next */
+    BLOCK_SLOTS = 3, /* for the block that is playing, the next, and a loop's first */
     NO_BLOCK = -1,
     LOOK_AHEAD_SAMPLES = 2 * GIM_SOUND_RATE,
     MAX_DRIFT_SAMPLES = GIM_SOUND_RATE / 5,
@@ -33,20 +34,34 @@ struct gim_speaker {
 
     block_slot slots[BLOCK_SLOTS];
     _Atomic int64_t position; /* the next sample to play */
+    _Atomic int64_t loop;     /* the samples after which that wraps; 0 for never */
     atomic_bool plays;
 
     _Atomic int16_t heard[HEARD_SAMPLES]; /* a ring */
     atomic_size_t heard_count;
 };
 
+static int64_t wrap(const gim_speaker *speaker, int64_t sample) {
+    int64_t loop = speaker->loop;
+    return loop > 0 ? sample % loop : sample;
+}
+
+/* NULL if the block is not ready. */
+static const block_slot *find_block(const gim_speaker *speaker, int block) {
+    for (int i = 0; i < BLOCK_SLOTS; i++)
+        if (speaker->slots[i].block == block)
+            return &speaker->slots[i];
+    return NULL;
+}
+
 #if GIM_HAVE_PORTAUDIO
 
 static int16_t value_at(const gim_speaker *speaker, int64_t index) {
-    int block = (int)(index / BLOCK_VALUES);
-    const block_slot *slot = &speaker->slots[block % BLOCK_SLOTS];
-    if (slot->block != block)
+    int64_t sample = wrap(speaker, index / STEREO);
+    const block_slot *slot = find_block(speaker, (int)(sample / GIM_SOUND_BLOCK));
+    if (!slot)
         return 0;
-    return slot->values[index % BLOCK_VALUES];
+    return slot->values[STEREO * (sample % GIM_SOUND_BLOCK) + index % STEREO];
 }
 
 static int play(const void *input, void *output, unsigned long count,
@@ -180,12 +195,8 @@ bool gim_speaker_configure(gim_speaker *speaker, bool wants_output, bool wants_i
     return has_output && has_input;
 }
 
-/* Makes sure that the block with this sample is ready. One that cannot be drawn is silent. */
-static void prepare_block(gim_speaker *speaker, gim_shader *shader, int64_t sample) {
-    int block = (int)(sample / GIM_SOUND_BLOCK);
-    block_slot *slot = &speaker->slots[block % BLOCK_SLOTS];
-    if (slot->block == block)
-        return;
+/* A block that cannot be drawn is silent. */
+static void fill_slot(block_slot *slot, gim_shader *shader, int block) {
     g_autofree int16_t *values = g_new0(int16_t, BLOCK_VALUES);
     gim_shader_read_sound(shader, block, values, NULL);
     slot->block = NO_BLOCK;
@@ -194,15 +205,45 @@ static void prepare_block(gim_speaker *speaker, gim_shader *shader, int64_t samp
     slot->block = block;
 }
 
+static bool is_among(int block, const int wanted[BLOCK_SLOTS]) {
+    for (int i = 0; i < BLOCK_SLOTS; i++)
+        if (wanted[i] == block)
+            return true;
+    return false;
+}
+
+/* Makes sure that the sound is ready from this sample on. */
+static void prepare_blocks(gim_speaker *speaker, gim_shader *shader, int64_t sample) {
+    int64_t ahead = sample + LOOK_AHEAD_SAMPLES;
+    int64_t last_before_wrap = speaker->loop > 0 ? MIN(ahead, speaker->loop - 1) : ahead;
+    const int wanted[BLOCK_SLOTS] = {(int)(sample / GIM_SOUND_BLOCK),
+                                     (int)(last_before_wrap / GIM_SOUND_BLOCK),
+                                     (int)(wrap(speaker, ahead) / GIM_SOUND_BLOCK)};
+    for (int i = 0; i < BLOCK_SLOTS; i++) {
+        if (find_block(speaker, wanted[i]))
+            continue;
+        block_slot *slot = speaker->slots;
+        while (is_among(slot->block, wanted))
+            slot++;
+        fill_slot(slot, shader, wanted[i]);
+    }
+}
+
+/* How far the sound is from this sample, by the shorter way round any loop. */
+static int64_t drift_from(const gim_speaker *speaker, int64_t sample) {
+    int64_t drift = wrap(speaker, llabs(speaker->position - sample));
+    return speaker->loop > 0 ? MIN(drift, speaker->loop - drift) : drift;
+}
+
 double gim_speaker_follow(gim_speaker *speaker, gim_shader *shader, double time, bool plays) {
     if (!speaker->output || !plays) {
         speaker->plays = false;
         return INFINITY;
     }
     int64_t position = llround(time * GIM_SOUND_RATE);
-    prepare_block(speaker, shader, position);
-    prepare_block(speaker, shader, position + LOOK_AHEAD_SAMPLES);
-    if (!speaker->plays || llabs(speaker->position - position) > MAX_DRIFT_SAMPLES)
+    speaker->loop = llround(gim_shader_loop(shader) * GIM_SOUND_RATE);
+    prepare_blocks(speaker, shader, position);
+    if (!speaker->plays || drift_from(speaker, position) > MAX_DRIFT_SAMPLES)
         speaker->position = position;
     speaker->plays = true;
     return FOLLOW_PERIOD;

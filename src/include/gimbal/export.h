@@ -91,8 +91,12 @@ typedef struct gim_recorder gim_recorder;
 /* At the shader's present size and frame rate. */
 GIM_API gim_recorder *gim_recorder_start(const gim_shader *shader, const char *path,
                                          gim_error *err);
-/* Adds the last frame drawn, of any shader. Fails if its size is another. */
+/* Adds the last frame drawn, of any shader, and the sound from its time until the next frame at the
+ * fixed step. Fails if its size is another. */
 GIM_API bool gim_recorder_add(gim_recorder *recorder, gim_shader *shader, gim_error *err);
+/* The same with this many seconds of the shader's sound, fitted to the frame; 0 is silence. */
+GIM_API bool gim_recorder_add_timed(gim_recorder *recorder, gim_shader *shader, double seconds,
+                                    gim_error *err);
 /* Puts the file in place. Never replaces one. */
 GIM_API bool gim_recorder_finish(gim_recorder *recorder, gim_error *err);
 /* Removes an unfinished file. */
