@@ -4,6 +4,11 @@
 #include "exchange/file_set.h"
 #include "export/overwrite.h"
 #include "gimbal/exchange.h"
+#include "gimbal/testing.h"
+
+/* The one example that is a file of tests, and not a picture. */
+static const char TEST_NAME[] = "test";
+static const char TEST_FILE[] = "examples/test/starter.test.glsl";
 
 /* An example's first line is a comment that sums it up. */
 static const char *summary_of(const char *source, gim_arena *arena) {
@@ -19,9 +24,10 @@ gim_example_list *gim_examples(void) {
         g_autofree char *folder = g_path_get_dirname(file->name);
         g_autofree char *stem = gim_path_stem(file->name);
         /* A second extension marks a vertex shader, which is part of another example. */
-        if (!gim_equal(folder, "examples") || strchr(stem, '.'))
+        bool is_picture = gim_equal(folder, "examples") && !strchr(stem, '.');
+        if (!is_picture && !gim_equal(file->name, TEST_FILE))
             continue;
-        gim_example example = {.name = gim_arena_text(arena, stem),
+        gim_example example = {.name = is_picture ? gim_arena_text(arena, stem) : TEST_NAME,
                                .summary = summary_of(file->text, arena),
                                .source = file->text};
         g_array_append_val(examples, example);
@@ -62,15 +68,29 @@ static void add_with_needs(GHashTable *files, const char *name, const char *path
     }
 }
 
+/* `gimbal test` finds tests by their file's name, and fails a file so named that has none. */
+static bool check_ending(const char *path, bool is_test, gim_error *err) {
+    if (is_test && !gim_is_test_file(path))
+        return gim_fail(err, GIM_CODE_ARGUMENT,
+                        "'%s' must end in .test.glsl, so that `gimbal test` finds it", path);
+    if (!is_test && gim_is_test_file(path))
+        return gim_fail(err, GIM_CODE_ARGUMENT,
+                        "'%s' is named as a file of tests, but that example is a picture", path);
+    g_autofree char *file = g_path_get_basename(path);
+    if (strchr(file, '.') && !gim_has_extension(file, GIM_GLSL_EXTENSIONS))
+        return gim_fail(err, GIM_CODE_ARGUMENT, "new writes GLSL, so '%s' must end in .glsl", path);
+    return true;
+}
+
 bool gim_example_write(const char *name, const char *path, gim_error *err) {
     g_autofree char *stem = gim_path_stem(name);
     if (!check_name(stem, name, err) || !gim_overwrite_check(path, GIM_FILE_NEW, NULL, err))
         return false;
-    g_autofree char *file = g_path_get_basename(path);
-    if (strchr(file, '.') && !gim_has_extension(file, GIM_GLSL_EXTENSIONS))
-        return gim_fail(err, GIM_CODE_ARGUMENT, "new writes GLSL, so '%s' must end in .glsl", path);
+    bool is_test = gim_equal(stem, TEST_NAME);
+    if (!check_ending(path, is_test, err))
+        return false;
     g_autofree char *embedded = g_strdup_printf("examples/%s.glsl", stem);
     g_autoptr(GHashTable) files = gim_file_set_new();
-    add_with_needs(files, embedded, path);
+    add_with_needs(files, is_test ? TEST_FILE : embedded, path);
     return gim_file_set_write(files, true, err);
 }

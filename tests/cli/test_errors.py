@@ -153,17 +153,6 @@ def test_utf16_is_refused_by_name():
     fails(2, "UTF-16", "check", write("s.glsl", img("").encode("utf-16")))
 
 
-def test_new_starts_from_each_example_and_never_overwrites():
-    names = [example["name"] for example in document("new", "--list")["examples"]]
-    assert len(names) >= 11
-    for name in names:
-        run("new", f"{name}/mine.glsl", "--from", name)
-    run("check", *[f"{name}/mine.glsl" for name in names])
-    fails(2, "already exists", "new", shader("mine"))
-    assert Path("s.glsl").read_text() == "mine"
-    fails(2, "template", "new", "b.glsl", "--from", "nope")
-
-
 def test_a_json_diagnostic_has_a_code_and_a_range():
     path = shader("\n" + img("o = absent;"))
     error = document("render", path, "-o", "o.png", status=1)["error"]

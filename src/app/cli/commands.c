@@ -194,6 +194,7 @@ void gim_cli_report_written(const gim_arguments *arguments, const char *path,
     } else if (introduction) {
         g_autofree char *quoted = g_shell_quote(path);
         bool is_plain = strspn(path, PLAIN) == strlen(path);
-        gim_print_line(stdout, "%s: gimbal run %s", introduction, is_plain ? path : quoted);
+        const char *command = gim_is_test_file(path) ? "test" : "run";
+        gim_print_line(stdout, "%s: gimbal %s %s", introduction, command, is_plain ? path : quoted);
     }
 }

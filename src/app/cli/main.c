@@ -12,7 +12,7 @@ static const gim_command COMMANDS[] = {
      .summary = "Show a shader in a window, and reload it on each save"},
     {.name = "new", .flag = GIM_COMMAND_NEW, .run = gim_command_new,
      .operands = "PATH", .min_operands = 0, .max_operands = 1,
-     .summary = "Write a starter shader"},
+     .summary = "Write a starter shader, or starter tests"},
     {.name = "render", .flag = GIM_COMMAND_RENDER, .run = gim_command_render,
      .operands = "[FILE] -o OUT", .min_operands = 0, .max_operands = 1, .takes_media = true,
      .summary = "Draw pictures, video or sound, with no display"},

@@ -20,8 +20,12 @@ bool gim_command_new(const gim_arguments *arguments, gim_exit_status *status, gi
     const char *path = gim_operand(arguments, 0);
     if (!path)
         return gim_fail(err, GIM_CODE_ARGUMENT, "new needs a PATH, such as scene.glsl");
-    if (!gim_example_write(arguments->from, path, err))
+    bool is_test = gim_is_test_file(path);
+    const char *fallback = is_test ? "test" : "template";
+    if (!gim_example_write(arguments->from ? arguments->from : fallback, path, err))
         return false;
-    gim_cli_report_written(arguments, path, "Written. Open it in your editor, and watch it with");
+    gim_cli_report_written(arguments, path,
+                           is_test ? "Written. Open it in your editor, and run its tests with"
+                                   : "Written. Open it in your editor, and watch it with");
     return true;
 }
