@@ -58,6 +58,7 @@ foreach suite, names : {
     'directives',
     'engine',
     'errors',
+    'examples',
     'exchange',
     'export',
     'glslviewer',

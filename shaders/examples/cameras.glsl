@@ -30,15 +30,13 @@ mat4 camera_pose(int panel) {
     }
 }
 
-float title(int panel, vec2 p) {
-    switch (panel) {
-    case 0: return word(p, int[](_O, _R, _T, _H, _O, _));
-    case 1: return word(p, int[](_E, _U, _L, _E, _R, _));
-    case 2: return word(p, int[](_F, _L, _Y, _, _, _));
-    case 3: return word(p, int[](_P, _A, _T, _H, _, _));
-    case 4: return word(p, int[](_B, _L, _E, _N, _D, _));
-    default: return word(p, int[](_L, _E, _N, _S, _, _));
-    }
+void write_title(int panel) {
+    if (panel == 0) word(_o, _r, _t, _h, _o);
+    if (panel == 1) word(_E, _u, _l, _e, _r);
+    if (panel == 2) word(_f, _l, _y);
+    if (panel == 3) word(_p, _a, _t, _h);
+    if (panel == 4) word(_b, _l, _e, _n, _d);
+    if (panel == 5) word(_l, _e, _n, _s);
 }
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
@@ -56,7 +54,9 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     if (panel == 5) ray = gim_ray_thin_lens(pose, uv, FOCAL, 2.4, lens);
     vec3 color = render(ray);
 
-    vec2 text = text_grid(pixel + vec2(0, size.y), 20.0) - vec2(1, 0.5);
+    text_begin(pixel, 18.0);
+    if (text_box(vec2(0, size.y), vec2(3.5, -0.8), vec2(5, 1), vec3(1)))
+        write_title(panel);
     bool border = any(greaterThan(abs(pixel - 0.5 * size), 0.5 * size - 0.006 * iResolution.y));
-    fragColor = vec4(mix(color, vec3(0.1, 0.11, 0.16), border ? 1.0 : title(panel, text)), 1);
+    fragColor = vec4(border ? vec3(0.1, 0.11, 0.16) : text_over(color), 1);
 }

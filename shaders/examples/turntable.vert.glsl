@@ -11,7 +11,4 @@ void main() {
     mat4 slab = gim_trs(vec3(0, 0.1 + 0.18 * level, 0), gim_rotate_y(twist * level),
                         vec3(width, 0.07, width));
     place_solid(iModel * slab, mix(TEAL, GOLD, smoothstep(2.0, 13.0, level)));
-
-    // A shift in NDC makes room for the numbers, as a shift lens would.
-    gl_Position.x += 0.4 * gl_Position.w;
 }

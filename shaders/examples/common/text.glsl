@@ -1,31 +1,111 @@
-// Just enough lettering for the examples' labels. A glyph is six rows of five bits, top row first.
-const int _ = 0, _A = 0x1d18fe31, _B = 0x3d1f463e, _C = 0x1f08420f, _D = 0x3d18c63e,
-    _E = 0x3f0f421f, _F = 0x3f0f4210, _H = 0x231fc631, _I = 0x1c42108e, _J = 0x0210862e,
-    _L = 0x2108421f, _M = 0x23bac631, _N = 0x239ace31, _O = 0x1d18c62e, _P = 0x3d18fa10,
-    _R = 0x3d18fa51, _S = 0x1f07043e, _T = 0x3e421084, _U = 0x2318c62e, _V = 0x2318c544,
-    _W = 0x2318d771, _Y = 0x23151084, _MINUS = 0x00003800, _DOT = 0x00000004;
-const int DIGITS[10] = int[](0x19294a4c, 0x08c2108e, 0x1921111e, 0x3826085c, 0x25297842, 0x3d0e085c,
-    0x190e4a4c, 0x3c221108, 0x19264a4c, 0x1929384c);
+// Labels. Each box asks whether the pixel is inside it, and its words then pick the one character
+// that the pixel is in. So a pixel draws one glyph, however much text there is:
+//
+//     text_begin(fragCoord, 20.0);
+//     if (label(position, vec2(0, 1), 5, GOLD)) word(_h, _e, _l, _l, _o);
+//     color = text_over(color);
+#include <gimbal/camera.glsl>
+#include "font.glsl"
 
-// A pixel's place in a grid of characters that is `lines` high, from the top left of the frame.
-vec2 text_grid(vec2 fragCoord, float lines) {
-    return vec2(1.5 * fragCoord.x, iResolution.y - fragCoord.y) * lines / iResolution.y;
+// A character's cell in the font's units, and where the glyph's origin is in it.
+const vec2 CELL = vec2(13, 24), CELL_ORIGIN = vec2(2.5, 6.5);
+
+vec2 text_pixel;
+vec2 text_size;      // of a cell, in pixels
+vec2 text_place;     // of the pixel in its box, in cells from the top left
+vec3 text_color;
+int text_column;     // of the pixel, counted from the next character to be written
+int text_character;
+
+// Sizes the text so that the frame holds that many lines, or more if it is narrower than 4:3.
+void text_begin(vec2 fragCoord, float lines) {
+    text_pixel = fragCoord;
+    text_size = CELL / CELL.y * min(iResolution.y, 0.75 * iResolution.x) / lines;
+    text_place = vec2(0);
+    text_color = vec3(0);
+    text_character = _;
 }
 
-// Each of these gives 1 on the ink and 0 off it. `p` is in characters from the text's top left.
-float glyph(vec2 p, int bits) {
-    ivec2 cell = ivec2(fract(p) * vec2(6, 9));
-    return cell.x < 5 && cell.y < 6 ? float(bits >> (29 - cell.x - 5 * cell.y) & 1) : 0.0;
+// Opens a box of columns and rows, centred `offset` cells from `anchor`, a pixel. It hides any
+// earlier box. Write in it only if this returns true.
+bool text_box(vec2 anchor, vec2 offset, vec2 cells, vec3 color) {
+    vec2 from_center = (text_pixel - anchor) / text_size - offset;
+    bool inside = all(lessThan(abs(from_center), 0.5 * cells));
+    if (inside) {
+        text_place = 0.5 * cells + vec2(1, -1) * from_center;
+        text_color = color;
+        text_column = int(text_place.x);
+        text_character = _;
+    }
+    return inside;
 }
 
-float word(vec2 p, int letters[6]) {
-    bool inside = p.x >= 0.0 && p.x < 6.0 && floor(p.y) == 0.0;
-    return inside ? glyph(p, letters[int(p.x)]) : 0.0;
+// A box of one row that follows a point of the world, unless that is behind the host's camera.
+bool label(vec3 position, vec2 offset, int columns, vec3 color) {
+    vec4 clip = iProjection * (iView * vec4(position, 1));
+    vec2 anchor = (0.5 + 0.5 * clip.xy / max(clip.w, 1e-6)) * iResolution.xy;
+    return text_box(anchor, offset, vec2(columns, clip.w > 0.0), color);
 }
 
-// A sign, one digit and two decimals.
-float number(vec2 p, float value) {
-    int n = min(int(round(100.0 * abs(value))), 999);
-    return word(p, int[](value < -0.005 ? _MINUS : _, DIGITS[n / 100], _DOT, DIGITS[n / 10 % 10],
-                         DIGITS[n % 10], _));
+// Writes up to four characters, packed a byte each.
+void letters(int count, int characters) {
+    int character = characters >> 8 * (text_column & 3) & 255;
+    text_character = uint(text_column) < uint(count) ? character : text_character;
+    text_column -= count;
+}
+
+// Each of these writes a word, and the space after it. `text_column++` takes the space back.
+void word(int a) { letters(2, a); }
+void word(int a, int b) { letters(3, a | b << 8); }
+void word(int a, int b, int c) { letters(4, a | b << 8 | c << 16); }
+void word(int a, int b, int c, int d) {
+    letters(4, a | b << 8 | c << 16 | d << 24);
+    text_column--;
+}
+void word(int a, int b, int c, int d, int e) {
+    letters(4, a | b << 8 | c << 16 | d << 24);
+    word(e);
+}
+void word(int a, int b, int c, int d, int e, int f) {
+    letters(4, a | b << 8 | c << 16 | d << 24);
+    word(e, f);
+}
+void word(int a, int b, int c, int d, int e, int f, int g) {
+    letters(4, a | b << 8 | c << 16 | d << 24);
+    word(e, f, g);
+}
+
+// For 0 to 7. Unlike pow(), it is exact.
+float power_of_ten(int n) {
+    return ((n & 1) != 0 ? 1e1 : 1.0) * ((n & 2) != 0 ? 1e2 : 1.0) * ((n & 4) != 0 ? 1e4 : 1.0);
+}
+
+// Writes a value with two decimals, at the right of 5 to 7 columns. One that does not fit is
+// crossed out.
+void number(float value, int columns) {
+    float hundredths = round(100.0 * abs(value));
+    bool negative = value < 0.0 && hundredths > 0.0;
+    int from_right = columns - 1 - text_column;
+    int place = from_right - int(from_right > 2);
+    float leading = (hundredths + 0.5) / power_of_ten(place);
+
+    int character = _0 + int(leading - 10.0 * floor(0.1 * leading));
+    if (place > 2 && leading < 1.0)
+        character = negative && (place == 3 || leading > 0.1) ? _MINUS : _;
+    if (from_right == 2)
+        character = _STOP;
+    if (hundredths >= power_of_ten(columns - 1 - int(negative)))
+        character = _TIMES;
+
+    if (text_column >= 0 && text_column < columns)
+        text_character = character;
+    text_column -= columns;
+}
+
+// Draws the pixel's character, with a dark edge so that it can be read over anything.
+vec3 text_over(vec3 behind) {
+    vec2 p = vec2(fract(text_place.x), 1.0 - fract(text_place.y)) * CELL - CELL_ORIGIN;
+    float d = glyph_distance(p, text_character);
+    float ink = clamp(0.7 + (0.95 - d) * text_size.y / CELL.y, 0.0, 1.0);
+    return mix(behind * mix(0.15, 1.0, smoothstep(1.5, 2.5, d)), text_color, ink * ink);
 }
