@@ -43,7 +43,11 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     int id = pick(ray, seen);
 
     vec3 normal = faceforward(seen.normal, ray.direction, seen.normal);
-    vec3 p = gim_ray_at(ray, seen.hit ? seen.t : gim_ray_plane(ray, FLOOR).t);
+    gim_hit ground = gim_ray_plane(ray, FLOOR);
+    float depth = seen.hit ? seen.t : ground.t;
+    if (seen.hit || ground.hit)
+        gim_report_depth(depth);
+    vec3 p = gim_ray_at(ray, depth);
     float lit = float(pick(gim_ray(p + 1e-3 * normal, LAMP), other) < 0);
 
     vec3 color = room(ray, lit);

@@ -57,7 +57,8 @@ void write_caption(int shown) {
         word(_0, _COMMA); word(_f, _a, _c, _i, _n, _g); word(_MINUS, _z);
     } else if (shown == CLIP) {
         word(_P); word(_f, _l, _i, _p, _s); word(_z, _COMMA); word(_a, _n, _d);
-        word(_k, _e, _e, _p, _s); word(_t, _h, _e); word(_d, _e, _p, _t, _h); word(_i, _n); word(_w);
+        word(_k, _e, _e, _p, _s); word(_t, _h, _e); word(_d, _e, _p, _t, _h); word(_i, _n);
+        word(_w);
     } else if (shown == NDC) {
         word(_c, _l, _i, _p); word(_SLASH); word(_w); word(_m, _a, _k, _e, _s); word(_t, _h, _e);
         word(_f, _r, _u, _s, _t, _u, _m); word(_a); word(_c, _u, _b, _e);
