@@ -17,7 +17,7 @@ test_env = environment({
 # Runs a cmocka program or the GLSL tests, and holds the results against known_failures.txt.
 judge = find_program('known_failures.py')
 
-foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session']
+foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session', 'api_explore']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
@@ -60,6 +60,7 @@ foreach suite, names : {
     'errors',
     'examples',
     'exchange',
+    'explore',
     'export',
     'glslviewer',
     'gpu',
@@ -94,6 +95,7 @@ foreach suite, names : {
     'reload',
     'numbers',
     'input',
+    'exploring',
     'overlay',
     'inspector',
     'desktop',

@@ -41,6 +41,10 @@ vec4 gim_as_color(vec4 c) { return c; }
 uniform int iMesh;
 #endif
 
+#ifdef GIM_CALL_VR
+uniform mat4 iView, iProjection;
+#endif
+
 vec4 gim_shade() {
 #ifdef GIM_BACKDROP
     if (iMesh < GIM_BACKDROP) return gim_backdrop_color();
@@ -48,6 +52,10 @@ vec4 gim_shade() {
     vec4 color = vec4(0);
 #if defined(GIM_CALL_IMAGE)
     gimu_mainImage(color, gim_frag_coord.xy);
+#elif defined(GIM_CALL_VR)
+    vec3 origin, direction;
+    gim_vr_ray(iView, iProjection, origin, direction);
+    gimu_mainVR(color, gim_frag_coord.xy, origin, direction);
 #elif defined(GIM_CALL_MAIN)
     gimu_main();
     color = gim_as_color(GIM_CALL_MAIN);

@@ -56,6 +56,17 @@ uniform mat3 gim_face;
 vec3 gim_face_direction() { return normalize(gim_face * vec3(2.0 * gim_frag_uv - 1.0, 1)); }
 #endif
 
+#ifdef GIM_CALL_VR
+// The camera's ray through this pixel.
+void gim_vr_ray(mat4 view, mat4 projection, out vec3 origin, out vec3 direction) {
+    vec2 place = (2.0 * gim_frag_uv - 1.0) / vec2(projection[0].x, projection[1].y);
+    bool is_orthographic = projection[2].w == 0.0;
+    mat3 world_from_camera = transpose(mat3(view));
+    origin = world_from_camera * (vec3(is_orthographic ? place : vec2(0), 0) - view[3].xyz);
+    direction = world_from_camera * normalize(vec3(is_orthographic ? vec2(0) : place, -1));
+}
+#endif
+
 #ifdef GIM_CALL_SOUND
 uniform float gim_block_start;
 uniform int gim_first_sample;

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "compile/cross.h"
 #include "compile/dialect.h"
+#include "glsl/scopes.h"
 #include "glslang_bridge.h"
 
 /* One stage being put together. */
@@ -98,17 +99,31 @@ static bool choose_cube_entry(builder *b, gim_error *err) {
     return true;
 }
 
+static bool choose_vr_entry(builder *b, gim_error *err) {
+    if (gim_count_arguments(b->outline, b->entry->name + 1) != 4)
+        return gim_fail_at(err, &b->outline->tokens[b->entry->name], GIM_CODE_NO_ENTRY,
+                           "mainVR must take (out vec4 color, vec2 pixel, vec3 origin, vec3 "
+                           "direction)");
+    DEFINE(b->defines, "GIM_CALL_VR");
+    return true;
+}
+
 static bool choose_image_entry(builder *b, gim_error *err) {
     if (find_function(b, "main")) {
         g_autofree char *output = own_output(b);
         DEFINE(b->defines, "GIM_CALL_MAIN=%s", output);
         return true;
     }
-    b->entry = find_function(b, "mainImage");
+    b->entry = b->variant->calls_vr ? NULL : find_function(b, "mainImage");
     if (b->entry) {
         DEFINE(b->defines, "GIM_CALL_IMAGE");
         return true;
     }
+    b->entry = find_function(b, "mainVR");
+    if (b->entry)
+        return choose_vr_entry(b, err);
+    if (b->variant->calls_vr)
+        return no_entry(b, "mainVR", err);
     /* A file that only makes sound has a black picture. */
     if (b->assembly->pass->kind == GIM_PASS_IMAGE && find_function(b, "mainSound"))
         return true;
@@ -144,6 +159,9 @@ static void set_up_instruments(builder *b) {
         b->markers = (gim_markers){.marks_all = own->marks_statements, .visit = b->variant->visit};
         b->dialect.evaluates = options->visits;
         DEFINE(b->defines, "GIM_INSTRUMENT_OUTPUT=%s", own->output);
+        b->dialect.keeps_depth = own->keeps_depth;
+        if (own->keeps_depth && mentions(b, "gl_FragDepth"))
+            DEFINE(b->defines, "GIM_WRITES_DEPTH");
         if (own->repeats_block)
             DEFINE(b->defines, "GIM_REPEAT_BLOCK");
     }

@@ -16,6 +16,7 @@ typedef struct {
     gim_tuning tuning;
     bool guard;             /* end loops that run too long */
     bool is_adjustable;     /* read the user's constants from a uniform */
+    bool calls_vr;          /* call mainVR in place of mainImage */
     const gim_unit *unit;   /* instead of the pass's own fragment stage */
     const char *entry;      /* GLSL that defines gim_entry(), to run instead of the pass's entry */
     const gim_visit *visit; /* needs an instrument that runs prints and defines gim_visit() */

@@ -80,12 +80,21 @@ static void rewrite_assertion(gim_rewrite *rewrite, int call) {
         convert_tolerance(rewrite, call + 1);
 }
 
+static bool is_kept_depth_report(const gim_rewrite *rewrite, int at) {
+    if (!rewrite->dialect->keeps_depth || !gim_outline_is(rewrite->outline, at, GIM_DEPTH_REPORT))
+        return false;
+    const gim_declaration *meaning = rewrite->meanings[at];
+    return meaning && meaning->kind == GIM_FUNCTION && meaning->name != at;
+}
+
 static void rewrite_calls(gim_rewrite *rewrite) {
     for (int at = 0; at < rewrite->outline->count; at++) {
         if (gim_rewrite_is_print(rewrite, at))
             rewrite_print(rewrite, at);
         else if (gim_rewrite_is_assertion(rewrite, at))
             rewrite_assertion(rewrite, at);
+        else if (is_kept_depth_report(rewrite, at))
+            rewrite->text[at] = "gim_keep_depth";
     }
 }
 

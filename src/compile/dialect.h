@@ -23,6 +23,9 @@
 #define GIM_NUMBERS_UNIFORM "gim_numbers"
 enum { GIM_MAX_NUMBERS = 3072 };
 
+/* The library's function by which a shader reports its depth. */
+#define GIM_DEPTH_REPORT "gim_report_depth"
+
 /* The assertion functions, as a set for gim_one_of. */
 #define GIM_ASSERTIONS "expect expect_eq expect_near"
 
@@ -34,6 +37,7 @@ typedef struct {
     bool splits_prints;  /* it does so as compile/instrument/prints.h says */
     bool asserts;        /* the host supplies the GIM_ASSERTIONS */
     bool evaluates;      /* the host prints an expression, and the user's prints record nothing */
+    bool keeps_depth;    /* GIM_DEPTH_REPORT is the host's gim_keep_depth */
     bool numbers_locals; /* they get GIM_LOCAL_PREFIX, and constant ones a variable copy */
     GArray *numbers;     /* uint32_t: receives the adjustable variant's constants; otherwise NULL */
 } gim_dialect;

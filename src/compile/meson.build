@@ -23,6 +23,7 @@ engine_sources += files(
   'instrument/condition.c',
   'instrument/cost.c',
   'instrument/counts.c',
+  'instrument/depth.c',
   'instrument/discards.c',
   'instrument/expression_tree.c',
   'instrument/guard.c',

@@ -195,7 +195,7 @@ static bool load(gim_project *project, const gim_shader_desc *desc, gim_error *e
     if (!format->read(project, text, desc, err))
         return false;
     gim_project_sort_passes(project);
-    if (!gim_project_finish_meshes(project, err))
+    if (!gim_project_finish_meshes(project, err) || !gim_project_find_vr(project, err))
         return false;
     for (const char *const *channel = desc->channels; channel && *channel; channel++)
         if (is_for_sampler(*channel) && !gim_project_override_input(project, *channel, err)) {

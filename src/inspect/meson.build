@@ -1,6 +1,8 @@
 engine_sources += files(
   'area.c',
+  'bounds.c',
   'cost.c',
+  'depth.c',
   'eval.c',
   'expression.c',
   'expression_picture.c',

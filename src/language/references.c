@@ -95,7 +95,7 @@ gim_reference_list *gim_index_definitions(gim_index *index, gim_position at) {
 
 /* Whether the host calls or feeds what has this name. */
 static bool has_meaning_to_host(const char *name, const gim_occurrence *occurrence) {
-    if (gim_one_of(name, "main mainImage mainSound mainCubemap"))
+    if (gim_one_of(name, "main mainImage mainSound mainCubemap mainVR"))
         return occurrence->meaning == GIM_MEANS_MACRO ||
                (occurrence->symbol && occurrence->symbol->is_global);
     bool is_uniform = occurrence->symbol && (occurrence->symbol->qualifiers & GIM_UNIFORM);

@@ -9,4 +9,5 @@ engine_sources += files(
   'project.c',
   'size_formula.c',
   'test_plan.c',
+  'vr.c',
 )

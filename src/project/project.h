@@ -60,6 +60,7 @@ struct gim_pass {
     int backdrop_meshes; /* how many of those, from the first, show its backdrop */
     GPtrArray *inputs;   /* gim_input */
     const gim_host_uniform *host_uniforms; /* the project's */
+    bool offers_vr;                        /* its mainVR can take the place of its mainImage */
 };
 
 typedef struct {
@@ -115,6 +116,9 @@ bool gim_project_add_wrapped_vertex_stage(gim_project *project, gim_pass *pass,
                                           const gim_source *after, gim_error *err);
 /* Puts the passes in drawing order, once all have been added. */
 void gim_project_sort_passes(gim_project *project);
+
+/* vr.c: finds the passes that define mainVR, and readies the camera for them. */
+bool gim_project_find_vr(gim_project *project, gim_error *err);
 
 /* override.c: applies one "[PASS:]N=PATH" or "[PASS:]SAMPLER=PATH". */
 bool gim_project_override_input(gim_project *project, const char *assignment, gim_error *err);

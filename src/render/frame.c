@@ -170,6 +170,7 @@ static bool draw_passes(gim_scene *scene, const gim_playback *playback, const gi
 
 bool gim_scene_draw(gim_scene *scene, const gim_playback *playback, const gim_frame_desc *desc,
                     const gim_drawer *drawer, gim_error *err) {
+    gim_scene_choose_entries(scene, playback);
     if (!gim_scene_check_frame(scene, playback, desc, err))
         return false;
     int latest[GIM_MAX_PASSES] = {0};

@@ -19,6 +19,7 @@ void gim_gpu_pass_init(gim_gpu_pass *gpu_pass, gim_scene *scene, const gim_pass 
         .scene = scene,
         .pass = pass,
         .instrumented = g_hash_table_new_full(NULL, NULL, NULL, gim_build_free),
+        .idle_entry.instrumented = g_hash_table_new_full(NULL, NULL, NULL, gim_build_free),
         .visits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, gim_build_free),
         .bindings = g_ptr_array_new_with_free_func(gim_binding_free),
         .drawn_from = GIM_ARRAY(double)};
@@ -34,9 +35,17 @@ void gim_gpu_pass_clear(gim_gpu_pass *gpu_pass) {
     gim_build_clear(&gpu_pass->expression.build);
     g_free(gpu_pass->expression.failure);
     g_hash_table_unref(gpu_pass->instrumented);
+    gim_build_clear(&gpu_pass->idle_entry.build);
+    g_hash_table_unref(gpu_pass->idle_entry.instrumented);
     g_hash_table_unref(gpu_pass->visits);
     g_ptr_array_unref(gpu_pass->bindings);
     g_array_unref(gpu_pass->drawn_from);
+}
+
+void gim_gpu_pass_note_discards(gim_gpu_pass *gpu_pass) {
+    const gim_pass *pass = gpu_pass->pass;
+    gpu_pass->keeps_picture = pass->kind == GIM_PASS_IMAGE && gpu_pass->scene->draws_image &&
+                              !pass->vertex && gim_gpu_pass_translation(gpu_pass)->discards;
 }
 
 static bool suits(const gim_translated_pass *ready, const gim_variant *variant) {
@@ -48,6 +57,7 @@ bool gim_gpu_pass_build(gim_gpu_pass *gpu_pass, const gim_variant *variant,
                         gim_translated_pass *ready, gim_build *build, gim_error *err) {
     const gim_scene *scene = gpu_pass->scene;
     gim_variant wanted = gim_variant_for_driver(variant, &scene->gpu->quirks);
+    wanted.calls_vr = gpu_pass->calls_vr;
     g_autoptr(gim_translation) translation = NULL;
     if (suits(ready, &wanted)) {
         build->assembly = g_steal_pointer(&ready->assembly);

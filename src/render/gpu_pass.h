@@ -35,6 +35,13 @@ typedef struct {
     gim_error *failure; /* why that could not be built; otherwise NULL */
 } gim_pass_expression;
 
+/* The programs of a pass's mainImage while it calls its mainVR, and the reverse. */
+typedef struct {
+    gim_build build; /* none until it is first needed */
+    gim_tuning_result tuning_result;
+    GHashTable *instrumented;
+} gim_idle_entry;
+
 typedef struct {
     gim_scene *scene;
     const gim_pass *pass;
@@ -44,6 +51,9 @@ typedef struct {
     GHashTable *visits;       /* a name for an expression at a statement, to its gim_build */
     GPtrArray *bindings;      /* gim_binding */
     gim_pass_expression expression;
+    bool calls_vr; /* all those builds call mainVR in place of mainImage */
+    bool has_broken_vr;
+    gim_idle_entry idle_entry;
 
     gim_texture targets[2]; /* a pass that is read draws into each by turns */
     int latest;
@@ -74,6 +84,9 @@ static inline const gim_translation *gim_gpu_pass_translation(const gim_gpu_pass
 static inline bool gim_gpu_pass_has_history(const gim_gpu_pass *gpu_pass) {
     return gpu_pass->is_read || gpu_pass->keeps_picture;
 }
+
+/* Sets `keeps_picture` to suit the pass's build. */
+void gim_gpu_pass_note_discards(gim_gpu_pass *gpu_pass);
 
 /* Compiles a variant for the scene's driver, and loads any more media that it needs. Takes `ready`,
  * which may be NULL, in place of translating if it is for the same driver. On failure `build` is

@@ -157,6 +157,20 @@ static void warm_up_expressions(gim_scene *scene, const gim_playback *playback) 
     }
 }
 
+/* The user can switch between mainImage and mainVR at any frame. A fault of the entry that is not
+ * on show is reported when it is. */
+static void warm_up_idle_entries(gim_scene *scene, const gim_playback *playback,
+                                 const gim_warm_up_desc *desc) {
+    if (!gim_scene_offers_vr(scene))
+        return;
+    g_autoptr(gim_playback) other = gim_playback_copy(playback);
+    other->camera.now.shows_vr = !playback->camera.now.shows_vr;
+    warm_up w = {.desc = desc, .playback = other, .checks = false};
+    gim_drawer drawer = {.draw = warm_up_pass, .self = &w};
+    gim_scene_draw(scene, other, &(gim_frame_desc){0}, &drawer, NULL);
+    gim_scene_choose_entries(scene, playback);
+}
+
 bool gim_scene_warm_up(gim_scene *scene, const gim_playback *playback, const gim_warm_up_desc *desc,
                        gim_error *err) {
     /* A shader with state sets itself up in frame 0, and so cannot be tried at any later one. */
@@ -178,8 +192,10 @@ bool gim_scene_warm_up(gim_scene *scene, const gim_playback *playback, const gim
         passed = gim_scene_draw(scene, moment, &(gim_frame_desc){0}, &drawer, err);
     }
     passed = passed && gim_gpu_check(scene->gpu, err);
-    if (passed)
+    if (passed) {
+        warm_up_idle_entries(scene, moment, desc);
         warm_up_expressions(scene, moment);
+    }
     gim_scene_rewind(scene);
     return passed;
 }

@@ -3,6 +3,7 @@ engine_sources += files(
   'bands.c',
   'bindings.c',
   'draw.c',
+  'entries.c',
   'expression_values.c',
   'feed.c',
   'frame.c',

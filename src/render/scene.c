@@ -95,8 +95,7 @@ static bool build_pass(gim_gpu_pass *gpu_pass, const gim_scene_desc *desc, gim_e
                         : gim_gpu_pass_build(gpu_pass, &variant, ready, &gpu_pass->build, err);
     if (!is_built)
         return false;
-    gpu_pass->keeps_picture = pass->kind == GIM_PASS_IMAGE && !desc->image_variant &&
-                              !pass->vertex && gim_gpu_pass_translation(gpu_pass)->discards;
+    gim_gpu_pass_note_discards(gpu_pass);
     return true;
 }
 

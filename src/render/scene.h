@@ -55,6 +55,14 @@ bool gim_scene_is_animated(const gim_scene *scene, const gim_playback *playback)
 /* Whether an input of that kind is loaded. */
 bool gim_scene_has_feed(const gim_scene *scene, gim_input_kind kind);
 
+/* entries.c */
+
+/* Whether some pass has a mainVR to switch to that is not known to be broken. */
+bool gim_scene_offers_vr(const gim_scene *scene);
+/* Has each such pass call the entry that the playback asks for, which is compiled on first use. One
+ * that cannot be gets a note, and its pass keeps to mainImage. */
+void gim_scene_choose_entries(gim_scene *scene, const gim_playback *playback);
+
 /* frame.c */
 
 /* Draws a region in place of gim_draw. The pass's program is current, with its inputs. */

@@ -89,6 +89,16 @@ static bool check_against_scene(gim_shader *shader, const gim_scene *scene, gim_
     return true;
 }
 
+static void note_missing_vr(const gim_shader *shader) {
+    if (shader->project->camera->is_for_vr)
+        return;
+    GIM_EACH (gim_event, event, shader->settings->events)
+        if (event->kind == GIM_EVENT_VR && event->shows_vr)
+            gim_diagnostics_note(shader->diagnostics, GIM_CODE_NO_ENTRY,
+                                 "--vr has no effect: there is no mainVR, or mainImage uses the "
+                                 "camera itself");
+}
+
 bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, gim_error *err) {
     if (shader->scene)
         return gim_context_use(shader->context, err);
@@ -103,6 +113,8 @@ bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, g
     if (!scene || !check_against_scene(shader, scene, &problem))
         return gim_session_report(shader, &problem, err);
     shader->scene = g_steal_pointer(&scene);
+    gim_scene_choose_entries(shader->scene, shader->playback);
+    note_missing_vr(shader);
     gim_session_attach_expression(shader);
     return true;
 }
@@ -113,7 +125,8 @@ bool gim_shader_compile(gim_shader *shader, gim_error *err) {
 
 bool gim_session_has_entry(const gim_shader *shader) {
     const gim_unit *unit = gim_project_image(shader->project)->fragment;
-    return gim_unit_declares(unit, "mainImage") || gim_unit_declares(unit, "main");
+    return gim_unit_declares(unit, "mainImage") || gim_unit_declares(unit, "main") ||
+           gim_unit_declares(unit, "mainVR");
 }
 
 gim_shader *gim_shader_load(gim_context *context, const gim_shader_desc *desc, gim_error *err) {

@@ -160,5 +160,8 @@ gim_gpu_pass *gim_session_drawn_pass(gim_shader *shader, int pass, gim_error *er
                              "there is no frame to look at; draw one first");
     if (pass < 0 || pass >= shader->scene->count)
         return gim_fail_null(err, GIM_CODE_UNKNOWN_NAME, "there is no pass %d", pass);
-    return gim_context_use(shader->context, err) ? &shader->scene->passes[pass] : NULL;
+    if (!gim_context_use(shader->context, err))
+        return NULL;
+    gim_scene_choose_entries(shader->scene, shader->drawn);
+    return &shader->scene->passes[pass];
 }

@@ -127,6 +127,7 @@ bool gim_shader_inherit(gim_shader *shader, gim_shader *old, gim_inheritance how
     gim_session_forget_frame(shader);
     gim_playback_free(shader->playback);
     shader->playback = gim_playback_copy(old->playback);
+    gim_scene_choose_entries(shader->scene, shader->playback);
     switch (how) {
     case GIM_INHERIT_EDIT: inherit_edit(shader, old); break;
     case GIM_INHERIT_OTHER: inherit_other(shader); break;

@@ -21,7 +21,7 @@ static bool has_picture_entry(const gim_unit *unit) {
     GIM_EACH (gim_token, token, unit->tokens) {
         g_autoptr(GString) name = g_string_new(token->text);
         g_string_replace(name, "_", "", 0);
-        if (g_ascii_strcasecmp(name->str, "mainImage") == 0)
+        if (g_ascii_strcasecmp(name->str, "mainImage") == 0 || gim_equal(token->text, "mainVR"))
             return true;
     }
     return false;

@@ -16,7 +16,9 @@ typedef enum {
     GIM_ACTION_SCALE_SPEED, /* amount */
     GIM_ACTION_SET_LOOP,    /* amount, in seconds */
 
-    GIM_ACTION_GO, /* view */
+    GIM_ACTION_GO,    /* view */
+    GIM_ACTION_PIVOT, /* about the surface under the pointer */
+    GIM_ACTION_FRAME_SCENE,
     GIM_ACTION_TOGGLE_PROJECTION,
     GIM_ACTION_TOGGLE_TURNTABLE,
     GIM_ACTION_TOGGLE_FLYING,

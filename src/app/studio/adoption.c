@@ -52,11 +52,13 @@ static void adopt_exact(const gim_reload *reload, const gim_reload_targets *targ
         return;
     gim_player_redraw(targets->player);
     gim_inspector_reset(targets->inspector);
+    gim_navigator_reset(targets->navigator);
 }
 
 void gim_reload_follow(const gim_reload *reload, const gim_reload_targets *targets,
                        bool is_new_file) {
     gim_inspector_reset(targets->inspector);
+    gim_navigator_reset(targets->navigator);
     update_viewer(targets, is_new_file);
     gim_inspector_follow_choice(targets->inspector, targets->player->shader, targets->viewer);
     connect_devices(targets, is_new_file);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "studio/inspector.h"
+#include "studio/navigator.h"
 #include "studio/player.h"
 #include "studio/reloader.h"
 #include "studio/speaker.h"
@@ -11,6 +12,7 @@ typedef struct {
     gim_player *player;
     gim_viewer *viewer;
     gim_inspector *inspector;
+    gim_navigator *navigator;
     gim_messages *messages;
     const gim_window *window;
     gim_speaker *speaker; /* NULL when muted */

@@ -23,6 +23,7 @@ void gim_studio_perform(void *self, const gim_action *action) {
                                                      .pacing = &studio->pacing,
                                                      .viewer = &studio->viewer,
                                                      .inspector = &studio->inspector,
+                                                     .navigator = &studio->navigator,
                                                      .capture = &studio->capture,
                                                      .messages = &studio->messages,
                                                      .remote = studio->remote,
@@ -257,6 +258,7 @@ bool gim_studio_draw(gim_studio *studio, bool is_urgent, double *wait, gim_error
         gim_pacing_refresh_overlay(&studio->pacing);
     if (gim_inspector_collect(&studio->inspector))
         gim_pacing_refresh_overlay(&studio->pacing);
+    gim_navigator_update(&studio->navigator);
     if (gim_window_was_hidden(&studio->window))
         gim_clock_interrupt(&studio->player.clock);
 

@@ -8,10 +8,15 @@ static bool keep_working(void *self, gim_progress progress) {
 }
 
 static void examine(gim_shader *clone, gim_examination *job) {
-    if (job->kind == GIM_EXAMINE_PIXEL)
-        job->trace = gim_pixel_trace_new(clone, &job->area, &job->error);
-    else
-        job->nan = gim_shader_find_nan(clone, &job->area, &job->error);
+    const gim_area *area = &job->area;
+    gim_error *err = &job->error;
+    switch (job->kind) {
+    case GIM_EXAMINE_NOTHING: break;
+    case GIM_EXAMINE_PIXEL: job->trace = gim_pixel_trace_new(clone, area, err); break;
+    case GIM_EXAMINE_NAN: job->nan = gim_shader_find_nan(clone, area, err); break;
+    case GIM_EXAMINE_SURFACE: gim_shader_pick(clone, area->x, area->y, &job->pick, err); break;
+    case GIM_EXAMINE_BOUNDS: gim_shader_find_bounds(clone, job->sphere, err); break;
+    }
 }
 
 static void run_thread(void *self) {

@@ -1,6 +1,7 @@
-/* Traces a pixel or searches for NaN on a thread of its own, while the window goes on.
+/* Traces a pixel, searches for NaN or reads depths on a thread of its own, while the window goes
+ * on.
  *
- * Both compile, and llvmpipe makes machine code separately in each context. So the examiner keeps a
+ * All compile, and llvmpipe makes machine code separately in each context. So the examiner keeps a
  * context and a clone of the shader on show, and gives the clone a copy of the frame for each job.
  *
  * The functions here are for the main thread. */
@@ -9,10 +10,17 @@
 #include <stdatomic.h>
 #include <uv.h>
 
+#include "gimbal/explore.h"
 #include "studio/pixel_trace.h"
 #include "studio/window.h"
 
-typedef enum { GIM_EXAMINE_NOTHING, GIM_EXAMINE_PIXEL, GIM_EXAMINE_NAN } gim_examination_kind;
+typedef enum {
+    GIM_EXAMINE_NOTHING,
+    GIM_EXAMINE_PIXEL,
+    GIM_EXAMINE_NAN,
+    GIM_EXAMINE_SURFACE,
+    GIM_EXAMINE_BOUNDS,
+} gim_examination_kind;
 
 /* A job and its result. */
 typedef struct {
@@ -20,6 +28,8 @@ typedef struct {
     gim_area area;
     gim_pixel_trace *trace;
     gim_nan_report *nan;
+    gim_pick pick;
+    double sphere[4];
     gim_error error; /* its status is GIM_OK unless the job failed */
     double seconds;  /* that it took */
 } gim_examination;

@@ -5,6 +5,7 @@
 
 /* The window units that the pointer may move during a click. */
 static const double CLICK_TOLERANCE = 3;
+static const double DOUBLE_CLICK_SECONDS = 0.5;
 
 /* Every callback starts with this. */
 static gim_window_input *begin_event(GLFWwindow *handle) {
@@ -38,9 +39,32 @@ static void press_button(gim_window_input *input, int glfw_button, gim_button bu
     send_pointer(input, GIM_EVENT_PRESS, button);
 }
 
+static bool is_same_place(gim_point a, gim_point b) {
+    return hypot(a.x - b.x, a.y - b.y) <= CLICK_TOLERANCE;
+}
+
+static bool has_button_down(const gim_window_input *input) {
+    for (int i = 0; i < GIM_COUNT(input->buttons); i++)
+        if (input->buttons[i].is_down)
+            return true;
+    return false;
+}
+
+/* Call it when the left button is released. Both clicks have reached the shader too. */
+static void notice_double_click(gim_window_input *input) {
+    bool is_click = is_same_place(input->cursor, input->pressed_at);
+    bool is_second = input->has_clicked && is_same_place(input->cursor, input->clicked_at) &&
+                     gim_now() - input->click_time < DOUBLE_CLICK_SECONDS;
+    input->has_clicked = is_click && !is_second;
+    input->clicked_at = input->cursor;
+    input->click_time = gim_now();
+    if (is_click && is_second)
+        act(input, &(gim_action){.kind = GIM_ACTION_PIVOT});
+}
+
 static void notice_drag(gim_window_input *input, double x, double y) {
     gim_point start = input->pressed_at;
-    if (!input->has_undecided_press || hypot(x - start.x, y - start.y) <= CLICK_TOLERANCE)
+    if (!input->has_undecided_press || is_same_place((gim_point){.x = x, .y = y}, start))
         return;
     input->has_undecided_press = false;
     input->cursor = start;
@@ -52,7 +76,7 @@ static void on_cursor(GLFWwindow *handle, double x, double y) {
     notice_drag(input, x, y);
     input->cursor = (gim_point){.x = x, .y = y};
     input->is_over_picture = !is_over_overlay(input) && !gim_ui_is_active();
-    if (input->is_over_picture || gim_shader_playback(input->player->shader).has_button_down)
+    if (input->is_over_picture || has_button_down(input))
         send_pointer(input, GIM_EVENT_MOVE, GIM_BUTTON_LEFT);
 }
 
@@ -84,6 +108,8 @@ static void on_button(GLFWwindow *handle, int glfw_button, int change, int modif
     } else if (change == GLFW_RELEASE && held->is_down) {
         held->is_down = false;
         send_pointer(input, GIM_EVENT_RELEASE, held->sent_as);
+        if (held->sent_as == GIM_BUTTON_LEFT)
+            notice_double_click(input);
     } else if (change == GLFW_PRESS && !is_over_overlay(input)) {
         input->has_undecided_press =
             meant == GIM_BUTTON_LEFT && gim_viewer_inspects_pixels(input->viewer);

@@ -36,6 +36,10 @@ typedef struct {
     /* While pixels are inspected, the left button's press waits to be a click or a drag. */
     bool has_undecided_press;
     gim_point pressed_at;
+    /* The last click of the left button that reached the shader, unless it ended a double click. */
+    bool has_clicked;
+    gim_point clicked_at;
+    double click_time;
 } gim_window_input;
 
 /* Sets the window's callbacks, so `input` must then stay where it is. */

@@ -251,9 +251,9 @@ bool gim_inspector_collect(gim_inspector *inspector) {
     if (!gim_examiner_take(&inspector->examiner, &result))
         return false;
     switch (result.kind) {
-    case GIM_EXAMINE_NOTHING: break;
     case GIM_EXAMINE_PIXEL: collect_trace(inspector, &result); break;
     case GIM_EXAMINE_NAN: collect_nan(inspector, &result); break;
+    default: break;
     }
     return true;
 }

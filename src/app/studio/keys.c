@@ -25,6 +25,7 @@ static const gim_key_binding BINDINGS[] = {
     {.key = GLFW_KEY_6, .action = GO(BOTTOM)},
     {.key = GLFW_KEY_0, .action = GO(HOME), .label = "0", .help = "Back to the starting view"},
     {.key = GLFW_KEY_HOME, .action = GO(HOME)},
+    {.key = GLFW_KEY_Z, .action = DO(FRAME_SCENE), .label = "Z", .help = "Frame the scene"},
     {.key = GLFW_KEY_O, .action = DO(TOGGLE_PROJECTION),
      .label = "O", .help = "Orthographic or perspective"},
     {.key = GLFW_KEY_T, .action = DO(TOGGLE_TURNTABLE), .label = "T", .help = "Turntable"},

@@ -18,6 +18,7 @@ app_sources += files(
   'learning.c',
   'legend.c',
   'messages.c',
+  'navigator.c',
   'overlay_layout.c',
   'pacing.c',
   'parameter_panel.c',

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "studio/fallback.h"
+#include "studio/navigator.h"
 #include "studio/presenter.h"
 #include "studio/reloader.h"
 #include "studio/speaker.h"
@@ -25,6 +26,7 @@ struct gim_studio {
     gim_pacing pacing;
     gim_viewer viewer;
     gim_inspector inspector;
+    gim_navigator navigator;
     gim_capture capture;
     gim_messages messages;
     gim_fallback fallback;

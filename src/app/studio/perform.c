@@ -5,6 +5,8 @@ static const double TURNTABLE_DEGREES_A_SECOND = 20;
 static const double MAX_SEEK_SECONDS = 1e7;
 
 static void send_event(const gim_action_targets *targets, gim_event event) {
+    if (gim_navigator_intercept(targets->navigator, &event))
+        return;
     if (event.kind == GIM_EVENT_SET)
         gim_learning_note_edit(gim_remote_learning(targets->remote), targets->player->shader,
                                &event);
@@ -141,6 +143,8 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
     case GIM_ACTION_GO:
         send_event(targets, (gim_event){.kind = GIM_EVENT_GO, .view = action->view});
         break;
+    case GIM_ACTION_PIVOT: gim_navigator_pivot(targets->navigator); break;
+    case GIM_ACTION_FRAME_SCENE: gim_navigator_frame(targets->navigator); break;
     case GIM_ACTION_TOGGLE_PROJECTION: toggle_projection(targets); break;
     case GIM_ACTION_TOGGLE_TURNTABLE: toggle_turntable(targets); break;
     case GIM_ACTION_TOGGLE_FLYING: toggle_flying(targets); break;

@@ -4,6 +4,7 @@
 #include "studio/action.h"
 #include "studio/capture.h"
 #include "studio/inspector.h"
+#include "studio/navigator.h"
 #include "studio/player.h"
 #include "studio/reloader.h"
 #include "studio/remote.h"
@@ -14,6 +15,7 @@ typedef struct {
     gim_pacing *pacing;
     gim_viewer *viewer;
     gim_inspector *inspector;
+    gim_navigator *navigator;
     gim_capture *capture;
     gim_messages *messages;
     gim_remote *remote;

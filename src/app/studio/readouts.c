@@ -222,8 +222,9 @@ void gim_readout_help(gim_canvas *canvas, const gim_layout *layout, bool shader_
     if (shader_reads_keyboard)
         draw_help_text(canvas, GIM_DIM_INK, "This shader reads the keyboard: hold Ctrl for these.");
     draw_help_row(canvas, "Drag", "Orbit");
+    draw_help_row(canvas, "Double click", "Orbit about that surface");
     draw_help_row(canvas, "Shift+drag", "Pan; so does the middle button");
-    draw_help_row(canvas, "Wheel", "Zoom");
+    draw_help_row(canvas, "Wheel", "Zoom, or magnify a flat picture");
     for (int i = 0; gim_key_binding_at(i); i++) {
         const gim_key_binding *binding = gim_key_binding_at(i);
         if (!binding->label)

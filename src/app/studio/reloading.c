@@ -9,6 +9,7 @@ static gim_reload_targets targets_of(gim_studio *studio) {
     return (gim_reload_targets){.player = &studio->player,
                                 .viewer = &studio->viewer,
                                 .inspector = &studio->inspector,
+                                .navigator = &studio->navigator,
                                 .messages = &studio->messages,
                                 .window = &studio->window,
                                 .speaker = studio->speaker};

@@ -94,6 +94,11 @@ static bool start_parts(gim_studio *studio, gim_error *err) {
     studio->inspector.choice = studio->desc.expression;
     studio->inspector.examiner.window = &studio->window;
     studio->inspector.examiner.context_desc = studio->desc.context;
+    studio->navigator = (gim_navigator){.player = &studio->player,
+                                        .pacing = &studio->pacing,
+                                        .messages = &studio->messages,
+                                        .input = &studio->input,
+                                        .examiner = studio->inspector.examiner};
     studio->capture.messages = &studio->messages;
     studio->remote = gim_remote_open(&studio->desc.remote, &studio->player, &studio->messages, err);
     if (!studio->remote || !start_player(studio, err))
@@ -129,6 +134,8 @@ bool gim_studio_close(gim_studio **handle) {
     if (studio->reloader && !gim_reloader_stop(studio->reloader, COMPILE_WAIT_ON_CLOSE_SECONDS))
         return false;
     if (!gim_inspector_stop(&studio->inspector, COMPILE_WAIT_ON_CLOSE_SECONDS))
+        return false;
+    if (!gim_navigator_stop(&studio->navigator, COMPILE_WAIT_ON_CLOSE_SECONDS))
         return false;
     gim_presenter_destroy(&studio->presenter);
     gim_player_clear(&studio->player);
@@ -179,6 +186,8 @@ static bool recover(gim_studio *studio, gim_error *err) {
     if (!gim_reloader_stop(studio->reloader, COMPILE_WAIT_ON_RESET_SECONDS))
         return false;
     if (!gim_inspector_stop(&studio->inspector, COMPILE_WAIT_ON_RESET_SECONDS))
+        return false;
+    if (!gim_navigator_stop(&studio->navigator, COMPILE_WAIT_ON_RESET_SECONDS))
         return false;
     gim_playback *playback = gim_shader_copy_playback(studio->player.shader);
     bool is_replaced = replace_window(studio, err);

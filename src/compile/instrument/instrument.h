@@ -55,6 +55,7 @@ typedef struct {
     bool marks_statements;  /* each calls its gim_step(const int), as compile/markers.h says */
     bool follows_variables; /* it fills in a step table, so locals have GIM_LOCAL_PREFIX */
     bool stops_loops;       /* it ends loops at their limit, and so needs no guard */
+    bool keeps_depth;       /* calls of gim_report_depth go to its gim_keep_depth */
     bool repeats_block;     /* every block of the target shades the region's first block */
     /* Appends the macros that its GLSL needs, as "NAME" or "NAME=VALUE". May be NULL. */
     void (*define)(const gim_instrument_options *options, GPtrArray *defines);
@@ -94,6 +95,8 @@ extern const gim_instrument GIM_INSTRUMENT_TAGGED_OPERANDS;
 extern const gim_instrument GIM_INSTRUMENT_VALUE;
 /* The same, but a discarded fragment leaves the pixel to whatever is behind it. */
 extern const gim_instrument GIM_INSTRUMENT_MESH_VALUE;
+/* Writes, as floats' bits: the distance that the pixel reported, or 0; and its window depth. */
+extern const gim_instrument GIM_INSTRUMENT_DEPTH;
 
 /* Ends loops that run past the uniform gim_max_iterations. It has no output of its own, and goes
  * with the colour or with another instrument when a variant asks for a guard. */
