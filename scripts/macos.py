@@ -21,6 +21,8 @@ HEADERS = [
     "GLFW",
     "cglm",
     "webp",
+    "isa-l",
+    "libdeflate.h",
     "libexif",
     "assimp",
     "spirv-tools",

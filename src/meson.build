@@ -20,7 +20,7 @@ window_sources = files('base/glfw_surface.c')
 engine_deps = [
   glib_dep, uv_dep, jansson_dep, cglm_dep, glad_dep, glslang_dep, spirv_cross_dep, spng_dep,
   jpeg_dep, webp_dep, tiff_dep, exif_dep, stb_image_dep, tinyexr_dep, kissfft_dep,
-  assimp_dep, stb_headers_dep, math_dep, dependency('threads'),
+  isal_dep, deflate_dep, assimp_dep, stb_headers_dep, math_dep, dependency('threads'),
 ]
 if use_egl
   engine_sources += files('render/headless_egl.c')

@@ -56,6 +56,7 @@ foreach suite, names : {
     'devices',
     'dialect',
     'directives',
+    'encoders',
     'engine',
     'errors',
     'examples',
@@ -126,6 +127,7 @@ test('uniforms-page', find_program(meson.project_source_root() / 'scripts/unifor
 
 executable('bench-adjustable', 'bench/adjustable.c', dependencies: app_dep)
 executable('bench-api', 'bench/api.c', dependencies: gimbal_dep)
+executable('bench-encoders', 'bench/encoders.c', dependencies: gimbal_dep)
 executable('bench-passes', 'bench/passes.c', dependencies: gimbal_dep)
 
 subdir('parity')

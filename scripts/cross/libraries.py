@@ -54,6 +54,12 @@ ONLY_PLAIN_MODELS = (
     "code/CMakeLists.txt"
 )
 
+# ISA-L's own makefile knows which assembly files go together, and its users include isa-l/*.h.
+MAKE_ISAL = (
+    f"make -f Makefile.unx arch=mingw host_cpu=x86_64 AS=nasm CC={TARGET}-gcc-posix "
+    "'units=crc igzip' lib_name=out/libisal.a lib && cp -R include isa-l"
+)
+
 LIBRARIES = [
     Library("SPIRV-Headers", "spirv-headers", "usr/include/spirv", tool="binary"),
     Library(
@@ -140,6 +146,10 @@ LIBRARIES = [
         cflags="-DSPNG_STATIC",
         libs=ZLIB,
     ),
+    Library("libisal", "libisal", "isa-l", prepare=MAKE_ISAL),
+    Library(
+        "libdeflate", "libdeflate", "libdeflate.h", options="-I.", targets="lib/*.c lib/x86/*.c"
+    ),
     Library(
         "libjpeg",
         "libjpeg-turbo",
@@ -163,7 +173,7 @@ LIBRARIES = [
         "libtiff/tiff*.h out/libtiff/tiff*.h",
         tool="cmake",
         options="-Dcxx=OFF -Dwebp=OFF -Dtiff-tools=OFF -Dtiff-tests=OFF -Dtiff-contrib=OFF "
-        "-Dtiff-docs=OFF",
+        "-Dtiff-docs=OFF -Dlibdeflate=OFF",
         targets="tiff",
         libs=f"-ljpeg {ZLIB}",
     ),

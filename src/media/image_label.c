@@ -3,6 +3,7 @@
 #include <tinyexr.h>
 
 #include "base/file.h"
+#include "media/exr_write.h"
 
 /* Enough of a file's start to hold any header that gimbal writes. */
 enum { HEAD_SIZE = 16384 };
@@ -39,7 +40,7 @@ static bool ends_with(const char *path, const char *trailer) {
 /* After an EXR's header, a table gives the offset of each block of 16 rows. This finds where in the
  * file the table's last entry is. */
 static bool find_last_exr_entry(GBytes *head, int64_t *table_start, int64_t *entry_start) {
-    enum { VERSION_SIZE = 8, BLOCK_ROWS = 16 };
+    enum { VERSION_SIZE = 8 };
     size_t size;
     const unsigned char *bytes = g_bytes_get_data(head, &size);
     EXRVersion version;
@@ -50,7 +51,7 @@ static bool find_last_exr_entry(GBytes *head, int64_t *table_start, int64_t *ent
     int status = ParseEXRHeaderFromMemory(&header, &version, bytes, size, NULL);
     int64_t last_row = (int64_t)header.data_window.max_y - header.data_window.min_y;
     *table_start = VERSION_SIZE + (int64_t)header.header_len;
-    *entry_start = *table_start + last_row / BLOCK_ROWS * (int64_t)sizeof(int64_t);
+    *entry_start = *table_start + last_row / GIM_EXR_BLOCK_ROWS * (int64_t)sizeof(int64_t);
     FreeEXRHeader(&header);
     return status == TINYEXR_SUCCESS;
 }
@@ -65,10 +66,7 @@ static bool has_last_exr_block(const char *path, GBytes *head) {
         return false;
     if (block_start <= table_start)
         return false;
-    struct {
-        uint32_t first_row;
-        uint32_t data_size;
-    } block_header;
+    gim_exr_block_header block_header;
     if (!read_exactly(path, block_start, &block_header, sizeof block_header))
         return false;
     int64_t block_end = block_start + (int64_t)sizeof block_header + block_header.data_size;

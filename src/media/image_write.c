@@ -1,29 +1,26 @@
 #include "media/image_write.h"
 
-#include <spng.h>
-#include <tinyexr.h>
-
 #include "base/file.h"
+#include "media/exr_write.h"
 #include "media/jpeg_errors.h"
+#include "media/png_write.h"
 
-enum { DEFAULT_JPEG_QUALITY = 92, PNG_COMPRESSION_LEVEL = 3 };
+enum { DEFAULT_JPEG_QUALITY = 92, RAW_BATCH_SIZE = 256 << 10 };
 
 struct gim_image_writer {
     gim_image_desc desc;
     char *label;
     char *name;
     FILE *stream;
-    int channels; /* in the file */
     int rows_done;
-    uint8_t *packed; /* one row, as a PNG or a raw stream holds it */
+    uint16_t *words; /* one row of RGBA at 16 bits */
+    uint8_t *packed; /* one row without alpha */
 
-    spng_ctx *png;
-    struct spng_text png_comment; /* borrowed by `png` */
-
+    GByteArray *raw_batch;
+    gim_png_encoder *png;
+    gim_exr_encoder *exr;
     struct jpeg_compress_struct jpeg;
     gim_jpeg_errors jpeg_errors;
-
-    float *exr_planes; /* the whole picture, one channel after another */
 };
 
 gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, const char *label, FILE *stream,
@@ -33,18 +30,21 @@ gim_image_writer *gim_image_writer_new(const gim_image_desc *desc, const char *l
     writer->label = g_strdup(label);
     writer->name = g_strdup(name);
     writer->stream = stream;
-    writer->channels = desc->alpha ? 4 : 3;
+    writer->words = g_new(uint16_t, (size_t)desc->width * 4);
     writer->packed = g_malloc((size_t)desc->width * 4 * sizeof(uint16_t));
+    writer->raw_batch = g_byte_array_new();
     return writer;
 }
 
 void gim_image_writer_free(gim_image_writer *writer) {
     if (!writer)
         return;
-    spng_ctx_free(writer->png);
+    gim_png_encoder_free(writer->png);
+    gim_exr_encoder_free(writer->exr);
     jpeg_destroy_compress(&writer->jpeg);
-    g_free(writer->exr_planes);
+    g_byte_array_unref(writer->raw_batch);
     g_free(writer->packed);
+    g_free(writer->words);
     g_free(writer->name);
     g_free(writer->label);
     g_free(writer);
@@ -61,79 +61,71 @@ static bool encoding_failed(const gim_image_writer *writer, const char *reason, 
     return gim_fail(err, GIM_CODE_CANNOT_WRITE, "cannot write '%s': %s", writer->name, reason);
 }
 
-static bool write_bytes(const gim_image_writer *writer, const void *bytes, size_t size,
-                        gim_error *err) {
-    if (fwrite(bytes, 1, size, writer->stream) != size)
+static bool check_stream(const gim_image_writer *writer, gim_error *err) {
+    if (ferror(writer->stream))
         return gim_stream_failed(writer->name, err);
     return true;
 }
 
-static void pack_words(const float *rgba, size_t width, size_t channels, uint16_t *out) {
-    for (size_t x = 0; x < width; x++)
-        for (size_t channel = 0; channel < channels; channel++) {
-            float level = fminf(fmaxf(rgba[4 * x + channel], 0), 1);
-            out[x * channels + channel] = (uint16_t)lrintf(level * UINT16_MAX);
-        }
+/* The nearest of the 16-bit levels, or 0 for a NaN. It calls nothing, so that it is vectorised. */
+static uint16_t quantise(float value) {
+    /* A float from here up has no fraction, and its low bits count the whole numbers above this. */
+    const float zero = 0x1p23F;
+    float level = value * UINT16_MAX;
+    float rounded = zero + level;
+    rounded = MAX(rounded, zero);
+    rounded = MIN(rounded, zero + UINT16_MAX);
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    return (uint16_t)bits;
 }
 
-/* Copying four bytes is faster than three. Without alpha, the next pixel overwrites the fourth. */
-static void pack_bytes(const uint8_t *rgba, size_t width, size_t channels, uint8_t *out) {
-    for (size_t x = 0; x < width; x++)
-        memcpy(out + x * channels, rgba + 4 * x, 4);
-}
-
-/* Fills `packed` from a row of RGBA, and returns its size in bytes. */
-static size_t pack_row(gim_image_writer *writer, const void *row) {
-    size_t width = writer->desc.width;
-    size_t channels = writer->channels;
-    if (writer->desc.deep) {
-        pack_words(row, width, channels, (void *)writer->packed);
-        return width * channels * sizeof(uint16_t);
+static void convert_to_words(const float *values, size_t count, uint16_t *big_endian) {
+    for (size_t i = 0; i < count; i++) {
+        uint16_t level = quantise(values[i]);
+        big_endian[i] = (uint16_t)(level << 8 | level >> 8);
     }
-    pack_bytes(row, width, channels, writer->packed);
-    return width * channels;
 }
 
-static bool add_raw_row(gim_image_writer *writer, const void *row, gim_error *err) {
-    size_t size = pack_row(writer, row);
-    return write_bytes(writer, writer->packed, size, err);
+/* Copying four samples is faster than three, and the next pixel overwrites the fourth. */
+static inline void drop_alpha(const uint8_t *rgba, size_t width, size_t sample_size, uint8_t *rgb) {
+    for (size_t x = 0; x < width; x++)
+        memcpy(rgb + 3 * x * sample_size, rgba + 4 * x * sample_size, 4 * sample_size);
 }
 
-static bool start_png(gim_image_writer *writer, gim_error *err) {
+/* A row of RGBA as a PNG or a raw stream holds it. The result lasts until the next call. */
+static const uint8_t *pack_row(gim_image_writer *writer, const void *row) {
     const gim_image_desc *desc = &writer->desc;
-    struct spng_ihdr header = {
-        .width = desc->width,
-        .height = desc->height,
-        .bit_depth = desc->deep ? 16 : 8,
-        .color_type = desc->alpha ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR,
-    };
-    writer->png = spng_ctx_new(SPNG_CTX_ENCODER);
-    spng_set_png_file(writer->png, writer->stream);
-    spng_set_ihdr(writer->png, &header);
-    if (writer->label) {
-        writer->png_comment = (struct spng_text){.keyword = "Comment",
-                                                 .type = SPNG_TEXT,
-                                                 .length = strlen(writer->label),
-                                                 .text = writer->label};
-        spng_set_text(writer->png, &writer->png_comment, 1);
+    if (desc->deep) {
+        convert_to_words(row, (size_t)desc->width * 4, writer->words);
+        row = writer->words;
     }
-    spng_set_option(writer->png, SPNG_IMG_COMPRESSION_LEVEL, PNG_COMPRESSION_LEVEL);
-    spng_set_option(writer->png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
-    int status = spng_encode_image(writer->png, NULL, 0, SPNG_FMT_PNG,
-                                   SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
-    if (status != SPNG_OK)
-        return encoding_failed(writer, spng_strerror(status), err);
-    return true;
+    if (desc->alpha)
+        return row;
+    if (desc->deep)
+        drop_alpha(row, desc->width, sizeof(uint16_t), writer->packed);
+    else
+        drop_alpha(row, desc->width, sizeof(uint8_t), writer->packed);
+    return writer->packed;
+}
+
+/* Rows are written in batches, since a system call for each costs more than packing it. */
+static bool add_raw_row(gim_image_writer *writer, const void *row, gim_error *err) {
+    GByteArray *batch = writer->raw_batch;
+    guint channels = writer->desc.alpha ? 4 : 3;
+    g_byte_array_append(batch, pack_row(writer, row), channels * writer->desc.width);
+    if (batch->len < RAW_BATCH_SIZE && !is_last_row(writer))
+        return true;
+    fwrite(batch->data, 1, batch->len, writer->stream);
+    g_byte_array_set_size(batch, 0);
+    return check_stream(writer, err);
 }
 
 static bool add_png_row(gim_image_writer *writer, const void *row, gim_error *err) {
-    if (writer->rows_done == 0 && !start_png(writer, err))
-        return false;
-    size_t size = pack_row(writer, row);
-    int status = spng_encode_row(writer->png, writer->packed, size);
-    if (status != SPNG_OK && status != SPNG_EOI)
-        return encoding_failed(writer, spng_strerror(status), err);
-    return true;
+    if (writer->rows_done == 0)
+        writer->png = gim_png_encoder_new(&writer->desc, writer->label, writer->stream);
+    gim_png_encoder_add(writer->png, pack_row(writer, row));
+    return check_stream(writer, err);
 }
 
 /* An error jumps to the setjmp in add_jpeg_row. */
@@ -169,65 +161,11 @@ static bool add_jpeg_row(gim_image_writer *writer, const void *row, gim_error *e
     return true;
 }
 
-/* An EXR keeps its channels in alphabetical order, which is the reverse of RGBA. */
-static int exr_plane_channel(const gim_image_writer *writer, int plane) {
-    return writer->channels - 1 - plane;
-}
-
-static float *exr_plane(const gim_image_writer *writer, int plane) {
-    return writer->exr_planes + (size_t)plane * writer->desc.width * writer->desc.height;
-}
-
-static bool finish_exr(gim_image_writer *writer, gim_error *err) {
-    EXRChannelInfo channels[4] = {0};
-    unsigned char *planes[4];
-    int types[4];
-    for (int plane = 0; plane < writer->channels; plane++) {
-        channels[plane].name[0] = "RGBA"[exr_plane_channel(writer, plane)];
-        planes[plane] = (unsigned char *)exr_plane(writer, plane);
-        types[plane] = TINYEXR_PIXELTYPE_FLOAT;
-    }
-    EXRAttribute comment = {.name = "comments",
-                            .type = "string",
-                            .value = (unsigned char *)writer->label,
-                            .size = writer->label ? (int)strlen(writer->label) : 0};
-    EXRHeader header = {.num_custom_attributes = writer->label ? 1 : 0,
-                        .custom_attributes = &comment,
-                        .channels = channels,
-                        .pixel_types = types,
-                        .requested_pixel_types = types,
-                        .num_channels = writer->channels,
-                        .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP};
-    EXRImage image = {.images = planes,
-                      .width = writer->desc.width,
-                      .height = writer->desc.height,
-                      .num_channels = writer->channels};
-    unsigned char *bytes = NULL;
-    const char *problem = NULL;
-    size_t size = SaveEXRImageToMemory(&image, &header, &bytes, &problem);
-    bool written;
-    if (size == 0)
-        written = encoding_failed(writer, problem ? problem : "it could not be encoded", err);
-    else
-        written = write_bytes(writer, bytes, size, err);
-    FreeEXRErrorMessage(problem);
-    free(bytes);
-    return written;
-}
-
 static bool add_exr_row(gim_image_writer *writer, const float *row, gim_error *err) {
-    size_t width = writer->desc.width;
     if (writer->rows_done == 0)
-        writer->exr_planes = g_new(float, width * writer->desc.height * writer->channels);
-    for (int plane = 0; plane < writer->channels; plane++) {
-        int channel = exr_plane_channel(writer, plane);
-        float *out = exr_plane(writer, plane) + writer->rows_done * width;
-        for (size_t x = 0; x < width; x++)
-            out[x] = row[4 * x + channel];
-    }
-    if (is_last_row(writer))
-        return finish_exr(writer, err);
-    return true;
+        writer->exr = gim_exr_encoder_new(&writer->desc, writer->label, writer->stream);
+    gim_exr_encoder_add(writer->exr, row);
+    return check_stream(writer, err);
 }
 
 static bool add_row(gim_image_writer *writer, const void *row, gim_error *err) {

@@ -1,6 +1,8 @@
 engine_sources += files(
   'analyser.c',
   'audio.c',
+  'deflate.c',
+  'exr_write.c',
   'ffmpeg.c',
   'image.c',
   'image_label.c',
@@ -13,6 +15,7 @@ engine_sources += files(
   'model_files.c',
   'model_normals.c',
   'model_read.c',
+  'png_write.c',
   'spectra.c',
   'stock.c',
   'video_read.c',

@@ -19,12 +19,13 @@ sys.path[1:1] = [str(TESTS), str(TESTS / "window")]
 import command_jobs
 import debug_jobs
 import edit_jobs
+import encoder_jobs
 import window_jobs
 from measuring import Build, Program
 from screen import private_display
 from support import BUILD, ROOT
 
-MODULES = [command_jobs, window_jobs, edit_jobs, debug_jobs]
+MODULES = [command_jobs, encoder_jobs, window_jobs, edit_jobs, debug_jobs]
 PARTS = {part.__name__: part for module in MODULES for part in module.PARTS}
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 
@@ -35,7 +36,7 @@ MAX_REPEATS = 15
 LONG_SECONDS = 60
 DEFAULT_REPEATS = 3
 
-LOWER_IS_BETTER = {"ms", "MB", "kB a file", "% of a core", "threads", "levels of 255"}
+LOWER_IS_BETTER = {"ms", "MB", "kB a file", "kB a frame", "% of a core", "threads", "levels of 255"}
 HIGHER_IS_BETTER = {"frames a second", "x"}
 # Two builds that are closer than this count as the same, however steady their runs were.
 MIN_CHANGE = 0.03
