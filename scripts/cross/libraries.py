@@ -242,7 +242,7 @@ FFMPEG = [
         "--enable-demuxer=rawvideo,mov,matroska,ogg,avi,gif,wav,mp3,flac,aac,aiff "
         "--enable-parser=h264,gif,mpegaudio,flac,aac,vorbis "
         "--enable-decoder=rawvideo,h264,gif,ffv1,pcm_s16le,pcm_f32le,mp3float,flac,aac,vorbis "
-        "--enable-encoder=libx264,libvpx_vp9,libopus,aac,prores_ks,gif,pam,pcm_s16le "
+        "--enable-encoder=libx264,libvpx_vp9,libopus,aac,prores_aw,prores_ks,gif,pam,pcm_s16le "
         "--enable-muxer=mp4,mov,webm,gif,image2pipe,pcm_s16le "
         "--enable-filter=vflip,scale,format,setparams,pad,fillborders,split,palettegen,"
         "paletteuse,setpts,fps,pan,aresample",

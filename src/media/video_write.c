@@ -63,6 +63,19 @@ static void add_h264(GPtrArray *command, int crf) {
     }
 }
 
+/* Left to itself, prores_ks spends two thirds of its time in a search for each slice's quantiser.
+ */
+static void add_prores(GPtrArray *command, bool alpha) {
+    enum { PROFILE_HQ = 3, PROFILE_4444 = 4 };
+    if (alpha) {
+        /* With alpha the search all but always ends at the finest. prores_aw is coarser here. */
+        gim_ffmpeg_add(command, "-c:v prores_ks -profile:v %d -qscale:v 1", PROFILE_4444);
+    } else {
+        /* Where a picture is too busy for the profile's bit rate, this one keeps the detail. */
+        gim_ffmpeg_add(command, "-c:v prores_aw -profile:v %d", PROFILE_HQ);
+    }
+}
+
 static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
     switch (desc->format) {
     case GIM_MP4:
@@ -76,7 +89,8 @@ static void add_codec(GPtrArray *command, const gim_video_desc *desc) {
         break;
     case GIM_MOV:
         add_bt709(command, desc, desc->alpha ? "yuva444p10le" : "yuv422p10le");
-        gim_ffmpeg_add(command, "-c:v prores_ks -profile:v %s", desc->alpha ? "4444" : "hq");
+        add_prores(command, desc->alpha);
+        gim_ffmpeg_add(command, "-c:a pcm_s16le -f mov");
         break;
     case GIM_GIF:
         /* A palette for each frame: one for the whole film would hold every frame in memory. */

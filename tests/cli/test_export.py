@@ -108,6 +108,18 @@ def test_video_has_every_frame_and_the_right_colour(name, codec, size):
     assert near(np.frombuffer(decoded, np.uint8).reshape(-1, 3), [204, 51, 26], 3)
 
 
+@pytest.mark.parametrize("options, tag, alpha", [([], "apch", 255), (["--alpha"], "ap4h", 102)])
+def test_prores_has_its_profile_and_keeps_fine_detail(options, tag, alpha):
+    path = shader(img("o = vec4(vec3(fract(sin(p.x * p.y) * 4375.5)), .4);"))
+    run("render", path, "--size=250x130", "-o", "a.mov", *options)
+    run("render", path, "--size=250x130", "-o", "a.png")
+    assert streams("a.mov")[0]["codec_tag_string"] == tag
+    exact = ["-sws_flags", "accurate_rnd+full_chroma_int"]
+    raw = ffmpeg("-i", "a.mov", *exact, "-f", "rawvideo", "-pix_fmt", "rgba", "-")
+    decoded = np.frombuffer(raw, np.uint8).reshape(130, 250, 4).astype(int)
+    assert abs(decoded[..., :3] - picture("a.png")).mean() < 2 and near(decoded[..., 3], alpha, 1)
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov", "a.gif"])
 @pytest.mark.parametrize("fps", [0.1, 29.97, 61.3, 2000])
 def test_video_neither_drops_nor_repeats_a_frame_at_any_rate(name, fps):
