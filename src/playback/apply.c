@@ -1,4 +1,5 @@
 /* What each event does to the playback. */
+#include "playback/camera_path.h"
 #include "playback/playback.h"
 #include "playback/preset.h"
 
@@ -82,7 +83,10 @@ static void apply_to_camera(gim_camera *camera, double time, const gim_event *ev
     case GIM_EVENT_ORBIT: gim_camera_set_orbit(camera, &event->orbit); break;
     case GIM_EVENT_EYE: gim_camera_set_eye(camera, event->point); break;
     case GIM_EVENT_VIEW: gim_camera_jump(camera, event->view); break;
-    case GIM_EVENT_ROLL: view->roll = (float)event->amount; break;
+    case GIM_EVENT_ROLL:
+        view->roll = (float)event->amount;
+        camera->now.stated_roll = view->roll;
+        break;
     case GIM_EVENT_FOV: view->fov = (float)event->amount; break;
     case GIM_EVENT_CLIP:
         view->near_plane = (float)event->clip.near_plane;
@@ -92,6 +96,8 @@ static void apply_to_camera(gim_camera *camera, double time, const gim_event *ev
     case GIM_EVENT_CAMERA: camera->flies = event->flies; break;
     case GIM_EVENT_TURNTABLE: camera->now.turntable = (float)event->amount; break;
     case GIM_EVENT_KEYFRAME: gim_camera_add_keyframe(camera, &event->keyframe); break;
+    case GIM_EVENT_REMOVE_KEYFRAME: gim_camera_remove_keyframe(camera, time, event->amount); break;
+    case GIM_EVENT_CAMERA_PATH: gim_camera_follow_path(camera, event->follows_path); break;
     default: g_assert_not_reached();
     }
 }
@@ -169,7 +175,7 @@ static void configure_camera(gim_playback *playback, const gim_settings *setting
         if (gim_event_spec_of(event->kind)->places_camera)
             gim_camera_stop_animation(&playback->camera);
     if (apply_scope(playback, settings, GIM_SCOPE_CAMERA))
-        playback->camera.home = playback->camera.now;
+        gim_camera_set_home(&playback->camera);
 }
 
 void gim_playback_configure(gim_playback *playback, const gim_settings *settings) {
@@ -202,7 +208,7 @@ void gim_playback_reset_camera(gim_playback *playback, const gim_settings *state
     prepare_vr(&playback->camera, stated);
     GIM_EACH (gim_event, event, stated->events)
         gim_playback_apply(playback, event);
-    playback->camera.home = playback->camera.now;
+    gim_camera_set_home(&playback->camera);
     if (!settings)
         return;
     GIM_EACH_POINTER (gim_script, preset, settings->presets) {

@@ -13,11 +13,15 @@ const gim_choice GIM_VIEW_CHOICES[] = {
 
 void gim_camera_init(gim_camera *camera) {
     gim_camera_setting usual = {.view = gim_view_default(), .magnification = gim_whole_picture()};
-    *camera = (gim_camera){.now = usual, .home = usual, .keyframes = GIM_ARRAY(gim_keyframe)};
+    *camera = (gim_camera){.now = usual,
+                           .home = usual,
+                           .keyframes = GIM_ARRAY(gim_keyframe),
+                           .home_keyframes = GIM_ARRAY(gim_keyframe)};
 }
 
 void gim_camera_clear(gim_camera *camera) {
     g_clear_pointer(&camera->keyframes, g_array_unref);
+    g_clear_pointer(&camera->home_keyframes, g_array_unref);
 }
 
 static void set_orbit(gim_view *view, const gim_orbit *orbit) {
@@ -244,11 +248,13 @@ void gim_camera_go(gim_camera *camera, double time, gim_named_view view) {
     gim_view arrival = depart(camera, time);
     if (view == GIM_VIEW_HOME) {
         camera->now = camera->home;
+        camera->now.follows_path &= camera->keyframes->len > 0;
         return;
     }
     arrival.yaw = (float)SIDES[view].yaw;
     arrival.elevation = (float)SIDES[view].elevation;
     arrival.roll = 0;
+    camera->now.stated_roll = 0;
     camera->now.turntable = 0;
     arrive(camera, time, arrival);
 }

@@ -6,16 +6,18 @@
 #include "playback/view.h"
 
 typedef struct {
-    gim_view view;   /* as options and the pointer leave it */
-    float turntable; /* degrees a second */
-    bool follows_path;
-    bool shows_vr; /* a pass that defines mainVR draws that, if the camera `has_vr` */
+    gim_view view;     /* as options and the pointer leave it */
+    float turntable;   /* degrees a second */
+    bool follows_path; /* never with no keyframes */
+    float stated_roll; /* the last that an option or an event gave */
+    bool shows_vr;     /* a pass that defines mainVR draws that, if the camera `has_vr` */
     gim_magnification magnification;
 } gim_camera_setting;
 
 typedef struct {
     gim_camera_setting now, home;
-    GArray *keyframes; /* gim_keyframe, by time */
+    GArray *keyframes;      /* gim_keyframe, by time */
+    GArray *home_keyframes; /* likewise; copies of the camera share it, so it is never changed */
     double
         loop; /* the playback's, over which the path and the turntable come back to their start */
     bool flies;

@@ -31,8 +31,33 @@ static void describe_picture(GString *text, const gim_camera *camera) {
     g_string_append_printf(text, " --magnify %s", part);
 }
 
+/* The view as it is now comes before this, for a camera that is not on its path. */
+static void describe_path(GString *text, const gim_camera *camera, bool is_on_path) {
+    GIM_EACH (gim_keyframe, key, camera->keyframes) {
+        double numbers[] = {key->time,           key->orbit.yaw, key->orbit.elevation,
+                            key->orbit.distance, key->target[0], key->target[1],
+                            key->target[2]};
+        describe(text, "keyframe", numbers, key->has_target ? 7 : 4);
+    }
+    if (!is_on_path) {
+        if (camera->keyframes->len > 0)
+            g_string_append(text, " --camera-path leave");
+        return;
+    }
+    if (camera->now.turntable != 0)
+        describe(text, "turntable", (double[]){camera->now.turntable}, 1);
+    if (camera->loop > 0)
+        describe(text, "loop", &camera->loop, 1);
+}
+
 char *gim_playback_describe(const gim_playback *playback) {
     gim_view view = gim_camera_view(&playback->camera, playback->time);
+    /* On a path, the roll and the target are those that the keyframes start from. */
+    bool is_on_path = playback->camera.now.follows_path && playback->camera.remaining == 0;
+    if (is_on_path) {
+        view.roll = playback->camera.now.view.roll;
+        glm_vec3_copy((float *)playback->camera.now.view.target, view.target);
+    }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "--size %dx%d", playback->width, playback->height);
     describe(text, "time", &playback->time, 1);
@@ -49,6 +74,7 @@ char *gim_playback_describe(const gim_playback *playback) {
     describe(text, "clip", (double[]){view.near_plane, view.far_plane}, 2);
     g_string_append_printf(text, " --projection %s",
                            view.orthographic ? "orthographic" : "perspective");
+    describe_path(text, &playback->camera, is_on_path);
     describe_picture(text, &playback->camera);
     g_autofree char *model =
         gim_event_value(&(gim_event){.kind = GIM_EVENT_MODEL, .model = playback->model});

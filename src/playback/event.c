@@ -19,6 +19,9 @@ static const gim_event_spec ACTIONS[] = {
     {.option = {.kind = GIM_EVENT_SPIN, .name = "spin", .form = "RATE"},
      .min = -MAX_MAGNITUDE,
      .max = MAX_MAGNITUDE},
+    {.option = {.kind = GIM_EVENT_REMOVE_KEYFRAME, .name = "remove-keyframe", .form = "T"},
+     .min = -MAX_MAGNITUDE,
+     .max = MAX_MAGNITUDE},
     {.option = {.kind = GIM_EVENT_RESET_PARAMETER, .name = "reset", .form = "NAME"}},
     {.option = {.kind = GIM_EVENT_PIVOT, .name = "pivot", .form = "X,Y,Z"}},
     {.option = {.kind = GIM_EVENT_ZOOM, .name = "zoom", .form = "X,Y,Z,STEPS"}},
@@ -158,6 +161,11 @@ static const gim_event_spec OPTIONS[] = {
      .scope = GIM_SCOPE_CAMERA,
      .starts_vr = true,
      .places_camera = true},
+    {.option = {.kind = GIM_EVENT_CAMERA_PATH,
+                .name = "camera-path",
+                .form = "MODE",
+                .help = "follow the keyframes, or leave them unused"},
+     .scope = GIM_SCOPE_CAMERA},
     {.option = {.kind = GIM_EVENT_MODEL,
                 .name = "model",
                 .form = "X,Y,Z[,RX,RY,RZ,S]",
@@ -288,6 +296,7 @@ bool gim_event_check(const gim_event *event, gim_error *err) {
     case GIM_EVENT_VIEW: return check_view(event->view, err);
     case GIM_EVENT_WHEEL:
     case GIM_EVENT_SPIN:
+    case GIM_EVENT_REMOVE_KEYFRAME:
     case GIM_EVENT_FPS:
     case GIM_EVENT_TIME:
     case GIM_EVENT_ROLL:
@@ -316,6 +325,7 @@ bool gim_event_check(const gim_event *event, gim_error *err) {
     case GIM_EVENT_ORBIT: return check_orbit(&event->orbit, err);
     case GIM_EVENT_CLIP: return check_clip(event->clip.near_plane, event->clip.far_plane, err);
     case GIM_EVENT_VR:
+    case GIM_EVENT_CAMERA_PATH:
     case GIM_EVENT_PROJECTION:
     case GIM_EVENT_CAMERA: return true;
     case GIM_EVENT_KEYFRAME: return check_keyframe(&event->keyframe, err);

@@ -12,6 +12,7 @@ static const gim_choice BUTTONS[] = {CHOICE("left", GIM_BUTTON_LEFT),
 static const gim_choice PROJECTIONS[] = {
     CHOICE("perspective", false), CHOICE("orthographic", true), {0}};
 static const gim_choice CAMERA_MODES[] = {CHOICE("orbit", false), CHOICE("fly", true), {0}};
+static const gim_choice PATH_MODES[] = {CHOICE("leave", false), CHOICE("follow", true), {0}};
 static const gim_choice OFF_OR_ON[] = {CHOICE("off", false), CHOICE("on", true), {0}};
 
 /* The browser's codes. That of a letter or a digit is its upper-case character. */
@@ -192,6 +193,7 @@ static bool parse_word(const char *text, gim_event *event, gim_arena *arena, gim
     case GIM_EVENT_CLIP: return parse_clip(text, event, err);
     case GIM_EVENT_PROJECTION: return parse_switch(PROJECTIONS, text, &event->is_orthographic, err);
     case GIM_EVENT_CAMERA: return parse_switch(CAMERA_MODES, text, &event->flies, err);
+    case GIM_EVENT_CAMERA_PATH: return parse_switch(PATH_MODES, text, &event->follows_path, err);
     case GIM_EVENT_KEYFRAME: return parse_keyframe(text, event, err);
     case GIM_EVENT_MODEL: return parse_model(text, event, err);
     case GIM_EVENT_MAGNIFY: return parse_magnification(text, event, err);
@@ -312,6 +314,9 @@ static void write_value(GString *text, const gim_event *event) {
         break;
     case GIM_EVENT_CAMERA:
         g_string_append(text, gim_choice_name(CAMERA_MODES, event->flies));
+        break;
+    case GIM_EVENT_CAMERA_PATH:
+        g_string_append(text, gim_choice_name(PATH_MODES, event->follows_path));
         break;
     case GIM_EVENT_KEYFRAME: write_keyframe(text, &event->keyframe); break;
     case GIM_EVENT_MODEL: write_model(text, &event->model); break;

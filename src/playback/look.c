@@ -53,6 +53,8 @@ static void add_path(gim_settings *options, const gim_camera *camera) {
         shorten_point(key.target);
         add(options, (gim_event){.kind = GIM_EVENT_KEYFRAME, .keyframe = key});
     }
+    if (camera->keyframes->len > 0 && !camera->now.follows_path)
+        add(options, (gim_event){.kind = GIM_EVENT_CAMERA_PATH, .follows_path = false});
 }
 
 gim_settings *gim_playback_camera_options(const gim_playback *playback) {

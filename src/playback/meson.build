@@ -1,6 +1,7 @@
 engine_sources += files(
   'apply.c',
   'camera.c',
+  'camera_path.c',
   'describe.c',
   'event.c',
   'event_text.c',

@@ -1,6 +1,7 @@
 #include "playback/playback.h"
 
 #include "base/loop.h"
+#include "playback/camera_path.h"
 #include "playback/preset.h"
 
 enum { KEY_SHIFT = 16 };
@@ -39,6 +40,7 @@ gim_playback *gim_playback_new(void) {
 gim_playback *gim_playback_copy(const gim_playback *playback) {
     gim_playback *copy = g_memdup2(playback, sizeof *playback);
     copy->camera.keyframes = g_array_copy(playback->camera.keyframes);
+    g_array_ref(copy->camera.home_keyframes);
     copy->parameters = copy_parameters(playback->parameters);
     copy->start_parameters = copy_parameters(playback->start_parameters);
     copy->presets = gim_presets_new();
@@ -184,11 +186,14 @@ static void undo_script(gim_playback *playback) {
         const gim_event *event = &g_array_index(playback->script->lines, gim_script_line, i).event;
         if (event->kind == GIM_EVENT_SET || event->kind == GIM_EVENT_RESET_PARAMETER)
             restore_parameter(playback, event->parameter.name);
+        if (event->kind == GIM_EVENT_KEYFRAME || event->kind == GIM_EVENT_REMOVE_KEYFRAME)
+            gim_camera_restore_path(&playback->camera);
     }
     playback->next_line = 0;
     playback->buttons = 0;
     playback->was_clicked = false;
     playback->camera.now = playback->camera.home;
+    playback->camera.now.follows_path &= playback->camera.keyframes->len > 0;
     playback->camera.remaining = 0;
     playback->keys = (gim_keyboard){0};
     memset(playback->mouse, 0, sizeof playback->mouse);

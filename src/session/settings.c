@@ -1,6 +1,7 @@
 /* Changing and reading a shader's playback. */
 #include "base/loop.h"
 #include "gimbal/loop.h"
+#include "playback/camera_path.h"
 #include "session/session.h"
 
 void gim_session_reset_playback(gim_shader *shader) {
@@ -147,6 +148,15 @@ gim_camera_info gim_shader_camera(const gim_shader *shader) {
                             .is_moving = gim_playback_camera_is_moving(shader->playback)};
     gim_camera_uniforms(shader->playback, info.eye, info.view, info.projection);
     return info;
+}
+
+gim_camera_pose gim_shader_camera_pose(const gim_shader *shader) {
+    return gim_camera_pose_at(&shader->playback->camera, shader->playback->time);
+}
+
+const gim_keyframe *gim_shader_keyframe(const gim_shader *shader, size_t index) {
+    const GArray *keyframes = shader->playback->camera.keyframes;
+    return index < keyframes->len ? &g_array_index(keyframes, gim_keyframe, index) : NULL;
 }
 
 bool gim_shader_key_is_down(const gim_shader *shader, int key) {

@@ -113,6 +113,32 @@ def test_a_path_is_eased_and_goes_round_the_target():
     assert steps[0] < steps[1] / 2 and near(steps[0], steps[3], 1e-3)
 
 
+PATH = ("--fps", 1, "--keyframe", "0,0,0,2", "--keyframe", "2,90,0,2", "--keyframe", "4,0,0,8")
+
+
+def test_a_path_can_be_left_and_joined_again():
+    shader(CAMERA)
+    options = (*PATH, "--orbit", "0,0,5", "--camera-path", "leave")
+    eyes = over_time("iEye", "2 camera-path follow\n3 camera-path leave", 4, *options)
+    assert near(eyes, [[0, 0, 5], [0, 0, 5], [2, 0, 0], [0, 0, 5]], 1e-5)
+    assert near(uniforms("--orbit", "0,0,5", "--camera-path", "follow")["iEye"], [0, 0, 5])
+
+
+def test_without_its_keyframes_the_camera_stays_where_it_was():
+    shader(CAMERA)
+    events = "1 remove-keyframe 2\n2 remove-keyframe 0\n3 remove-keyframe 4\n5 go home"
+    eyes = over_time("iEye", events, 7, *PATH)
+    assert near(eyes[1][0], 0, 1e-5) and near(eyes[2:5], [[0, 0, 8]] * 3, 1e-5)
+    assert near(np.linalg.norm(eyes[6]), 6, 1e-4)
+
+
+def test_a_drag_between_keyframes_does_not_tilt_the_path_that_is_joined_again():
+    shader(CAMERA)
+    path = ("--fps", 1, "--keyframe", "0,0,0,2", "--keyframe", "2,120,60,2")
+    views = over_time("iView", "1 wheel 1\n2 camera-path follow", 3, *path)
+    assert near(views[2], over_time("iView", "", 3, *path)[2], 1e-6)
+
+
 def test_drag_zoom_pan_fly_and_go_home():
     shader(CAMERA)
     options = ("--orbit", "0,0,4", "--size", "100x100", "--fov", 90, "--fps", 10)

@@ -241,6 +241,7 @@ static void every_option_reads_back_as_it_was_written(void **state) {
                                             {"camera", "fly"},
                                             {"turntable", "12"},
                                             {"keyframe", "1,2,3,4,5,6,7"},
+                                            {"camera-path", "leave"},
                                             {"model", "1,2,3,4,5,6,7"}};
     gim_settings *settings = gim_settings_create();
     for (size_t i = 0; i < G_N_ELEMENTS(VALUES); i++) {

@@ -22,6 +22,11 @@ typedef enum {
     GIM_ACTION_TOGGLE_PROJECTION,
     GIM_ACTION_TOGGLE_TURNTABLE,
     GIM_ACTION_TOGGLE_FLYING,
+    GIM_ACTION_PLACE_CAMERA, /* place, without its time */
+    GIM_ACTION_ADD_KEYFRAME,
+    GIM_ACTION_REPLACE_KEYFRAME, /* amount: its time */
+    GIM_ACTION_SHOW_KEYFRAME,    /* amount: its time */
+    GIM_ACTION_PLAY_PATH,
     GIM_ACTION_COPY_VIEW,
     GIM_ACTION_COPY_PARAMETERS,
     GIM_ACTION_RESET_PARAMETERS,
@@ -56,6 +61,7 @@ typedef struct {
         gim_event event;
         double amount;
         gim_named_view view;
+        gim_keyframe place;
         gim_layer layer;
         gim_parameter_row parameter_row;
         int pass;

@@ -20,10 +20,6 @@ static gim_action toggle(gim_layer layer) {
     return (gim_action){.kind = GIM_ACTION_TOGGLE_LAYER, .layer = layer};
 }
 
-static gim_action go_to(gim_named_view view) {
-    return (gim_action){.kind = GIM_ACTION_GO, .view = view};
-}
-
 static void button_beside(gim_canvas *canvas, const char *label, gim_action action) {
     gim_ui_same_line(0);
     gim_widget_button(canvas, label, action);
@@ -113,33 +109,6 @@ static void draw_time(gim_control_panel *panel, gim_canvas *canvas) {
     }
 }
 
-static void draw_matrix(const char *name, const double columns[16]) {
-    gim_ui_text(GIM_DIM_INK, name);
-    for (int row = 0; row < 4; row++)
-        gim_widget_text(GIM_INK, "%7.3f %7.3f %7.3f %7.3f", columns[row], columns[4 + row],
-                        columns[8 + row], columns[12 + row]);
-}
-
-static void draw_camera(const gim_control_panel *panel, gim_canvas *canvas) {
-    gim_camera_info camera = gim_shader_camera(panel->player->shader);
-    gim_widget_button(canvas, "Home", go_to(GIM_VIEW_HOME));
-    button_beside(canvas, "Front", go_to(GIM_VIEW_FRONT));
-    button_beside(canvas, "Right", go_to(GIM_VIEW_RIGHT));
-    button_beside(canvas, "Top", go_to(GIM_VIEW_TOP));
-    button_beside(canvas, "Copy", plain(GIM_ACTION_COPY_VIEW));
-    gim_widget_checkbox(canvas, "Orthographic", camera.is_orthographic,
-                        plain(GIM_ACTION_TOGGLE_PROJECTION));
-    gim_widget_checkbox(canvas, "Turntable", camera.turntable != 0,
-                        plain(GIM_ACTION_TOGGLE_TURNTABLE));
-    gim_widget_checkbox(canvas, "Fly", camera.flies, plain(GIM_ACTION_TOGGLE_FLYING));
-    layer_checkbox(panel, canvas, "Axes", GIM_LAYER_AXES);
-
-    gim_ui_text(GIM_DIM_INK, "iEye");
-    gim_widget_text(GIM_INK, "%7.3f %7.3f %7.3f", camera.eye[0], camera.eye[1], camera.eye[2]);
-    draw_matrix("iView", camera.view);
-    draw_matrix("iProjection", camera.projection);
-}
-
 static void draw_pass_choices(const gim_control_panel *panel, gim_canvas *canvas) {
     const gim_shader *shader = panel->player->shader;
     int on_show = gim_viewer_pass(panel->viewer, shader);
@@ -173,7 +142,7 @@ static void draw_sections(gim_control_panel *panel, gim_canvas *canvas) {
     if (gim_ui_section("Time", !has_parameters))
         draw_time(panel, canvas);
     if (gim_ui_section("Camera", false))
-        draw_camera(panel, canvas);
+        gim_camera_panel_draw(&panel->camera, canvas, shader, panel->viewer);
     if (gim_ui_section("Inspect", false))
         draw_inspect(panel, canvas);
 

@@ -1,6 +1,7 @@
 /* The bar, and the controls that open from it. */
 #pragma once
 
+#include "studio/camera_panel.h"
 #include "studio/capture.h"
 #include "studio/parameter_panel.h"
 #include "studio/player.h"
@@ -13,6 +14,7 @@ typedef struct {
     const gim_messages *messages;
 
     gim_parameter_panel parameters;
+    gim_camera_panel camera;
     double time_slider_end;
 } gim_control_panel;
 

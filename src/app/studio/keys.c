@@ -31,6 +31,8 @@ static const gim_key_binding BINDINGS[] = {
     {.key = GLFW_KEY_T, .action = DO(TOGGLE_TURNTABLE), .label = "T", .help = "Turntable"},
     {.key = GLFW_KEY_G, .action = DO(TOGGLE_FLYING),
      .label = "G", .help = "Fly with {W} {A} {S} {D}, {Q} {E} and Shift"},
+    {.key = GLFW_KEY_J, .action = DO(ADD_KEYFRAME),
+     .label = "J", .help = "Add a keyframe to the camera's path"},
     {.key = GLFW_KEY_C, .action = DO(COPY_VIEW),
      .label = "C", .help = "Print and copy the view as options"},
     {.key = GLFW_KEY_L, .action = DO(LEARN), .label = "L", .help = "Learn a MIDI or OSC knob"},

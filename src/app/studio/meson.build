@@ -1,5 +1,7 @@
 app_sources += files(
   'adoption.c',
+  'camera_edits.c',
+  'camera_panel.c',
   'capture.c',
   'clock.c',
   'control_panel.c',

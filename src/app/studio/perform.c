@@ -1,5 +1,7 @@
 #include "studio/perform.h"
 
+#include "studio/camera_edits.h"
+
 static const double TURNTABLE_DEGREES_A_SECOND = 20;
 /* A slider takes any number that is typed into it. */
 static const double MAX_SEEK_SECONDS = 1e7;
@@ -148,6 +150,11 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
     case GIM_ACTION_TOGGLE_PROJECTION: toggle_projection(targets); break;
     case GIM_ACTION_TOGGLE_TURNTABLE: toggle_turntable(targets); break;
     case GIM_ACTION_TOGGLE_FLYING: toggle_flying(targets); break;
+    case GIM_ACTION_PLACE_CAMERA:
+    case GIM_ACTION_ADD_KEYFRAME:
+    case GIM_ACTION_REPLACE_KEYFRAME:
+    case GIM_ACTION_SHOW_KEYFRAME:
+    case GIM_ACTION_PLAY_PATH: gim_edit_camera(player, targets->messages, action); break;
     case GIM_ACTION_COPY_VIEW: copy_view(targets); break;
     case GIM_ACTION_COPY_PARAMETERS: copy_parameters(targets); break;
     case GIM_ACTION_RESET_PARAMETERS: reset_parameters(targets); break;

@@ -67,9 +67,13 @@ typedef enum {
     GIM_EVENT_ZOOM,  /* vector: a point, then the steps of the wheel to move towards it */
     GIM_EVENT_FIT,   /* vector: a sphere's centre, then its radius; a smooth move to show it all */
     /* The options of the same names. */
-    GIM_EVENT_MAGNIFY, /* magnification */
-    GIM_EVENT_VR,      /* shows_vr */
-    GIM_EVENT_PRESET, /* path: a preset, which the other options of its settings beat */
+    GIM_EVENT_MAGNIFY,     /* magnification */
+    GIM_EVENT_VR,          /* shows_vr */
+    GIM_EVENT_PRESET,      /* path: a preset, which the other options of its settings beat */
+    GIM_EVENT_CAMERA_PATH, /* follows_path */
+
+    /* What a user does to the camera's path. */
+    GIM_EVENT_REMOVE_KEYFRAME, /* amount: its time */
 } gim_event_kind;
 
 /* Angles are in degrees. Yaw 0 is on +Z, and 90 on +X. */
@@ -127,7 +131,7 @@ typedef struct {
         gim_keyframe keyframe;
         gim_transform model;
         gim_magnification magnification;
-        bool is_orthographic, flies, shows_vr;
+        bool is_orthographic, flies, shows_vr, follows_path;
     };
 } gim_event;
 
