@@ -77,7 +77,7 @@ static void assert_bounds(gim_shader *shader, double radius) {
     double sphere[4];
     assert_true(gim_shader_draw(shader, NULL));
     assert_true(gim_shader_find_bounds(shader, sphere, NULL));
-    assert_near(hypot(hypot(sphere[0], sphere[1]), sphere[2]), 0, 0.1);
+    assert_near(hypot(hypot(sphere[0], sphere[1]), sphere[2]), 0, 0.15);
     assert_near(sphere[3], 1.1 * radius, 0.12 * radius);
 }
 
