@@ -45,16 +45,19 @@ static void add_view(gim_settings *options, const gim_camera *camera) {
     add(options, (gim_event){.kind = GIM_EVENT_PROJECTION, .is_orthographic = view->orthographic});
 }
 
+gim_event gim_keyframe_option(const gim_keyframe *keyframe) {
+    gim_keyframe key = *keyframe;
+    key.time = shorten(key.time);
+    key.orbit = shorten_orbit(key.orbit.yaw, key.orbit.elevation, key.orbit.distance);
+    shorten_point(key.target);
+    return (gim_event){.kind = GIM_EVENT_KEYFRAME, .keyframe = key};
+}
+
 static void add_path(gim_settings *options, const gim_camera *camera) {
-    GIM_EACH (gim_keyframe, each, camera->keyframes) {
-        gim_keyframe key = *each;
-        key.time = shorten(key.time);
-        key.orbit = shorten_orbit(key.orbit.yaw, key.orbit.elevation, key.orbit.distance);
-        shorten_point(key.target);
-        add(options, (gim_event){.kind = GIM_EVENT_KEYFRAME, .keyframe = key});
-    }
-    if (camera->keyframes->len > 0 && !camera->now.follows_path)
-        add(options, (gim_event){.kind = GIM_EVENT_CAMERA_PATH, .follows_path = false});
+    GIM_EACH (gim_keyframe, keyframe, camera->keyframes)
+        add(options, gim_keyframe_option(keyframe));
+    if (camera->keyframes->len > 0)
+        add(options, (gim_event){.kind = GIM_EVENT_CAMERA_PATH, .follows_path = camera->now.follows_path});
 }
 
 gim_settings *gim_playback_camera_options(const gim_playback *playback) {

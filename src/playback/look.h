@@ -8,6 +8,7 @@ gim_settings *gim_playback_camera_options(const gim_playback *playback);
 /* The same for a camera that has been given these options, in written order. */
 gim_settings *gim_stated_camera_options(const gim_settings *stated);
 
+gim_event gim_keyframe_option(const gim_keyframe *keyframe);
 void gim_settings_add_parameter(gim_settings *settings, const char *name, const double *values,
                                 size_t count);
 /* Whether both have the same options of that kind, in the same order. */

@@ -104,7 +104,7 @@ bool gim_settings_has(const gim_settings *settings, gim_event_kind kind) {
     return false;
 }
 
-static bool events_equal(const gim_event *a, const gim_event *b) {
+bool gim_events_equal(const gim_event *a, const gim_event *b) {
     g_autofree char *first = gim_event_value(a);
     g_autofree char *second = gim_event_value(b);
     return a->kind == b->kind && gim_equal(first, second);
@@ -114,7 +114,7 @@ bool gim_settings_equal(const gim_settings *a, const gim_settings *b) {
     if (a->events->len != b->events->len || a->is_for_vr != b->is_for_vr)
         return false;
     for (guint i = 0; i < a->events->len; i++)
-        if (!events_equal(gim_settings_at(a, i), gim_settings_at(b, i)))
+        if (!gim_events_equal(gim_settings_at(a, i), gim_settings_at(b, i)))
             return false;
     return true;
 }

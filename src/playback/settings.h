@@ -18,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gim_settings, gim_settings_free)
 gim_settings *gim_settings_copy(const gim_settings *settings);
 /* Adds copies of all of `more`. */
 void gim_settings_append(gim_settings *settings, const gim_settings *more);
+bool gim_events_equal(const gim_event *a, const gim_event *b);
 bool gim_settings_equal(const gim_settings *a, const gim_settings *b);
 
 /* Reads "--name value" or "--name=value" from the start of `*words`, which is NULL-terminated and
