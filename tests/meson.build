@@ -17,7 +17,7 @@ test_env = environment({
 # Runs a cmocka program or the GLSL tests, and holds the results against known_failures.txt.
 judge = find_program('known_failures.py')
 
-foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session', 'api_explore']
+foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session', 'api_explore', 'look']
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
@@ -98,6 +98,7 @@ foreach suite, names : {
     'input',
     'exploring',
     'overlay',
+    'keep',
     'inspector',
     'desktop',
     'slow_and_reset',

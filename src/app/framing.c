@@ -8,10 +8,11 @@
 
 enum { MAX_HEADER_BYTES = 1 << 16 };
 
-/* What the reader hands over. With neither a body nor a problem, the input has ended. */
+/* What the reader hands over. With none of these, the input has ended. */
 typedef struct {
     char *body;
     const char *problem;
+    json_t *message; /* of the program's own, in place of both */
 } frame;
 
 /* The reader may still be blocked when the process ends, so this is never released. */
@@ -95,6 +96,10 @@ bool gim_framing_start(gim_error *err) {
     return true;
 }
 
+void gim_framing_queue(json_t *message) {
+    hand_over((frame){.message = message});
+}
+
 bool gim_framing_has_input(void) {
     return g_async_queue_length(frames) > 0;
 }
@@ -109,7 +114,9 @@ bool gim_framing_wait(int milliseconds) {
 bool gim_framing_receive(json_t **message, gim_error *problem) {
     g_autofree frame *next = g_async_queue_pop(frames);
     g_autofree char *body = next->body;
-    *message = NULL;
+    *message = next->message;
+    if (*message)
+        return true;
     if (!body) {
         gim_error_set(problem, GIM_CODE_BAD_FILE, "%s", next->problem ? next->problem : "");
         return next->problem != NULL;

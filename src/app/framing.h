@@ -14,3 +14,5 @@ bool gim_framing_wait(int milliseconds);
 bool gim_framing_receive(json_t **message, gim_error *problem);
 /* Takes the message. Any thread may call it. */
 void gim_framing_send(json_t *message);
+/* Has the main thread receive a message of the program's own. Any thread. Takes the JSON. */
+void gim_framing_queue(json_t *message);

@@ -1,6 +1,7 @@
 # The program is a client of the public API. Its include path holds no header of the engine.
 app_sources = window_sources + files(
   'advice.c',
+  'edit_event.c',
   'error_list.c',
   'framing.c',
   'library_copies.c',

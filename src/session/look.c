@@ -105,6 +105,9 @@ static gim_playback *open_with(const gim_shader *shader, const gim_settings *set
 gim_settings *gim_shader_changes(const gim_shader *shader) {
     gim_settings *changes = list_parameters(shader, false);
     g_autoptr(gim_settings) wanted = gim_playback_camera_options(shader->playback);
+    if (shader->playback->loop != shader->project->loop)
+        gim_settings_add(
+            changes, &(gim_event){.kind = GIM_EVENT_LOOP, .amount = shader->playback->loop}, NULL);
     for (bool has_grown = true; has_grown;) {
         guint count = changes->events->len;
         g_autoptr(gim_playback) opened = open_with(shader, changes);

@@ -22,7 +22,9 @@ static void keys_have_the_browsers_codes(void **state) {
 
 static void no_key_is_bound_twice(void **state) {
     for (int i = 0; gim_key_binding_at(i); i++)
-        assert_ptr_equal(gim_key_binding_find(gim_key_binding_at(i)->key), gim_key_binding_at(i));
+        assert_ptr_equal(
+            gim_key_binding_find(gim_key_binding_at(i)->key, gim_key_binding_at(i)->needs_control),
+            gim_key_binding_at(i));
 }
 
 static void the_help_names_the_keys_as_the_layout_has_them(void **state) {

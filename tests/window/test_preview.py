@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from editor import Editor, position_of, uri
+from editor import Editor, edited, framed, position_of, uri
 from screen import BLUE, GREEN, RED, WHITE, Window, environment, scaled
 from support import GIMBAL, NO_GL, img, shader, wait_for, write
 
@@ -44,23 +44,27 @@ def actions(editor, name, **context):
     return editor.request("textDocument/codeAction", params)
 
 
-def shown_message(editor):
+def received(editor, method):
     while True:
         for message in editor.others:
-            if message.get("method") == "window/showMessage":
+            if message.get("method") == method:
                 editor.others.remove(message)
-                return message["params"]["message"]
+                return message
         editor.receive()
+
+
+def shown_message(editor):
+    return received(editor, "window/showMessage")["params"]["message"]
 
 
 class Preview(Window):
     """A window that the server opens, for the code action that it offers."""
 
-    def __init__(self, display, editor, name):
+    def __init__(self, display, editor, name, *more):
         self.display, self.size = display, SIZE
         (action,) = actions(editor, name, only=["source"])
         command = action["command"]
-        options = ["--size", "{}x{}".format(*SIZE)]
+        options = ["--size", "{}x{}".format(*SIZE), *more]
         editor.request(*execute(*command["arguments"], *options, command=command["command"]))
         (pid,) = wait_for(previews, "the preview to start")
         self.process = SimpleNamespace(pid=pid)
@@ -73,9 +77,11 @@ def start(display):
     """Starts servers, and checks at the end that each quits cleanly and leaves no window."""
     started = []
 
-    def start_server(*args, env=None):
+    def start_server(*args, env=None, **workspace):
         started.append(Editor(*args, env=env or environment(display)))
-        can = started[-1].initialize({"workspace": {"inlayHint": {"refreshSupport": True}}})
+        can = started[-1].initialize(
+            {"workspace": {"inlayHint": {"refreshSupport": True}, **workspace}}
+        )
         assert can["executeCommandProvider"]["commands"] == ["gimbal.preview", "gimbal.show"]
         return started[-1]
 
@@ -287,3 +293,25 @@ def test_a_bad_line_ends_the_window(display, text, reason):
     )
     assert result.returncode == 2
     assert "--unsaved: " + reason in result.stderr
+
+
+def test_tuning_goes_to_the_editor_as_an_edit_and_not_to_the_disk(display, start):
+    text = "/* \U0001f600 */ uniform float gain = 0.;\r\n" + img("o.x = gain;")
+    shader(flat(WHITE))
+    editor = start(applyEdit=True, workspaceEdit={"documentChanges": True})
+    editor.open("s.glsl", text)
+    view = Preview(display, editor, "s.glsl", "--set", "gain=1")
+    view.shows(RED)
+    view.key("ctrl+s")
+    request = received(editor, "workspace/applyEdit")
+    (change,) = request["params"]["edit"]["documentChanges"]
+    assert change["textDocument"] == {"uri": uri("s.glsl"), "version": editor.versions["s.glsl"]}
+    assert edited(text, change["edits"]) == text.replace("0.;", "1.0;")
+    editor.write(framed({"id": request["id"], "result": {"applied": False}}))
+    assert "did not take" in shown_message(editor)
+
+    editor.change("s.glsl", "half typed " + text)
+    view.reads("s.glsl:1")
+    view.key("ctrl+s")
+    assert "has changed since the preview loaded it" in shown_message(editor)
+    assert Path("s.glsl").read_text() == flat(WHITE)

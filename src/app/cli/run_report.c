@@ -3,6 +3,7 @@
 #include "cli/documents.h"
 #include "cli/json.h"
 #include "cli/print.h"
+#include "edit_event.h"
 
 static const char *const EVENT_NAMES[] = {
     [GIM_REPORT_RELOAD] = "reload",
@@ -14,6 +15,10 @@ static const char *const EVENT_NAMES[] = {
     [GIM_REPORT_BINDINGS] = "bindings",
     [GIM_REPORT_SCREENSHOT] = "screenshot",
     [GIM_REPORT_RECORDING] = "recording",
+    [GIM_REPORT_PRESET] = "preset",
+    [GIM_REPORT_WRITTEN] = "written",
+    [GIM_REPORT_EDIT] = "edit",
+    [GIM_REPORT_UNSAVED] = "unsaved",
     [GIM_REPORT_OPTIMIZED] = "optimized",
     [GIM_REPORT_ADJUSTABLE] = "adjustable",
     [GIM_REPORT_EXACT] = "exact",
@@ -55,6 +60,10 @@ static void print_as_json(const gim_report *report) {
         json_object_set_new(event, "milliseconds", json_real(1000 * report->reload.seconds));
         break;
     case GIM_REPORT_ERROR: json_object_update_new(event, gim_json_diagnostic(report->error)); break;
+    case GIM_REPORT_EDIT: json_object_update_new(event, gim_edit_event_json(report->edits)); break;
+    case GIM_REPORT_PRESET:
+    case GIM_REPORT_WRITTEN:
+    case GIM_REPORT_UNSAVED:
     case GIM_REPORT_WARNING:
     case GIM_REPORT_NOTE:
     case GIM_REPORT_BINDINGS:
@@ -89,12 +98,17 @@ static void print_as_text(const gim_report *report) {
     case GIM_REPORT_WARNING: gim_print_line(stderr, "gimbal: warning: %s", report->text); break;
     case GIM_REPORT_NOTE: gim_print_line(stderr, "gimbal: note: %s", report->text); break;
     case GIM_REPORT_VIEW:
+    case GIM_REPORT_UNSAVED:
     case GIM_REPORT_PARAMETERS: gim_print_line(stdout, "%s", report->text); break;
     case GIM_REPORT_SCREENSHOT:
+    case GIM_REPORT_PRESET:
+    case GIM_REPORT_WRITTEN:
     case GIM_REPORT_RECORDING: gim_print_line(stdout, "saved %s", report->text); break;
     case GIM_REPORT_BINDINGS:
         gim_print_line(stdout, "to restore the knobs: %s", report->text);
         break;
+    /* This is for a program to read, even without --json. */
+    case GIM_REPORT_EDIT: print_as_json(report); break;
     case GIM_REPORT_RATE: gim_print_line(stdout, "%.1f frames a second", report->rate.fps); break;
     case GIM_REPORT_ERROR:
     case GIM_REPORT_OPTIMIZED:

@@ -15,4 +15,5 @@ app_sources += files(
   'symbols.c',
   'transport.c',
   'workspace.c',
+  'write_back.c',
 )

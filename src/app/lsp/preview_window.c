@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <uv.h>
 
-#include "lsp/server.h"
+#include "lsp/write_back.h"
 
 /* The end of the window's standard error is kept, since its last line says why it failed. */
 enum { LOG_BYTES = 4096 };
@@ -113,6 +113,18 @@ static void replace_pin(gim_preview_window *window, json_t *pin) {
     gim_lsp_send(json_pack("{ss ss}", "id", id, "method", "workspace/inlayHint/refresh"));
 }
 
+static void take_event(gim_preview_window *window, const json_t *event) {
+    const char *name = gim_json_string(event, "event");
+    if (gim_equal(name, "pin"))
+        replace_pin(window, json_deep_copy(event));
+    else if (gim_equal(name, "edit"))
+        gim_framing_queue(
+            json_pack("{ss so}", "method", GIM_LSP_PREVIEW_EDIT, "params", json_deep_copy(event)));
+    else if (gim_equal(name, "unsaved"))
+        gim_lsp_show(GIM_LSP_INFO, "These options restore the preview's unsaved tuning: %s",
+                     gim_json_string(event, "message"));
+}
+
 static void on_output(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     gim_preview_window *window = stream->loop->data;
     if (size < 0) {
@@ -126,8 +138,7 @@ static void on_output(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
         size_t length = strcspn(unread->str, "\n") + 1;
         g_autoptr(json_t) event = json_loadb(unread->str, length, 0, NULL);
         g_string_erase(unread, 0, (gssize)length);
-        if (gim_equal(gim_json_string(event, "event"), "pin"))
-            replace_pin(window, g_steal_pointer(&event));
+        take_event(window, event);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "lsp/preview.h"
 #include "lsp/preview_window.h"
+#include "lsp/write_back.h"
 
 enum {
     PARSE_ERROR = -32700,
@@ -46,6 +47,7 @@ static const method METHODS[] = {
     {.name = "workspace/symbol", .request = gim_lsp_workspace_symbols},
     {.name = "workspace/didChangeWatchedFiles", .notification = gim_lsp_files_changed},
     {.name = "workspace/didChangeWorkspaceFolders", .notification = gim_lsp_folders_changed},
+    {.name = GIM_LSP_PREVIEW_EDIT, .notification = gim_lsp_preview_edit},
 };
 
 /* It has no handler if the name is unknown. */
@@ -119,7 +121,9 @@ static void dispatch(gim_lsp_server *server, const json_t *message) {
         answer(server, find_method(name), id, params);
     else if (name)
         take_notification(server, find_method(name), params);
-    else if (!is_response)
+    else if (is_response)
+        gim_lsp_check_edit_answer(message);
+    else
         refuse(id, INVALID_REQUEST, "a message must be an object with a method");
 }
 

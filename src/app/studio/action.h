@@ -30,6 +30,8 @@ typedef enum {
     GIM_ACTION_COPY_VIEW,
     GIM_ACTION_COPY_PARAMETERS,
     GIM_ACTION_RESET_PARAMETERS,
+    GIM_ACTION_WRITE_BACK,
+    GIM_ACTION_SAVE_PRESET,
 
     GIM_ACTION_POINT_AT, /* parameter_row */
     GIM_ACTION_LEARN,
@@ -44,7 +46,7 @@ typedef enum {
     GIM_ACTION_TOGGLE_RECORDING,
     GIM_ACTION_TOGGLE_FULL_SCREEN,
     GIM_ACTION_BACK_OUT, /* of learning, help, the pin, the expression or full screen, in turn */
-    GIM_ACTION_OPEN,     /* path */
+    GIM_ACTION_OPEN,     /* path: a shader or a preset */
     GIM_ACTION_QUIT,
 } gim_action_kind;
 

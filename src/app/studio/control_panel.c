@@ -139,6 +139,7 @@ static void draw_sections(gim_control_panel *panel, gim_canvas *canvas) {
     bool has_parameters = gim_parameter_panel_has_controls(shader);
     if (has_parameters && gim_ui_section("Parameters", true))
         gim_parameter_panel_draw(&panel->parameters, canvas, shader);
+    gim_parameter_panel_draw_keeping(&panel->parameters, canvas, shader);
     if (gim_ui_section("Time", !has_parameters))
         draw_time(panel, canvas);
     if (gim_ui_section("Camera", false))

@@ -25,6 +25,7 @@ void gim_studio_perform(void *self, const gim_action *action) {
                                                      .inspector = &studio->inspector,
                                                      .navigator = &studio->navigator,
                                                      .capture = &studio->capture,
+                                                     .keeper = &studio->keeper,
                                                      .messages = &studio->messages,
                                                      .remote = studio->remote,
                                                      .window = &studio->window,

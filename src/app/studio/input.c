@@ -129,11 +129,15 @@ static void on_scroll(GLFWwindow *handle, double x, double y) {
 static const gim_key_binding *find_binding(const gim_window_input *input, int place,
                                            int modifiers) {
     const gim_shader *shader = input->player->shader;
-    const gim_key_binding *binding = gim_key_binding_find(gim_layout_key(&input->layout, place));
     bool has_control = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
+    bool reads_keyboard = gim_shader_get_traits(shader).reads_keyboard;
+    /* With such a shader Ctrl reaches a key's plain meaning, so its other one takes Shift too. */
+    bool prefers_control = has_control && (!reads_keyboard || (modifiers & GLFW_MOD_SHIFT));
+    const gim_key_binding *binding =
+        gim_key_binding_find(gim_layout_key(&input->layout, place), prefers_control);
     if (!binding || has_control)
         return binding;
-    if (binding->needs_control || gim_shader_get_traits(shader).reads_keyboard)
+    if (binding->needs_control || reads_keyboard)
         return NULL;
     if (gim_shader_camera(shader).flies && gim_key_is_for_flying(place))
         return NULL;

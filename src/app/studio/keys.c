@@ -36,6 +36,10 @@ static const gim_key_binding BINDINGS[] = {
     {.key = GLFW_KEY_C, .action = DO(COPY_VIEW),
      .label = "C", .help = "Print and copy the view as options"},
     {.key = GLFW_KEY_L, .action = DO(LEARN), .label = "L", .help = "Learn a MIDI or OSC knob"},
+    {.key = GLFW_KEY_S, .action = DO(WRITE_BACK), .needs_control = true,
+     .label = "Ctrl+S", .help = "Write parameters and camera into the source"},
+    {.key = GLFW_KEY_P, .action = DO(SAVE_PRESET), .needs_control = true,
+     .label = "Ctrl+P", .help = "Save a preset; add Shift if the shader reads keys"},
     {.key = GLFW_KEY_I, .action = TOGGLE(PIXEL),
      .label = "I", .help = "Inspect pixels; a click pins and traces one"},
     {.key = GLFW_KEY_N, .action = TOGGLE(NAN_MARKS), .label = "N", .help = "Mark NaN and infinity"},
@@ -66,11 +70,12 @@ const gim_key_binding *gim_key_binding_at(int index) {
     return index < GIM_COUNT(BINDINGS) ? &BINDINGS[index] : NULL;
 }
 
-const gim_key_binding *gim_key_binding_find(int key) {
+const gim_key_binding *gim_key_binding_find(int key, bool prefers_control) {
+    const gim_key_binding *found = NULL;
     for (int i = 0; i < GIM_COUNT(BINDINGS); i++)
-        if (BINDINGS[i].key == key)
-            return &BINDINGS[i];
-    return NULL;
+        if (BINDINGS[i].key == key && (!found || BINDINGS[i].needs_control == prefers_control))
+            found = &BINDINGS[i];
+    return found;
 }
 
 bool gim_key_is_for_flying(int key) {

@@ -14,8 +14,8 @@ typedef struct {
 
 /* In the order of the help; NULL past the last. */
 const gim_key_binding *gim_key_binding_at(int index);
-/* NULL if the key has none. */
-const gim_key_binding *gim_key_binding_find(int key);
+/* NULL if the key has none. A key may have two, of which one needs Ctrl. */
+const gim_key_binding *gim_key_binding_find(int key, bool prefers_control);
 
 bool gim_key_is_for_flying(int key);
 

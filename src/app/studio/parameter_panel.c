@@ -9,6 +9,7 @@ static const double MIN_FLOAT_DRAG_SPEED = 0.01, INTEGER_DRAG_SPEED = 0.2;
 
 void gim_parameter_panel_clear(gim_parameter_panel *panel) {
     g_clear_pointer(&panel->edited_values, g_free);
+    gim_preset_list_clear(&panel->presets);
     g_clear_pointer(&panel->pointed_name, g_free);
 }
 
@@ -70,6 +71,15 @@ static bool draw_row(const gim_canvas *canvas, const gim_parameter *parameter, c
     return draw_numbers(canvas, parameter, label, values);
 }
 
+static void draw_mark(gim_canvas *canvas, const gim_parameter *parameter) {
+    g_autofree char *label = g_strconcat("Revert##", parameter->name, NULL);
+    gim_event reset = {.kind = GIM_EVENT_RESET_PARAMETER, .parameter = {.name = parameter->name}};
+    gim_ui_same_line(0);
+    gim_ui_text(GIM_ACCENT_INK, "*");
+    gim_ui_same_line(0);
+    gim_widget_button(canvas, label, (gim_action){.kind = GIM_ACTION_SEND, .event = reset});
+}
+
 static void draw_parameter(gim_parameter_panel *panel, gim_canvas *canvas, const gim_shader *shader,
                            const gim_parameter *parameter) {
     g_autofree double *values = g_new(double, parameter->count);
@@ -86,6 +96,8 @@ static void draw_parameter(gim_parameter_panel *panel, gim_canvas *canvas, const
             has_changed = true;
         if (gim_ui_is_hovered())
             panel->hovered = (gim_parameter_row){.name = parameter->name, .row = row};
+        if (row == 0 && gim_shader_parameter_is_changed(shader, parameter))
+            draw_mark(canvas, parameter);
     }
     if (!has_changed)
         return;
@@ -123,4 +135,20 @@ void gim_parameter_panel_draw(gim_parameter_panel *panel, gim_canvas *canvas,
     gim_widget_button(canvas, "Copy as --set", (gim_action){.kind = GIM_ACTION_COPY_PARAMETERS});
     gim_ui_same_line(0);
     gim_widget_button(canvas, "Reset", (gim_action){.kind = GIM_ACTION_RESET_PARAMETERS});
+}
+
+void gim_parameter_panel_draw_keeping(gim_parameter_panel *panel, gim_canvas *canvas,
+                                      const gim_shader *shader) {
+    gim_widget_button(canvas, "Write to source", (gim_action){.kind = GIM_ACTION_WRITE_BACK});
+    gim_ui_same_line(0);
+    gim_widget_button(canvas, "Save preset", (gim_action){.kind = GIM_ACTION_SAVE_PRESET});
+
+    gim_preset_list_update(&panel->presets, shader);
+    if (panel->presets.paths->len == 0 || !gim_ui_section("Presets", true))
+        return;
+    GIM_EACH_POINTER (char, path, panel->presets.paths) {
+        g_autofree char *stem = gim_path_stem(path);
+        g_autofree char *name = g_utf8_make_valid(stem, -1);
+        gim_widget_button(canvas, name, (gim_action){.kind = GIM_ACTION_OPEN, .path = path});
+    }
 }

@@ -5,6 +5,7 @@
 
 #include "studio/fallback.h"
 #include "studio/navigator.h"
+#include "studio/keeper.h"
 #include "studio/presenter.h"
 #include "studio/reloader.h"
 #include "studio/speaker.h"
@@ -28,6 +29,7 @@ struct gim_studio {
     gim_inspector inspector;
     gim_navigator navigator;
     gim_capture capture;
+    gim_keeper keeper;
     gim_messages messages;
     gim_fallback fallback;
     /* The player's shader while a number edit awaits its exact programs; otherwise NULL. Captures

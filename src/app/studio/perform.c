@@ -58,11 +58,13 @@ static void copy_parameters(const gim_action_targets *targets) {
 
 static void reset_parameters(const gim_action_targets *targets) {
     const gim_shader *shader = targets->player->shader;
+    gim_unsaved_tuning tuning = gim_keeper_find_unsaved(targets->keeper);
     for (size_t i = 0; gim_shader_parameter(shader, i); i++) {
         const char *name = gim_shader_parameter(shader, i)->name;
         send_event(targets,
                    (gim_event){.kind = GIM_EVENT_RESET_PARAMETER, .parameter = {.name = name}});
     }
+    gim_keeper_report_if_lost(targets->keeper, &tuning);
 }
 
 static void set_loop(const gim_action_targets *targets, double seconds) {
@@ -116,7 +118,9 @@ static void back_out(const gim_action_targets *targets) {
 }
 
 static void open_file(const gim_action_targets *targets, const char *path) {
-    if (gim_player_records_events(targets->player))
+    if (gim_has_extension(path, GIM_PRESET_EXTENSION))
+        gim_keeper_recall_preset(targets->keeper, path);
+    else if (gim_player_records_events(targets->player))
         gim_messages_tell(targets->messages, GIM_REPORT_WARNING,
                           "another shader cannot be opened while events are recorded");
     else
@@ -158,6 +162,8 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
     case GIM_ACTION_COPY_VIEW: copy_view(targets); break;
     case GIM_ACTION_COPY_PARAMETERS: copy_parameters(targets); break;
     case GIM_ACTION_RESET_PARAMETERS: reset_parameters(targets); break;
+    case GIM_ACTION_WRITE_BACK: gim_keeper_write_back(targets->keeper); break;
+    case GIM_ACTION_SAVE_PRESET: gim_keeper_save_preset(targets->keeper); break;
 
     case GIM_ACTION_POINT_AT: point_at(targets, action->parameter_row); break;
     case GIM_ACTION_LEARN: gim_remote_learn(targets->remote); break;

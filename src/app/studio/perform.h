@@ -5,6 +5,7 @@
 #include "studio/capture.h"
 #include "studio/inspector.h"
 #include "studio/navigator.h"
+#include "studio/keeper.h"
 #include "studio/player.h"
 #include "studio/reloader.h"
 #include "studio/remote.h"
@@ -17,6 +18,7 @@ typedef struct {
     gim_inspector *inspector;
     gim_navigator *navigator;
     gim_capture *capture;
+    gim_keeper *keeper;
     gim_messages *messages;
     gim_remote *remote;
     gim_window *window;

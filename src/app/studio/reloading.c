@@ -96,6 +96,8 @@ static bool show_compiled(gim_studio *studio, const gim_reload *reload, gim_erro
         *err = reload->error;
         return false;
     }
+    bool is_new_file =
+        !gim_player_has_shader(&studio->player) || reload->inheritance == GIM_INHERIT_OTHER;
     gim_reload_targets targets = targets_of(studio);
     if (!gim_reload_adopt(reload, &targets, err))
         return false;
@@ -103,6 +105,8 @@ static bool show_compiled(gim_studio *studio, const gim_reload *reload, gim_erro
 
     bool is_adopted = studio->player.shader == reload->shader;
     gim_reload_kind kind = reload->kind;
+    if (is_adopted && is_new_file && kind == GIM_RELOAD_SAVE)
+        gim_keeper_start(&studio->keeper);
     if (kind == GIM_RELOAD_SAVE)
         note_save(studio, reload, is_adopted);
     double wait;
@@ -117,7 +121,9 @@ static bool show_compiled(gim_studio *studio, const gim_reload *reload, gim_erro
 }
 
 bool gim_studio_show_reload(gim_studio *studio, const gim_reload *reload, gim_error *err) {
-    if (reload->kind == GIM_RELOAD_NUMBERS)
-        return show_numbers(studio, reload, err);
-    return show_compiled(studio, reload, err);
+    gim_unsaved_tuning tuning = gim_keeper_find_unsaved(&studio->keeper);
+    bool is_shown = reload->kind == GIM_RELOAD_NUMBERS ? show_numbers(studio, reload, err)
+                                                       : show_compiled(studio, reload, err);
+    gim_keeper_report_if_lost(&studio->keeper, &tuning);
+    return is_shown;
 }

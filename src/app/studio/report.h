@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gimbal/gimbal.h"
+#include "gimbal/look.h"
 #include "studio/pixel_trace.h"
 
 /* Each comment names the member of gim_report that the kind uses. */
@@ -15,6 +16,10 @@ typedef enum {
     GIM_REPORT_BINDINGS,   /* text: the options that restore the learned knobs */
     GIM_REPORT_SCREENSHOT, /* text: the path */
     GIM_REPORT_RECORDING,  /* text: the path */
+    GIM_REPORT_PRESET,     /* text: the path */
+    GIM_REPORT_WRITTEN,    /* text: what was written into which source files */
+    GIM_REPORT_EDIT,       /* edits: the same, for the editor to do */
+    GIM_REPORT_UNSAVED,    /* text: the options that restore tuning which has been dropped */
     GIM_REPORT_OPTIMIZED,  /* none: the speed passes have taken effect */
     GIM_REPORT_ADJUSTABLE, /* none: a number edit now needs no compile */
     GIM_REPORT_EXACT,      /* none: exact programs have replaced adjustable ones */
@@ -29,6 +34,7 @@ typedef struct {
     union {
         const char *text;
         const gim_diagnostic *error;
+        const gim_write_back *edits;
         const gim_nan_report *nan;
         const gim_pixel_trace *trace;
         struct {

@@ -100,6 +100,9 @@ static bool start_parts(gim_studio *studio, gim_error *err) {
                                         .input = &studio->input,
                                         .examiner = studio->inspector.examiner};
     studio->capture.messages = &studio->messages;
+    studio->keeper = (gim_keeper){.player = &studio->player,
+                                  .messages = &studio->messages,
+                                  .has_editor = studio->desc.unsaved != NULL};
     studio->remote = gim_remote_open(&studio->desc.remote, &studio->player, &studio->messages, err);
     if (!studio->remote || !start_player(studio, err))
         return false;
@@ -146,6 +149,7 @@ bool gim_studio_close(gim_studio **handle) {
     gim_window_close(&studio->window);
     gim_speaker_destroy(&studio->speaker);
     gim_event_log_destroy(&studio->event_log);
+    gim_keeper_clear(&studio->keeper);
     gim_messages_clear(&studio->messages);
     g_clear_pointer(handle, g_free);
     return true;
@@ -238,6 +242,7 @@ bool gim_studio_run(gim_studio *studio, gim_error *err) {
     bool has_run = run_loop(studio, err);
     if (studio->window.handle)
         glfwHideWindow(studio->window.handle);
+    gim_keeper_report_unsaved(&studio->keeper);
     gim_capture_stop_recording(&studio->capture);
     gim_remote_report_bindings(studio->remote);
     if (!has_run)

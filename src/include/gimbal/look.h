@@ -15,7 +15,7 @@ extern "C" {
 
 /* The options that give the present look. */
 GIM_API gim_settings *gim_shader_look(const gim_shader *shader);
-/* Only those that a shader newly opened from the same files would need. */
+/* Only those that a shader newly opened from the same files would need, with any loop. */
 GIM_API gim_settings *gim_shader_changes(const gim_shader *shader);
 /* Whether the parameter has been set to something other than its default. */
 GIM_API bool gim_shader_parameter_is_changed(const gim_shader *shader,
