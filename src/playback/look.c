@@ -63,6 +63,9 @@ static void add_path(gim_settings *options, const gim_camera *camera) {
 gim_settings *gim_playback_camera_options(const gim_playback *playback) {
     const gim_camera *camera = &playback->camera;
     gim_settings *options = gim_settings_create();
+    add(options, (gim_event){.kind = GIM_EVENT_MAGNIFY, .magnification = camera->now.magnification});
+    if (camera->has_vr)
+        add(options, (gim_event){.kind = GIM_EVENT_VR, .shows_vr = camera->now.shows_vr});
     add_view(options, camera);
     add(options, (gim_event){.kind = GIM_EVENT_CAMERA, .flies = camera->flies});
     add_amount(options, GIM_EVENT_TURNTABLE, camera->now.turntable);

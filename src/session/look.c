@@ -76,11 +76,13 @@ static bool has_moved_model(const gim_playback *playback) {
 bool gim_session_uses_camera_option(const gim_shader *shader, gim_event_kind kind) {
     if (gim_event_spec_of(kind)->scope != GIM_SCOPE_CAMERA)
         return false;
-    /* A drag moves the camera whether or not the shader reads it. Only an option moves the model.
-     */
-    if (kind == GIM_EVENT_MODEL)
-        return shader->reads_camera || has_moved_model(shader->playback);
-    return shader->reads_camera;
+    if (kind == GIM_EVENT_MAGNIFY || kind == GIM_EVENT_VR)
+        return true;
+    if (kind == GIM_EVENT_MODEL && has_moved_model(shader->playback))
+        return true;
+    /* A drag moves the camera whether or not the shader reads it. */
+    const gim_camera *camera = &shader->playback->camera;
+    return shader->reads_camera || (camera->has_vr && camera->now.shows_vr);
 }
 
 gim_settings *gim_shader_look(const gim_shader *shader) {

@@ -8,6 +8,7 @@
 #define MAIN(body) "void mainImage(out vec4 o, vec2 p) { " body " }\n"
 #define PLAIN MAIN("o = vec4(1);")
 #define SEEN "uniform vec3 iEye;\n" MAIN("o.xyz = iEye;")
+#define VR PLAIN "void mainVR(out vec4 o, vec2 p, vec3 eye, vec3 ray) { o = ray.xyzz; }\n"
 #define CAMERA "#pragma gimbal camera "
 #define ISF(inputs) "/*{\"INPUTS\": [" inputs "]}*/\nvoid main() { gl_FragColor = vec4(1); }\n"
 #define BLEND "vec4 transition(vec2 uv) { return getToColor(uv); }\n"
@@ -20,7 +21,7 @@ typedef struct {
 } example;
 
 static void write_file(const char *path, const char *text) {
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
 static void assert_file(const char *path, const char *expected) {
@@ -47,16 +48,24 @@ static gim_shader *open_with(const char *path, const char *options) {
     return shader;
 }
 
-static char *describe(gim_settings *settings) {
-    char *text = gim_settings_describe(settings);
-    gim_settings_destroy(&settings);
-    return text;
+static const char *without_parameters(char *options) {
+    char *parameters = strstr(options, " --set ");
+    if (parameters)
+        *parameters = '\0';
+    return options;
 }
 
 static void assert_same_look(const gim_shader *a, const gim_shader *b) {
-    g_autofree char *first = describe(gim_shader_look(a));
-    g_autofree char *second = describe(gim_shader_look(b));
-    assert_string_equal(first, second);
+    for (size_t i = 0; gim_shader_parameter(a, i); i++) {
+        double first[16], second[16];
+        gim_shader_parameter_value(a, gim_shader_parameter(a, i), first);
+        gim_shader_parameter_value(b, gim_shader_parameter(b, i), second);
+        for (size_t at = 0; at < gim_shader_parameter(a, i)->count; at++)
+            assert_true((float)first[at] == (float)second[at]);
+    }
+    g_autofree char *first = gim_shader_describe(a);
+    g_autofree char *second = gim_shader_describe(b);
+    assert_string_equal(without_parameters(first), without_parameters(second));
 }
 
 /* Unless it is refused, the files must then give the same look with no options. */
@@ -86,8 +95,10 @@ static void check_examples(const example *examples, size_t count, const char *co
     }
 }
 
-#define WRITES(text, settings, result) {.before = text, .options = settings, .after = result}
-#define REFUSES(text, settings, reason) {.before = text, .options = settings, .refusal = reason}
+#define WRITES(text, settings, result)                                                             \
+    { .before = text, .options = settings, .after = result }
+#define REFUSES(text, settings, reason)                                                            \
+    { .before = text, .options = settings, .refusal = reason }
 
 static void only_the_changed_values_are_written(void **state) {
     static const example EXAMPLES[] = {
@@ -110,7 +121,8 @@ static void only_the_changed_values_are_written(void **state) {
                "set w=1,3 set x=4,5 set y=6,2",
                "uniform float w[2] = float[](1., 3.0), x[2] = float[2](4.0, 5.0), "
                "y[] = {6.0, 2.,};"),
-        WRITES(LIGHT "uniform Light l = Light(vec3(1), 2.), m[2];", "set l.power=3 set m[1].power=4",
+        WRITES(LIGHT "uniform Light l = Light(vec3(1), 2.), m[2];",
+               "set l.power=3 set m[1].power=4",
                LIGHT "uniform Light l = Light(vec3(1), 3.0), m[2] = Light[2]("
                      "Light(vec3(0.0, 0.0, 0.0), 0.0), Light(vec3(0.0, 0.0, 0.0), 4.0));"),
         WRITES("#iUniform float a = 1. in {0, 9} step 1\n#iUniform color3 c = color3(1, 0, 0)\n"
@@ -119,7 +131,8 @@ static void only_the_changed_values_are_written(void **state) {
                "#iUniform float a = 2.0 in {0, 9} step 1\n#iUniform color3 c = color3(1, 0.5, 0)\n"
                "#iUniform float d = 1.0 in {0, 1}\n"),
         WRITES("#if 0\nuniform float a = 5.;\n#endif\nuniform float a;\nuniform float a = 1.;",
-               "set a=2", "#if 0\nuniform float a = 5.;\n#endif\nuniform float a;\nuniform float a = 2.0;"),
+               "set a=2",
+               "#if 0\nuniform float a = 5.;\n#endif\nuniform float a;\nuniform float a = 2.0;"),
     };
     check_examples(EXAMPLES, G_N_ELEMENTS(EXAMPLES), PLAIN);
 }
@@ -191,9 +204,19 @@ static void the_camera_goes_into_its_pragmas(void **state) {
     static const example WHOLE[] = {
         WRITES(SEEN "// end", "orbit 1,2,3 projection orthographic",
                SEEN "// end\n\n" CAMERA "--orbit 1,2,3 --projection orthographic\n"),
-        WRITES(PLAIN, "orbit 1,2,3", NULL),
+        WRITES(PLAIN, "magnify 4,0.25,0.5", PLAIN "\n" CAMERA "--magnify 4,0.25,0.5\n"),
+        WRITES(VR, "orbit 1,2,3", VR "\n" CAMERA "--vr on --orbit 1,2,3\n"),
     };
     check_examples(WHOLE, G_N_ELEMENTS(WHOLE), "");
+}
+
+static void a_camera_that_the_shader_ignores_is_not_written(void **state) {
+    write_file("a.glsl", PLAIN);
+    gim_shader *shader = open_with("a.glsl", "orbit 1,2,3");
+    gim_write_back *edits = gim_shader_write_back(shader, NULL);
+    assert_int_equal(edits->file_count + edits->refusal_count, 0);
+    gim_result_free(edits);
+    gim_shader_destroy(&shader);
 }
 
 static void every_other_byte_stays(void **state) {
@@ -244,9 +267,10 @@ static void no_file_is_written_if_one_has_changed(void **state) {
 }
 
 static void a_preset_restores_the_look_as_an_option_and_as_input(void **state) {
-    write_file("a.glsl", CAMERA "--turntable 9 --keyframe 0,1,2,3\n"
-                                "uniform float a = 1., b = 2., unused = 3.;\nuniform vec3 iEye;\n" MAIN(
-                                    "o = vec4(iEye * a, b);"));
+    write_file("a.glsl",
+               CAMERA "--turntable 9 --keyframe 0,1,2,3\n"
+                      "uniform float a = 1., b = 2., unused = 3.;\nuniform vec3 iEye;\n" MAIN(
+                          "o = vec4(iEye * a, b);"));
     gim_shader *tuned = open_with("a.glsl", "set a=0.1 orbit 10,20,0.3 fov 50");
     assert_true(gim_shader_save_preset(tuned, "a.preset", NULL));
     assert_false(gim_shader_save_preset(tuned, "a.preset", NULL));
@@ -268,7 +292,9 @@ static void the_changes_are_quoted_and_undo_nothing(void **state) {
     write_file("a.glsl", CAMERA "--turntable 9\n" LIGHT "uniform Light l[2];\n" SEEN);
     gim_shader *shader = open_with("a.glsl", "set l[1].power=2 set l[0].power=0");
     gim_shader_send(shader, &(gim_event){.kind = GIM_EVENT_WHEEL, .amount = 1}, NULL);
-    g_autofree char *changes = describe(gim_shader_changes(shader));
+    gim_settings *settings = gim_shader_changes(shader);
+    g_autofree char *changes = gim_settings_describe(settings);
+    gim_settings_destroy(&settings);
     assert_string_equal(changes, "--set \"l[1].power=2\" --orbit 30,20,5.3999996 --turntable 9");
     gim_shader_destroy(&shader);
 }
@@ -292,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_macro_is_changed_only_if_nothing_else_uses_it),
         cmocka_unit_test(other_hosts_keep_their_own_forms),
         cmocka_unit_test(the_camera_goes_into_its_pragmas),
+        cmocka_unit_test(a_camera_that_the_shader_ignores_is_not_written),
         cmocka_unit_test(every_other_byte_stays),
         cmocka_unit_test(each_pass_and_include_is_written),
         cmocka_unit_test(no_file_is_written_if_one_has_changed),

@@ -310,7 +310,7 @@ def test_tuning_goes_to_the_editor_as_an_edit_and_not_to_the_disk(display, start
     editor.write(framed({"id": request["id"], "result": {"applied": False}}))
     assert "did not take" in shown_message(editor)
 
-    editor.change("s.glsl", "half typed " + text)
+    editor.open("s.glsl", "half typed " + text)
     view.reads("s.glsl:1")
     view.key("ctrl+s")
     assert "has changed since the preview loaded it" in shown_message(editor)

@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 
 #include "studio/fallback.h"
-#include "studio/navigator.h"
 #include "studio/keeper.h"
+#include "studio/navigator.h"
 #include "studio/presenter.h"
 #include "studio/reloader.h"
 #include "studio/speaker.h"

@@ -7,6 +7,7 @@
 typedef struct {
     GArray *options; /* gim_stated_option */
     const gim_settings *wanted;
+    bool is_for_vr;
 } plan;
 
 static gim_stated_option *option_at(const plan *p, guint index) {
@@ -15,6 +16,7 @@ static gim_stated_option *option_at(const plan *p, guint index) {
 
 static bool gives_wanted(const plan *p, gim_event_kind kind) {
     g_autoptr(gim_settings) stated = gim_settings_create();
+    stated->is_for_vr = p->is_for_vr;
     GIM_EACH (gim_stated_option, option, p->options)
         if (option->fate != GIM_OPTION_REMOVED)
             gim_settings_add(stated, &option->event, NULL);
@@ -101,6 +103,14 @@ static void state_keyframes(const plan *p) {
         add_option(p, keyframe);
 }
 
+static void state_differences(const plan *p, const gim_shader *shader) {
+    GIM_EACH (gim_event, event, p->wanted->events) {
+        bool is_used = gim_session_uses_camera_option(shader, event->kind);
+        if (is_used && event->kind != GIM_EVENT_KEYFRAME && !gives_wanted(p, event->kind))
+            state_option(p, event);
+    }
+}
+
 /* The first option of the wanted camera that the list does not give, or NULL. */
 static const gim_event *find_difference(const plan *p, const gim_shader *shader) {
     GIM_EACH (gim_event, event, p->wanted->events)
@@ -119,21 +129,18 @@ static bool is_stated_anywhere(const gim_project *project) {
     return false;
 }
 
-/* A first pragma in the Image pass ends those of other passes, and the camera that goes with
- * #iFirstPersonControls. So the list starts again, as far as it may lose its options. */
+/* A first pragma in the Image pass ends the effect of other passes' pragmas, and of the place that
+ * the extension for VS Code gives the camera. So it states those options too. */
 static void prepare_first_pragma(const plan *p, const gim_project *project) {
-    bool has_other_pragmas = is_stated_anywhere(project);
-    bool is_first_person = gim_equal(project->format, "vscode");
+    bool replaces_pragmas = is_stated_anywhere(project);
+    bool replaces_place = gim_equal(project->format, "vscode");
+    if (replaces_pragmas)
+        g_array_set_size(p->options, 0);
     GIM_EACH (gim_event, event, p->wanted->events) {
         bool is_place = event->kind == GIM_EVENT_TARGET || event->kind == GIM_EVENT_ORBIT;
-        if (has_other_pragmas || (is_first_person && is_place))
+        if (replaces_pragmas || (replaces_place && is_place))
             add_option(p, event);
     }
-    if (!has_other_pragmas)
-        return;
-    for (guint i = p->options->len; i > 0; i--)
-        if (option_at(p, i - 1)->fate != GIM_OPTION_ADDED)
-            g_array_remove_index(p->options, i - 1);
 }
 
 bool gim_write_camera(gim_writer *writer, gim_error *err) {
@@ -153,19 +160,14 @@ bool gim_write_camera(gim_writer *writer, gim_error *err) {
     g_autoptr(GArray) options = gim_stated_options_read(writer, err);
     if (!options)
         return false;
-    plan p = {.options = options, .wanted = wanted};
+    plan p = {.options = options, .wanted = wanted, .is_for_vr = shader->project->camera->is_for_vr};
     if (!has_pragma(&p))
         prepare_first_pragma(&p, shader->project);
-    if (!gim_settings_has(wanted, GIM_EVENT_KEYFRAME) && shader->reads_camera)
+    if (gim_session_uses_camera_option(shader, GIM_EVENT_KEYFRAME))
         state_keyframes(&p);
-    GIM_EACH (gim_event, event, wanted->events) {
-        if (!gim_session_uses_camera_option(shader, event->kind) || gives_wanted(&p, event->kind))
-            continue;
-        if (event->kind == GIM_EVENT_KEYFRAME)
-            state_keyframes(&p);
-        else
-            state_option(&p, event);
-    }
+    /* An option can undo one before it, as a first orbit moves the target of a mainVR. */
+    for (int round = 0; round < 2; round++)
+        state_differences(&p, shader);
     const gim_event *difference = find_difference(&p, shader);
     if (difference)
         return gim_fail(err, GIM_CODE_UNSUPPORTED, "a later directive would undo its --%s",
