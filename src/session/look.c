@@ -153,6 +153,10 @@ static void append_resets(GArray *events, const gim_shader *shader, gim_arena *a
                      (gim_event){.kind = GIM_EVENT_RESET_PARAMETER,
                                  .parameter = {.name = event->parameter.name}},
                      arena);
+    GIM_EACH (gim_keyframe, keyframe, shader->playback->camera.keyframes)
+        append_event(events,
+                     (gim_event){.kind = GIM_EVENT_REMOVE_KEYFRAME, .amount = keyframe->time},
+                     arena);
 }
 
 gim_event_list *gim_shader_preset_events(const gim_shader *shader, const char *path,

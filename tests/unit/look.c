@@ -198,6 +198,8 @@ static void the_camera_goes_into_its_pragmas(void **state) {
                CAMERA "--keyframe 0,0.0,0,4 // start\n" CAMERA "--keyframe 2,90,0,4,1,2,3\n"),
         WRITES(CAMERA "--keyframe 0,0,0,4\n" CAMERA "--fov 30 --keyframe 1,9,0,4\n", "orbit 1,2,3",
                CAMERA "--fov 30 --orbit 1,2,3\n"),
+        WRITES(CAMERA "--orbit 1,2,3 --keyframe 0,0,0,4\n", "camera-path leave",
+               CAMERA "--orbit 1,2,3 --keyframe 0,0,0,4 --camera-path leave\n"),
         REFUSES(CAMERA "--fov 30\n#iFirstPersonControls\n", "camera orbit", "undo its --camera"),
     };
     check_examples(EXAMPLES, G_N_ELEMENTS(EXAMPLES), SEEN);
@@ -205,7 +207,7 @@ static void the_camera_goes_into_its_pragmas(void **state) {
         WRITES(SEEN "// end", "orbit 1,2,3 projection orthographic",
                SEEN "// end\n\n" CAMERA "--orbit 1,2,3 --projection orthographic\n"),
         WRITES(PLAIN, "magnify 4,0.25,0.5", PLAIN "\n" CAMERA "--magnify 4,0.25,0.5\n"),
-        WRITES(VR, "orbit 1,2,3", VR "\n" CAMERA "--vr on --orbit 1,2,3\n"),
+        WRITES(VR, "orbit 1,2,3", VR "\n" CAMERA "--vr on --target 0,0,0 --orbit 1,2,3\n"),
     };
     check_examples(WHOLE, G_N_ELEMENTS(WHOLE), "");
 }

@@ -103,6 +103,14 @@ static void state_keyframes(const plan *p) {
         add_option(p, keyframe);
 }
 
+/* An orbit that is already stated can change in place only once the path no longer hides it. */
+static void state_path_mode(const plan *p) {
+    GIM_EACH (gim_event, event, p->wanted->events)
+        if (event->kind == GIM_EVENT_CAMERA_PATH && find_last(p, GIM_EVENT_ORBIT) &&
+            !gives_wanted(p, event->kind))
+            state_option(p, event);
+}
+
 static void state_differences(const plan *p, const gim_shader *shader) {
     GIM_EACH (gim_event, event, p->wanted->events) {
         bool is_used = gim_session_uses_camera_option(shader, event->kind);
@@ -160,11 +168,14 @@ bool gim_write_camera(gim_writer *writer, gim_error *err) {
     g_autoptr(GArray) options = gim_stated_options_read(writer, err);
     if (!options)
         return false;
-    plan p = {.options = options, .wanted = wanted, .is_for_vr = shader->project->camera->is_for_vr};
+    plan p = {
+        .options = options, .wanted = wanted, .is_for_vr = shader->project->camera->is_for_vr};
     if (!has_pragma(&p))
         prepare_first_pragma(&p, shader->project);
-    if (gim_session_uses_camera_option(shader, GIM_EVENT_KEYFRAME))
+    if (gim_session_uses_camera_option(shader, GIM_EVENT_KEYFRAME)) {
         state_keyframes(&p);
+        state_path_mode(&p);
+    }
     /* An option can undo one before it, as a first orbit moves the target of a mainVR. */
     for (int round = 0; round < 2; round++)
         state_differences(&p, shader);
