@@ -17,7 +17,10 @@ test_env = environment({
 # Runs a cmocka program or the GLSL tests, and holds the results against known_failures.txt.
 judge = find_program('known_failures.py')
 
-foreach name : ['source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session', 'api_explore', 'look']
+foreach name : [
+  'source', 'playback', 'encoder', 'model', 'api', 'api_no_gl', 'api_session', 'api_explore', 'look',
+  'api_history',
+]
   unit = executable('test-' + name, 'unit' / name + '.c', dependencies: [gimbal_dep, cmocka_dep])
   test(name, judge, args: [name + '.c', unit], env: test_env, suite: 'unit', timeout: 120)
 endforeach
@@ -102,6 +105,7 @@ foreach suite, names : {
     'inspector',
     'desktop',
     'slow_and_reset',
+    'refine',
     'time',
     'preview',
   ],

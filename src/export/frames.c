@@ -200,7 +200,9 @@ bool gim_export_frames(const gim_export *job, gim_destination destination, gim_e
     bool keeps_picture = x.gpu_pass->keeps_picture;
     if (first == 0 && job->desc.frames == 1)
         x.gpu_pass->keeps_picture = false;
+    gim_history *history = g_steal_pointer(&job->shader->history);
     bool exported = export_all(&x, first, err);
+    job->shader->history = history;
     x.gpu_pass->keeps_picture = keeps_picture;
     gim_session_forget_frame(job->shader);
     gim_encoder_free(x.encoder);

@@ -6,6 +6,7 @@ engine_sources += files(
   'event.c',
   'event_text.c',
   'look.c',
+  'journal.c',
   'playback.c',
   'preset.c',
   'script.c',

@@ -197,6 +197,7 @@ static void undo_script(gim_playback *playback) {
     playback->camera.remaining = 0;
     playback->keys = (gim_keyboard){0};
     memset(playback->mouse, 0, sizeof playback->mouse);
+    memset(playback->pointer, 0, sizeof playback->pointer);
 }
 
 void gim_playback_rewind(gim_playback *playback) {

@@ -18,7 +18,7 @@ static bool draw_image(gim_scene *scene, const gim_playback *playback, const gim
     if (!gim_gpu_pass_use(image, image->build.program, playback, err))
         return false;
     gim_draw(image->build.program, image->pass, region);
-    return true;
+    return !gim_gpu_has_failed(scene->gpu) || gim_gpu_check(scene->gpu, err);
 }
 
 static bool add_moment(gim_accumulator *accumulator, gim_scene *scene, const gim_playback *playback,

@@ -199,6 +199,7 @@ void gim_scene_rewind(gim_scene *scene) {
     GIM_EACH_PASS(gpu_pass, scene) {
         gim_texture_clear(&gpu_pass->targets[0]);
         gim_texture_clear(&gpu_pass->targets[1]);
+        gim_texture_clear(&gpu_pass->refined);
     }
 }
 
@@ -251,28 +252,19 @@ void gim_scene_inherit_all(gim_scene *scene, gim_scene *old) {
         gim_texture_clear(&gpu_pass->map);
         gpu_pass->map = before->map;
         before->map = (gim_texture){0};
+        gpu_pass->refined = before->refined;
+        gpu_pass->refined_from = before->refined_from;
+        before->refined = (gim_texture){0};
         read_same_targets(gpu_pass, before);
     }
-}
-
-static void copy_target(gim_gpu *gpu, const gim_texture *from, gim_texture *to, bool has_mipmaps) {
-    if (!from->id) {
-        gim_texture_clear(to);
-        return;
-    }
-    gim_texture_shape(gpu, to, from->kind, from->format, from->width, from->height, false);
-    gim_texture_copy(gpu, from, to);
-    gim_texture_touch(to);
-    if (has_mipmaps)
-        gim_texture_make_mipmaps(to);
 }
 
 void gim_scene_copy_frame(gim_scene *scene, const gim_scene *original) {
     GIM_EACH_PASS(gpu_pass, scene) {
         const gim_gpu_pass *from = &original->passes[gpu_pass->pass->index];
         for (int i = 0; i < GIM_COUNT(gpu_pass->targets); i++)
-            copy_target(original->gpu, &from->targets[i], &gpu_pass->targets[i],
-                        gpu_pass->needs_mipmaps);
+            gim_texture_duplicate(original->gpu, &from->targets[i], &gpu_pass->targets[i],
+                                  gpu_pass->needs_mipmaps);
         describe_same_draw(gpu_pass, from);
         read_same_targets(gpu_pass, from);
     }

@@ -31,6 +31,7 @@ void gim_gpu_pass_clear(gim_gpu_pass *gpu_pass) {
     gim_texture_clear(&gpu_pass->targets[0]);
     gim_texture_clear(&gpu_pass->targets[1]);
     gim_texture_clear(&gpu_pass->map);
+    gim_texture_clear(&gpu_pass->refined);
     gim_build_clear(&gpu_pass->build);
     gim_build_clear(&gpu_pass->expression.build);
     g_free(gpu_pass->expression.failure);

@@ -62,11 +62,13 @@ typedef struct {
     double first_sample; /* of the block that a Sound pass is drawing; otherwise 0 */
 
     /* Of its last draw: */
-    GArray *drawn_from; /* double: the uniforms, and the versions of the inputs */
-    gim_region drawn;   /* without a target */
-    double seconds;     /* if it was timed */
-    bool is_stale;      /* a later frame has left the pass out */
-    gim_texture map;    /* of its cost or its expression, if one has been asked for */
+    GArray *drawn_from;    /* double: the uniforms, and the versions of the inputs */
+    gim_region drawn;      /* without a target */
+    double seconds;        /* if it was timed */
+    bool is_stale;         /* a later frame has left the pass out */
+    gim_texture map;       /* of its cost or its expression, if one has been asked for */
+    gim_texture refined;   /* a supersampled picture to show, if one has been asked for */
+    uint64_t refined_from; /* the version of the result that it stands for */
 } gim_gpu_pass;
 
 void gim_gpu_pass_init(gim_gpu_pass *gpu_pass, gim_scene *scene, const gim_pass *pass);
@@ -74,6 +76,10 @@ void gim_gpu_pass_clear(gim_gpu_pass *gpu_pass);
 
 static inline gim_texture *gim_gpu_pass_result(gim_gpu_pass *gpu_pass) {
     return &gpu_pass->targets[gpu_pass->latest];
+}
+
+static inline bool gim_gpu_pass_is_refined(gim_gpu_pass *gpu_pass) {
+    return gpu_pass->refined.id && gpu_pass->refined_from == gim_gpu_pass_result(gpu_pass)->version;
 }
 
 static inline const gim_translation *gim_gpu_pass_translation(const gim_gpu_pass *gpu_pass) {

@@ -2,6 +2,7 @@ engine_sources += files(
   'accumulator.c',
   'bands.c',
   'bindings.c',
+  'checkpoint.c',
   'draw.c',
   'entries.c',
   'expression_values.c',

@@ -39,6 +39,8 @@ static int covered_side(int box_side, int texture_side, int pixel_size, int fram
 void gim_show_pass(gim_gpu *screen, gim_gpu_pass *gpu_pass, const gim_show_desc *desc) {
     bool shows_cost = desc->shows_cost && gpu_pass->map.id;
     const gim_texture *texture = shows_cost ? &gpu_pass->map : gim_gpu_pass_result(gpu_pass);
+    if (!shows_cost && !desc->marks_non_finite && gim_gpu_pass_is_refined(gpu_pass))
+        texture = &gpu_pass->refined;
     const gim_region *drawn = &gpu_pass->drawn;
     int width = desc->width, height = desc->height;
     if (!shows_cost && drawn->coarseness) {

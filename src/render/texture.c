@@ -71,6 +71,19 @@ void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum f
     gim_texture_clear(&old);
 }
 
+void gim_texture_duplicate(gim_gpu *gpu, const gim_texture *from, gim_texture *to,
+                           bool has_mipmaps) {
+    if (!from->id) {
+        gim_texture_clear(to);
+        return;
+    }
+    gim_texture_shape(gpu, to, from->kind, from->format, from->width, from->height, false);
+    gim_texture_copy(gpu, from, to);
+    to->version = from->version;
+    if (has_mipmaps)
+        gim_texture_make_mipmaps(to);
+}
+
 /* By the number of channels. */
 static const struct {
     GLenum layout, byte_format, float_format;

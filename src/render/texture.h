@@ -27,6 +27,10 @@ void gim_texture_copy(gim_gpu *gpu, const gim_texture *from, const gim_texture *
 void gim_texture_shape(gim_gpu *gpu, gim_texture *texture, GLenum kind, GLenum format, int width,
                        int height, bool keep);
 
+/* Makes `to` a target with the shape, contents and version of `from`, which may be no texture. */
+void gim_texture_duplicate(gim_gpu *gpu, const gim_texture *from, gim_texture *to,
+                           bool has_mipmaps);
+
 /* Makes a 2D texture at least this large. It never shrinks, so that tiles can share it. */
 static inline void gim_texture_grow(gim_gpu *gpu, gim_texture *texture, GLenum format, int width,
                                     int height) {

@@ -1,4 +1,5 @@
 /* Moving a shader through time, and drawing it. */
+#include "gimbal/history.h"
 #include "render/loop_guard.h"
 #include "render/sound.h"
 #include "session/session.h"
@@ -37,9 +38,6 @@ static bool tries_patches_first(const gim_shader *shader) {
 
 static bool draw_passes(gim_shader *shader, const gim_playback *playback,
                         const gim_frame_desc *desc, gim_error *err) {
-    if (shader->must_zero_buffers)
-        gim_scene_rewind(shader->scene);
-    shader->must_zero_buffers = false;
     gim_drawer guarded = gim_guarded_drawer(playback);
     if (!gim_scene_draw(shader->scene, playback, desc,
                         tries_patches_first(shader) ? &guarded : NULL, err))
@@ -49,20 +47,12 @@ static bool draw_passes(gim_shader *shader, const gim_playback *playback,
     return desc->defer_check || gim_session_check_gpu(shader, err);
 }
 
-/* Draws the playback's present frame, with the context current. A monitor may change the shader's
- * playback meanwhile, so the frame is drawn from a copy, and its input is marked as seen first. */
-static bool draw_present(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
-    if (!gim_scene_check_frame(shader->scene, shader->playback, desc, err))
-        return false;
-    g_autoptr(gim_playback) playback = gim_playback_copy(shader->playback);
-    if (!desc->only_image)
-        shader->playback->has_unseen_input = false;
+bool gim_session_draw_playback(gim_shader *shader, const gim_playback *playback,
+                               const gim_frame_desc *desc, gim_error *err) {
     shader->is_current = true;
     shader->draw_count++;
-
     gim_error problem;
     if (!draw_passes(shader, playback, desc, &problem)) {
-        shader->playback->has_unseen_input |= playback->has_unseen_input;
         shader->is_current = false;
         if (problem.code != GIM_CODE_ABANDONED)
             gim_session_forget_frame(shader);
@@ -73,7 +63,33 @@ static bool draw_present(gim_shader *shader, const gim_frame_desc *desc, gim_err
     if (!desc->only_image)
         shader->simulated = playback->frame;
     gim_playback_free(shader->drawn);
-    shader->drawn = g_steal_pointer(&playback);
+    shader->drawn = gim_playback_copy(playback);
+    return true;
+}
+
+/* Draws the playback's present frame, with the context current. A monitor may change the shader's
+ * playback meanwhile, so the frame is drawn from a copy, and its input is marked as seen first. */
+static bool draw_present(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
+    if (!gim_scene_check_frame(shader->scene, shader->playback, desc, err))
+        return false;
+    g_autoptr(gim_playback) playback = gim_playback_copy(shader->playback);
+    if (!desc->only_image)
+        shader->playback->has_unseen_input = false;
+    if (shader->must_zero_buffers)
+        gim_scene_rewind(shader->scene);
+    shader->must_zero_buffers = false;
+
+    bool joins_history = !desc->only_image && gim_session_keeps_history(shader);
+    if (joins_history)
+        gim_history_begin_frame(shader->history, shader->scene, playback, shader->simulated);
+    else if (!desc->only_image)
+        gim_history_clear(shader->history);
+    if (!gim_session_draw_playback(shader, playback, desc, err)) {
+        shader->playback->has_unseen_input |= playback->has_unseen_input;
+        return false;
+    }
+    if (joins_history)
+        gim_history_end_frame(shader->history, playback);
     return true;
 }
 
@@ -87,11 +103,12 @@ static bool seek(gim_shader *shader, int frame, const gim_frame_desc *desc, gim_
         return false;
     int next = frame;
     if (gim_scene_has_state(shader->scene)) {
-        next = frame > shader->simulated ? shader->simulated + 1 : 0;
-        if (next == 0) {
+        if (frame <= shader->simulated || shader->simulated == GIM_NO_FRAME) {
             gim_session_forget_frame(shader);
             shader->must_zero_buffers = true;
         }
+        gim_session_skip_ahead(shader, frame);
+        next = shader->simulated + 1;
     }
     /* A caller that did not say how long its job is may turn out to have a long one. */
     shader->frames_drawn += frame - next + 1;
@@ -120,16 +137,29 @@ bool gim_session_prepare_picture(gim_shader *shader, gim_error *err) {
                     shader->project->path);
 }
 
+bool gim_session_prepare_frame(gim_shader *shader, const gim_frame_desc *desc,
+                               gim_frame_desc *wanted, gim_error *err) {
+    *wanted = desc ? *desc : (gim_frame_desc){.keep_floats = shader->prefers_floats};
+    if (wanted->pixel_size < 0 || wanted->pixel_size > GIM_MAX_FRAME_SIDE)
+        return gim_fail(err, GIM_CODE_ARGUMENT, "%d is not a size of pixel", wanted->pixel_size);
+    return gim_session_prepare_picture(shader, err);
+}
+
+/* A program that has gone back once is likely to do so again. */
+static void expect_seek_to(gim_shader *shader, int frame) {
+    if (frame < shader->simulated && !shader->history)
+        gim_shader_keep_history(shader, GIM_HISTORY_BYTES);
+}
+
 bool gim_shader_seek(gim_shader *shader, int frame, gim_error *err) {
+    expect_seek_to(shader, frame);
     return gim_session_prepare_picture(shader, err) &&
            seek(shader, frame, &(gim_frame_desc){.skip_image = true}, err);
 }
 
 bool gim_shader_draw_frame(gim_shader *shader, const gim_frame_desc *desc, gim_error *err) {
-    gim_frame_desc wanted = desc ? *desc : (gim_frame_desc){.keep_floats = shader->prefers_floats};
-    if (wanted.pixel_size < 0 || wanted.pixel_size > GIM_MAX_FRAME_SIDE)
-        return gim_fail(err, GIM_CODE_ARGUMENT, "%d is not a size of pixel", wanted.pixel_size);
-    if (!gim_session_prepare_picture(shader, err))
+    gim_frame_desc wanted;
+    if (!gim_session_prepare_frame(shader, desc, &wanted, err))
         return false;
     if (shader->playback->frame == GIM_NO_FRAME &&
         !seek(shader, gim_playback_first_frame(shader->playback), &wanted, err))
@@ -139,8 +169,10 @@ bool gim_shader_draw_frame(gim_shader *shader, const gim_frame_desc *desc, gim_e
 
 bool gim_shader_draw(gim_shader *shader, gim_error *err) {
     gim_frame_desc desc = {.keep_floats = shader->prefers_floats};
+    int frame = gim_playback_first_frame(shader->playback);
+    expect_seek_to(shader, frame);
     return gim_session_prepare_picture(shader, err) &&
-           gim_session_draw_at(shader, gim_playback_first_frame(shader->playback), &desc, err);
+           gim_session_draw_at(shader, frame, &desc, err);
 }
 
 bool gim_shader_finish(gim_shader *shader, gim_error *err) {

@@ -102,6 +102,17 @@ static void inherit_other(gim_shader *shader) {
     gim_playback_reset_camera(shader->playback, shader->project->camera, NULL);
 }
 
+/* Other programs, adjustable ones among them, would not draw its frames again as they were. */
+static void inherit_history(gim_shader *shader, gim_shader *old, gim_inheritance how) {
+    gim_history_clear(shader->history);
+    if (how != GIM_INHERIT_CLONE || old->is_adjustable || shader->is_adjustable)
+        gim_history_clear(old->history);
+    if (!old->history)
+        return;
+    gim_history_free(shader->history);
+    shader->history = g_steal_pointer(&old->history);
+}
+
 static bool check_inheritance(const gim_shader *shader, const gim_shader *old, gim_inheritance how,
                               gim_error *err) {
     if (!shader->scene || shader == old)
@@ -137,6 +148,7 @@ bool gim_shader_inherit(gim_shader *shader, gim_shader *old, gim_inheritance how
         shader->is_current = old->is_current;
         break;
     }
+    inherit_history(shader, old, how);
     gim_session_forget_frame(old);
     if (old->scene)
         gim_scene_rewind(old->scene);
@@ -151,6 +163,7 @@ bool gim_shader_copy_frame(gim_shader *clone, const gim_shader *shader, gim_erro
     if (!gim_context_use(shader->context, err))
         return false;
     gim_session_forget_frame(clone);
+    gim_history_clear(clone->history);
     gim_scene_copy_frame(clone->scene, shader->scene);
     /* One context sees another's textures only once its draws are done. */
     gim_gpu_wait(shader->scene->gpu);

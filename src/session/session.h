@@ -3,6 +3,7 @@
 
 #include "gimbal/gimbal.h"
 #include "render/scene.h"
+#include "session/history.h"
 
 struct gim_context {
     gim_context_desc desc;
@@ -50,6 +51,7 @@ struct gim_shader {
     bool is_current;        /* nothing has been set since that frame */
     int simulated;          /* the last frame that the buffers have been through, or GIM_NO_FRAME */
     bool must_zero_buffers; /* before the next frame. Until then the old pictures can be shown. */
+    gim_history *history;   /* may be NULL */
     double frames_drawn;    /* in all, which decides when the speed passes are worth trying */
     bool is_tuned;
     bool prefers_floats; /* the picture was last read as floats, so the next is drawn that way */
@@ -97,6 +99,12 @@ void gim_session_expect(gim_shader *shader, double frames);
 
 /* Compiles, and fails for a file of helpers. */
 bool gim_session_prepare_picture(gim_shader *shader, gim_error *err);
+/* The same, and stores how a frame that is asked for with `desc`, which may be NULL, is drawn. */
+bool gim_session_prepare_frame(gim_shader *shader, const gim_frame_desc *desc,
+                               gim_frame_desc *wanted, gim_error *err);
+/* Draws a frame with that playback in place of the shader's, and with the context current. */
+bool gim_session_draw_playback(gim_shader *shader, const gim_playback *playback,
+                               const gim_frame_desc *desc, gim_error *err);
 /* Seeks to the frame and draws it, even if the Image pass is a variant. */
 bool gim_session_draw_at(gim_shader *shader, int frame, const gim_frame_desc *desc, gim_error *err);
 /* Notes that there is no frame to read, and that the buffers must start again. */
@@ -105,6 +113,15 @@ void gim_session_forget_frame(gim_shader *shader);
 gim_gpu_pass *gim_session_drawn_pass(gim_shader *shader, int pass, gim_error *err);
 /* As gim_gpu_check. After a failure, no pass is taken to be up to date. */
 bool gim_session_check_gpu(const gim_shader *shader, gim_error *err);
+
+/* recall.c */
+
+/* Whether the frames that it draws go into a history. */
+bool gim_session_keeps_history(const gim_shader *shader);
+/* Moves the buffers on to the last checkpoint that a seek to `frame` would pass through, if any. */
+void gim_session_skip_ahead(gim_shader *shader, int frame);
+/* Whether it reads a live microphone or a webcam, which cannot give an earlier frame's input. */
+bool gim_session_reads_live_media(const gim_shader *shader);
 
 /* read.c: what the current program's uniforms hold. */
 gim_uniform_report *gim_report_uniforms(const gim_program *program);

@@ -84,6 +84,7 @@ void gim_shader_free(gim_shader *shader) {
         return;
     if (shader->scene)
         gim_gpu_bind(shader->scene->gpu);
+    gim_history_free(shader->history);
     gim_scene_free(shader->scene);
     gim_chosen_expression_unref(shader->expression);
     gim_playback_free(shader->drawn);

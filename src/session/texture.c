@@ -69,6 +69,7 @@ bool gim_shader_set_texture(gim_shader *shader, const char *sampler, const gim_p
     g_ptr_array_remove(shader->textures, gim_inputs_find(shader->textures, added->input.sampler,
                                                          added->input.channel));
     g_ptr_array_add(shader->textures, added);
+    gim_history_clear(shader->history);
     /* The last frame can no longer be drawn again, so there is nothing left to look into. */
     g_clear_pointer(&shader->drawn, gim_playback_free);
     shader->is_current = false;

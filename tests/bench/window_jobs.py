@@ -112,7 +112,7 @@ def window(options):
 
     def stay_still(build):
         with opened(build) as view:
-            time.sleep(0.5)
+            time.sleep(3)  # for the refinement
             before = view.cpu_ticks()
             time.sleep(seconds)
             busy = (view.cpu_ticks() - before) / os.sysconf("SC_CLK_TCK")

@@ -29,7 +29,7 @@ def test_the_size_is_in_pixels_from_the_first_frame(window):
         '#iChannel0 "b.glsl"\n'
         + img("o.xy = texelFetch(iChannel0, ivec2(0), 0).xy; o.z = p.x + p.y - 1.; o /= 255.;")
     )
-    view = window(path, size=(250, 170))
+    view = window(path, "--supersample=1", size=(250, 170))
     rendered = frames(path, 250, 170)[0]
     assert rendered[-1, 7].tolist() == [250, 170, 7]
     wait_for(lambda: np.array_equal(view.grab(), rendered), "the picture that render gives")

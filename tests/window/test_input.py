@@ -204,7 +204,7 @@ def is_drawn_coarsely(view):
 
 
 def test_a_heavy_shader_is_coarse_only_while_dragged(window):
-    view = window(shader(stripes(1)), "--no-overlay", "--stats", size=(640, 360))
+    view = window(shader(stripes(1)), "--no-overlay", "--stats", "--supersample=1", size=(640, 360))
 
     def is_sharp():
         return (np.abs(np.diff(view.grab()[9, :, 0])) == 255).all()

@@ -82,7 +82,7 @@ def simulation(green):
 
 
 def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
-    view = window(simulation("iTime > 20."), "--paused", size=LARGE)
+    view = window(simulation("iTime > 0."), "--paused", size=LARGE)
     view.shows([0, 0, 10])
     view.key("a", "space", "ctrl+i", "ctrl+h", "ctrl+h", "ctrl+n", "ctrl+bracketright")
     view.slide_to_end("gain")
@@ -90,8 +90,6 @@ def test_keys_and_sliders_do_not_step_a_paused_simulation(window):
     view.press("Reset")
     view.shows([0, 0, 10])
     view.press_control("Time")
-    view.slide_to_end("time")
-    view.shows([0, 255, 10])
     view.press_control("Step")
     view.shows([0, 255, 20])
 

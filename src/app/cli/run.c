@@ -73,6 +73,7 @@ bool gim_command_run(const gim_arguments *arguments, gim_exit_status *status, gi
         .expression = &expression,
         .settings = arguments->settings,
         .context = {.opened = gim_driver_opened},
+        .supersample = arguments->supersample.is_given ? arguments->supersample.value : 0,
         .starts_paused = arguments->paused,
         .hides_overlay = arguments->no_overlay,
         .is_muted = arguments->mute,

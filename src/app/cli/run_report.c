@@ -22,6 +22,7 @@ static const char *const EVENT_NAMES[] = {
     [GIM_REPORT_OPTIMIZED] = "optimized",
     [GIM_REPORT_ADJUSTABLE] = "adjustable",
     [GIM_REPORT_EXACT] = "exact",
+    [GIM_REPORT_REFINED] = "refined",
     [GIM_REPORT_NAN] = "nan",
     [GIM_REPORT_PIN] = "pin",
     [GIM_REPORT_RATE] = "rate",
@@ -75,6 +76,7 @@ static void print_as_json(const gim_report *report) {
         break;
     case GIM_REPORT_OPTIMIZED:
     case GIM_REPORT_ADJUSTABLE:
+    case GIM_REPORT_REFINED:
     case GIM_REPORT_EXACT: break;
     case GIM_REPORT_NAN: gim_document_add_nan(event, report->nan); break;
     case GIM_REPORT_PIN: add_trace(event, report->trace); break;
@@ -114,6 +116,7 @@ static void print_as_text(const gim_report *report) {
     case GIM_REPORT_OPTIMIZED:
     case GIM_REPORT_ADJUSTABLE:
     case GIM_REPORT_EXACT:
+    case GIM_REPORT_REFINED:
     case GIM_REPORT_NAN:
     case GIM_REPORT_PIN: break;
     }

@@ -10,6 +10,7 @@ typedef enum {
 
     GIM_ACTION_TOGGLE_PAUSE,
     GIM_ACTION_STEP,
+    GIM_ACTION_STEP_BACK,
     GIM_ACTION_REWIND,
     GIM_ACTION_SEEK,        /* amount, in seconds */
     GIM_ACTION_SET_SPEED,   /* amount */

@@ -55,6 +55,8 @@ static void draw_status(const gim_control_panel *panel) {
         gim_widget_text(GIM_ACCENT_INK, "Catching up, frame %d of %d", playback.frame,
                         playback.first_frame);
     }
+    if (gim_player_is_seeking(panel->player))
+        gim_widget_text(GIM_ACCENT_INK, "Seeking, frame %d", gim_shader_playback(shader).frame);
     if (panel->player->is_in_slow_draw) {
         gim_progress progress = panel->player->progress;
         gim_widget_text(GIM_ACCENT_INK, "Drawing %s, %.0f%%",
@@ -75,7 +77,8 @@ static void draw_time(gim_control_panel *panel, gim_canvas *canvas) {
     const gim_shader *shader = panel->player->shader;
     const gim_clock *clock = &panel->player->clock;
     gim_playback_info playback = gim_shader_playback(shader);
-    gim_widget_button(canvas, "Step", plain(GIM_ACTION_STEP));
+    gim_widget_button(canvas, "Back", plain(GIM_ACTION_STEP_BACK));
+    button_beside(canvas, "Step", plain(GIM_ACTION_STEP));
     button_beside(canvas, "Rewind", plain(GIM_ACTION_REWIND));
     gim_ui_same_line(0);
     gim_widget_text(GIM_DIM_INK, "frame %d", playback.frame);
@@ -123,6 +126,7 @@ static void draw_inspect(const gim_control_panel *panel, gim_canvas *canvas) {
     layer_checkbox(panel, canvas, "Pixel under the pointer", GIM_LAYER_PIXEL);
     layer_checkbox(panel, canvas, "Mark NaN and infinity", GIM_LAYER_NAN_MARKS);
     layer_checkbox(panel, canvas, "Map of loop turns", GIM_LAYER_COST_MAP);
+    layer_checkbox(panel, canvas, "Refine stills", GIM_LAYER_REFINEMENT);
     if (panel->viewer->has_expression)
         layer_checkbox(panel, canvas, "Expression", GIM_LAYER_EXPRESSION);
     if (gim_shader_pass_count(panel->player->shader) > 1) {

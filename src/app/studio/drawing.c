@@ -1,5 +1,6 @@
 /* One turn of the main loop: deciding what to draw, drawing it, and presenting it. Between the
  * bands of a slow draw, this keeps the window alive. */
+#include "gimbal/refine.h"
 #include "studio/parts.h"
 #include "studio/perform.h"
 
@@ -76,7 +77,7 @@ static void pass_on_frame(gim_studio *studio) {
 }
 
 static void note_drawn(gim_studio *studio, const gim_draw_request *request) {
-    if (studio->player.is_catching_up)
+    if (gim_player_is_on_its_way(&studio->player))
         return;
     gim_pacing_note_draw(&studio->pacing, request->pixel_size,
                          last_image_seconds(studio->player.shader));
@@ -181,6 +182,8 @@ static void begin_drawing(gim_studio *studio, gim_draw_request request) {
     studio->request = request;
     studio->started_at = gim_now();
     studio->image_started_at = studio->started_at;
+    if (request.drawing != GIM_DRAW_NOTHING)
+        gim_refiner_interrupt(&studio->refiner, studio->started_at);
     gim_shader_set_monitor(studio->player.shader,
                            (gim_monitor){.keep_drawing = keep_drawing, .self = studio});
 }
@@ -216,20 +219,63 @@ bool gim_studio_try_drawing(gim_studio *studio) {
     return true;
 }
 
+/* Whether the exact programs have drawn the frame that is wanted, so that it can be read. */
+static bool has_whole_frame(const gim_studio *studio) {
+    const gim_player *player = &studio->player;
+    return player->frames_drawn > 0 && !player->owes_frame && !gim_player_is_seeking(player) &&
+           !studio->adjusted;
+}
+
 void gim_studio_take_screenshots(gim_studio *studio) {
-    if (!studio->capture.screenshots_owed || studio->player.owes_frame || studio->adjusted)
+    if (!studio->capture.screenshots_owed || !has_whole_frame(studio))
         return;
     begin_drawing(studio, (gim_draw_request){.drawing = GIM_DRAW_NOTHING});
     gim_capture_take_screenshots(&studio->capture, studio->player.shader);
     end_drawing(studio);
 }
 
+/* The tools for debugging must show the very values that the shader gave. */
+static bool wants_refinement(const gim_viewer *viewer) {
+    const bool *shows = viewer->shows;
+    bool is_debugging = shows[GIM_LAYER_PIXEL] || shows[GIM_LAYER_NAN_MARKS] ||
+                        shows[GIM_LAYER_COST_MAP] || gim_viewer_wants_expression(viewer);
+    return shows[GIM_LAYER_REFINEMENT] && !is_debugging && !viewer->has_chosen_pass;
+}
+
+static bool is_at_rest(const gim_studio *studio) {
+    const gim_player *player = &studio->player;
+    if (!has_whole_frame(studio) || gim_player_wanted_drawing(player) != GIM_DRAW_NOTHING)
+        return false;
+    return !gim_shader_playback(player->shader).has_button_down &&
+           !gim_window_is_minimized(&studio->window);
+}
+
+double gim_studio_refine(gim_studio *studio) {
+    gim_shader *shader = studio->player.shader;
+    bool is_wanted = wants_refinement(&studio->viewer);
+    bool may_go_on = is_wanted && is_at_rest(studio);
+    if (!may_go_on)
+        gim_refiner_interrupt(&studio->refiner, gim_now());
+    if (gim_refiner_collect(&studio->refiner, shader)) {
+        gim_messages_report(&studio->messages, &(gim_report){.kind = GIM_REPORT_REFINED});
+        gim_pacing_refresh_overlay(&studio->pacing);
+        return 0;
+    }
+    if (!is_wanted && gim_shader_drop_refined(shader)) {
+        gim_pacing_refresh_overlay(&studio->pacing);
+        return 0;
+    }
+    /* A hidden window does not show its frames. An event comes when it does. */
+    if (!may_go_on || gim_window_unshown_frames(&studio->window) > 0)
+        return INFINITY;
+    return gim_refiner_go_on(&studio->refiner, shader, gim_now());
+}
+
 static bool draw_and_present(gim_studio *studio, const gim_draw_request *request, gim_error *err) {
     begin_drawing(studio, *request);
     bool is_drawn = request->drawing == GIM_DRAW_NOTHING || draw(studio, request, err);
     studio->request.drawing = GIM_DRAW_NOTHING;
-    bool has_frame = studio->player.frames_drawn > 0 && !studio->player.owes_frame;
-    if (is_drawn && has_frame && !studio->adjusted)
+    if (is_drawn && has_whole_frame(studio))
         inspect(studio);
     end_drawing(studio);
     double drawn_at = gim_now();
@@ -267,7 +313,7 @@ bool gim_studio_draw(gim_studio *studio, bool is_urgent, double *wait, gim_error
     gim_draw_request request = plan_draw(studio, now);
     gim_workload workload = {
         .has_drawing = request.drawing != GIM_DRAW_NOTHING,
-        .is_urgent = is_urgent || studio->player.is_catching_up,
+        .is_urgent = is_urgent || gim_player_is_on_its_way(&studio->player),
         .is_held = !is_urgent && gim_reloader_is_timing(studio->reloader),
         .unshown_frames = gim_window_unshown_frames(&studio->window),
         .period = gim_pacing_period(clock->fps, clock->mode != GIM_CLOCK_REAL_TIME,

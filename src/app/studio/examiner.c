@@ -1,13 +1,20 @@
 #include "studio/examiner.h"
 
-enum { STOP_POLL_MS = 2 };
+#include "gimbal/refine.h"
+
+enum { POLL_MS = 2 };
 
 static bool keep_working(void *self, gim_progress progress) {
     const gim_examiner *examiner = self;
+    while (examiner->reloader && gim_reloader_is_busy(examiner->reloader) &&
+           !examiner->is_cancelled)
+        uv_sleep(POLL_MS);
     return !examiner->is_cancelled;
 }
 
-static void examine(gim_shader *clone, gim_examination *job) {
+static void examine(gim_examiner *examiner) {
+    gim_shader *clone = examiner->clone;
+    gim_examination *job = &examiner->job;
     const gim_area *area = &job->area;
     gim_error *err = &job->error;
     switch (job->kind) {
@@ -16,6 +23,7 @@ static void examine(gim_shader *clone, gim_examination *job) {
     case GIM_EXAMINE_NAN: job->nan = gim_shader_find_nan(clone, area, err); break;
     case GIM_EXAMINE_SURFACE: gim_shader_pick(clone, area->x, area->y, &job->pick, err); break;
     case GIM_EXAMINE_BOUNDS: gim_shader_find_bounds(clone, job->sphere, err); break;
+    case GIM_EXAMINE_REFINEMENT: gim_shader_refine(clone, examiner->supersample, err); break;
     }
 }
 
@@ -23,7 +31,7 @@ static void run_thread(void *self) {
     gim_examiner *examiner = self;
     double start = gim_now();
     if (examiner->is_clone_ready) {
-        examine(examiner->clone, &examiner->job);
+        examine(examiner);
     } else {
         gim_shader_compile(examiner->clone, &examiner->job.error);
         gim_shader_destroy(&examiner->old_clone);
@@ -125,7 +133,7 @@ bool gim_examiner_stop(gim_examiner *examiner, double seconds) {
     while (examiner->is_busy && !examiner->is_done) {
         if (gim_now() > deadline)
             return false;
-        uv_sleep(STOP_POLL_MS);
+        uv_sleep(POLL_MS);
     }
     gim_examination cancelled;
     gim_examiner_take(examiner, &cancelled);

@@ -1,5 +1,4 @@
-/* Traces a pixel, searches for NaN or reads depths on a thread of its own, while the window goes
- * on.
+/* Traces a pixel, searches for NaN, reads depths or refines the picture on a thread of its own, while the window goes on.
  *
  * All compile, and llvmpipe makes machine code separately in each context. So the examiner keeps a
  * context and a clone of the shader on show, and gives the clone a copy of the frame for each job.
@@ -12,6 +11,7 @@
 
 #include "gimbal/explore.h"
 #include "studio/pixel_trace.h"
+#include "studio/reloader.h"
 #include "studio/window.h"
 
 typedef enum {
@@ -20,6 +20,7 @@ typedef enum {
     GIM_EXAMINE_NAN,
     GIM_EXAMINE_SURFACE,
     GIM_EXAMINE_BOUNDS,
+    GIM_EXAMINE_REFINEMENT, /* its result stays in the clone */
 } gim_examination_kind;
 
 /* A job and its result. */
@@ -34,10 +35,12 @@ typedef struct {
     double seconds;  /* that it took */
 } gim_examination;
 
-/* Zero but for the first two fields to begin with. */
+/* Zero but for the first four fields to begin with. */
 typedef struct {
     const gim_window *window;
     gim_context_desc context_desc;
+    int supersample;              /* for a refinement */
+    const gim_reloader *reloader; /* if not NULL, draws wait while it is busy */
 
     gim_context *context;  /* NULL until the first job */
     gim_shader *clone;     /* may be NULL */

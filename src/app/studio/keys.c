@@ -11,7 +11,8 @@
 static const gim_key_binding BINDINGS[] = {
     {.key = GLFW_KEY_SPACE, .action = DO(TOGGLE_PAUSE), .label = "Space", .help = "Pause or play"},
     {.key = GLFW_KEY_PERIOD, .action = DO(STEP),
-     .label = "{.}", .help = "Step one frame", .repeats = true},
+     .label = "{.}  {,}", .help = "Step one frame on or back", .repeats = true},
+    {.key = GLFW_KEY_COMMA, .action = DO(STEP_BACK), .repeats = true},
     {.key = GLFW_KEY_R, .action = DO(REWIND), .label = "R", .help = "Rewind"},
     {.key = GLFW_KEY_LEFT_BRACKET, .action = SCALE_SPEED(0.5),
      .label = "{[}  {]}", .help = "Half or double the speed"},

@@ -7,6 +7,7 @@
 #include "studio/keeper.h"
 #include "studio/navigator.h"
 #include "studio/presenter.h"
+#include "studio/refiner.h"
 #include "studio/reloader.h"
 #include "studio/speaker.h"
 #include "studio/studio.h"
@@ -28,6 +29,7 @@ struct gim_studio {
     gim_viewer viewer;
     gim_inspector inspector;
     gim_navigator navigator;
+    gim_refiner refiner;
     gim_capture capture;
     gim_keeper keeper;
     gim_messages messages;
@@ -59,6 +61,8 @@ bool gim_studio_draw(gim_studio *studio, bool is_urgent, double *wait, gim_error
 /* Draws what is due, and shows nothing. False if that fails or takes too long. */
 bool gim_studio_try_drawing(gim_studio *studio);
 bool gim_studio_present(gim_studio *studio, gim_error *err);
+/* Refines the picture if it is at rest. Returns the seconds within which to call it again. */
+double gim_studio_refine(gim_studio *studio);
 void gim_studio_take_screenshots(gim_studio *studio);
 /* `self` is the studio. */
 void gim_studio_perform(void *self, const gim_action *action);

@@ -1,6 +1,7 @@
 #include "studio/perform.h"
 
 #include "studio/camera_edits.h"
+#include "studio/seeking.h"
 
 static const double TURNTABLE_DEGREES_A_SECOND = 20;
 /* A slider takes any number that is typed into it. */
@@ -65,6 +66,18 @@ static void reset_parameters(const gim_action_targets *targets) {
                    (gim_event){.kind = GIM_EVENT_RESET_PARAMETER, .parameter = {.name = name}});
     }
     gim_keeper_report_if_lost(targets->keeper, &tuning);
+}
+
+static void step_back(const gim_action_targets *targets) {
+    gim_error problem;
+    if (!gim_player_step_back(targets->player, &problem))
+        gim_messages_warn(targets->messages, &problem);
+}
+
+static void scrub(const gim_action_targets *targets, double time) {
+    gim_error problem;
+    if (!gim_player_scrub(targets->player, CLAMP(time, 0, MAX_SEEK_SECONDS), &problem))
+        gim_messages_warn(targets->messages, &problem);
 }
 
 static void set_loop(const gim_action_targets *targets, double seconds) {
@@ -136,10 +149,9 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
 
     case GIM_ACTION_TOGGLE_PAUSE: gim_player_toggle_pause(player); break;
     case GIM_ACTION_STEP: gim_player_step(player); break;
+    case GIM_ACTION_STEP_BACK: step_back(targets); break;
     case GIM_ACTION_REWIND: gim_player_rewind(player); break;
-    case GIM_ACTION_SEEK:
-        gim_clock_seek(clock, CLAMP(action->amount, 0, MAX_SEEK_SECONDS), gim_now());
-        break;
+    case GIM_ACTION_SEEK: scrub(targets, action->amount); break;
     case GIM_ACTION_SET_SPEED: gim_clock_set_speed(clock, action->amount, gim_now()); break;
     case GIM_ACTION_SCALE_SPEED:
         gim_clock_set_speed(clock, clock->speed * action->amount, gim_now());

@@ -1,9 +1,8 @@
 #include "studio/player.h"
 
+#include "gimbal/history.h"
 #include "gimbal/loop.h"
-
-/* How long catching up may keep the window from its events. */
-static const double CATCH_UP_SECONDS = 0.05;
+#include "studio/seeking.h"
 
 bool gim_player_init(gim_player *player, const gim_player_desc *desc, gim_error *err) {
     gim_shader *empty = gim_shader_open(NULL, &(gim_shader_desc){.path = NULL},
@@ -33,6 +32,8 @@ static bool is_scripted(const gim_player *player) {
 static void restart(gim_player *player) {
     gim_clock_rewind(&player->clock);
     player->is_catching_up = false;
+    player->seek.kind = GIM_SEEK_NONE;
+    player->shows_recalled_frame = false;
     player->owes_frame = false;
     player->changes.needs_frame = true;
 }
@@ -59,7 +60,8 @@ static void carry_on_after_edit(gim_player *player) {
         player->changes.needs_frame = true;
 
     /* Before any frame and any rewind, the clock's next frame is the one that the settings name. */
-    if (!player->frames_drawn && !player->is_catching_up && player->clock.next_frame > 0) {
+    if (!player->frames_drawn && !gim_player_is_on_its_way(player) &&
+        player->clock.next_frame > 0) {
         gim_playback_info playback = gim_shader_playback(player->shader);
         gim_clock_start_at(&player->clock, playback.first_frame, playback.first_time);
         player->is_catching_up = gim_shader_get_traits(player->shader).has_state;
@@ -70,6 +72,7 @@ bool gim_player_adopt(gim_player *player, gim_shader *shader, gim_inheritance ho
     if (!gim_shader_inherit(shader, player->shader, how, err))
         return false;
     player->shader = shader;
+    gim_shader_keep_history(shader, GIM_HISTORY_BYTES);
     if (how == GIM_INHERIT_CLONE)
         return true;
 
@@ -96,6 +99,7 @@ void gim_player_suspend(gim_player *player) {
 
 void gim_player_resume(gim_player *player, gim_shader *shader) {
     player->shader = shader;
+    gim_shader_keep_history(shader, GIM_HISTORY_BYTES);
     player->owes_frame = !player->owes_rewind && !player->is_catching_up;
     player->changes.needs_frame = true;
     if (gim_shader_get_traits(shader).has_state)
@@ -146,7 +150,7 @@ bool gim_player_resize(gim_player *player, int width, int height, gim_error *err
     return gim_shader_set_size(player->shader, width, height, err);
 }
 
-static void pause_clock(gim_player *player) {
+void gim_player_pause(gim_player *player) {
     /* A picture that cannot change was not being drawn, so its frame may be long past. */
     bool keeps_frame = gim_shader_get_traits(player->shader).is_animated;
     gim_clock_pause(&player->clock, keeps_frame, gim_now());
@@ -157,12 +161,7 @@ void gim_player_toggle_pause(gim_player *player) {
     if (player->clock.is_paused)
         gim_clock_resume(&player->clock, gim_now());
     else
-        pause_clock(player);
-}
-
-void gim_player_step(gim_player *player) {
-    pause_clock(player);
-    gim_clock_step(&player->clock);
+        gim_player_pause(player);
 }
 
 /* The shader is rewound only when the next frame is drawn, so that there is always a picture. */
@@ -198,7 +197,8 @@ gim_drawing gim_player_wanted_drawing(const gim_player *player) {
         return GIM_DRAW_NOTHING;
     const gim_clock *clock = &player->clock;
     gim_changes changes = player->changes;
-    changes.needs_frame |= clock->owes_step || player->is_catching_up || player->owes_frame;
+    changes.needs_frame |=
+        clock->owes_step || gim_player_is_on_its_way(player) || player->owes_frame;
     changes.has_new_input |= has_drifted(player);
 
     gim_shader_traits traits = gim_shader_get_traits(player->shader);
@@ -218,10 +218,10 @@ bool gim_player_may_be_coarse(const gim_player *player) {
 bool gim_player_is_in_real_time(const gim_player *player) {
     const gim_clock *clock = &player->clock;
     return clock->mode == GIM_CLOCK_REAL_TIME && clock->speed == 1 && !clock->is_paused &&
-           !player->is_catching_up;
+           !gim_player_is_on_its_way(player);
 }
 
-static void advance_to(gim_player *player, gim_tick tick) {
+void gim_player_advance_to(gim_player *player, gim_tick tick) {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     tick.date[0] = g_date_time_get_year(now);
     tick.date[1] = g_date_time_get_month(now) - 1;
@@ -231,7 +231,7 @@ static void advance_to(gim_player *player, gim_tick tick) {
     gim_shader_advance(player->shader, &tick);
 }
 
-static void follow_shader(gim_player *player) {
+void gim_player_follow_shader(gim_player *player) {
     gim_playback_info playback = gim_shader_playback(player->shader);
     gim_clock_follow(&player->clock, playback.frame, playback.time, gim_now());
 }
@@ -242,7 +242,7 @@ static bool enter_next_frame(gim_player *player, gim_error *err) {
     player->owes_rewind = false;
 
     if (!is_scripted(player)) {
-        advance_to(player, gim_clock_tick(&player->clock, gim_now()));
+        gim_player_advance_to(player, gim_clock_tick(&player->clock, gim_now()));
         return true;
     }
     /* This seek is quick, since a shader with state catches up instead. */
@@ -251,29 +251,47 @@ static bool enter_next_frame(gim_player *player, gim_error *err) {
         gim_shader_step(player->shader);
     else if (!gim_shader_seek(player->shader, player->clock.next_frame, err))
         return false;
-    follow_shader(player);
+    gim_player_follow_shader(player);
     return true;
 }
 
-static bool draw_present_frame(gim_player *player, gim_frame_desc desc, gim_error *err) {
-    desc.defer_check = true;
-    player->owes_frame = false;
-    if (gim_shader_draw_frame(player->shader, &desc, err))
+/* `is_drawn` says whether the draw that was just made succeeded. */
+static bool finish_draw(gim_player *player, bool is_drawn, gim_error *err) {
+    if (is_drawn)
         return gim_shader_finish(player->shader, err);
 
     if (err->code == GIM_CODE_ABANDONED) {
-        player->owes_frame = !desc.only_image && !player->owes_rewind;
         player->changes.needs_image = true;
     } else if (err->code != GIM_CODE_DEVICE_RESET && !player->clock.is_paused) {
-        pause_clock(player);
+        gim_player_pause(player);
         player->is_paused_by_error = true;
     }
     return false;
 }
 
+bool gim_player_draw_present(gim_player *player, gim_frame_desc desc, gim_error *err) {
+    desc.defer_check = true;
+    player->owes_frame = false;
+    player->shows_recalled_frame = false;
+    bool is_drawn = gim_shader_draw_frame(player->shader, &desc, err);
+    if (!is_drawn && err->code == GIM_CODE_ABANDONED)
+        player->owes_frame = !desc.only_image && !player->owes_rewind;
+    return finish_draw(player, is_drawn, err);
+}
+
+bool gim_player_draw_recalled(gim_player *player, int frame, gim_frame_desc desc, gim_error *err) {
+    desc.defer_check = true;
+    player->owes_frame = false;
+    player->shows_recalled_frame = true;
+    bool is_drawn = gim_shader_recall(player->shader, frame, &desc, GIM_CATCH_UP_SECONDS, err);
+    if (!is_drawn && err->code == GIM_CODE_ABANDONED)
+        player->owes_frame = gim_player_is_seeking(player);
+    return finish_draw(player, is_drawn, err);
+}
+
 /* Takes the steps that `gimbal render` does. A failure ends it, at the frame that failed. */
 static bool catch_up(gim_player *player, gim_frame_desc last_frame, gim_error *err) {
-    double deadline = gim_now() + CATCH_UP_SECONDS;
+    double deadline = gim_now() + GIM_CATCH_UP_SECONDS;
     bool is_last = false;
     bool is_drawn = true;
     while (is_drawn && !is_last) {
@@ -284,12 +302,12 @@ static bool catch_up(gim_player *player, gim_frame_desc last_frame, gim_error *e
         gim_playback_info playback = gim_shader_playback(player->shader);
         is_last = playback.frame >= playback.first_frame;
         gim_frame_desc desc = is_last ? last_frame : (gim_frame_desc){.skip_image = true};
-        is_drawn = draw_present_frame(player, desc, err);
+        is_drawn = gim_player_draw_present(player, desc, err);
         /* The user may have rewound during a slow frame. */
         if (player->owes_frame || !player->is_catching_up)
             return is_drawn;
     }
-    follow_shader(player);
+    gim_player_follow_shader(player);
     player->is_catching_up = false;
     player->frames_drawn++;
     return is_drawn;
@@ -300,7 +318,17 @@ bool gim_player_draw(gim_player *player, const gim_draw_request *request, gim_er
                            .keep_floats = request->keep_floats,
                            .is_timed = true,
                            .pixel_size = request->pixel_size};
+    int frame = gim_shader_playback(player->shader).frame;
+    bool keeps_recalled_frame = player->shows_recalled_frame && desc.only_image &&
+                                !player->changes.has_new_input && !has_drifted(player) &&
+                                !isnan(gim_shader_history_time(player->shader, frame));
     player->changes = (gim_changes){.needs_frame = false};
+    if (gim_player_is_seeking(player)) {
+        player->frames_drawn = MAX(player->frames_drawn, 1);
+        return gim_player_go_on_seeking(player, desc, err);
+    }
+    if (keeps_recalled_frame)
+        return gim_player_draw_recalled(player, frame, desc, err);
     if (player->is_catching_up)
         return catch_up(player, desc, err);
 
@@ -309,9 +337,9 @@ bool gim_player_draw(gim_player *player, const gim_draw_request *request, gim_er
             return false;
         player->frames_drawn++;
     } else if (!is_scripted(player) && has_drifted(player)) {
-        advance_to(player, gim_clock_hold(&player->clock, gim_now()));
+        gim_player_advance_to(player, gim_clock_hold(&player->clock, gim_now()));
     }
-    return draw_present_frame(player, desc, err);
+    return gim_player_draw_present(player, desc, err);
 }
 
 void gim_player_note_progress(gim_player *player, const gim_progress *progress) {

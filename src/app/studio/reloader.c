@@ -34,7 +34,7 @@ struct gim_reloader {
     uv_async_t wakeup; /* there is a path or a stop in the mailbox, or new unsaved text */
     mailbox mail;
     atomic_int timing_threads;
-    atomic_bool has_adjustable_news;
+    atomic_bool is_loading, has_adjustable_news;
 
     /* The rest is the thread's own. */
     uv_loop_t loop;
@@ -219,6 +219,7 @@ static void reload_files(gim_reloader *reloader, bool allows_grace) {
         .path = reloader->path,
         .noticed_at = gim_now(),
     };
+    reloader->is_loading = true;
     gim_shader *shader = read_files(reloader);
     const gim_files_info *files = gim_shader_files(shader);
     watch_files(reloader, files, &reload.watch_error);
@@ -234,6 +235,7 @@ static void reload_files(gim_reloader *reloader, bool allows_grace) {
     } else {
         show_save(reloader, shader, &reload);
     }
+    reloader->is_loading = false;
 }
 
 static void on_grace_over(uv_timer_t *timer) {
@@ -459,6 +461,10 @@ void gim_reloader_set_playback(gim_reloader *reloader, gim_playback *playback) {
 
 bool gim_reloader_is_timing(const gim_reloader *reloader) {
     return reloader->timing_threads > 0;
+}
+
+bool gim_reloader_is_busy(const gim_reloader *reloader) {
+    return reloader->is_loading || gim_reloader_is_timing(reloader);
 }
 
 bool gim_reloader_take_adjustable_news(gim_reloader *reloader) {

@@ -84,5 +84,7 @@ void gim_reloader_open(gim_reloader *reloader, const char *path);
 void gim_reloader_set_playback(gim_reloader *reloader, gim_playback *playback);
 /* True for the moments in which other threads time draws of their own. */
 bool gim_reloader_is_timing(const gim_reloader *reloader);
+/* The same, and also from noticing a save until that has been answered. Any thread may ask. */
+bool gim_reloader_is_busy(const gim_reloader *reloader);
 /* True once after each time that adjustable programs have been made. */
 bool gim_reloader_take_adjustable_news(gim_reloader *reloader);

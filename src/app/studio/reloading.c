@@ -46,7 +46,7 @@ static bool is_picture_read(const gim_studio *studio) {
 
 /* NULL if the number edit should be compiled instead. */
 static gim_shader *adjust(const gim_studio *studio, const gim_reload *reload) {
-    if (is_picture_read(studio) || studio->player.is_catching_up ||
+    if (is_picture_read(studio) || gim_player_is_on_its_way(&studio->player) ||
         gim_shader_expression(reload->shader))
         return NULL;
     if (studio->pacing.image_seconds > MAX_ADJUSTED_IMAGE_SECONDS)
@@ -121,6 +121,10 @@ static bool show_compiled(gim_studio *studio, const gim_reload *reload, gim_erro
 }
 
 bool gim_studio_show_reload(gim_studio *studio, const gim_reload *reload, gim_error *err) {
+    if (reload->kind != GIM_RELOAD_TUNED) {
+        gim_examiner_forget_shader(&studio->refiner.examiner);
+        gim_refiner_interrupt(&studio->refiner, gim_now());
+    }
     gim_unsaved_tuning tuning = gim_keeper_find_unsaved(&studio->keeper);
     bool is_shown = reload->kind == GIM_RELOAD_NUMBERS ? show_numbers(studio, reload, err)
                                                        : show_compiled(studio, reload, err);

@@ -23,6 +23,7 @@ typedef enum {
     GIM_REPORT_OPTIMIZED,  /* none: the speed passes have taken effect */
     GIM_REPORT_ADJUSTABLE, /* none: a number edit now needs no compile */
     GIM_REPORT_EXACT,      /* none: exact programs have replaced adjustable ones */
+    GIM_REPORT_REFINED,    /* none: a supersampled picture is about to be shown */
     GIM_REPORT_NAN,        /* nan */
     GIM_REPORT_PIN,        /* trace: the pinned pixel's, or NULL once there is none */
     GIM_REPORT_RATE,       /* rate */

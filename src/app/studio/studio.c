@@ -83,7 +83,17 @@ static bool start_reloader(gim_studio *studio, gim_error *err) {
     }
     gim_playback *playback = gim_shader_copy_playback(studio->player.shader);
     studio->reloader = gim_reloader_create(&desc, playback, err);
+    studio->refiner.examiner.reloader = studio->reloader;
     return studio->reloader != NULL;
+}
+
+static void set_up_refiner(gim_studio *studio) {
+    int supersample = studio->desc.supersample;
+    studio->viewer.shows[GIM_LAYER_REFINEMENT] = supersample != 1;
+    studio->refiner.messages = &studio->messages;
+    studio->refiner.examiner.window = &studio->window;
+    studio->refiner.examiner.context_desc = studio->desc.context;
+    studio->refiner.examiner.supersample = supersample > 1 ? supersample : GIM_DEFAULT_REFINEMENT;
 }
 
 static bool start_parts(gim_studio *studio, gim_error *err) {
@@ -100,6 +110,7 @@ static bool start_parts(gim_studio *studio, gim_error *err) {
                                         .input = &studio->input,
                                         .examiner = studio->inspector.examiner};
     studio->capture.messages = &studio->messages;
+    set_up_refiner(studio);
     studio->keeper = (gim_keeper){.player = &studio->player,
                                   .messages = &studio->messages,
                                   .has_editor = studio->desc.unsaved != NULL};
@@ -139,6 +150,8 @@ bool gim_studio_close(gim_studio **handle) {
     if (!gim_inspector_stop(&studio->inspector, COMPILE_WAIT_ON_CLOSE_SECONDS))
         return false;
     if (!gim_navigator_stop(&studio->navigator, COMPILE_WAIT_ON_CLOSE_SECONDS))
+        return false;
+    if (!gim_examiner_stop(&studio->refiner.examiner, COMPILE_WAIT_ON_CLOSE_SECONDS))
         return false;
     gim_presenter_destroy(&studio->presenter);
     gim_player_clear(&studio->player);
@@ -193,6 +206,8 @@ static bool recover(gim_studio *studio, gim_error *err) {
         return false;
     if (!gim_navigator_stop(&studio->navigator, COMPILE_WAIT_ON_RESET_SECONDS))
         return false;
+    if (!gim_examiner_stop(&studio->refiner.examiner, COMPILE_WAIT_ON_RESET_SECONDS))
+        return false;
     gim_playback *playback = gim_shader_copy_playback(studio->player.shader);
     bool is_replaced = replace_window(studio, err);
     gim_shader *shader = NULL;
@@ -231,6 +246,8 @@ static bool run_loop(gim_studio *studio, gim_error *err) {
             gim_messages_report(&studio->messages, &(gim_report){.kind = GIM_REPORT_ADJUSTABLE});
         double remote_wait = gim_remote_follow(studio->remote);
         wait = MIN(wait, remote_wait);
+        double refinement_wait = gim_studio_refine(studio);
+        wait = MIN(wait, refinement_wait);
         double sound_wait = keep_sound_going(studio);
         gim_window_wait(MIN(wait, sound_wait));
         gim_studio_take_screenshots(studio);

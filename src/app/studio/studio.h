@@ -13,6 +13,7 @@ typedef struct {
     const gim_settings *settings;
     gim_context_desc context; /* for each of its contexts, which get their own surfaces */
     int frames;               /* it closes after this many; 0 for never */
+    int supersample;          /* for a still picture; 0 for the default, and 1 for none */
     bool starts_paused, hides_overlay, is_muted, allow_cut_loops;
     int max_iterations;
     const char *events_path; /* where to write the input on closing, or NULL */

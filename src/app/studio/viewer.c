@@ -7,7 +7,7 @@ static const float BACKGROUND[3] = {0.08F, 0.08F, 0.09F};
 void gim_viewer_toggle(gim_viewer *viewer, gim_layer layer) {
     viewer->shows[layer] = !viewer->shows[layer];
     bool is_in_overlay = layer != GIM_LAYER_NAN_MARKS && layer != GIM_LAYER_COST_MAP &&
-                         layer != GIM_LAYER_EXPRESSION;
+                         layer != GIM_LAYER_EXPRESSION && layer != GIM_LAYER_REFINEMENT;
     if (viewer->shows[layer] && is_in_overlay)
         viewer->shows[GIM_LAYER_OVERLAY] = true;
     if (!viewer->shows[GIM_LAYER_PIXEL])

@@ -15,6 +15,7 @@ typedef enum {
     GIM_LAYER_PIXEL,
     GIM_LAYER_AXES,
     GIM_LAYER_THUMBNAILS,
+    GIM_LAYER_REFINEMENT, /* of a still picture; it is no part of the overlay */
     GIM_LAYER_COUNT,
 } gim_layer;
 
