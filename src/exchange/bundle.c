@@ -35,6 +35,8 @@ static bool needs_host(const gim_pass *pass) {
 
 static bool fits_shadertoy(const gim_pass *pass, gim_error *err) {
     const char *obstacle = pass->vertex ? "a vertex stage" : NULL;
+    if (gim_pass_has_only_vr(pass))
+        obstacle = "mainVR with no mainImage";
     const gim_source *first = pass->fragment->roots->pdata[0];
     if (needs_host(pass) || first->wrapped)
         obstacle = "another host's conventions";
@@ -227,6 +229,9 @@ static bool translate_passes(bundler *b, gim_error *err) {
 
 char *gim_bundle(const gim_project *project, const gim_playback *playback, bool as_json,
                  gim_error *err) {
+    if (gim_is_magnified(&playback->camera.now.magnification))
+        return gim_fail_null(err, GIM_CODE_UNPORTABLE,
+                             "a magnified picture cannot be bundled for the site");
     bundler b = {.project = project, .playback = playback};
     char *text = NULL;
     if (translate_passes(&b, err))

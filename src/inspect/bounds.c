@@ -1,4 +1,4 @@
-/* A sphere about a scene, from small depth pictures of it. Only drawing shows where a vertex stage
+/* Frames a scene, from small depth pictures of it. Only drawing shows where a vertex stage
  * or a distance field puts things. */
 #include "gimbal/explore.h"
 #include "inspect/depth.h"
@@ -6,7 +6,9 @@
 enum { GRID_SIDE = 96, MAX_RETREATS = 3, SIDES = 4, MIN_FLOOR_SAMPLES = 8 };
 /* As a part of the distance from the eye, since a march stops short of a far surface by more. */
 static const float FLOOR_TOLERANCE = 0.004F;
-static const float SIDE_VIEW_ELEVATION = 20, SIDE_VIEW_MARGIN = 1.5F, RADIUS_MARGIN = 1.05F;
+static const float MIN_NEAR_PLANES = 2.1F;
+static const float SIDE_VIEW_ELEVATION = 20, SIDE_VIEW_MARGIN = 1.5F, RADIUS_MARGIN = 1.05F,
+                   FRAME_MARGIN = 1.2F;
 
 typedef struct {
     gim_depth_sample sample;
@@ -43,7 +45,8 @@ static GArray *draw_view(const survey *s, gim_view view, gim_error *err) {
         int y = i / grid.width;
         bool is_at_edge = x == 0 || y == 0 || x == grid.width - 1 || y == grid.height - 1;
         sighting one = {.sample = samples[i], .is_at_edge = is_at_edge};
-        if (one.sample.is_surface)
+        /* Meshes that are drawn over the scene, as labels are, lie at the near plane. */
+        if (one.sample.is_surface && one.sample.distance > MIN_NEAR_PLANES * view.near_plane)
             g_array_append_val(seen, one);
     }
     return seen;
@@ -167,6 +170,26 @@ static float enclose_nearer_half(const GArray *seen, vec3 center) {
     return enclose(seen, median(distances), center);
 }
 
+/* A sphere about a wide scene would leave most of a wide frame empty. This gives the radius whose
+ * fit shows all that was seen, and keeps the eye outside the true sphere. */
+static float tighten(const survey *s, gim_view view, vec3 center, float radius) {
+    float aspect = (float)s->playback->width / (float)s->playback->height;
+    float slope = tanf(glm_rad(view.fov) / 2) / FRAME_MARGIN;
+    mat4 basis;
+    gim_view_basis(&view, basis);
+    float distance = radius;
+    GIM_EACH (sighting, one, s->enclosed) {
+        vec3 offset;
+        glm_vec3_sub(one->sample.point, center, offset);
+        float across = fabsf(glm_vec3_dot(offset, basis[0])) / aspect;
+        float up = fabsf(glm_vec3_dot(offset, basis[1]));
+        float nearer = view.orthographic ? 0 : glm_vec3_dot(offset, basis[2]);
+        distance = fmaxf(distance, nearer + fmaxf(across, up) / slope);
+    }
+    gim_view_fit(&view, center, radius, aspect);
+    return radius * distance / view.distance;
+}
+
 static bool run_survey(survey *s, double sphere[4], gim_error *err) {
     gim_view present = gim_camera_view(&s->playback->camera, s->playback->time);
     if (!look_retreating(s, present, err))
@@ -179,14 +202,16 @@ static bool run_survey(survey *s, double sphere[4], gim_error *err) {
         return gim_fail(err, GIM_CODE_NO_VALUE, "there is no surface in sight to frame");
 
     vec3 center;
-    sphere[3] = s->enclosed->len ? enclose(s->enclosed, INFINITY, center)
-                                 : enclose_nearer_half(s->cut_off, center);
+    if (s->enclosed->len)
+        sphere[3] = tighten(s, present, center, enclose(s->enclosed, INFINITY, center));
+    else
+        sphere[3] = enclose_nearer_half(s->cut_off, center);
     for (int i = 0; i < 3; i++)
         sphere[i] = center[i];
     return true;
 }
 
-bool gim_shader_find_bounds(gim_shader *shader, double sphere[4], gim_error *err) {
+bool gim_shader_find_framing(gim_shader *shader, double sphere[4], gim_error *err) {
     if (!gim_session_drawn_pass(shader, gim_shader_pass_count(shader) - 1, err))
         return false;
     gim_gpu_pass *gpu_pass = gim_depth_pass(shader->scene);

@@ -119,6 +119,7 @@ void gim_project_sort_passes(gim_project *project);
 
 /* vr.c: finds the passes that define mainVR, and readies the camera for them. */
 bool gim_project_find_vr(gim_project *project, gim_error *err);
+bool gim_pass_has_only_vr(const gim_pass *pass);
 
 /* override.c: applies one "[PASS:]N=PATH" or "[PASS:]SAMPLER=PATH". */
 bool gim_project_override_input(gim_project *project, const char *assignment, gim_error *err);

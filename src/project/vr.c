@@ -13,6 +13,10 @@ static bool has_vr_entry(const gim_pass *pass) {
     return pass->kind == GIM_PASS_IMAGE || strstr(gim_pass_source(pass)->text, "mainVR");
 }
 
+bool gim_pass_has_only_vr(const gim_pass *pass) {
+    return has_vr_entry(pass) && !gim_unit_declares(pass->fragment, "mainImage");
+}
+
 static bool names_camera(const gim_pass *pass) {
     GIM_EACH (gim_token, token, pass->fragment->tokens) {
         if (token->kind != GIM_TOKEN_NAME || token->source->kind == GIM_SOURCE_LIBRARY)
@@ -35,14 +39,12 @@ static bool uses_camera(const gim_project *project) {
 bool gim_project_find_vr(gim_project *project, gim_error *err) {
     bool needs_vr = false;
     GIM_EACH_POINTER (gim_pass, pass, project->passes) {
-        if (!has_vr_entry(pass))
-            continue;
         /* A mainImage that follows the camera by itself needs no replacing. */
-        if (gim_unit_declares(pass->fragment, "mainImage"))
-            pass->offers_vr = !uses_camera(project);
-        else
+        if (gim_pass_has_only_vr(pass))
             needs_vr = true;
-        project->camera->is_for_vr |= pass->offers_vr || needs_vr;
+        else
+            pass->offers_vr = has_vr_entry(pass) && !uses_camera(project);
+        project->camera->is_for_vr |= pass->offers_vr;
     }
     if (!needs_vr)
         return true;

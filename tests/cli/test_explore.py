@@ -36,6 +36,12 @@ def test_the_pointer_follows_the_magnified_picture_and_buffers_stay_whole():
     assert after("1 magnify 4\n2 press 2 6", path) == [3.5, 4.5, 7.5, 7.5]
 
 
+def test_instruments_see_the_magnified_pixel():
+    path = shader("void mainImage(out vec4 o, vec2 p) {\nfloat x = p.x;\no.x = x;\n}")
+    assert probe(path, "--magnify=4", "--show=3:x", pixel="5,0")[0] == 4.375
+    assert "4.375" in run("trace", path, "--size=8x8", "--pixel=5,0", "--magnify=4").stdout
+
+
 def test_what_cannot_be_magnified_is_refused():
     fails(2, "keeps it for the next", "render", shader(COUNTER), "--magnify=2", "-o", "a.png")
     fails(2, "1 or 3 numbers", "render", "s.glsl", "--magnify=2,1", "-o", "a.png")
@@ -72,6 +78,7 @@ def test_main_vr_alone_starts_at_the_origin():
     path = shader(VR.format("o = vec4(origin, direction.z);"))
     assert near(probe(path, size="1x1"), [0, 0, 0, -1])
     assert "library" not in run("check", path).stderr
+    fails(1, "mainVR with no mainImage", "bundle", path, "-o", "bundled.glsl")
 
 
 @pytest.mark.parametrize(

@@ -76,9 +76,9 @@ static void the_background_is_as_deep_as_the_target(void **state) {
 static void assert_bounds(gim_shader *shader, double radius) {
     double sphere[4];
     assert_true(gim_shader_draw(shader, NULL));
-    assert_true(gim_shader_find_bounds(shader, sphere, NULL));
+    assert_true(gim_shader_find_framing(shader, sphere, NULL));
     assert_near(hypot(hypot(sphere[0], sphere[1]), sphere[2]), 0, 0.15);
-    assert_near(sphere[3], 1.1 * radius, 0.12 * radius);
+    assert_near(sphere[3], 1.1 * radius, 0.25 * radius);
 }
 
 static void bounds_are_found_from_anywhere_and_leave_out_the_floor(void **state) {
@@ -104,7 +104,7 @@ static void a_shader_that_reports_nothing_has_no_depth(void **state) {
     gim_navigation_info info = gim_shader_navigation(shader);
     assert_true(info.uses_camera && !info.has_depth);
     gim_error err;
-    assert_false(gim_shader_find_bounds(shader, (double[4]){0}, &err));
+    assert_false(gim_shader_find_framing(shader, (double[4]){0}, &err));
     assert_int_equal(err.code, GIM_CODE_NO_VALUE);
     gim_shader_destroy(&shader);
 }

@@ -45,7 +45,7 @@ def test_the_wheel_a_double_click_and_z_find_the_surface_and_replay(window):
     wait_for(lambda: near(camera(view)[1], NEAREST, 0.04), "the new target")
     assert near(camera(view)[0], eye, 0.02)
     view.key("z")
-    wait_for(lambda: near(camera(view)[1], [2, 0, 0], 0.1), "the framing")
+    wait_for(lambda: near(camera(view)[1], [2, 0, 0], 0.25), "the framing")
 
     view.key("space")
     saved = screenshot(view)
@@ -62,7 +62,8 @@ def test_main_vr_takes_over_and_gives_back(window):
     view = window(
         shader(
             img("o = vec4(iMouse.x == 0., iMouse.x > 0., 0, 1);")
-            + "void mainVR(out vec4 o, vec2 p, vec3 a, vec3 d) { o = vec4(abs(d.x) > .8, 0, 1, 1); }"
+            + "void mainVR(out vec4 o, vec2 p, vec3 a, vec3 d) "
+            + "{ o = vec4(abs(d.x) > .8, 0, 1, 1); }"
         )
     )
     view.shows(RED)

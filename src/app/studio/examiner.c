@@ -22,7 +22,7 @@ static void examine(gim_examiner *examiner) {
     case GIM_EXAMINE_PIXEL: job->trace = gim_pixel_trace_new(clone, area, err); break;
     case GIM_EXAMINE_NAN: job->nan = gim_shader_find_nan(clone, area, err); break;
     case GIM_EXAMINE_SURFACE: gim_shader_pick(clone, area->x, area->y, &job->pick, err); break;
-    case GIM_EXAMINE_BOUNDS: gim_shader_find_bounds(clone, job->sphere, err); break;
+    case GIM_EXAMINE_BOUNDS: gim_shader_find_framing(clone, job->sphere, err); break;
     case GIM_EXAMINE_REFINEMENT: gim_shader_refine(clone, examiner->supersample, err); break;
     }
 }

@@ -3,6 +3,8 @@
 #include "studio/keys.h"
 
 static const double MAGNIFICATION_PER_STEP = 1.25;
+/* Far finer than a pixel at any magnification, and still short to print. */
+static const double CENTER_STEPS = 1e9;
 /* The wheel keeps its anchor while the pointer stays within this many pixels of it, and in a moving
  * scene for this long after its last step. */
 enum { ANCHOR_TOLERANCE = 2 };
@@ -50,6 +52,8 @@ static void move_picture(const gim_navigator *navigator, double factor, gim_poin
         (from.x / frame.width - 0.5) / before.factor - (to.x / frame.width - 0.5) / after.factor;
     after.center[1] +=
         (from.y / frame.height - 0.5) / before.factor - (to.y / frame.height - 0.5) / after.factor;
+    for (int axis = 0; axis < 2; axis++)
+        after.center[axis] = round(after.center[axis] * CENTER_STEPS) / CENTER_STEPS;
     send_event(navigator, (gim_event){.kind = GIM_EVENT_MAGNIFY, .magnification = after});
 }
 
@@ -113,6 +117,7 @@ static bool asks_for_camera(const gim_navigator *navigator, const gim_event *eve
     case GIM_EVENT_ROLL:
     case GIM_EVENT_FOV:
     case GIM_EVENT_PROJECTION:
+    case GIM_EVENT_CAMERA_PATH:
     case GIM_EVENT_KEYFRAME: return true;
     default: return false;
     }

@@ -29,10 +29,11 @@ typedef struct {
 
 /* What shows at a pixel of the frame, counted from its bottom left. */
 GIM_API bool gim_shader_pick(gim_shader *shader, int x, int y, gim_pick *pick, gim_error *err);
-/* Stores the centre and then the radius of a sphere about the surfaces that show from around the
- * present view and the home view. A level floor that runs out of sight does not count, and of an
- * endless scene only the nearer part does. Fails with GIM_CODE_NO_VALUE if there is none. */
-GIM_API bool gim_shader_find_bounds(gim_shader *shader, double sphere[4], gim_error *err);
+/* Stores the sphere, as GIM_EVENT_FIT takes it, with which the scene fills the frame from the
+ * present direction. The scene is the surfaces that show from around the present view and the home
+ * view. A level floor that runs out of sight does not count, and of an endless scene only the
+ * nearer part does. Fails with GIM_CODE_NO_VALUE if there is none. */
+GIM_API bool gim_shader_find_framing(gim_shader *shader, double sphere[4], gim_error *err);
 
 #ifdef __cplusplus
 }
