@@ -15,6 +15,7 @@ subdir('inspect')
 subdir('export')
 subdir('testing')
 subdir('exchange')
+subdir('web')
 
 window_sources = files('base/glfw_surface.c')
 engine_deps = [

@@ -82,6 +82,7 @@ foreach suite, names : {
     'optimizer',
     'outputs',
     'packages',
+    'page',
     'passes',
     'paths',
     'pictures',
@@ -94,6 +95,10 @@ foreach suite, names : {
     'unused',
     'values',
     'web_hosts',
+  ],
+  'web': [
+    'page_input',
+    'page_pictures',
   ],
   'window': [
     'reload',

@@ -26,6 +26,10 @@ void main() {
     gimu_main();
 #endif
     gl_Position.xy = gl_Position.xy * gim_window.xy + gim_window.zw * gl_Position.w;
+#ifdef GIM_WEBGL
+    // WebGL has no other way to set the size of a point.
+    gl_PointSize = 1.0;
+#endif
 }
 
 #else

@@ -182,6 +182,8 @@ static void choose_helpers(builder *b) {
         DEFINE(b->defines, "GIM_MAX_NUMBERS=%d", GIM_MAX_NUMBERS);
     if (b->dialect.vertex) {
         DEFINE(b->defines, "GIM_VERTEX");
+        if (b->variant->target.is_webgl)
+            DEFINE(b->defines, "GIM_WEBGL");
         return;
     }
     if (mentions(b, "st_assert"))

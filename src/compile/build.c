@@ -52,11 +52,16 @@ static const double *defaults_of(const gim_uniform *uniform, const gim_pass *pas
     return row ? row->defaults : NULL;
 }
 
-void gim_uniform_compute(const gim_uniform *uniform, const gim_frame_inputs *frame,
-                         double *values) {
+const gim_host_uniform *gim_uniform_feeder(const gim_uniform *uniform,
+                                           const gim_frame_inputs *frame) {
     bool is_overridden = g_hash_table_contains(frame->playback->parameters, uniform->name) &&
                          can_be_overridden(uniform, frame->pass);
-    if (is_overridden || !row_of(uniform, frame->pass) ||
+    return is_overridden ? NULL : row_of(uniform, frame->pass);
+}
+
+void gim_uniform_compute(const gim_uniform *uniform, const gim_frame_inputs *frame,
+                         double *values) {
+    if (!gim_uniform_feeder(uniform, frame) ||
         !gim_host_uniform_value(uniform->name, frame, values))
         gim_parameter_read(frame->playback, uniform->name, uniform->type,
                            defaults_of(uniform, frame->pass), values);

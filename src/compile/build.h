@@ -22,6 +22,9 @@ bool gim_uniform_is_parameter(const gim_uniform *uniform, const gim_pass *pass);
 /* Whether it is a sampler that has the input's name or channel. */
 bool gim_uniform_asks_for(const gim_uniform *uniform, const gim_input *input);
 
+/* The row of the host's that feeds it in that frame, or NULL. */
+const gim_host_uniform *gim_uniform_feeder(const gim_uniform *uniform,
+                                           const gim_frame_inputs *frame);
 /* Stores what the uniform is fed, whether by the host or as a parameter. `values` needs room for
  * its components, and for GIM_MAX_HOST_VALUES. */
 void gim_uniform_compute(const gim_uniform *uniform, const gim_frame_inputs *frame, double *values);

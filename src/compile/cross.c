@@ -60,14 +60,18 @@ static bool configure(spvc_compiler compiler, const gim_cross_options *wanted) {
         return false;
     if (spvc_compiler_get_active_interface_variables(compiler, &active) != SPVC_SUCCESS)
         return false;
-    spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 410);
-    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, false);
+    spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION,
+                                   wanted->is_webgl ? 300 : 410);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, wanted->is_webgl);
+    spvc_compiler_options_set_bool(
+        options, SPVC_COMPILER_OPTION_GLSL_ES_DEFAULT_FLOAT_PRECISION_HIGHP, true);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION,
                                    false);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY,
                                    wanted->spell_out);
     spvc_compiler_set_enabled_interface_variables(compiler, active);
-    spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
+    if (!wanted->is_webgl)
+        spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/packing.glsl"));
     if (wanted->wraps_main)
         spvc_compiler_add_header_line(compiler, gim_embedded_text("host/driver/wrapper_head.glsl"));
     return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
@@ -139,8 +143,8 @@ char *gim_cross_write(const gim_module *module, const gim_interface *linkage,
             options->wraps_main ? gim_embedded_text("host/driver/wrapper_tail.glsl") : "";
         body = g_strconcat(after_version, tail, NULL);
     } else {
-        gim_error_set(err, GIM_CODE_UNTRANSLATABLE,
-                      "the shader cannot be expressed in GLSL 4.10: %s",
+        gim_error_set(err, GIM_CODE_UNTRANSLATABLE, "the shader cannot be expressed in %s: %s",
+                      options->is_webgl ? "WebGL 2" : "GLSL 4.10",
                       spvc_context_get_last_error_string(context));
     }
     spvc_context_destroy(context);

@@ -1,4 +1,4 @@
-/* SPIR-V to GLSL 4.10, through SPIRV-Cross. */
+/* SPIR-V to GLSL 4.10, or to GLSL ES 3.00 for WebGL, through SPIRV-Cross. */
 #pragma once
 
 #include "compile/interface.h"
@@ -11,6 +11,7 @@ typedef struct {
      * branches. */
     bool spell_out;
     bool wraps_main; /* adds host/driver/wrapper_head.glsl and its tail */
+    bool is_webgl;
 } gim_cross_options;
 
 /* The text starts after the #version line, which the caller supplies. `linkage` names the uniforms

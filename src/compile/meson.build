@@ -57,6 +57,7 @@ engine_sources += files(
   'names.c',
   'portable.c',
   'rewrite.c',
+  'samplers.c',
   'spirv/fetches.c',
   'spirv/flow.c',
   'spirv/indices.c',

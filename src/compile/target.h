@@ -9,6 +9,7 @@ typedef struct {
     bool limits_nesting;      /* it miscomputes branches that are nested deeply */
     bool tests_loops_at_top;  /* it miscomputes a loop that does not start with a test */
     bool wraps_main;          /* all its programs need host/driver/wrapper_head.glsl and its tail */
+    bool is_webgl;            /* it takes GLSL ES 3.00, in place of 4.10 */
 } gim_target;
 
 /* The speed passes that help on a driver. Zero is none. */
@@ -32,7 +33,8 @@ static inline gim_target gim_target_strictest(void) {
 
 static inline bool gim_target_equal(gim_target a, gim_target b) {
     return a.hides_zero_divisors == b.hides_zero_divisors && a.limits_nesting == b.limits_nesting &&
-           a.tests_loops_at_top == b.tests_loops_at_top && a.wraps_main == b.wraps_main;
+           a.tests_loops_at_top == b.tests_loops_at_top && a.wraps_main == b.wraps_main &&
+           a.is_webgl == b.is_webgl;
 }
 
 static inline bool gim_tuning_is_on(gim_tuning tuning) {

@@ -179,8 +179,10 @@ static bool run_instruments(const job *j, const gim_assembled_stage *stage, gim_
 static gim_cross_options cross_options(const job *j, bool vertex) {
     const gim_translation *t = j->translation;
     bool is_guarded = vertex ? t->guards_vertex : t->guards_fragment;
+    gim_target target = j->assembly->variant.target;
     return (gim_cross_options){.vertex = vertex,
-                               .wraps_main = is_guarded || j->assembly->variant.target.wraps_main};
+                               .wraps_main = is_guarded || target.wraps_main,
+                               .is_webgl = target.is_webgl};
 }
 
 /* NULL if the speed passes have nothing to offer, or the back end cannot express their result. */

@@ -68,6 +68,14 @@ static bool is_events(const char *path) {
     return script && (script->lines->len || text_matches(path, "\\A# Replay with "));
 }
 
+/* Another web page may be somebody's own work. */
+static bool is_page(const char *path) {
+    enum { HEAD_SIZE = 1024 };
+    g_autoptr(GBytes) head = gim_file_read_part(path, 0, HEAD_SIZE, NULL);
+    return head && g_strstr_len(g_bytes_get_data(head, NULL), (gssize)g_bytes_get_size(head),
+                                "<meta name=\"generator\" content=\"gimbal");
+}
+
 /* Each kind has either a signature or a function that recognises it. */
 static const struct {
     const char *name;      /* for messages */
@@ -87,6 +95,7 @@ static const struct {
     [GIM_FILE_JUNIT] = {.name = "a JUnit report", .recognises = is_junit},
     [GIM_FILE_EVENTS] = {.name = "an events file", .recognises = is_events},
     [GIM_FILE_LCOV] = {.name = "an lcov tracefile", .recognises = is_lcov},
+    [GIM_FILE_PAGE] = {.name = "a page that gimbal wrote", .recognises = is_page},
 };
 
 /* A file that was cut short inside its signature counts too. */

@@ -43,7 +43,8 @@ static const gim_host_uniform UNIFORMS[] = {
               .hosts = "ISF",
               .meaning = "Seconds since the last frame, and 0 in the first"},
      .flags = GIM_HOST_ANIMATED,
-     .compute = time_delta},
+     .compute = time_delta,
+     .in_page = "timeDeltaFromZero"},
     {.info = {.name = "FRAMEINDEX",
               .type = GIM_HOST_INT,
               .hosts = "ISF",
@@ -55,7 +56,8 @@ static const gim_host_uniform UNIFORMS[] = {
               .hosts = "ISF",
               .meaning = "Year, month from 1, day, and seconds since midnight"},
      .flags = GIM_HOST_ANIMATED,
-     .compute = date},
+     .compute = date,
+     .in_page = "dateFromOne"},
     {.info.name = NULL},
 };
 

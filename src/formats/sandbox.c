@@ -41,9 +41,11 @@ static const gim_host_uniform UNIFORMS[] = {
      .same_as = "iResolution"},
     {.info = DECLARED("mouse", GIM_HOST_VEC(2), "The pointer, from 0 to 1 across the frame"),
      .flags = GIM_HOST_HOVER,
-     .compute = mouse},
+     .compute = mouse,
+     .in_page = "centredPointer"},
     {.info = DECLARED("surfaceSize", GIM_HOST_VEC(2), "The frame's width over its height, and 1"),
-     .compute = surface_size},
+     .compute = surface_size,
+     .in_page = "aspect"},
     {.info.name = NULL},
 };
 

@@ -22,12 +22,14 @@ static const gim_host_uniform UNIFORMS[] = {
               .meaning = "From 0 at the first picture to 1 at the second",
               .needs_declaration = true},
      .flags = GIM_HOST_ANIMATED,
-     .compute = progress},
+     .compute = progress,
+     .in_page = "progress"},
     {.info = {.name = "ratio",
               .type = GIM_HOST_FLOAT,
               .hosts = "gl-transitions",
               .meaning = "The frame's width over its height"},
-     .compute = ratio},
+     .compute = ratio,
+     .in_page = "aspect"},
     {.info.name = NULL},
 };
 

@@ -21,13 +21,14 @@ static int frame_count(const gim_frame_inputs *frame, double *values) {
      .same_as = "iResolution"},                                                                    \
         {.info = DECLARED(mouse, GIM_HOST_VEC(2), "The pointer, from 0 to 1 across the frame"),    \
          .flags = GIM_HOST_HOVER,                                                                  \
-         .compute = gim_sandbox_pointer},                                                          \
+         .compute = gim_sandbox_pointer,                                                           \
+         .in_page = "unitPointer"},                                                                \
         {.info = DECLARED(time, GIM_HOST_FLOAT, "Seconds since the start"),                        \
          .flags = GIM_HOST_ANIMATED,                                                               \
          .same_as = "iTime"},                                                                      \
     {                                                                                              \
         .info = DECLARED(frame, GIM_HOST_FLOAT, "The frame's number, from 1"),                     \
-        .flags = GIM_HOST_ANIMATED, .compute = frame_count                                         \
+        .flags = GIM_HOST_ANIMATED, .compute = frame_count, .in_page = "frameFromOne"              \
     }
 
 static const gim_host_uniform UNIFORMS[] = {

@@ -106,6 +106,11 @@ static gim_view keyframe_view(const gim_camera *camera, guint index) {
     return view;
 }
 
+bool gim_camera_path_is_closed(const gim_camera *camera) {
+    const gim_keyframe *keys = &g_array_index(camera->keyframes, gim_keyframe, 0);
+    return keys[0].time >= 0 && keys[camera->keyframes->len - 1].time < camera->loop;
+}
+
 /* The way from the last keyframe to the first one of the next loop. */
 static gim_view closing_view(const gim_camera *camera, double time) {
     guint last = camera->keyframes->len - 1;
@@ -124,7 +129,7 @@ static gim_view path_view(const gim_camera *camera, double time) {
     while (next < camera->keyframes->len && keys[next].time <= time)
         next++;
     bool is_outside = next == 0 || next == camera->keyframes->len;
-    if (is_outside && keys[0].time >= 0 && keys[camera->keyframes->len - 1].time < camera->loop)
+    if (is_outside && gim_camera_path_is_closed(camera))
         return closing_view(camera, time);
     if (is_outside)
         return keyframe_view(camera, next ? next - 1 : 0);
@@ -133,8 +138,7 @@ static gim_view path_view(const gim_camera *camera, double time) {
     return gim_view_blend(&from, &to, (float)((time - start) / (keys[next].time - start)));
 }
 
-/* In a loop it is the nearest rate that makes whole revolutions, and at least one. */
-static double turntable_rate(const gim_camera *camera) {
+double gim_camera_turntable_rate(const gim_camera *camera) {
     double rate = camera->now.turntable;
     if (camera->loop == 0 || rate == 0)
         return rate;
@@ -143,7 +147,7 @@ static double turntable_rate(const gim_camera *camera) {
 }
 
 static float turntable_angle(const gim_camera *camera, double time) {
-    return (float)remainder(turntable_rate(camera) * time, 360);
+    return (float)remainder(gim_camera_turntable_rate(camera) * time, 360);
 }
 
 gim_view gim_camera_view(const gim_camera *camera, double time) {

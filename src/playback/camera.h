@@ -51,6 +51,10 @@ void gim_camera_stop_animation(gim_camera *camera);
 
 /* `time` is the shader's, here and below. */
 gim_view gim_camera_view(const gim_camera *camera, double time);
+/* In a loop it is the nearest rate that makes whole revolutions, and at least one. */
+double gim_camera_turntable_rate(const gim_camera *camera);
+/* Whether the path leads back to its first keyframe, for the next loop. There must be a path. */
+bool gim_camera_path_is_closed(const gim_camera *camera);
 /* Whether the view changes with time. */
 bool gim_camera_is_animated(const gim_camera *camera);
 

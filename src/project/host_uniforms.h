@@ -59,6 +59,9 @@ struct gim_host_uniform {
     /* Stores the components and returns how many, or 0 if the pass has no such value. NULL for one
      * that is set draw by draw. */
     int (*compute)(const gim_frame_inputs *frame, double *values);
+    /* Which function of web/player/uniforms.js is `compute` or `describe` in a page. Common rows
+     * that share a `compute` name it once. NULL for a value that no page can change. */
+    const char *in_page;
     /* For another host's name, the same value in Shadertoy's terms. */
     const char *on_shadertoy;
     /* In place of `compute`, the name of the common row whose first components it has. */

@@ -92,3 +92,32 @@ bool gim_input_is_file(gim_input_kind kind) {
 bool gim_input_is_replaceable(const gim_input *input) {
     return !input || (input->kind != GIM_INPUT_PASS && input->kind != GIM_INPUT_KEYBOARD);
 }
+
+gim_sampling gim_input_sampling(const gim_input *input) {
+    if (gim_input_is_spectrum(input))
+        return input->sampling;
+    if (input->kind == GIM_INPUT_KEYBOARD)
+        return (gim_sampling){
+            .min_filter = GIM_NEAREST, .mag_filter = GIM_NEAREST, .wrap = GIM_CLAMP};
+    if (input->kind == GIM_INPUT_AUDIO || input->kind == GIM_INPUT_MICROPHONE)
+        return (gim_sampling){
+            .min_filter = GIM_LINEAR, .mag_filter = GIM_LINEAR, .wrap = GIM_CLAMP};
+    gim_sampling sampling = input->sampling;
+    if (gim_input_is_cube(input))
+        sampling.wrap = GIM_CLAMP;
+    return sampling;
+}
+
+/* Shadertoy's keyboard lacks the last row, of keys just released, which #iKeyboard has. */
+int gim_input_keyboard_rows(const gim_input *input) {
+    return (int)(sizeof(gim_keyboard) / GIM_KEY_COUNT) - (input->channel != GIM_KEYBOARD_CHANNEL);
+}
+
+bool gim_input_has_resolution(const gim_input *input, const gim_pass *reader) {
+    if (input->channel == GIM_NO_CHANNEL || input->channel == GIM_KEYBOARD_CHANNEL)
+        return false;
+    /* Shadertoy leaves these two at zero. */
+    if (input->kind == GIM_INPUT_KEYBOARD)
+        return reader->kind != GIM_PASS_CUBE;
+    return input->kind != GIM_INPUT_CUBEMAP;
+}

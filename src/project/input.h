@@ -84,6 +84,13 @@ gim_input *gim_inputs_put(GPtrArray *inputs, const gim_input *input);
 /* For an input that states none. */
 gim_sampling gim_default_sampling(bool is_cube);
 
+/* How it is sampled in fact. Shadertoy samples some kinds in one way, whatever the shader asks. */
+gim_sampling gim_input_sampling(const gim_input *input);
+/* The height of a keyboard input's texture. */
+int gim_input_keyboard_rows(const gim_input *input);
+/* Whether iChannelResolution gives its size to that pass. */
+bool gim_input_has_resolution(const gim_input *input, const gim_pass *reader);
+
 static inline bool gim_filter_needs_mipmaps(gim_filter filter) {
     return filter != GIM_NEAREST && filter != GIM_LINEAR;
 }

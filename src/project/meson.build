@@ -7,7 +7,9 @@ engine_sources += files(
   'override.c',
   'parameters.c',
   'project.c',
+  'shapes.c',
   'size_formula.c',
+  'stills.c',
   'test_plan.c',
   'vr.c',
 )

@@ -31,3 +31,14 @@ const char *gim_assigned_vertex(const char *assignment);
  * gets a vertex stage if it has none, and the camera frames the models, in all that the shader does
  * not state. */
 bool gim_project_finish_meshes(gim_project *project, gim_error *err);
+
+/* What a pass with a vertex stage draws. One that names no mesh draws the full-screen triangle. */
+static inline int gim_pass_mesh_count(const gim_pass *pass) {
+    return MAX((int)pass->meshes->len, 1);
+}
+
+static inline gim_mesh_draw gim_pass_mesh(const gim_pass *pass, int index) {
+    if (!pass->meshes->len)
+        return (gim_mesh_draw){.kind = GIM_MESH_TRIANGLE, .instances = 1};
+    return g_array_index(pass->meshes, gim_mesh_draw, index);
+}

@@ -177,6 +177,21 @@ const gim_pass *gim_project_find_pass(const gim_project *project, const char *na
                          name, names->str);
 }
 
+gim_pass_readers gim_project_readers(const gim_project *project, const gim_pass *pass) {
+    gim_pass_readers readers = {0};
+    const gim_input *first = NULL;
+    GIM_EACH_POINTER (gim_pass, reader, project->passes)
+        GIM_EACH_POINTER (gim_input, input, reader->inputs) {
+            if (input->pass != pass)
+                continue;
+            first = first ? first : input;
+            readers.is_read = true;
+            readers.needs_mipmaps |= gim_filter_needs_mipmaps(input->sampling.min_filter);
+            readers.wraps_differ |= input->sampling.wrap != first->sampling.wrap;
+        }
+    return readers;
+}
+
 static int side_in_pixels(int fixed, double scale, int frame_side) {
     return fixed ? fixed : (int)CLAMP(floor(scale * frame_side), 1, GIM_MAX_FRAME_SIDE);
 }

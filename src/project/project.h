@@ -133,6 +133,13 @@ const gim_pass *gim_project_pass_of_kind(const gim_project *project, gim_pass_ki
 /* By name, in any letter case; NULL and "Image" always mean the Image pass. */
 const gim_pass *gim_project_find_pass(const gim_project *project, const char *name, gim_error *err);
 
+/* How a pass's picture is sampled by the project's inputs. */
+typedef struct {
+    bool is_read, needs_mipmaps, wraps_differ;
+} gim_pass_readers;
+
+gim_pass_readers gim_project_readers(const gim_project *project, const gim_pass *pass);
+
 /* The pass's size in pixels, with the playback's frame size and parameters. */
 void gim_pass_pixels(const gim_pass *pass, const gim_playback *playback, int *width, int *height);
 

@@ -1,5 +1,6 @@
 #include "project/size_formula.h"
 
+#include "base/json.h"
 #include "project/parameters.h"
 
 /* This also bounds the depth of a formula. */
@@ -209,4 +210,24 @@ bool gim_size_formula_reads(const gim_size_formula *formula, const char *paramet
 
 const char *gim_size_formula_text(const gim_size_formula *formula) {
     return formula ? formula->text : "";
+}
+
+/* NULL for NULL. */
+static json_t *term_json(const term *t) {
+    if (!t)
+        return NULL;
+    json_t *left = term_json(t->left);
+    json_t *right = term_json(t->right);
+    switch (t->kind) {
+    case WIDTH: return json_pack("[s]", "width");
+    case HEIGHT: return json_pack("[s]", "height");
+    case PARAMETER: return gim_json_text(t->parameter.name);
+    case OPERATOR: return json_pack("[s#, o, o]", &t->symbol, 1, left, right);
+    case FUNCTION: return json_pack("[s, o, o*]", t->function->name, left, right);
+    default: return json_real(fmin(t->number, G_MAXDOUBLE));
+    }
+}
+
+json_t *gim_size_formula_json(const gim_size_formula *formula) {
+    return term_json(formula->top);
 }

@@ -26,3 +26,7 @@ bool gim_size_formula_reads(const gim_size_formula *formula, const char *paramet
 
 /* As it was written; "" for NULL. */
 const char *gim_size_formula_text(const gim_size_formula *formula);
+
+/* As a tree. A term is a number, a parameter's name, ["width"], ["height"], or an array of an
+ * operator or a function's name and its operands. */
+struct json_t *gim_size_formula_json(const gim_size_formula *formula);

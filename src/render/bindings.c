@@ -1,4 +1,5 @@
 /* From a pass's inputs to the textures that its samplers read. */
+#include "compile/samplers.h"
 #include "render/scene.h"
 
 void gim_binding_free(void *self) {
@@ -29,115 +30,16 @@ bool gim_binding_is_read(const gim_gpu_pass *gpu_pass, const gim_binding *bindin
     return false;
 }
 
-/* What the input needs and does not have, or NULL. */
-static char *describe_lack(const gim_scene *scene, const gim_input *input) {
-    if (input->paths[0])
-        return NULL;
-    if (input->kind == GIM_INPUT_WEBCAM)
-        return g_strdup("a webcam");
-    if (input->kind == GIM_INPUT_MICROPHONE)
-        return scene->microphone.listen ? NULL : g_strdup("a microphone");
-    if (!gim_input_is_file(input->kind))
-        return NULL;
-    if (input->is_left_to_user)
-        return g_strdup_printf("%s (--channel %s=PATH)",
-                               input->kind == GIM_INPUT_AUDIO ? "audio" : "a picture",
-                               input->sampler);
-    return g_strdup_printf("'%s', %s", input->source,
-                           strstr(input->source, "://") ? "and nothing is downloaded"
-                                                        : "which is missing");
-}
-
-static bool check_present(const gim_gpu_pass *gpu_pass, const gim_input *input, gim_error *err) {
-    const gim_scene *scene = gpu_pass->scene;
-    g_autofree char *lack = describe_lack(scene, input);
-    if (!lack)
-        return true;
-    g_autofree char *problem =
-        g_strdup_printf("%s of %s needs %s", input->sampler, gpu_pass->pass->name, lack);
-    if (!scene->project->stand_ins)
-        return gim_fail(err, GIM_CODE_MISSING_MEDIA, "%s", problem);
-    gim_diagnostics_note(scene->notes, GIM_CODE_STAND_IN, "%s; using a stand-in", problem);
-    return true;
-}
-
-/* Shadertoy samples some kinds of input in one way, whatever the shader asks. */
-static gim_sampling effective_sampling(const gim_input *input) {
-    if (gim_input_is_spectrum(input))
-        return input->sampling;
-    if (input->kind == GIM_INPUT_KEYBOARD)
-        return (gim_sampling){
-            .min_filter = GIM_NEAREST, .mag_filter = GIM_NEAREST, .wrap = GIM_CLAMP};
-    if (input->kind == GIM_INPUT_AUDIO || input->kind == GIM_INPUT_MICROPHONE)
-        return (gim_sampling){
-            .min_filter = GIM_LINEAR, .mag_filter = GIM_LINEAR, .wrap = GIM_CLAMP};
-    gim_sampling sampling = input->sampling;
-    if (gim_input_is_cube(input))
-        sampling.wrap = GIM_CLAMP;
-    return sampling;
-}
-
 static GLuint make_sampler(const gim_input *input) {
-    static const GLint FILTERS[] = {[GIM_NEAREST] = GL_NEAREST,
-                                    [GIM_LINEAR] = GL_LINEAR,
-                                    [GIM_NEAREST_MIPMAP_NEAREST] = GL_NEAREST_MIPMAP_NEAREST,
-                                    [GIM_LINEAR_MIPMAP_NEAREST] = GL_LINEAR_MIPMAP_NEAREST,
-                                    [GIM_NEAREST_MIPMAP_LINEAR] = GL_NEAREST_MIPMAP_LINEAR,
-                                    [GIM_LINEAR_MIPMAP_LINEAR] = GL_LINEAR_MIPMAP_LINEAR};
-    gim_sampling sampling = effective_sampling(input);
+    gim_sampling sampling = gim_input_sampling(input);
     GLuint sampler;
     glGenSamplers(1, &sampler);
-    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, FILTERS[sampling.min_filter]);
-    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, FILTERS[sampling.mag_filter]);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, gim_filter_mode(sampling.min_filter));
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, gim_filter_mode(sampling.mag_filter));
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, gim_wrap_mode(sampling.wrap));
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, gim_wrap_mode(sampling.wrap));
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_R, gim_wrap_mode(sampling.wrap));
     return sampler;
-}
-
-static gim_sampler_kind sampler_for(const gim_input *input) {
-    if (gim_input_is_spectrum(input))
-        return GIM_SAMPLER_1D;
-    if (gim_input_is_cube(input))
-        return GIM_SAMPLER_CUBE;
-    return input->kind == GIM_INPUT_VOLUME ? GIM_SAMPLER_3D : GIM_SAMPLER_2D;
-}
-
-/* GL would read black through a sampler of the wrong type. */
-bool gim_check_sampler(const gim_build *build, const gim_uniform *sampler, const gim_input *input,
-                       gim_error *err) {
-    static const char *const TYPES[] = {[GIM_SAMPLER_1D] = "sampler1D",
-                                        [GIM_SAMPLER_2D] = "sampler2D",
-                                        [GIM_SAMPLER_3D] = "sampler3D",
-                                        [GIM_SAMPLER_CUBE] = "samplerCube"};
-    gim_sampler_kind needed = sampler_for(input);
-    if (sampler->sampler == needed || !sampler->referenced)
-        return true;
-    if (input->channel == GIM_NO_CHANNEL)
-        gim_error_set(err, GIM_CODE_INTERFACE, "the input of '%s' needs a %s", sampler->name,
-                      TYPES[needed]);
-    else
-        gim_error_set(err, GIM_CODE_INTERFACE, "'%s' reads channel %d, which needs a %s",
-                      sampler->name, input->channel, TYPES[needed]);
-    const gim_token *declaration = gim_assembly_uniform(build->assembly, sampler->name);
-    if (declaration)
-        gim_error_locate(err, declaration);
-    return false;
-}
-
-/* Shadertoy's own channels are often read with nothing on them. But a file that reads the first,
- * and has no input at all, is a filter that lacks its picture. */
-static void note_unfed(const gim_gpu_pass *gpu_pass, const gim_uniform *sampler) {
-    const gim_scene *scene = gpu_pass->scene;
-    bool is_filter = sampler->channel == 0 && !gpu_pass->bindings->len &&
-                     gim_equal(scene->project->format, "glsl");
-    if (!g_str_has_prefix(sampler->name, "iChannel"))
-        gim_diagnostics_note(scene->notes, GIM_CODE_UNFED_SAMPLER,
-                             "nothing feeds the sampler '%s', which reads #iChannel%d",
-                             sampler->name, sampler->channel);
-    else if (is_filter)
-        gim_diagnostics_note(scene->notes, GIM_CODE_UNFED_SAMPLER,
-                             "nothing feeds iChannel0, so it is black; give it --channel 0=PATH");
 }
 
 static bool check_samplers(const gim_gpu_pass *gpu_pass, const gim_build *build, gim_error *err) {
@@ -145,12 +47,20 @@ static bool check_samplers(const gim_gpu_pass *gpu_pass, const gim_build *build,
         if (!uniform->sampler || !uniform->referenced)
             continue;
         const gim_binding *binding = gim_binding_of(gpu_pass, uniform);
-        if (binding && !gim_check_sampler(build, uniform, &binding->input, err))
+        if (binding && !gim_check_sampler(build->assembly, uniform, &binding->input, err))
             return false;
         if (!binding && build == &gpu_pass->build)
-            note_unfed(gpu_pass, uniform);
+            gim_note_unfed(gpu_pass->scene->project, uniform, gpu_pass->bindings->len > 0,
+                           gpu_pass->scene->notes);
     }
     return true;
+}
+
+static bool check_present(const gim_gpu_pass *gpu_pass, const gim_input *input, gim_error *err) {
+    const gim_scene *scene = gpu_pass->scene;
+    if (input->kind == GIM_INPUT_MICROPHONE && scene->microphone.listen)
+        return true;
+    return gim_check_present(scene->project, gpu_pass->pass, input, scene->notes, err);
 }
 
 static bool open_binding(const gim_gpu_pass *gpu_pass, gim_binding *binding, gim_error *err) {
@@ -208,9 +118,7 @@ static void describe_channel(const gim_gpu_pass *gpu_pass, const gim_binding *bi
         return;
     if (binding->feed)
         frame->channel_times[input->channel] = binding->feed->position;
-    /* Shadertoy leaves these two sizes at zero. */
-    if (input->kind == GIM_INPUT_CUBEMAP ||
-        (input->kind == GIM_INPUT_KEYBOARD && gpu_pass->pass->kind == GIM_PASS_CUBE))
+    if (!gim_input_has_resolution(input, gpu_pass->pass))
         return;
     double *size = frame->channel_sizes[input->channel];
     size[0] = texture->width;
@@ -220,10 +128,7 @@ static void describe_channel(const gim_gpu_pass *gpu_pass, const gim_binding *bi
 
 static gim_input_state read_input(const void *self, const char *sampler) {
     const gim_gpu_pass *gpu_pass = self;
-    int channel = gim_channel_of_name(sampler);
-    GIM_EACH (gim_uniform, uniform, gim_gpu_pass_translation(gpu_pass)->uniforms)
-        if (gim_equal(uniform->name, sampler))
-            channel = uniform->channel;
+    int channel = gim_translation_channel(gim_gpu_pass_translation(gpu_pass), sampler);
     const gim_binding *binding =
         (gim_binding *)gim_inputs_find(gpu_pass->bindings, sampler, channel);
     const gim_texture *texture = binding ? texture_of(gpu_pass, binding) : NULL;
@@ -239,7 +144,7 @@ bool gim_bindings_update(gim_gpu_pass *gpu_pass, gim_frame_inputs *frame, gim_er
     frame->self = gpu_pass;
     GIM_EACH_POINTER (gim_binding, binding, gpu_pass->bindings) {
         bool needs_mipmaps =
-            gim_filter_needs_mipmaps(effective_sampling(&binding->input).min_filter);
+            gim_filter_needs_mipmaps(gim_input_sampling(&binding->input).min_filter);
         if (binding->feed && !gim_feed_update(binding->feed, frame->playback,
                                               &gpu_pass->scene->microphone, needs_mipmaps, err))
             return false;

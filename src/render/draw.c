@@ -1,6 +1,7 @@
 #include "render/draw.h"
 
 #include "base/embedded.h"
+#include "project/shapes.h"
 #include "render/mesh_drawer.h"
 #include "render/submit.h"
 
@@ -193,13 +194,7 @@ static void draw_single(gim_program *program, const gim_pass *pass, const gim_re
 }
 
 void gim_draw(gim_program *program, const gim_pass *pass, const gim_region *region) {
-    /* The columns take s, t and 1 to a direction, in GL's own layout of the faces. */
-    static const double FACES[6][16] = {
-        {0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0},
-        {1, 0, 0, 0, 0, 1, 0, 1, 0},   {1, 0, 0, 0, 0, -1, 0, -1, 0},
-        {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1},
-    };
-    gim_program_set(program, "gim_face", FACES[region->face]);
+    gim_program_set(program, "gim_face", GIM_FACE_MATRICES[region->face]);
     GIM_SET(program, "gim_frame_size", region->frame_width, region->frame_height);
     gim_region r = *region;
     /* One face of a cube pass may be drawn into a 2D texture. */

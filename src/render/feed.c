@@ -1,77 +1,15 @@
 #include "render/feed.h"
 
-#include "media/stock.h"
-#include "project/media_files.h"
-
-/* Flipping a cubemap also exchanges its top and bottom. */
-static const char *face_path(const gim_input *input, int face) {
-    enum { TOP = 2, BOTTOM = 3 };
-    if (input->sampling.flip && (face == TOP || face == BOTTOM))
-        return input->paths[TOP + BOTTOM - face];
-    return input->paths[face];
-}
-
-/* Appends one gim_image, or a cubemap's six. */
-static bool read_faces(const gim_input *input, GPtrArray *faces, gim_error *err) {
-    bool is_cube = input->kind == GIM_INPUT_CUBEMAP;
-    for (int face = 0; face < (is_cube ? GIM_CUBE_FACES : 1); face++) {
-        const char *path = face_path(input, face);
-        gim_image *image = path ? gim_image_read_full_depth(path, err)
-                                : gim_stand_in_image(gim_media_base_name(input->source));
-        if (!image)
-            return false;
-        g_ptr_array_add(faces, image);
-        const gim_image *first = faces->pdata[0];
-        if (is_cube && (image->width != image->height || image->width != first->width))
-            return gim_fail(err, GIM_CODE_BAD_FILE,
-                            "'%s' is %dx%d, but a cubemap's faces are squares of one size", path,
-                            image->width, image->height);
-    }
-    return true;
-}
-
-/* For an RGBA image, which becomes one of floats. */
-static void decode_srgb(gim_image *image) {
-    gim_image_convert(image, true);
-    float(*pixels)[4] = image->data;
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
-        for (int channel = 0; channel < 3; channel++) {
-            float level = pixels[i][channel];
-            pixels[i][channel] =
-                level <= 0.04045F ? level / 12.92F : powf((level + 0.055F) / 1.055F, 2.4F);
-        }
-}
+#include "project/stills.h"
 
 static bool load_still(gim_feed *feed, const gim_input *input, gim_error *err) {
-    g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func((GDestroyNotify)gim_image_free);
-    if (!read_faces(input, faces, err))
+    g_autoptr(GPtrArray) faces = gim_still_read(input, err);
+    if (!faces)
         return false;
-    /* GL reads a cubemap as black unless its faces have one format. */
-    bool has_floats = false;
-    GIM_EACH_POINTER (gim_image, image, faces)
-        has_floats |= image->is_float;
-    GLenum kind = input->kind == GIM_INPUT_CUBEMAP ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
-    bool is_red_only = gim_stock_is_red_only(gim_media_base_name(input->source));
-    for (int face = 0; face < (int)faces->len; face++) {
-        gim_image *image = faces->pdata[face];
-        if (input->sampling.is_srgb && !gim_has_extension(input->source, "hdr rgbe exr"))
-            decode_srgb(image);
-        else
-            gim_image_convert(image, has_floats);
-        if (input->sampling.flip)
-            gim_image_flip(image);
-        gim_texture_upload(&feed->texture, kind, face, image, is_red_only);
-    }
+    for (int face = 0; face < (int)faces->len; face++)
+        gim_texture_upload(&feed->texture, gim_texture_kind_of(input), face, faces->pdata[face],
+                           gim_still_is_red_only(input));
     return true;
-}
-
-static bool load_volume(gim_feed *feed, const gim_input *input, gim_error *err) {
-    g_autoptr(gim_image) volume = input->paths[0]
-                                      ? gim_volume_read(input->paths[0], err)
-                                      : gim_stand_in_volume(gim_media_base_name(input->source));
-    if (volume)
-        gim_texture_upload(&feed->texture, GL_TEXTURE_3D, 0, volume, false);
-    return volume;
 }
 
 /* With no file it is silence, or for spectra a generated beat. */
@@ -101,7 +39,6 @@ static bool load(gim_feed *feed, const gim_input *input, gim_error *err) {
     case GIM_INPUT_MEMORY:
         gim_texture_upload(&feed->texture, GL_TEXTURE_2D, 0, input->image, false);
         return true;
-    case GIM_INPUT_VOLUME: return load_volume(feed, input, err);
     case GIM_INPUT_AUDIO:
     case GIM_INPUT_MICROPHONE: return load_audio(feed, input, err);
     case GIM_INPUT_VIDEO:
@@ -111,9 +48,7 @@ static bool load(gim_feed *feed, const gim_input *input, gim_error *err) {
 }
 
 gim_feed *gim_feed_get(gim_gpu *gpu, const gim_input *input, gim_error *err) {
-    /* Shadertoy's keyboard lacks the last row, of keys just released, which #iKeyboard has. */
-    int keyboard_rows =
-        (int)(sizeof(gim_keyboard) / GIM_KEY_COUNT) - (input->channel != GIM_KEYBOARD_CHANNEL);
+    int keyboard_rows = gim_input_keyboard_rows(input);
     bool flips = input->sampling.flip && input->kind != GIM_INPUT_AUDIO;
     const char *contents = input->paths[0] || input->image ? input->stamp : input->source;
     g_autofree char *key =

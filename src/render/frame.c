@@ -61,13 +61,8 @@ static gim_region region_of(const gim_gpu_pass *gpu_pass, const gim_playback *pl
 }
 
 static GLenum format_of(const gim_gpu_pass *gpu_pass, const gim_frame_desc *desc) {
-    switch (gpu_pass->pass->format) {
-    case GIM_FORMAT_RGBA8: return GL_RGBA8;
-    case GIM_FORMAT_RGBA16F: return GL_RGBA16F;
-    case GIM_FORMAT_DISPLAY:
-        return desc->keep_floats || gim_gpu_pass_has_history(gpu_pass) ? GL_RGBA32F : GL_RGBA8;
-    default: return GL_RGBA32F;
-    }
+    return gim_target_format(gpu_pass->pass->format,
+                             desc->keep_floats || gim_gpu_pass_has_history(gpu_pass));
 }
 
 static void shape_target(gim_gpu_pass *gpu_pass, gim_texture *target, const gim_region *region,

@@ -141,10 +141,7 @@ gim_binding *gim_binding_of(const gim_gpu_pass *gpu_pass, const gim_uniform *sam
 /* Whether the program samples that input. */
 bool gim_binding_is_read(const gim_gpu_pass *gpu_pass, const gim_binding *binding,
                          const gim_program *program);
-/* Fails if the program uses the sampler, and its type does not suit the input. */
-bool gim_check_sampler(const gim_build *build, const gim_uniform *sampler, const gim_input *input,
-                       gim_error *err);
-/* Checks each sampler so. Then loads the media that the program needs. */
+/* Checks that each sampler suits its input. Then loads the media that the program needs. */
 bool gim_bindings_open(gim_gpu_pass *gpu_pass, const gim_build *build, gim_error *err);
 /* Has the pass read what other passes hold now. The scene does this at the pass's turn. */
 void gim_bindings_select(gim_gpu_pass *gpu_pass);

@@ -1,8 +1,23 @@
-/* Meshes on the GPU: the built-in ones, which span -1 to 1, and models. */
+/* Meshes on the GPU: the built-in ones and models. */
 #pragma once
 
 #include "project/project.h"
 #include "render/texture.h"
+
+/* Where an attribute is in a gim_vertex. Integers are read as fractions. */
+typedef struct {
+    int size;
+    GLenum type;
+    size_t offset;
+} gim_vertex_attribute;
+
+/* By location. */
+extern const gim_vertex_attribute GIM_VERTEX_ATTRIBUTES[4];
+
+static inline GLenum gim_part_mode(const gim_model_part *part) {
+    static const GLenum MODES[] = {[1] = GL_POINTS, [2] = GL_LINES, [3] = GL_TRIANGLES};
+    return MODES[part->corners];
+}
 
 typedef struct {
     GLuint vertex_array, vertex_buffer, index_buffer;

@@ -75,12 +75,9 @@ typedef struct {
     int texture_unit;
 } mesh_job;
 
-/* A pass that names no mesh draws the full-screen triangle. */
 static void place_meshes(gim_mesh_drawer *drawer, const gim_pass *pass, mesh_job *job) {
-    for (guint i = 0; i < MAX(pass->meshes->len, 1); i++) {
-        gim_mesh_draw draw = {.kind = GIM_MESH_TRIANGLE, .instances = 1};
-        if (pass->meshes->len)
-            draw = g_array_index(pass->meshes, gim_mesh_draw, i);
+    for (int i = 0; i < gim_pass_mesh_count(pass); i++) {
+        gim_mesh_draw draw = gim_pass_mesh(pass, i);
         placed_mesh placed = {
             .mesh = find_mesh(drawer, draw), .instances = draw.instances, .pieces = 1};
         if (draw.model)

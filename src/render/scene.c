@@ -1,5 +1,7 @@
 #include "render/scene.h"
 
+#include "compile/samplers.h"
+
 gim_variant gim_scene_variant(const gim_scene_desc *desc, const gim_pass *pass) {
     if (desc->image_variant && pass->kind == GIM_PASS_IMAGE)
         return *desc->image_variant;
@@ -17,18 +19,10 @@ gim_variant gim_variant_for_driver(const gim_variant *variant, const gim_quirks 
 /* Shadertoy keeps one wrap mode for each buffer, where gimbal follows each input's own. */
 static void find_readers(gim_gpu_pass *gpu_pass) {
     const gim_pass *pass = gpu_pass->pass;
-    const gim_input *first = NULL;
-    bool wraps_differ = false;
-    GIM_EACH_POINTER (gim_pass, reader, gpu_pass->scene->project->passes)
-        GIM_EACH_POINTER (gim_input, input, reader->inputs) {
-            if (input->pass != pass)
-                continue;
-            first = first ? first : input;
-            wraps_differ |= input->sampling.wrap != first->sampling.wrap;
-            gpu_pass->is_read = true;
-            gpu_pass->needs_mipmaps |= gim_filter_needs_mipmaps(input->sampling.min_filter);
-        }
-    if (wraps_differ && pass->kind == GIM_PASS_BUFFER &&
+    gim_pass_readers readers = gim_project_readers(gpu_pass->scene->project, pass);
+    gpu_pass->is_read = readers.is_read;
+    gpu_pass->needs_mipmaps = readers.needs_mipmaps;
+    if (readers.wraps_differ && pass->kind == GIM_PASS_BUFFER &&
         gim_pass_source(pass)->kind == GIM_SOURCE_JSON)
         gim_diagnostics_note(gpu_pass->scene->notes, GIM_CODE_UNPORTABLE,
                              "%s is read with different wrap modes; shadertoy.com may apply one of "
@@ -60,7 +54,7 @@ static bool check_texture(const gim_scene *scene, const gim_input *texture, gim_
     GIM_EACH (gim_uniform, uniform, gim_gpu_pass_translation(gpu_pass)->uniforms) {
         if (!takes_texture(gpu_pass, texture) || !gim_uniform_asks_for(uniform, texture))
             continue;
-        if (!gim_check_sampler(&gpu_pass->build, uniform, texture, err))
+        if (!gim_check_sampler(gpu_pass->build.assembly, uniform, texture, err))
             return false;
         is_wanted = true;
     }

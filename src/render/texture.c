@@ -94,28 +94,34 @@ static const struct {
     [4] = {.layout = GL_RGBA, .byte_format = GL_RGBA8, .float_format = GL_RGBA32F},
 };
 
+gim_texel_format gim_texel_format_of(const gim_image *image, bool red_only) {
+    int kept = red_only ? 1 : image->channels;
+    return (gim_texel_format){.format = image->is_float ? PIXEL_FORMATS[kept].float_format
+                                                        : PIXEL_FORMATS[kept].byte_format,
+                              .layout = PIXEL_FORMATS[image->channels].layout,
+                              .type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE};
+}
+
 void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image,
                         bool red_only) {
     if (!texture->id)
         create(texture, kind);
     gim_texture_bind_spare(texture);
     gim_texture_touch(texture);
-    int kept = red_only ? 1 : image->channels;
-    texture->format =
-        image->is_float ? PIXEL_FORMATS[kept].float_format : PIXEL_FORMATS[kept].byte_format;
+    gim_texel_format texel = gim_texel_format_of(image, red_only);
+    texture->format = texel.format;
     texture->width = image->width;
     texture->height = image->height;
     texture->depth = image->depth;
-    GLenum layout = PIXEL_FORMATS[image->channels].layout;
-    GLenum type = image->is_float ? GL_FLOAT : GL_UNSIGNED_BYTE;
     if (kind == GL_TEXTURE_1D)
-        glTexImage1D(kind, 0, (GLint)texture->format, image->width, 0, layout, type, image->data);
+        glTexImage1D(kind, 0, (GLint)texture->format, image->width, 0, texel.layout, texel.type,
+                     image->data);
     else if (kind == GL_TEXTURE_3D)
         glTexImage3D(kind, 0, (GLint)texture->format, image->width, image->height, image->depth, 0,
-                     layout, type, image->data);
+                     texel.layout, texel.type, image->data);
     else
         glTexImage2D(gim_texture_face(kind, face), 0, (GLint)texture->format, image->width,
-                     image->height, 0, layout, type, image->data);
+                     image->height, 0, texel.layout, texel.type, image->data);
 }
 
 void gim_texture_make_mipmaps(const gim_texture *texture) {

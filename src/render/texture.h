@@ -1,7 +1,7 @@
 /* Textures, as inputs and as targets. */
 #pragma once
 
-#include "media/image.h"
+#include "project/project.h"
 #include "render/gpu.h"
 
 /* Zero is no texture. */
@@ -38,6 +38,13 @@ static inline void gim_texture_grow(gim_gpu *gpu, gim_texture *texture, GLenum f
                       MAX(texture->height, height), false);
 }
 
+/* How a texture stores an image, and how that lies in memory. */
+typedef struct {
+    GLenum format, layout, type;
+} gim_texel_format;
+
+gim_texel_format gim_texel_format_of(const gim_image *image, bool red_only);
+
 /* Row 0 of the image goes to v = 0. `red_only` drops the other channels. */
 void gim_texture_upload(gim_texture *texture, GLenum kind, int face, const gim_image *image,
                         bool red_only);
@@ -60,6 +67,35 @@ static inline GLint gim_wrap_mode(gim_wrap wrap) {
                                   [GIM_CLAMP] = GL_CLAMP_TO_EDGE,
                                   [GIM_MIRROR] = GL_MIRRORED_REPEAT};
     return MODES[wrap];
+}
+
+static inline GLint gim_filter_mode(gim_filter filter) {
+    static const GLint MODES[] = {[GIM_NEAREST] = GL_NEAREST,
+                                  [GIM_LINEAR] = GL_LINEAR,
+                                  [GIM_NEAREST_MIPMAP_NEAREST] = GL_NEAREST_MIPMAP_NEAREST,
+                                  [GIM_LINEAR_MIPMAP_NEAREST] = GL_LINEAR_MIPMAP_NEAREST,
+                                  [GIM_NEAREST_MIPMAP_LINEAR] = GL_NEAREST_MIPMAP_LINEAR,
+                                  [GIM_LINEAR_MIPMAP_LINEAR] = GL_LINEAR_MIPMAP_LINEAR};
+    return MODES[filter];
+}
+
+/* For an input that is not a pass or a spectrum. */
+static inline GLenum gim_texture_kind_of(const gim_input *input) {
+    switch (input->kind) {
+    case GIM_INPUT_CUBEMAP: return GL_TEXTURE_CUBE_MAP;
+    case GIM_INPUT_VOLUME: return GL_TEXTURE_3D;
+    default: return GL_TEXTURE_2D;
+    }
+}
+
+/* What a pass of that format draws into. `keeps_floats` decides for GIM_FORMAT_DISPLAY. */
+static inline GLenum gim_target_format(gim_pixel_format format, bool keeps_floats) {
+    switch (format) {
+    case GIM_FORMAT_RGBA8: return GL_RGBA8;
+    case GIM_FORMAT_RGBA16F: return GL_RGBA16F;
+    case GIM_FORMAT_DISPLAY: return keeps_floats ? GL_RGBA32F : GL_RGBA8;
+    default: return GL_RGBA32F;
+    }
 }
 
 /* The name of one face, or of a texture that has only one. */

@@ -1,6 +1,7 @@
 /* The part of the public API that needs no OpenGL. No test here has a context. */
 #include "unit.h"
 
+#include <gimbal/page.h>
 #include <gimbal/shader.h>
 #include <glib.h>
 #include <stdio.h>
@@ -304,6 +305,27 @@ static void an_isf_header_gives_the_controls(void **state) {
     gim_shader_destroy(&shader);
 }
 
+static void a_page_is_made_from_unsaved_files_and_lists_them(void **state) {
+    const char *files[] = {"a.glsl", "#include \"b.glsl\"\nvoid main() { gl_FragColor = ink; }",
+                           "b.glsl", "// Free to use.\nuniform vec4 ink;", NULL};
+    gim_shader *shader = open_buffers(files);
+    assert_true(gim_shader_set_parameter(shader, "ink", (double[]){0.25, 0, 0, 1}, 4, NULL));
+    gim_page *page = gim_shader_page(shader, NULL, NULL);
+    gim_shader_destroy(&shader);
+    assert_int_equal(strlen(page->html), page->size);
+    assert_non_null(strstr(page->html, "// Free to use."));
+    assert_non_null(strstr(page->html, "[0.25,0.0,0.0,1.0]"));
+    assert_int_equal(g_strv_length((char **)page->files), 2);
+    gim_result_free(page);
+
+    gim_error err;
+    shader = open_source("#iChannel0 \"webcam\"\n"
+                         "void main() { gl_FragColor = texture(iChannel0, vec2(0)); }");
+    assert_null(gim_shader_page(shader, NULL, &err));
+    assert_int_equal(err.code, GIM_CODE_UNPORTABLE);
+    gim_shader_destroy(&shader);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_name_or_the_word_by_itself_makes_a_color),
@@ -313,6 +335,7 @@ int main(void) {
         cmocka_unit_test(a_shader_that_did_not_load_refuses_with_its_error),
         cmocka_unit_test(passes_are_listed_in_drawing_order_with_their_sizes),
         cmocka_unit_test(parameters_have_their_types_defaults_and_hints),
+        cmocka_unit_test(a_page_is_made_from_unsaved_files_and_lists_them),
         cmocka_unit_test(an_isf_header_gives_the_controls),
         cmocka_unit_test(a_refused_change_leaves_everything_as_it_was),
         cmocka_unit_test(every_option_reads_back_as_it_was_written),

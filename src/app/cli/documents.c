@@ -27,6 +27,14 @@ void gim_document_written(const char *path) {
     print_member("output", gim_json_text(path));
 }
 
+void gim_document_page(const char *path, size_t size, const char *const *files) {
+    json_t *embedded = json_array();
+    for (const char *const *file = files; *file; file++)
+        json_array_append_new(embedded, gim_json_text(*file));
+    gim_json_print(json_pack("{s: o, s: I, s: o}", "output", gim_json_text(path), "bytes",
+                             (json_int_t)size, "embedded", embedded));
+}
+
 static json_t *add_value_without_text(json_t *object, const gim_value *value) {
     gim_json_add_value(object, value);
     json_object_del(object, "text");

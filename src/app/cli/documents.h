@@ -8,6 +8,8 @@
 /* There is at least one. */
 void gim_document_errors(const gim_diagnostics *errors);
 void gim_document_written(const char *path);
+/* `files` is NULL-terminated. */
+void gim_document_page(const char *path, size_t size, const char *const *files);
 void gim_document_evaluation(const gim_evaluation *result);
 void gim_document_examples(const gim_example_list *list);
 void gim_document_catalog(const gim_catalog *catalog);

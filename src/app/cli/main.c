@@ -42,7 +42,7 @@ static const gim_command COMMANDS[] = {
      .summary = "Turn Shadertoy JSON into editable files"},
     {.name = "bundle", .flag = GIM_COMMAND_BUNDLE, .run = gim_command_bundle,
      .operands = "FILE -o OUT", .min_operands = 1, .max_operands = 1,
-     .summary = "Flatten a shader for shadertoy.com"},
+     .summary = "Make a web page, or flatten a shader for shadertoy.com"},
     {.name = "info", .flag = GIM_COMMAND_INFO, .run = gim_command_info,
      .operands = "", .min_operands = 0, .max_operands = 0,
      .summary = "Show the devices, limits and optional parts"},

@@ -26,6 +26,7 @@ typedef enum {
     GIM_FILE_JUNIT,
     GIM_FILE_EVENTS,
     GIM_FILE_LCOV,
+    GIM_FILE_PAGE, /* a web page that gimbal wrote */
 } gim_file_kind;
 
 /* The one rule for every file that gimbal writes. Fails if `path` is something that the shader
