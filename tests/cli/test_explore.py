@@ -1,7 +1,7 @@
 """Magnified pictures, mainVR, and the events that move the camera about a point."""
 import numpy as np
 import pytest
-from support import COUNTER, ROOT, fails, frames, img, near, probe, run, shader, write
+from support import COUNTER, fails, frames, img, near, probe, run, shader, write
 
 CAMERA = "#include <gimbal/camera.glsl>\n"
 EYE = CAMERA + img("o.xyz = iEye;")
@@ -20,12 +20,19 @@ def test_magnifying_maps_the_pixel():
     assert after("1 magnify 4\n2 go home", path) == [0.5, 0.5, 0.5, 1]
 
 
-@pytest.mark.parametrize("example", ["template", "turntable"])
-def test_a_magnified_picture_is_a_part_of_a_larger_one(example):
-    path = ROOT / f"shaders/examples/{example}.glsl"
-    part = frames(path, 48, 32, "--magnify", "2,0.5,0.5")[0]
+@pytest.mark.parametrize(
+    "source",
+    [
+        CAMERA + img("o.xyz = sin(20. * gim_camera_ray(p).direction);"),
+        "#pragma gimbal mesh cube\nin vec3 vPosition;\n" + img("o.xyz = abs(vPosition);"),
+    ],
+    ids=["rays", "mesh"],
+)
+def test_a_magnified_picture_is_a_part_of_a_larger_one(source):
+    path = shader(source)
+    part = frames(path, 48, 32, "--magnify", "2,0.375,0.625")[0]
     whole = frames(path, 96, 64)[0]
-    assert np.abs(part - whole[16:48, 24:72]).mean() < 0.5
+    assert np.abs(part - whole[8:40, 12:60]).mean() < 0.5
 
 
 def test_the_pointer_follows_the_magnified_picture_and_buffers_stay_whole():

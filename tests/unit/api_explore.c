@@ -63,6 +63,13 @@ static void picks_lie_on_the_surface_in_every_view(void **state) {
     gim_shader_destroy(&ball);
 }
 
+static void a_written_fragment_depth_counts(void **state) {
+    gim_shader *shader = load(*state, LIBRARY IMAGE("o = iProjection * iView * vec4(0, 0, 2, 1);"
+                                                    "gl_FragDepth = .5 + .5 * o.z / o.w;"));
+    assert_near(pick_at(shader, MIDDLE, MIDDLE).point[2], 2, 1e-3);
+    gim_shader_destroy(&shader);
+}
+
 static void the_background_is_as_deep_as_the_target(void **state) {
     gim_shader *cube = load(*state, CUBE);
     gim_pick sky = pick_at(cube, 0, SIDE - 1);
@@ -112,6 +119,7 @@ static void a_shader_that_reports_nothing_has_no_depth(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(picks_lie_on_the_surface_in_every_view),
+        cmocka_unit_test(a_written_fragment_depth_counts),
         cmocka_unit_test(the_background_is_as_deep_as_the_target),
         cmocka_unit_test(bounds_are_found_from_anywhere_and_leave_out_the_floor),
         cmocka_unit_test(a_shader_that_reports_nothing_has_no_depth),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from screen import BLUE, GREEN, RED, numbers
-from support import COUNTER, frames, img, near, picture, shader, wait_for
+from support import COUNTER, frames, img, near, picture, shader, wait_for, write
 
 # A unit ball about (2, 0, 0). From 0,0,4 at 90 degrees its middle is a quarter of a height right.
 BALL = "#include <gimbal/all.glsl>\n" + img(
@@ -56,6 +56,13 @@ def test_the_wheel_a_double_click_and_z_find_the_surface_and_replay(window):
     last = int(options.pop()) - 1
     replayed = frames("s.glsl", 200, 150, *options[:-1], "--events=e.txt", "--frame", last)
     assert np.array_equal(replayed[0], saved)
+
+
+def test_a_buffer_can_report_the_depth(window):
+    write("b.glsl", BALL)
+    view = window(shader('#iChannel0 "b.glsl"\n' + img("o = texture(iChannel0, p);")), *FRONT)
+    view.xdotool("mousemove", 137, 75, "click", "--repeat", 2, "--delay", 1, 1)
+    wait_for(lambda: near(camera(view)[1], NEAREST, 0.04), "the new target")
 
 
 def test_main_vr_takes_over_and_gives_back(window):
