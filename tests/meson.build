@@ -107,6 +107,8 @@ foreach suite, names : {
     'exploring',
     'overlay',
     'keep',
+    'layout',
+    'camera_panel',
     'inspector',
     'desktop',
     'slow_and_reset',

@@ -86,11 +86,6 @@ static void add_project(GChecksum *digest, const gim_project *project, const GPt
     }
 }
 
-static void add_event(GChecksum *digest, gim_event event) {
-    g_autofree char *value = gim_event_value(&event);
-    add(digest, "%s %s", gim_event_name(event.kind), value);
-}
-
 static void add_playback(GChecksum *digest, const gim_playback *playback) {
     /* Where a job starts matters only if that is between two frames, which shifts all of them. */
     double start = playback->start_time;
@@ -102,7 +97,7 @@ static void add_playback(GChecksum *digest, const gim_playback *playback) {
     if (playback->script)
         add_contents(digest, playback->script->path);
 
-    /* The view at time 0 has the size, mouse, camera, model and parameters. */
+    /* The view at time 0 has the size, mouse, camera, path, model and parameters. */
     g_autoptr(gim_playback) origin = gim_playback_copy(playback);
     origin->time = 0;
     g_autofree char *view = gim_playback_describe(origin);
@@ -110,8 +105,6 @@ static void add_playback(GChecksum *digest, const gim_playback *playback) {
     const double *date = playback->date;
     add(digest, "date %a %a %a %a", date[0], date[1], date[2], date[3]);
     add(digest, "motion %a %d", playback->camera.now.turntable, playback->camera.flies);
-    GIM_EACH (gim_keyframe, keyframe, playback->camera.keyframes)
-        add_event(digest, (gim_event){.kind = GIM_EVENT_KEYFRAME, .keyframe = *keyframe});
     const float *target = playback->camera.now.view.target;
     add(digest, "target %a %a %a", target[0], target[1], target[2]);
 }

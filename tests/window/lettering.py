@@ -22,6 +22,12 @@ class Box(NamedTuple):
     def middle(self):
         return self.left + self.width // 2, self.top + self.height // 2
 
+    def holds(self, x, y):
+        return 0 <= x - self.left < self.width and 0 <= y - self.top < self.height
+
+    def crop(self, pixels):
+        return pixels[self.top : self.top + self.height, self.left : self.left + self.width]
+
 
 @functools.cache
 def font_and_scale():

@@ -78,9 +78,7 @@ def scaled(width, height):
 
 def ink(pixels, box):
     """Which of the box's pixels are light."""
-    return (
-        pixels[box.top : box.top + box.height, box.left : box.left + box.width].mean(axis=2) > 140
-    )
+    return box.crop(pixels).mean(axis=2) > 140
 
 
 class Window:
@@ -220,13 +218,15 @@ class Window:
     def open_controls(self):
         """Does nothing if they are open. The window must be large enough to have its bar."""
 
-        def in_bar(text):
-            return self.find(text, self.grab()[: 42 * SCALE, : 320 * SCALE])
+        def in_corner(height, *texts):
+            pixels = self.grab()[: height * SCALE, : 320 * SCALE]
+            return any(self.find(text, pixels) for text in texts)
 
-        wait_for(lambda: in_bar("Controls") or in_bar("Collapse"), "the bar")
-        if button := in_bar("Controls"):
+        wait_for(lambda: in_corner(42, "Collapse", "Controls"), "the bar")
+        if button := self.find("Controls", self.grab()[: 42 * SCALE, : 320 * SCALE]):
             self.click(*button.middle)
-            wait_for(lambda: in_bar("Collapse"), "the controls")
+            # Until they show, the wheel and clicks there would reach the picture.
+            wait_for(lambda: in_corner(150, "Parameters", "Time"), "the controls")
 
     def scroll_to(self, text, point):
         """Turns the wheel at that point, down and then up, until the text shows. Returns where."""
@@ -258,6 +258,19 @@ class Window:
 
     def press_control(self, label):
         self.click(*self.control(label).middle)
+
+    def type_into(self, label, number):
+        """Types into the first field of the label's row."""
+        box = self.control(label)
+        # A short number is at the left of its field only while it is being typed.
+        start = Box(18 * SCALE, box.top, 8 * SCALE, box.height)
+        self.xdotool("mousemove", 60 * SCALE, box.middle[1], "keydown", "ctrl", "click", 1)
+        wait_for(lambda: ink(self.grab(), start).any(), f"the field of '{label}'")
+        self.xdotool("keyup", "ctrl", "type", number)
+        # The overlay sees a key only if it is down during a frame.
+        self.xdotool("keydown", "Return")
+        wait_for(lambda: not ink(self.grab(), start).any(), "the field to close")
+        self.xdotool("keyup", "Return")
 
     def slide_to_end(self, label):
         """A slider ends just before its label."""

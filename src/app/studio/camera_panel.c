@@ -7,8 +7,7 @@ enum { SECOND_COLUMN = 150 };
 /* How far a unit of dragging moves the camera or its target, as a part of their distance. */
 static const double DRAG_SPEED = 0.005;
 static const double MIN_DISTANCE = 0.001;
-/* The sliders' ends. Any number can be typed. */
-static const double MIN_FOV = 5, MAX_FOV = 150;
+static const double MIN_FOV = 1, MAX_FOV = 179;
 
 static gim_action plain(gim_action_kind kind) {
     return (gim_action){.kind = kind};
@@ -37,7 +36,7 @@ static void draw_views(gim_canvas *canvas) {
 static bool edit_angle(const gim_canvas *canvas, const char *label, double *degrees, double min,
                        double max) {
     gim_ui_next_width(GIM_SLIDER_WIDTH * canvas->scale);
-    return gim_ui_numbers(label, degrees, 1, min, max, 0, "%.1f");
+    return gim_ui_numbers(label, degrees, 1, min, max, 0, "%.1f\u00B0");
 }
 
 static bool edit_lengths(const gim_canvas *canvas, const char *label, double *lengths, int count,
@@ -53,6 +52,7 @@ static void tidy_target(const gim_keyframe *place, double shown[3]) {
         shown[i] = fabs(place->target[i]) < 1e-5 * place->orbit.distance ? 0 : place->target[i];
 }
 
+/* A slider takes any number that is typed into it. */
 static void draw_place(gim_canvas *canvas, const gim_camera_pose *pose) {
     gim_keyframe place = pose->keyframe;
     gim_orbit *orbit = &place.orbit;
@@ -62,7 +62,10 @@ static void draw_place(gim_canvas *canvas, const gim_camera_pose *pose) {
         orbit->yaw = yaw - pose->turntable_yaw;
         has_changed = true;
     }
-    has_changed |= edit_angle(canvas, "elevation", &orbit->elevation, -90, 90);
+    if (edit_angle(canvas, "elevation", &orbit->elevation, -90, 90)) {
+        orbit->elevation = CLAMP(orbit->elevation, -90, 90);
+        has_changed = true;
+    }
     if (edit_lengths(canvas, "distance", &orbit->distance, 1, orbit->distance)) {
         orbit->distance = MAX(orbit->distance, MIN_DISTANCE);
         has_changed = true;
@@ -83,7 +86,8 @@ static void draw_lens(gim_canvas *canvas, const gim_camera_pose *pose) {
         canvas->action = sending((gim_event){.kind = GIM_EVENT_ROLL, .amount = roll});
     double fov = pose->fov;
     if (edit_angle(canvas, "field of view", &fov, MIN_FOV, MAX_FOV))
-        canvas->action = sending((gim_event){.kind = GIM_EVENT_FOV, .amount = fov});
+        canvas->action =
+            sending((gim_event){.kind = GIM_EVENT_FOV, .amount = CLAMP(fov, MIN_FOV, MAX_FOV)});
 }
 
 static void draw_modes(gim_canvas *canvas, const gim_camera_info *camera,
@@ -100,11 +104,11 @@ static void draw_modes(gim_canvas *canvas, const gim_camera_info *camera,
 }
 
 static void draw_keyframe(gim_canvas *canvas, const gim_keyframe *key, size_t index) {
-    g_autofree char *show = g_strdup_printf("%6.2f s###keyframe %zu", key->time, index);
+    g_autofree char *show = g_strdup_printf("%5.2f s###keyframe %zu", key->time, index);
     gim_widget_button(canvas, show,
                       (gim_action){.kind = GIM_ACTION_SHOW_KEYFRAME, .amount = key->time});
     gim_ui_same_line(0);
-    gim_widget_text(GIM_DIM_INK, "%4.0f %3.0f", remainder(key->orbit.yaw, 360),
+    gim_widget_text(GIM_DIM_INK, "%4.0f\u00B0%3.0f\u00B0", remainder(key->orbit.yaw, 360),
                     key->orbit.elevation);
     gim_ui_same_line(0);
     g_autofree char *replace = g_strdup_printf("Replace##%zu", index);
