@@ -10,6 +10,8 @@ LINE_HEIGHT = 15
 OVERSAMPLING = 8
 LETTERS = string.ascii_letters + string.digits + string.punctuation
 MIN_LIKENESS = 0.8
+MAX_MISSES = 12
+INDENTS = (0, 0.25, 0.5, 0.75)
 
 
 class Box(NamedTuple):
@@ -51,19 +53,27 @@ def drawn(text, indent=0.0):
     return np.asarray(large.resize((width, LINE_HEIGHT), Image.BOX)) / 255
 
 
-def likeness_everywhere(brightness, pattern):
-    """The normalized cross-correlation, for each place of the pattern's top left corner."""
+def likenesses_everywhere(brightness, patterns):
+    """For each pattern, the normalized cross-correlation at each place of its top left corner."""
 
-    def correlate(image, kernel):
-        spectrum = np.fft.rfft2(image) * np.conj(np.fft.rfft2(kernel, image.shape))
-        return np.fft.irfft2(spectrum, image.shape)
+    def correlate(spectrum, kernel):
+        product = spectrum * np.conj(np.fft.rfft2(kernel, brightness.shape))
+        return np.fft.irfft2(product, brightness.shape)
 
-    ones = np.ones_like(pattern)
-    centred = pattern - pattern.mean()
-    variation = correlate(brightness**2, ones) - correlate(brightness, ones) ** 2 / pattern.size
-    likeness = correlate(brightness, centred) / np.sqrt(np.maximum(variation, 0.01))
-    rows, columns = np.subtract(brightness.shape, pattern.shape) + 1
-    return likeness[:rows, :columns] / np.linalg.norm(centred)
+    spectrum = np.fft.rfft2(brightness)
+    squares = np.fft.rfft2(brightness**2)
+
+    @functools.cache
+    def deviation(shape):
+        ones = np.ones(shape)
+        variation = correlate(squares, ones) - correlate(spectrum, ones) ** 2 / ones.size
+        return np.sqrt(np.maximum(variation, 0.01))
+
+    for pattern in patterns:
+        centred = pattern - pattern.mean()
+        likeness = correlate(spectrum, centred) / deviation(pattern.shape)
+        rows, columns = np.subtract(brightness.shape, pattern.shape) + 1
+        yield likeness[:rows, :columns] / np.linalg.norm(centred)
 
 
 def read_letter(line, position):
@@ -98,16 +108,22 @@ def find_text(screenshot, text):
     """
     brightness = screenshot.mean(axis=2) / 255
     candidates = []
-    for indent in (0, 0.25, 0.5, 0.75):
-        likeness = likeness_everywhere(brightness, drawn(text, indent))
+    patterns = [drawn(text, indent) for indent in INDENTS]
+    for indent, likeness in zip(INDENTS, likenesses_everywhere(brightness, patterns)):
         for top, left in np.argwhere(likeness > MIN_LIKENESS).tolist():
             candidates.append((likeness[top, left], top, left, indent))
-    followed = None
-    for _, top, left, indent in sorted(candidates, reverse=True)[:16]:
+    followed = []
+    misses = 0
+    for _, top, left, indent in sorted(candidates, reverse=True):
         box = Box(left, top, round(len(text) * letter_width()), LINE_HEIGHT)
-        if not is_spelt(brightness[top : top + LINE_HEIGHT, left:], indent, text):
+        if any(known.holds(*box.middle) for known in followed):
             continue
-        if not is_followed_by_text(brightness, box):
+        if not is_spelt(brightness[top : top + LINE_HEIGHT, left:], indent, text):
+            misses += 1
+        elif is_followed_by_text(brightness, box):
+            followed.append(box)
+        else:
             return box
-        followed = followed or box
-    return followed
+        if misses == MAX_MISSES:
+            break
+    return followed[0] if followed else None

@@ -229,12 +229,13 @@ class Window:
             wait_for(lambda: in_corner(150, "Parameters", "Time"), "the controls")
 
     def scroll_to(self, text, point):
-        """Turns the wheel at that point, down and then up, until the text shows. Returns where."""
+        """Turns the wheel at that point, down and then up, until the text shows in a panel at the
+        window's left. Returns where."""
         buttons = itertools.cycle([5] * 12 + [4] * 12)
 
         def still_place():
             before = self.grab()
-            box = self.find(text, before)
+            box = self.find(text, before[:, : 480 * SCALE])
             # A panel that is still scrolling would take the text from under a click.
             if box and (ink(before, box) == ink(self.grab(), box)).mean() > 0.98:
                 return box

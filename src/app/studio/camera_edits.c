@@ -1,27 +1,22 @@
 #include "studio/camera_edits.h"
 
 #include "gimbal/camera_path.h"
+#include "gimbal/explore.h"
 
-/* If the event is refused, the user is told why. */
-static bool send_event(gim_player *player, gim_messages *messages, gim_event event) {
-    gim_error problem;
-    if (gim_player_send(player, &event, &problem))
-        return true;
-    gim_messages_warn(messages, &problem);
-    return false;
+static void send_event(const gim_action_targets *targets, gim_event event) {
+    gim_action_perform(&(gim_action){.kind = GIM_ACTION_SEND, .event = event}, targets);
 }
 
-static void follow_path(gim_player *player, gim_messages *messages, bool follows) {
-    send_event(player, messages,
-               (gim_event){.kind = GIM_EVENT_CAMERA_PATH, .follows_path = follows});
+static void follow_path(const gim_action_targets *targets, bool follows) {
+    send_event(targets, (gim_event){.kind = GIM_EVENT_CAMERA_PATH, .follows_path = follows});
 }
 
-static void place_camera(gim_player *player, gim_messages *messages, const gim_keyframe *place) {
-    if (!send_event(player, messages, (gim_event){.kind = GIM_EVENT_ORBIT, .orbit = place->orbit}))
-        return;
-    const double *target = place->target;
-    send_event(player, messages,
-               (gim_event){.kind = GIM_EVENT_TARGET, .point = {target[0], target[1], target[2]}});
+/* An orbit takes the camera off its path. */
+static void place_camera(const gim_action_targets *targets, const gim_keyframe *place) {
+    const double *point = place->target;
+    send_event(targets, (gim_event){.kind = GIM_EVENT_ORBIT, .orbit = place->orbit});
+    send_event(targets,
+               (gim_event){.kind = GIM_EVENT_TARGET, .point = {point[0], point[1], point[2]}});
 }
 
 static bool has_keyframe_at(const gim_shader *shader, double time) {
@@ -32,49 +27,59 @@ static bool has_keyframe_at(const gim_shader *shader, double time) {
 }
 
 /* Makes the present view the keyframe at `time`. */
-static void set_keyframe(gim_player *player, gim_messages *messages, double time) {
-    gim_camera_pose pose = gim_shader_camera_pose(player->shader);
+static void set_keyframe(const gim_action_targets *targets, double time) {
+    const gim_shader *shader = targets->player->shader;
+    gim_camera_pose pose = gim_shader_camera_pose(shader);
     gim_keyframe keyframe = pose.keyframe;
     keyframe.time = time;
-    if (has_keyframe_at(player->shader, time))
-        send_event(player, messages,
-                   (gim_event){.kind = GIM_EVENT_REMOVE_KEYFRAME, .amount = time});
-    send_event(player, messages, (gim_event){.kind = GIM_EVENT_KEYFRAME, .keyframe = keyframe});
+    if (has_keyframe_at(shader, time))
+        send_event(targets, (gim_event){.kind = GIM_EVENT_REMOVE_KEYFRAME, .amount = time});
+    send_event(targets, (gim_event){.kind = GIM_EVENT_KEYFRAME, .keyframe = keyframe});
     /* The camera joins the path only where that leaves the picture as it is. */
-    follow_path(player, messages, pose.follows_path || time == pose.keyframe.time);
+    follow_path(targets, pose.follows_path || time == pose.keyframe.time);
 }
 
-static void add_keyframe(gim_player *player, gim_messages *messages) {
-    double time = gim_shader_camera_pose(player->shader).keyframe.time;
-    bool replaces = has_keyframe_at(player->shader, time);
-    set_keyframe(player, messages, time);
-    if (!has_keyframe_at(player->shader, time))
+static void add_keyframe(const gim_action_targets *targets) {
+    const gim_shader *shader = targets->player->shader;
+    if (!gim_player_has_shader(targets->player))
+        return;
+    gim_navigation_info navigation = gim_shader_navigation(shader);
+    if (!navigation.uses_camera && !navigation.awaits_vr) {
+        gim_messages_tell(targets->messages, GIM_REPORT_NOTE,
+                          "this shader does not read the camera, so it has no use for keyframes");
+        return;
+    }
+    double time = gim_shader_camera_pose(shader).keyframe.time;
+    bool replaces = has_keyframe_at(shader, time);
+    set_keyframe(targets, time);
+    /* Until the first frame is drawn, the player takes no events. */
+    if (!has_keyframe_at(shader, time))
         return;
     g_autofree char *news =
         g_strdup_printf("%s the keyframe at %.2f s", replaces ? "replaced" : "added", time);
-    gim_messages_tell(messages, GIM_REPORT_NOTE, news);
+    gim_messages_tell(targets->messages, GIM_REPORT_NOTE, news);
 }
 
-static void start_path_at(gim_player *player, gim_messages *messages, double time, bool is_paused) {
-    follow_path(player, messages, true);
-    if (player->clock.is_paused != is_paused)
-        gim_player_toggle_pause(player);
-    gim_clock_seek(&player->clock, MAX(time, 0), gim_now());
+static void start_path_at(const gim_action_targets *targets, double time, bool is_paused) {
+    follow_path(targets, true);
+    if (targets->player->clock.is_paused != is_paused)
+        gim_action_perform(&(gim_action){.kind = GIM_ACTION_TOGGLE_PAUSE}, targets);
+    gim_action_perform(&(gim_action){.kind = GIM_ACTION_SEEK, .amount = time}, targets);
 }
 
-static void play_path(gim_player *player, gim_messages *messages) {
-    const gim_keyframe *first = gim_shader_keyframe(player->shader, 0);
+static void play_path(const gim_action_targets *targets) {
+    const gim_keyframe *first = gim_shader_keyframe(targets->player->shader, 0);
     if (first)
-        start_path_at(player, messages, first->time, false);
+        start_path_at(targets, first->time, false);
 }
 
-void gim_edit_camera(gim_player *player, gim_messages *messages, const gim_action *action) {
+void gim_edit_camera(const gim_action *action, const gim_action_targets *targets) {
     switch (action->kind) {
-    case GIM_ACTION_PLACE_CAMERA: place_camera(player, messages, &action->place); break;
-    case GIM_ACTION_ADD_KEYFRAME: add_keyframe(player, messages); break;
-    case GIM_ACTION_REPLACE_KEYFRAME: set_keyframe(player, messages, action->amount); break;
-    case GIM_ACTION_SHOW_KEYFRAME: start_path_at(player, messages, action->amount, true); break;
-    case GIM_ACTION_PLAY_PATH: play_path(player, messages); break;
+    case GIM_ACTION_PLACE_CAMERA: place_camera(targets, &action->place); break;
+    case GIM_ACTION_ADD_KEYFRAME: add_keyframe(targets); break;
+    case GIM_ACTION_REPLACE_KEYFRAME: set_keyframe(targets, action->amount); break;
+    case GIM_ACTION_SHOW_KEYFRAME: start_path_at(targets, action->amount, true); break;
+    case GIM_ACTION_PLAY_PATH: play_path(targets); break;
     default: g_assert_not_reached();
     }
 }

@@ -1,6 +1,7 @@
 #include "studio/camera_panel.h"
 
 #include "gimbal/camera_path.h"
+#include "gimbal/explore.h"
 
 /* Before scaling: where the second of two checkboxes starts. */
 enum { SECOND_COLUMN = 150 };
@@ -152,6 +153,9 @@ void gim_camera_panel_draw(gim_camera_panel *panel, gim_canvas *canvas, const gi
                            const gim_viewer *viewer) {
     gim_camera_info camera = gim_shader_camera(shader);
     gim_camera_pose pose = gim_shader_camera_pose(shader);
+    gim_navigation_info navigation = gim_shader_navigation(shader);
+    if (!navigation.uses_camera && !navigation.awaits_vr)
+        gim_ui_text(GIM_ACCENT_INK, "This shader does not read it.");
     draw_views(canvas);
     draw_place(canvas, &pose);
     draw_lens(canvas, &pose);

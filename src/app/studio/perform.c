@@ -170,7 +170,7 @@ void gim_action_perform(const gim_action *action, const gim_action_targets *targ
     case GIM_ACTION_ADD_KEYFRAME:
     case GIM_ACTION_REPLACE_KEYFRAME:
     case GIM_ACTION_SHOW_KEYFRAME:
-    case GIM_ACTION_PLAY_PATH: gim_edit_camera(player, targets->messages, action); break;
+    case GIM_ACTION_PLAY_PATH: gim_edit_camera(action, targets); break;
     case GIM_ACTION_COPY_VIEW: copy_view(targets); break;
     case GIM_ACTION_COPY_PARAMETERS: copy_parameters(targets); break;
     case GIM_ACTION_RESET_PARAMETERS: reset_parameters(targets); break;
