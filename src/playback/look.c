@@ -5,7 +5,7 @@
 /* The double with the fewest digits that rounds to the same float. Zero loses its sign. */
 static double shorten(double number) {
     g_autoptr(GString) text = g_string_new(NULL);
-    gim_scalar_append(text, GIM_FLOAT, number);
+    gim_scalar_append(text, GIM_FLOAT, (float)number);
     return g_ascii_strtod(text->str, NULL) + 0.0;
 }
 
@@ -57,13 +57,15 @@ static void add_path(gim_settings *options, const gim_camera *camera) {
     GIM_EACH (gim_keyframe, keyframe, camera->keyframes)
         add(options, gim_keyframe_option(keyframe));
     if (camera->keyframes->len > 0)
-        add(options, (gim_event){.kind = GIM_EVENT_CAMERA_PATH, .follows_path = camera->now.follows_path});
+        add(options,
+            (gim_event){.kind = GIM_EVENT_CAMERA_PATH, .follows_path = camera->now.follows_path});
 }
 
 gim_settings *gim_playback_camera_options(const gim_playback *playback) {
     const gim_camera *camera = &playback->camera;
     gim_settings *options = gim_settings_create();
-    add(options, (gim_event){.kind = GIM_EVENT_MAGNIFY, .magnification = camera->now.magnification});
+    add(options,
+        (gim_event){.kind = GIM_EVENT_MAGNIFY, .magnification = camera->now.magnification});
     if (camera->has_vr)
         add(options, (gim_event){.kind = GIM_EVENT_VR, .shows_vr = camera->now.shows_vr});
     add_view(options, camera);

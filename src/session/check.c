@@ -27,15 +27,15 @@ static bool check_named_inputs(const gim_project *project, const gim_translated_
     return true;
 }
 
-static void note_camera_use(gim_shader *shader, const gim_translated_pass *translated) {
-    const gim_pass *pass = translated->assembly->pass;
-    GIM_EACH (gim_uniform, uniform, translated->translation->uniforms) {
+static bool reads_camera(const gim_pass *pass, const gim_translation *translation) {
+    for (guint i = 0; translation && i < translation->uniforms->len; i++) {
+        const gim_uniform *uniform = &g_array_index(translation->uniforms, gim_uniform, i);
         const gim_host_uniform *row = gim_pass_host_uniform(pass, uniform->name);
-        if (!row || !uniform->referenced || gim_uniform_is_parameter(uniform, pass))
-            continue;
-        if (row->flags & GIM_HOST_CAMERA)
-            shader->reads_camera = true;
+        bool is_fed = row && uniform->referenced && !gim_uniform_is_parameter(uniform, pass);
+        if (is_fed && (row->flags & GIM_HOST_CAMERA))
+            return true;
     }
+    return false;
 }
 
 bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, gim_error *err) {
@@ -44,11 +44,12 @@ bool gim_session_reflect(gim_shader *shader, const gim_translated_pass *passes, 
     if (shader->parameters)
         return true;
     shader->parameters = gim_parameters_new(shader->diagnostics);
-    for (int i = gim_shader_pass_count(shader) - 1; i >= 0; i--)
+    for (int i = gim_shader_pass_count(shader) - 1; i >= 0; i--) {
         gim_collect_parameters(shader->project, passes[i].assembly, passes[i].translation,
                                shader->parameters);
-    for (int i = 0; i < gim_shader_pass_count(shader); i++)
-        note_camera_use(shader, &passes[i]);
+        if (reads_camera(shader->project->passes->pdata[i], passes[i].translation))
+            shader->reads_camera = true;
+    }
     return true;
 }
 

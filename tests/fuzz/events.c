@@ -1,9 +1,11 @@
-/* Events files: read, replayed, written and read again. */
+/* Events files: read, replayed, written and read again. The text is tried as a preset too. */
 #include "finite.h"
+#include "playback/preset.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = input_text(data, size);
+    gim_script_unref(gim_preset_parse("preset", text, NULL));
     g_autoptr(gim_playback) playback = gim_playback_new();
     playback->script = gim_script_parse("events", text, NULL);
     if (!playback->script)

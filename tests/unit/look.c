@@ -104,6 +104,7 @@ static void only_the_changed_values_are_written(void **state) {
     static const example EXAMPLES[] = {
         WRITES("uniform float a = 1., b=2.50; // range 0 9\n", "set a=1 set b=0.30000001",
                "uniform float a = 1., b=0.3; // range 0 9\n"),
+        WRITES("uniform float a = 1.;", "set a=2.707683254", "uniform float a = 2.7076833;"),
         WRITES("uniform float a, b = -1e0, c;", "set a=3 set b=1e-7 set c=0",
                "uniform float a = 3.0, b = 1e-07, c;"),
         WRITES("uniform int n = 0x10; uniform uint u; uniform bool f = !true;",

@@ -14,16 +14,10 @@ static void add_options(GHashTable *options, gim_settings *settings) {
     gim_settings_destroy(&settings);
 }
 
-static GHashTable *list_look(const gim_shader *shader) {
+/* Takes the settings. */
+static GHashTable *list_options(gim_settings *settings) {
     GHashTable *options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    add_options(options, gim_shader_look(shader));
-    return options;
-}
-
-/* The changes may hold a loop, which is no part of a look. */
-static GHashTable *list_everything(const gim_shader *shader) {
-    GHashTable *options = list_look(shader);
-    add_options(options, gim_shader_changes(shader));
+    add_options(options, settings);
     return options;
 }
 
@@ -43,36 +37,45 @@ static void release_options(void *options) {
 }
 
 void gim_keeper_clear(gim_keeper *keeper) {
-    g_clear_pointer(&keeper->saved, g_ptr_array_unref);
+    g_clear_pointer(&keeper->start, g_hash_table_unref);
+    g_clear_pointer(&keeper->written, g_hash_table_unref);
+    g_clear_pointer(&keeper->presets, g_ptr_array_unref);
 }
 
 void gim_keeper_start(gim_keeper *keeper) {
     gim_keeper_clear(keeper);
-    keeper->saved = g_ptr_array_new_with_free_func(release_options);
-    g_ptr_array_add(keeper->saved, list_everything(keeper->player->shader));
+    keeper->start = list_options(gim_shader_changes(keeper->player->shader));
+    keeper->presets = g_ptr_array_new_with_free_func(release_options);
 }
 
 static bool has_shader(const gim_keeper *keeper) {
-    return keeper->saved && gim_player_has_shader(keeper->player);
+    return keeper->start && gim_player_has_shader(keeper->player);
 }
 
-static void note_saved(gim_keeper *keeper) {
-    g_ptr_array_add(keeper->saved, list_look(keeper->player->shader));
+static void note_preset(gim_keeper *keeper) {
+    g_ptr_array_add(keeper->presets, list_options(gim_shader_look(keeper->player->shader)));
+}
+
+static bool is_saved(const gim_keeper *keeper, const gim_settings *changes) {
+    GIM_EACH_POINTER (GHashTable, preset, keeper->presets)
+        if (has_all(preset, keeper->start, changes))
+            return true;
+    if (keeper->written && has_all(keeper->written, keeper->start, changes))
+        return true;
+    return has_all(keeper->start, keeper->start, changes);
 }
 
 gim_unsaved_tuning gim_keeper_find_unsaved(const gim_keeper *keeper) {
+    gim_unsaved_tuning tuning = {.path = NULL};
     if (!has_shader(keeper))
-        return (gim_unsaved_tuning){.path = NULL};
+        return tuning;
     const gim_shader *shader = keeper->player->shader;
-    gim_settings *changes = gim_shader_changes(shader);
-    GIM_EACH_POINTER (GHashTable, look, keeper->saved) {
-        if (has_all(look, keeper->saved->pdata[0], changes)) {
-            gim_settings_destroy(&changes);
-            return (gim_unsaved_tuning){.path = NULL};
-        }
-    }
-    return (gim_unsaved_tuning){.path = g_strdup(gim_shader_files(shader)->path),
-                                .options = changes};
+    tuning.options = gim_shader_changes(shader);
+    if (is_saved(keeper, tuning.options))
+        gim_settings_destroy(&tuning.options);
+    else
+        tuning.path = g_strdup(gim_shader_files(shader)->path);
+    return tuning;
 }
 
 static void report(const gim_keeper *keeper, const gim_unsaved_tuning *tuning) {
@@ -89,7 +92,9 @@ static void release_tuning(gim_unsaved_tuning *tuning) {
 }
 
 static bool is_on_show(const gim_shader *shader, const gim_unsaved_tuning *tuning) {
-    g_autoptr(GHashTable) present = list_everything(shader);
+    g_autoptr(GHashTable) present = list_options(gim_shader_look(shader));
+    /* The changes may hold a loop, which is no part of a look. */
+    add_options(present, gim_shader_changes(shader));
     return gim_equal(gim_shader_files(shader)->path, tuning->path) &&
            has_all(present, present, tuning->options);
 }
@@ -107,7 +112,7 @@ void gim_keeper_report_unsaved(const gim_keeper *keeper) {
     release_tuning(&tuning);
 }
 
-static void warn(const gim_keeper *keeper, const char *outcome, gim_error *problem) {
+static void warn(const gim_keeper *keeper, const char *outcome, const gim_error *problem) {
     g_autofree char *text = problem->line ? g_strdup_printf("%s: %s:%d: %s", outcome, problem->path,
                                                             problem->line, problem->message)
                                           : g_strdup_printf("%s: %s", outcome, problem->message);
@@ -135,8 +140,9 @@ static void write_to_disk(gim_keeper *keeper, const gim_write_back *edits) {
         warn(keeper, "nothing was written", &problem);
         return;
     }
+    g_clear_pointer(&keeper->written, g_hash_table_unref);
     if (edits->refusal_count == 0)
-        note_saved(keeper);
+        keeper->written = list_options(gim_shader_look(keeper->player->shader));
     g_autofree char *changes = describe_edits(edits);
     gim_messages_tell(keeper->messages, GIM_REPORT_WRITTEN, changes);
 }
@@ -177,7 +183,7 @@ void gim_keeper_save_preset(gim_keeper *keeper) {
         warn(keeper, "no preset was saved", &problem);
         return;
     }
-    note_saved(keeper);
+    note_preset(keeper);
     gim_messages_tell(keeper->messages, GIM_REPORT_PRESET, path);
 }
 
@@ -196,6 +202,6 @@ void gim_keeper_recall_preset(gim_keeper *keeper, const char *path) {
         if (!gim_player_send(keeper->player, &list->events[i], &problem))
             gim_messages_warn(keeper->messages, &problem);
     gim_result_free(list);
-    note_saved(keeper);
+    note_preset(keeper);
     gim_keeper_report_if_lost(keeper, &tuning);
 }

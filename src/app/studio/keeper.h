@@ -11,9 +11,10 @@ typedef struct {
     gim_messages *messages;
     bool has_editor; /* which is given the edits, in place of the disk */
 
-    /* The looks that can be had again: that of the command line, and those that were saved or
-     * recalled. Each is a set of options as text. */
-    GPtrArray *saved;
+    /* The looks that can be had again. Each is a set of options as text. */
+    GHashTable *start;   /* the command line's; NULL until a file is on show */
+    GHashTable *written; /* into the source last, which may not have been loaded yet; or NULL */
+    GPtrArray *presets;  /* that were saved or recalled */
 } gim_keeper;
 
 void gim_keeper_clear(gim_keeper *keeper);

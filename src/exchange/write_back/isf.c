@@ -122,11 +122,12 @@ bool gim_write_isf_default(gim_writer *writer, const gim_declared_uniform *unifo
     const gim_token *name = gim_declared_token(uniform, uniform->declaration->name);
     const gim_source *source = name->source->wrapped;
     const char *input = find_input(source, name->text);
-    if (!input)
+    item name_member = find_member(input, "NAME");
+    if (!name_member.key)
         return gim_fail(err, GIM_CODE_UNSUPPORTED, "it is not among the header's INPUTS");
     item stated = find_member(input, "DEFAULT");
     if (!stated.value)
-        return add_default(writer, source, find_member(input, "NAME"), value, err);
+        return add_default(writer, source, name_member, value, err);
 
     g_autoptr(GArray) elements = list_items(stated.value);
     if (!value->constructor || elements->len < value->parts->len)

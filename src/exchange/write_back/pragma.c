@@ -223,6 +223,8 @@ bool gim_stated_options_write(gim_writer *writer, const GArray *options, gim_err
     bool adds = words->len > 0 || lines->len > 0;
 
     GIM_EACH (gim_stated_option, option, options) {
+        if (!option->pragma)
+            continue;
         if (option->fate == GIM_OPTION_CHANGED && !write_change(writer, option, err))
             return false;
         if (option->fate == GIM_OPTION_REMOVED &&

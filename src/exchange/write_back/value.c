@@ -45,7 +45,7 @@ static gim_value_tree *build(gim_type type, const double *values, const double *
     tree->type = type;
     if (is_scalar) {
         /* Adding zero takes the sign off a zero. */
-        tree->number = *values + 0.0;
+        tree->number = (type.scalar == GIM_FLOAT ? (float)*values : *values) + 0.0;
         tree->is_changed = !defaults || !gim_scalars_equal(type.scalar, *values, *defaults);
         return tree;
     }
