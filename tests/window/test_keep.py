@@ -145,6 +145,7 @@ def test_with_unsaved_text_the_edit_is_printed_and_the_disk_is_left(window):
     assert Path("s.glsl").read_text() == SOURCE
     os.close(reader)
     os.close(writer)
+    assert view.process.wait(60) == 0
 
 
 def test_ctrl_p_is_still_a_screenshot_if_the_shader_reads_keys(window):
