@@ -226,6 +226,7 @@ static void every_option_reads_back_as_it_was_written(void **state) {
                                             {"fps", "29.97"},
                                             {"frame", "7"},
                                             {"time", "0.30000000000000004"},
+                                            {"loop", "2.5"},
                                             {"mouse", "1,2,-3,4"},
                                             {"date", "2020,1,2,3.5"},
                                             {"set", "a[1].b=4294967295,0.1"},
@@ -254,6 +255,7 @@ static void every_option_reads_back_as_it_was_written(void **state) {
     }
     for (size_t i = 0; gim_option_at(i); i++)
         assert_true(gim_option_at(i)->kind == GIM_EVENT_EVENTS ||
+                    gim_option_at(i)->kind == GIM_EVENT_PRESET ||
                     gim_settings_has(settings, gim_option_at(i)->kind));
     gim_settings_destroy(&settings);
 }
