@@ -42,6 +42,7 @@ static json_t *data_json(gim_page_writer *writer, gim_error *err) {
     json_object_set_new(data, "hasState", json_boolean(writer->has_state));
     json_object_set_new(data, "isAnimated", json_boolean(is_animated));
     json_object_set_new(data, "readsCamera", json_boolean(writer->host_flags & GIM_HOST_CAMERA));
+    json_object_set_new(data, "readsHover", json_boolean(writer->host_flags & GIM_HOST_HOVER));
     json_object_set_new(data, "readsKeys", json_boolean(writer->reads_keys));
     json_object_set_new(data, "attributes", gim_page_attributes());
     json_object_set_new(data, "faceMatrices", face_matrices_json());

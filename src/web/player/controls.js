@@ -5,6 +5,9 @@ import { clamp } from "./camera.js";
 
 // Of one array or matrix.
 const MAX_ROWS = 16;
+const IDLE_MILLISECONDS = 4000;
+// In a window lower than this, the bar would hide much of the picture.
+const MIN_HEIGHT_FOR_BAR = 270;
 
 /** @param {string} id */
 export function byId(id) {
@@ -123,11 +126,27 @@ function connectPanels() {
     };
 }
 
+/** The bar fades until the pointer does something. */
+function fadeWhenIdle() {
+  const { classList } = document.body;
+  let timer = 0;
+  const wake = () => {
+    classList.remove("idle");
+    clearTimeout(timer);
+    timer = setTimeout(() => classList.add("idle"), IDLE_MILLISECONDS);
+  };
+  addEventListener("pointerdown", wake);
+  addEventListener("pointermove", wake);
+  if (innerHeight < MIN_HEIGHT_FOR_BAR) classList.add("idle");
+  else wake();
+}
+
 /** @param {Player} player */
 export function connectControls(player) {
   const { parameters, readsCamera, start } = player.scene.page;
   listParameters(player);
   connectPanels();
+  fadeWhenIdle();
   byId("parameters").oninput = () => player.redraw();
   byId("reset").hidden = !parameters.length;
   byId("reset").onclick = () => {

@@ -51,7 +51,7 @@ export function listenToPointer(player) {
     const from = pointers.get(event.pointerId);
     const to = placeOf(player, event);
     if (event.isPrimary) playback.placePointer(to);
-    player.redraw();
+    if (player.scene.page.readsHover) player.redraw();
     if (!from || from.every((value, axis) => value === to[axis])) return;
     pointers.set(event.pointerId, to);
     const other = [...pointers.values()].find((place) => place !== to);

@@ -152,5 +152,6 @@ export interface Page {
   hasState: boolean;
   isAnimated: boolean;
   readsCamera: boolean;
+  readsHover: boolean;
   readsKeys: boolean;
 }
