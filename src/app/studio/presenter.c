@@ -7,6 +7,8 @@
 #include "studio/thumbnails.h"
 
 enum { FONT_SIZE = 15 };
+/* A new panel takes one to find its width, one for its height, and one to be drawn in its place. */
+enum { MAX_LAYOUTS = 3 };
 
 struct gim_presenter {
     gim_presenter_desc desc;
@@ -88,7 +90,7 @@ static gim_overlay_layout arrange(const gim_presenter *presenter, const gim_canv
 }
 
 /* A part that has no place in the layout draws nothing. */
-static bool draw_overlay(gim_presenter *presenter, gim_canvas *canvas, gim_error *err) {
+static void draw_panels(gim_presenter *presenter, gim_canvas *canvas) {
     const gim_presenter_desc *shown = &presenter->desc;
     const gim_shader *shader = shown->player->shader;
     canvas->layout = arrange(presenter, canvas);
@@ -102,7 +104,6 @@ static bool draw_overlay(gim_presenter *presenter, gim_canvas *canvas, gim_error
     gim_readout_help(canvas, &shown->input->layout, gim_shader_get_traits(shader).reads_keyboard);
     if (shown->inspector->pixel)
         gim_readout_pixel(canvas, shown->inspector, shown->input->cursor);
-    return gim_thumbnails_draw(canvas, shown->window, shader, err);
 }
 
 static void keep_measurements(gim_presenter *presenter, const gim_canvas *canvas) {
@@ -113,6 +114,26 @@ static void keep_measurements(gim_presenter *presenter, const gim_canvas *canvas
         if (now.width != before.width || now.height != before.height)
             presenter->is_settled = false;
         presenter->needed[part] = now;
+    }
+}
+
+/* Leaves the overlay's frame open. A frame in which the panels changed size is dropped and made
+ * again, so that none is shown in a place that does not fit it. One that yields an action is kept.
+ */
+static gim_canvas lay_out_overlay(gim_presenter *presenter) {
+    const gim_window *window = presenter->desc.window;
+    for (int layouts = 1;; layouts++) {
+        gim_canvas canvas = {.window = {.width = window->width, .height = window->height},
+                             .scale = presenter->scale};
+        memcpy(canvas.needed, presenter->needed, sizeof canvas.needed);
+        gim_ui_begin_frame();
+        if (presenter->desc.viewer->shows[GIM_LAYER_OVERLAY])
+            draw_panels(presenter, &canvas);
+        keep_measurements(presenter, &canvas);
+        if (presenter->is_settled || canvas.action.kind != GIM_ACTION_NONE ||
+            layouts == MAX_LAYOUTS)
+            return canvas;
+        gim_ui_drop_frame();
     }
 }
 
@@ -132,15 +153,11 @@ bool gim_presenter_present(gim_presenter *presenter, gim_action *action, gim_err
         return false;
 
     follow_scale(presenter);
-    gim_canvas canvas = {.window = {.width = window->width, .height = window->height},
-                         .scale = presenter->scale};
-    memcpy(canvas.needed, presenter->needed, sizeof canvas.needed);
-    gim_ui_begin_frame();
-    bool is_drawn = !viewer->shows[GIM_LAYER_OVERLAY] || draw_overlay(presenter, &canvas, err);
+    gim_canvas canvas = lay_out_overlay(presenter);
+    bool is_drawn = !shader || gim_thumbnails_draw(&canvas, window, shader, err);
     gim_ui_end_frame();
     if (!is_drawn)
         return false;
-    keep_measurements(presenter, &canvas);
     gim_window_swap(window);
     *action = canvas.action;
     return true;
