@@ -3,6 +3,9 @@
 
 #include "gimbal/events.h"
 
+#define GIM_CANNOT_MAGNIFY                                                                         \
+    "the picture cannot be magnified, because the Image pass keeps it for the next frame"
+
 static inline gim_magnification gim_whole_picture(void) {
     return (gim_magnification){.factor = 1, .center = {0.5, 0.5}};
 }

@@ -30,9 +30,7 @@ static bool check_magnification(const gim_scene *scene, const gim_playback *play
     if (!gim_is_magnified(&playback->camera.now.magnification) ||
         !gim_gpu_pass_has_history(gim_scene_image(scene)))
         return true;
-    return gim_fail(err, GIM_CODE_ARGUMENT,
-                    "the picture cannot be magnified, because the Image pass keeps it for the next "
-                    "frame");
+    return gim_fail(err, GIM_CODE_ARGUMENT, GIM_CANNOT_MAGNIFY);
 }
 
 bool gim_scene_check_frame(const gim_scene *scene, const gim_playback *playback,

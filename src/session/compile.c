@@ -89,7 +89,7 @@ static bool check_against_scene(gim_shader *shader, const gim_scene *scene, gim_
     return true;
 }
 
-static void note_missing_vr(const gim_shader *shader) {
+void gim_session_note_missing_vr(const gim_shader *shader) {
     if (shader->project->camera->is_for_vr)
         return;
     GIM_EACH (gim_event, event, shader->settings->events)
@@ -114,7 +114,7 @@ bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, g
         return gim_session_report(shader, &problem, err);
     shader->scene = g_steal_pointer(&scene);
     gim_scene_choose_entries(shader->scene, shader->playback);
-    note_missing_vr(shader);
+    gim_session_note_missing_vr(shader);
     gim_session_attach_expression(shader);
     return true;
 }

@@ -90,6 +90,8 @@ bool gim_session_refuse_stage(const gim_project *project, gim_error *problem);
 /* As gim_shader_compile, and leaves the context current. If the shader is not yet compiled and
  * `image_variant` is not NULL, the Image pass is built as that, and is never drawn by a frame. */
 bool gim_session_compile(gim_shader *shader, const gim_variant *image_variant, gim_error *err);
+/* Adds a note if --vr was given and can do nothing. */
+void gim_session_note_missing_vr(const gim_shader *shader);
 /* Whether the Image pass has something to draw a picture with. */
 bool gim_session_has_entry(const gim_shader *shader);
 /* Says that the job is this many frames long. One that repays the speed passes gets them. */

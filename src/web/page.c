@@ -32,22 +32,27 @@ static json_t *face_matrices_json(void) {
 }
 
 static json_t *data_json(gim_page_writer *writer, gim_error *err) {
-    json_t *passes = gim_page_passes(writer, err);
+    g_autoptr(json_t) passes = gim_page_passes(writer, err);
     if (!passes)
         return NULL;
+    if (writer->image_has_history && gim_is_magnified(&writer->playback->camera.now.magnification))
+        return gim_fail_null(err, GIM_CODE_ARGUMENT, GIM_CANNOT_MAGNIFY);
+    bool reads_camera = writer->host_flags & GIM_HOST_CAMERA;
     bool is_animated = writer->has_state || (writer->host_flags & GIM_HOST_ANIMATED);
     json_t *data = json_object();
     json_object_set_new(data, "start", gim_page_start(writer));
     json_object_set_new(data, "parameters", gim_page_parameters(writer));
     json_object_set_new(data, "hasState", json_boolean(writer->has_state));
     json_object_set_new(data, "isAnimated", json_boolean(is_animated));
-    json_object_set_new(data, "readsCamera", json_boolean(writer->host_flags & GIM_HOST_CAMERA));
+    json_object_set_new(data, "readsCamera", json_boolean(reads_camera));
+    json_object_set_new(data, "magnifies",
+                        json_boolean(!reads_camera && !writer->image_has_history));
     json_object_set_new(data, "readsHover", json_boolean(writer->host_flags & GIM_HOST_HOVER));
     json_object_set_new(data, "readsKeys", json_boolean(writer->reads_keys));
     json_object_set_new(data, "attributes", gim_page_attributes());
     json_object_set_new(data, "faceMatrices", face_matrices_json());
     json_object_set_new(data, "show", gim_page_show_stages());
-    json_object_set_new(data, "passes", passes);
+    json_object_set(data, "passes", passes);
     json_object_set(data, "meshes", writer->meshes);
     json_object_set(data, "textures", writer->textures);
     return data;
@@ -109,6 +114,7 @@ gim_page *gim_shader_page(gim_shader *shader, const gim_page_desc *desc, gim_err
     g_autoptr(json_t) data = data_json(&writer, err);
     if (!data)
         return NULL;
+    gim_session_note_missing_vr(shader);
     gim_parameters_note_unset(shader->parameters, playback, shader->diagnostics);
     return new_page(gim_page_html(&writer, data), files);
 }

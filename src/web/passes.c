@@ -228,6 +228,8 @@ static void add_target(const pass_job *job) {
     gim_pass_readers readers = gim_project_readers(job->writer->project, pass);
     bool has_history = readers.is_read || keeps_picture;
     job->writer->has_state |= has_history && discards;
+    if (pass->kind == GIM_PASS_IMAGE)
+        job->writer->image_has_history = has_history;
 
     json_t *json = job->json;
     json_t *width = side_json(size->width_formula, size->width, size->scale, "width");
@@ -246,7 +248,9 @@ static void add_target(const pass_job *job) {
 
 static bool write_pass(pass_job *job) {
     /* The browser's driver is not known, so the code has every workaround. */
-    gim_variant variant = {.target = gim_target_strictest()};
+    gim_variant variant = {.target = gim_target_strictest(),
+                           .calls_vr =
+                               job->pass->offers_vr && job->writer->playback->camera.now.shows_vr};
     variant.target.wraps_main = false;
     variant.target.is_webgl = true;
     if (!gim_translate_pass(job->pass, &variant, &job->translated, job->err))

@@ -53,6 +53,12 @@ static json_t *camera_json(const gim_camera *camera, double time) {
                      "flies", camera->flies);
 }
 
+static json_t *magnification_json(const gim_magnification *part) {
+    return json_pack("{s:f, s:o, s:f, s:f}", "factor", part->factor, "center",
+                     gim_page_numbers(part->center, 2), "minFactor", GIM_MIN_MAGNIFICATION,
+                     "maxFactor", GIM_MAX_MAGNIFICATION);
+}
+
 json_t *gim_page_start(const gim_page_writer *writer) {
     const gim_playback *playback = writer->playback;
     double model[GIM_MAX_HOST_VALUES];
@@ -70,6 +76,8 @@ json_t *gim_page_start(const gim_page_writer *writer) {
     json_object_set_new(json, "date", gim_page_numbers(playback->date, 4));
     json_object_set_new(json, "dateIsFixed", json_boolean(playback->date_is_fixed));
     json_object_set_new(json, "model", gim_page_numbers(model, 16));
+    json_object_set_new(json, "magnification",
+                        magnification_json(&playback->camera.now.magnification));
     json_object_set_new(json, "camera", camera_json(&playback->camera, playback->time));
     return json;
 }

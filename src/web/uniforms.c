@@ -8,10 +8,10 @@ static const double NO_TRANSFORM[] = {1, 1, 0, 0};
 static const struct {
     const char *name;
     const char *in_page;
-    const double *values;
+    const double *values; /* in place of `in_page`, in a pass that is not the Image pass */
 } DRAW_UNIFORMS[] = {
-    {.name = GIM_PLACEMENT, .values = NO_TRANSFORM},
-    {.name = "gim_window", .values = NO_TRANSFORM},
+    {.name = GIM_PLACEMENT, .in_page = "magnifiedPlacement", .values = NO_TRANSFORM},
+    {.name = "gim_window", .in_page = "magnifiedWindow", .values = NO_TRANSFORM},
     {.name = "gim_frame_size", .in_page = "resolution"},
     {.name = "gim_face", .in_page = "faceMatrix"},
     {.name = "iMesh", .in_page = "mesh"},
@@ -40,11 +40,11 @@ static const char *name_in_page(const gim_host_uniform *row) {
 }
 
 /* Says whether the uniform is one of DRAW_UNIFORMS. */
-static bool feed_by_draw(json_t *json, const gim_uniform *uniform) {
+static bool feed_by_draw(json_t *json, const gim_uniform *uniform, const gim_pass *pass) {
     for (int i = 0; i < GIM_COUNT(DRAW_UNIFORMS); i++) {
         if (!uniform->is_host || !gim_equal(uniform->name, DRAW_UNIFORMS[i].name))
             continue;
-        if (DRAW_UNIFORMS[i].in_page)
+        if (!DRAW_UNIFORMS[i].values || pass->kind == GIM_PASS_IMAGE)
             json_object_set_new(json, "host", json_string(DRAW_UNIFORMS[i].in_page));
         else
             json_object_set_new(
@@ -94,7 +94,7 @@ json_t *gim_page_uniforms(gim_page_writer *writer, const gim_pass *pass,
             json_pack("{s:s, s:o, s:i}", "symbol", uniform->symbol, "setter",
                       setter_json(uniform->type), "count", gim_type_components(uniform->type));
         json_array_append_new(list, json);
-        if (feed_by_draw(json, uniform))
+        if (feed_by_draw(json, uniform, pass))
             continue;
         const gim_host_uniform *row = gim_uniform_feeder(uniform, &frame);
         const char *name = row ? name_in_page(row) : NULL;

@@ -19,6 +19,7 @@ typedef struct {
     GPtrArray *files;    /* the paths of what has gone in */
     unsigned host_flags; /* the gim_host_flag of each uniform that is used */
     bool has_state, reads_keys;
+    bool image_has_history; /* what the Image pass draws matters in the next frame */
 } gim_page_writer;
 
 /* page.c */

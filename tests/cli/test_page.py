@@ -85,6 +85,8 @@ def test_bad_input_is_an_error_as_it_is_for_render():
     fails(
         1, "events.txt", "bundle", "s.glsl", *output, "--events", write("events.txt", "0 wheel 1")
     )
+    feedback = shader('#iChannel0 "self"\n' + SAMPLE)
+    fails(2, "cannot be magnified", "bundle", feedback, *output, "--magnify", 2)
     fails(2, "wood.png", "bundle", shader('#iChannel0 "wood.png"\n' + SAMPLE), *output)
     assert not Path("page.html").exists()
     assert "stand-in" in run("bundle", "s.glsl", *output, "--stand-ins").stderr

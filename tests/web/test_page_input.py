@@ -79,6 +79,20 @@ def test_the_fly_camera_turns_about_the_eye_and_moves_by_keys(browser):
     assert (browser.picture() == browser.picture()).all()
 
 
+def test_a_flat_picture_is_magnified_about_the_pointer_or_the_fingers(browser):
+    show(browser, img("o = vec4(fract(p / 70.), iMouse.x / 255., 1);"))
+    whole = browser.picture()
+    browser.mouse("Wheel", 100, 150, deltaX=0, deltaY=-100)
+    wait_for(lambda: (browser.picture() != whole).any(), "the wheel")
+    browser.drag((100, 100), (100, 175), button="right")
+    browser.drag((50, 100), (200, 100))
+    assert_as_after(browser, ["magnify 1.25,0.45,0.7", "press 200 200"])
+    browser.find("#home").click()
+    browser.set_screen(400, 300, is_phone=True)
+    browser.touch([(0, 150), (100, 150)], [(0, 150), (200, 150)])
+    assert_as_after(browser, ["magnify 2,0.25,0.5"])
+
+
 def test_imouse_and_the_pointer(browser):
     parts = "p.x < 1. ? iMouse.xyz : p.x < 2. ? vec3(-iMouse.zw, 0) : vec3(u_mouse, 0)"
     show(browser, img(f"o.rgb = ({parts}) / 255.;"))

@@ -201,3 +201,16 @@ def test_other_hosts(browser, host):
         model = write("m.obj", "v -1 -1 0\nv 1 -1 0\nv 1 2 1\nf 1 2 3\n")
         options += ["--mesh", model, "--channel", "0=" + save_picture("a.png", NOISE[0])]
     assert_matches(browser, write("a.frag", HOSTS[host]), *options)
+
+
+@pytest.mark.parametrize("options", ["--vr off", "--vr on", "--orbit 50,10,2"])
+def test_mainvr_draws_when_the_options_choose_it(browser, options):
+    vr = "void mainVR(out vec4 o, vec2 p, vec3 from, vec3 to) { o.rgb = sin(from + 4. * to); }"
+    assert_matches(browser, shader(img("o = p.xyxy / 90.;") + vr), *options.split())
+
+
+def test_magnification_applies_to_the_picture_and_not_to_buffers(browser):
+    write("buffer.glsl", img("o = sin(p.xyxy * .3);"))
+    source = '#iChannel0 "buffer.glsl"\n' + img("o = texture(iChannel0, p / iResolution.xy);")
+    assert_matches(browser, shader(source), "--magnify", "3,0.3,0.6")
+    assert_matches(browser, shader("#pragma gimbal mesh cube\n" + source), "--magnify", "2,0.4,0.6")

@@ -80,14 +80,9 @@ function viewInSegment({ start, end, from, middle, to }, time) {
 }
 
 export class Camera {
-  /** @param {CameraSetting} home */
-  constructor(home) {
-    this.home = home;
-    this.now = structuredClone(home);
-  }
-
-  goHome() {
-    this.now = structuredClone(this.home);
+  /** @param {CameraSetting} start */
+  constructor(start) {
+    this.now = structuredClone(start);
   }
 
   get isAnimated() {

@@ -143,7 +143,7 @@ function fadeWhenIdle() {
 
 /** @param {Player} player */
 export function connectControls(player) {
-  const { parameters, readsCamera, start } = player.scene.page;
+  const { parameters, readsCamera, magnifies, start } = player.scene.page;
   listParameters(player);
   connectPanels();
   fadeWhenIdle();
@@ -158,12 +158,13 @@ export function connectControls(player) {
   scale.onchange = () => (player.scale = Number(scale.value));
   byId("pause").onclick = () => (player.isPaused = !player.isPaused);
   byId("rewind").onclick = () => player.rewind();
-  byId("home").hidden = !readsCamera;
+  byId("home").hidden = !readsCamera && !magnifies;
   byId("home").onclick = () => {
-    player.playback.camera.goHome();
+    player.playback.goHome();
     player.redraw();
   };
   byId("camera-help").hidden = !readsCamera;
+  byId("magnifying-help").hidden = !magnifies;
   byId("flight-help").hidden = !(readsCamera && start.camera.flies);
   byId("full-screen").hidden = !document.fullscreenEnabled;
   byId("full-screen").onclick = () =>

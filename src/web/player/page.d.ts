@@ -136,6 +136,7 @@ export interface Start {
   dateIsFixed: boolean;
   model: Real[];
   camera: CameraSetting;
+  magnification: { factor: number; center: number[]; minFactor: number; maxFactor: number };
 }
 
 export interface Page {
@@ -152,6 +153,8 @@ export interface Page {
   hasState: boolean;
   isAnimated: boolean;
   readsCamera: boolean;
+  /** The pointer magnifies the picture, since it has no camera to move. */
+  magnifies: boolean;
   readsHover: boolean;
   readsKeys: boolean;
 }

@@ -1,11 +1,14 @@
 // All that a frame depends on besides the buffers: clock, pointer, keys, camera and parameters.
 /** @import { Page } from "./page.js" */
 import { Camera, clamp } from "./camera.js";
+import { Magnification } from "./magnification.js";
 
 export const KEY_COUNT = 256;
 // Where each row of the keyboard's texture starts.
 const [HELD, PRESSED, TOGGLED, RELEASED] = [0, 1, 2, 3].map((row) => row * KEY_COUNT);
 const DOWN = 255;
+// The sign of iMouse.zw has a meaning, so a place left of or below the picture becomes this.
+const MIN_MAGNIFIED_MOUSE = 1e-3;
 
 export class Playback {
   width = 1;
@@ -25,6 +28,7 @@ export class Playback {
     this.date = start.date;
     this.wasClicked = false;
     this.camera = new Camera(start.camera);
+    this.magnification = new Magnification(start.magnification);
     this.startParameters = new Map(
       parameters.map(({ name, values }) => [name, values.map(Number)]),
     );
@@ -33,6 +37,11 @@ export class Playback {
      * @type {Map<string, number[]>}
      */
     this.parameters = new Map();
+  }
+
+  goHome() {
+    this.camera = new Camera(this.start.camera);
+    this.magnification = new Magnification(this.start.magnification);
   }
 
   get view() {
@@ -81,12 +90,20 @@ export class Playback {
     this.keys.fill(0, RELEASED, RELEASED + KEY_COUNT);
   }
 
-  /** @param {number[]} place in pixels from the bottom left */
+  /** @param {number[]} place in the frame's pixels */
+  #inPicture([x, y]) {
+    const { factor, corner } = this.magnification;
+    return [x / factor + corner[0] * this.width, y / factor + corner[1] * this.height];
+  }
+
+  /** @param {number[]} place in the frame's pixels, from the bottom left */
   placePointer([x, y]) {
-    this.pointer = [x, y];
+    this.pointer = this.#inPicture([x, y]);
     if (!this.isButtonDown) return;
-    this.mouse[0] = clamp(Math.floor(x), 0, this.width - 1);
-    this.mouse[1] = clamp(Math.floor(y), 0, this.height);
+    const { factor, corner } = this.magnification;
+    const min = factor === 1 && !corner.some(Boolean) ? 0 : MIN_MAGNIFIED_MOUSE;
+    const pixel = [clamp(Math.floor(x), 0, this.width - 1), clamp(Math.floor(y), 0, this.height)];
+    this.#inPicture(pixel).forEach((value, axis) => (this.mouse[axis] = Math.max(value, min)));
   }
 
   /** @param {number[]} place */

@@ -25,6 +25,14 @@ const unitPointer = ({ pointer, width, height }) => [pointer[0] / width, pointer
 export const HOST_VALUES = {
   resolution: ({ size }) => [...size, 1],
   aspect: ({ playback }) => [playback.width / playback.height, 1],
+  magnifiedPlacement({ playback, size }) {
+    const { factor, corner } = playback.magnification;
+    return [1 / factor, 1 / factor, corner[0] * size[0], corner[1] * size[1]];
+  },
+  magnifiedWindow({ playback }) {
+    const { factor, corner } = playback.magnification;
+    return [factor, factor, ...corner.map((value) => (1 - 2 * value) * factor - 1)];
+  },
   faceMatrix: ({ faceMatrix }) => faceMatrix,
   mesh: ({ mesh }) => [mesh],
   inputSize: ({ inputs }, input) => (input === undefined ? [] : inputs[input].size),
