@@ -15,6 +15,9 @@ char *gim_shader_bundle(gim_shader *shader, bool as_json, gim_error *err) {
     if (gim_camera_is_animated(&playback->camera))
         gim_diagnostics_note(shader->diagnostics, GIM_CODE_FIXED_CAMERA,
                              "the host camera's motion is not bundled");
+    if (playback->loop > 0)
+        gim_diagnostics_note(shader->diagnostics, GIM_CODE_NO_EFFECT,
+                             "the loop is not bundled, so the time does not wrap on Shadertoy");
     return gim_bundle(shader->project, playback, as_json, err);
 }
 

@@ -40,6 +40,23 @@ static void evaluate(gim_shader *shader, int count) {
     }
 }
 
+static void seek_back_in_simulation(gim_context *context) {
+    enum { FRAMES = 300, STEPS = 30 };
+    static const char SOURCE[] = "#iChannel0 \"self\"\nvoid mainImage(out vec4 o, vec2 p) {"
+                                 "o = sin(texelFetch(iChannel0, ivec2(p), 0) + iTime); }";
+    gim_shader *shader = gim_shader_load(context, &(gim_shader_desc){.source = SOURCE}, &err);
+    require(shader != NULL);
+    require(gim_shader_set_size(shader, 640, 360, &err));
+    /* The first seek backwards starts the history. */
+    require(gim_shader_seek(shader, FRAMES + 2, &err));
+    require(gim_shader_seek(shader, FRAMES, &err));
+    started = g_get_monotonic_time();
+    for (int step = 1; step <= STEPS; step++)
+        require(gim_shader_seek(shader, FRAMES - step, &err));
+    lap("seek back a frame of a 640x360 simulation", STEPS);
+    gim_shader_destroy(&shader);
+}
+
 int main(int argc, char **argv) {
     if (argc != 2) {
         fputs("usage: bench-api SHADER\n", stderr);
@@ -63,6 +80,7 @@ int main(int argc, char **argv) {
     lap("first eval", 1);
     evaluate(shader, 50);
     lap("the same eval again", 50);
+    seek_back_in_simulation(context);
 
     gim_shader_destroy(&shader);
     gim_context_destroy(&context);

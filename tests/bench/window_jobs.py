@@ -110,6 +110,23 @@ def window(options):
             Figure(compiling, "frames a second", "while a long save compiles"),
         ]
 
+    def refine_marcher(build):
+        with opened(build) as view:
+            view.key("space")
+            save(view, marcher)
+            start = time.perf_counter()
+            view.next("refined")
+            return [Figure(milliseconds_since(start), "ms")]
+
+    def save_while_refining(build):
+        with opened(build) as view:
+            view.key("space")
+            save(view, marcher)
+            view.next("refined")
+            view.key("period")
+            time.sleep(0.8)  # until the next refinement is under way
+            return [Figure(save(view, ONE_LINE), "ms")]
+
     def stay_still(build):
         with opened(build) as view:
             time.sleep(3)  # for the refinement
@@ -125,6 +142,8 @@ def window(options):
     yield Job("save a good shader straight after an endless loop", save_after_endless_loop)
     yield Job("the ray marcher in the window", play_marcher)
     yield Job("show a still picture", stay_still)
+    yield Job("refine the paused ray marcher", refine_marcher)
+    yield Job("save a one-line shader while that is refined", save_while_refining)
 
 
 def reloads(options):

@@ -45,6 +45,10 @@ def test_a_bad_loop_is_refused(value):
     fails(2, "--loop", "probe", shader(CLOCK), "--pixel", "0,0", "--loop", value)
 
 
+def test_a_bundle_for_shadertoy_says_that_it_has_no_loop():
+    assert "the loop is not bundled" in run("bundle", shader(PRAGMA + CLOCK), "-o", "-").stderr
+
+
 def test_a_film_is_one_loop_long_unless_told_and_a_still_is_a_still():
     path = shader(PRAGMA + GREY)
     assert levels(path, "--fps", 2) == [0, 50, 100, 150]
