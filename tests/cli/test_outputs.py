@@ -157,7 +157,7 @@ def test_every_frame_of_a_sequence_is_checked_before_the_first_is_drawn(project)
     assert Path("f07.png").read_text() == "notes"
 
 
-@pytest.mark.parametrize("name", ["page.html", "a.png", "plain"])
+@pytest.mark.parametrize("name", ["page.txt", "a.png", "plain"])
 def test_bundle_refuses_a_name_for_what_it_does_not_write(name):
     refused(name, ".glsl or .json", "bundle", shader(RAMP), "-o", name)
 

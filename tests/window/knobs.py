@@ -1,4 +1,5 @@
 """What the tests of OSC and MIDI share."""
+import shlex
 from pathlib import Path
 
 from support import img, shader, wait_for
@@ -17,7 +18,7 @@ def tinted(declarations="", uses="0."):
 def settings(view):
     """The parameters that have been set, as text by name."""
     view.key("c")
-    words = [word.strip("'") for word in view.next("view")["message"].split()]
+    words = shlex.split(view.next("view")["message"])
     return dict(value.split("=") for option, value in zip(words, words[1:]) if option == "--set")
 
 
