@@ -8,16 +8,23 @@
 #ifndef GIMBAL_H
 #define GIMBAL_H
 
+#include "camera_path.h"
 #include "context.h"
 #include "debug.h"
 #include "draw.h"
 #include "events.h"
 #include "exchange.h"
+#include "explore.h"
 #include "export.h"
 #include "expression.h"
+#include "history.h"
 #include "inspect.h"
 #include "language.h"
 #include "live.h"
+#include "look.h"
+#include "loop.h"
+#include "page.h"
+#include "refine.h"
 #include "shader.h"
 #include "testing.h"
 #include "types.h"

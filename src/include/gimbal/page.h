@@ -10,9 +10,8 @@ extern "C" {
 
 /* Zero is the default for every field. */
 typedef struct {
-    bool
-        keeps_size; /* the frame has the size that is set, and does not fill the browser's window */
-    bool mute;      /* leave out sound that is only heard, which is otherwise refused */
+    bool keeps_size; /* the frame has the size that is set, in place of the browser window's */
+    bool mute;       /* leave out sound that is only heard, which is otherwise refused */
 } gim_page_desc;
 
 typedef struct {
