@@ -3,22 +3,17 @@
 #include "cli/documents.h"
 #include "gimbal/page.h"
 
-/* Prints those that have the code, as being of that severity. */
-static void print_diagnostics(const gim_shader *shader, gim_code code, gim_severity severity) {
-    for (size_t i = 0; gim_shader_diagnostic(shader, i); i++) {
-        gim_diagnostic diagnostic = *gim_shader_diagnostic(shader, i);
-        diagnostic.severity = severity;
-        if (diagnostic.code == code)
-            gim_print_diagnostic(&diagnostic);
-    }
-}
-
 /* Bundling does not mend the dialect, so what Shadertoy would still reject is pointed out. */
 static void warn_unportable(const char *path, const char *text) {
     gim_shader *bundle =
         gim_shader_open(NULL, &(gim_shader_desc){.path = path, .source = text}, NULL);
     gim_shader_check_portability(bundle);
-    print_diagnostics(bundle, GIM_CODE_UNPORTABLE, GIM_SEVERITY_WARNING);
+    for (size_t i = 0; gim_shader_diagnostic(bundle, i); i++) {
+        gim_diagnostic diagnostic = *gim_shader_diagnostic(bundle, i);
+        diagnostic.severity = GIM_SEVERITY_WARNING;
+        if (diagnostic.code == GIM_CODE_UNPORTABLE)
+            gim_print_diagnostic(&diagnostic);
+    }
     gim_shader_destroy(&bundle);
 }
 
@@ -95,7 +90,7 @@ bool gim_command_bundle(const gim_arguments *arguments, gim_exit_status *status,
     if (!text)
         return false;
     warn_unportable(path, text);
-    print_diagnostics(session.shader, GIM_CODE_FIXED_CAMERA, GIM_SEVERITY_NOTE);
+    gim_cli_print_notes(session.shader);
     bool written = write_output(arguments, text, err);
     gim_free(text);
     return written;
