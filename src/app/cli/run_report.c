@@ -101,13 +101,13 @@ static void print_as_text(const gim_report *report) {
     case GIM_REPORT_NOTE: gim_print_line(stderr, "gimbal: note: %s", report->text); break;
     case GIM_REPORT_VIEW:
     case GIM_REPORT_UNSAVED:
-    case GIM_REPORT_PARAMETERS: gim_print_line(stdout, "%s", report->text); break;
+    case GIM_REPORT_PARAMETERS:
     case GIM_REPORT_SCREENSHOT:
     case GIM_REPORT_PRESET:
     case GIM_REPORT_WRITTEN:
-    case GIM_REPORT_RECORDING: gim_print_line(stdout, "saved %s", report->text); break;
+    case GIM_REPORT_RECORDING:
     case GIM_REPORT_BINDINGS:
-        gim_print_line(stdout, "to restore the knobs: %s", report->text);
+        gim_print_line(stdout, "%s%s", gim_report_prefix(report->kind), report->text);
         break;
     /* This is for a program to read, even without --json. */
     case GIM_REPORT_EDIT: print_as_json(report); break;

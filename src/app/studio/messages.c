@@ -26,7 +26,7 @@ void gim_messages_tell(gim_messages *messages, gim_report_kind kind, const char 
     gim_messages_report(messages, &(gim_report){.kind = kind, .text = text});
     if (messages->recent->len == MAX_RECENT)
         g_ptr_array_remove_index(messages->recent, 0);
-    g_ptr_array_add(messages->recent, g_strdup(text));
+    g_ptr_array_add(messages->recent, g_strconcat(gim_report_prefix(kind), text, NULL));
     messages->recent_until = gim_now() + RECENT_SECONDS;
     messages->has_changed = true;
 }

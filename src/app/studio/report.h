@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gimbal/gimbal.h"
-#include "gimbal/look.h"
 #include "studio/pixel_trace.h"
 
 /* Each comment names the member of gim_report that the kind uses. */
@@ -28,6 +27,18 @@ typedef enum {
     GIM_REPORT_PIN,        /* trace: the pinned pixel's, or NULL once there is none */
     GIM_REPORT_RATE,       /* rate */
 } gim_report_kind;
+
+/* What a person is told before the report's text. */
+static inline const char *gim_report_prefix(gim_report_kind kind) {
+    switch (kind) {
+    case GIM_REPORT_SCREENSHOT:
+    case GIM_REPORT_RECORDING:
+    case GIM_REPORT_PRESET:
+    case GIM_REPORT_WRITTEN: return "saved ";
+    case GIM_REPORT_BINDINGS: return "to restore the knobs: ";
+    default: return "";
+    }
+}
 
 /* Its pointers are borrowed for the call. */
 typedef struct {
