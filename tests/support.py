@@ -173,3 +173,12 @@ def wait_for(condition, what, seconds=30):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.01)
     return value
+
+
+def preloading(source):
+    """The environment that puts this C in front of the C library."""
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", "mock.so", write("mock.c", source)], check=True)
+    return {
+        "LD_PRELOAD": os.path.abspath("mock.so"),
+        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+    }

@@ -16,6 +16,7 @@ from support import (
     fails,
     img,
     picture,
+    preloading,
     run,
     save_picture,
     shader,
@@ -379,15 +380,6 @@ def test_a_video_into_a_pipe_keeps_its_sound():
         finally:
             reader.kill()
     assert [stream["codec_type"] for stream in streams("a.webm")] == ["video", "audio"]
-
-
-def preloading(source):
-    """The environment that puts this C in front of the C library."""
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", "mock.so", write("mock.c", source)], check=True)
-    return {
-        "LD_PRELOAD": os.path.abspath("mock.so"),
-        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
-    }
 
 
 @pytest.mark.parametrize("output", ["f0.png", "f%d.png"])

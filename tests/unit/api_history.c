@@ -1,4 +1,5 @@
 /* Going back through the frames of a shader with state, through the public API. */
+#include "context_fixture.h"
 #include "unit.h"
 
 #include <gimbal/gimbal.h>
@@ -22,17 +23,6 @@ typedef struct {
 
 static const char *read_buffer(void *self, const char *path) {
     return g_str_has_suffix(path, "buffer.glsl") ? BUFFER : NULL;
-}
-
-static int open_context(void **state) {
-    *state = gim_context_open(&(gim_context_desc){0}, NULL);
-    return *state == NULL;
-}
-
-static int close_context(void **state) {
-    gim_context *context = *state;
-    gim_context_destroy(&context);
-    return 0;
 }
 
 static gim_shader *open_shader(gim_context *context) {

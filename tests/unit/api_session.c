@@ -1,4 +1,5 @@
 /* Drawing and looking into a shader through the public API. */
+#include "context_fixture.h"
 #include "unit.h"
 
 #include <gimbal/gimbal.h>
@@ -16,17 +17,6 @@ static const char *read_sum(void *self, const char *path) {
     static const char BUFFER[] =
         "#iChannel0 \"self\"\nuniform float k = 1.;\n" IMAGE("o = texture(iChannel0, p) + k;");
     return g_str_has_suffix(path, "sum.glsl") ? BUFFER : NULL;
-}
-
-static int open_context(void **state) {
-    *state = gim_context_open(&(gim_context_desc){0}, NULL);
-    return *state == NULL;
-}
-
-static int close_context(void **state) {
-    gim_context *context = *state;
-    gim_context_destroy(&context);
-    return 0;
 }
 
 static gim_shader *open_source(gim_context *context, const char *source) {

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from screen import BLUE, GREEN, RED, environment, scaled
-from support import GIMBAL, frames, img, shader, write
+from support import GIMBAL, frames, img, preloading, shader, write
 from test_input import drop
 
 LARGE = scaled(800, 600)
@@ -54,6 +54,35 @@ def test_a_file_edited_meanwhile_is_kept_and_so_is_the_tuning(window):
     assert "'s.glsl' has changed since it was loaded" in view.next("warning")["message"]
     assert Path("s.glsl").read_text() == SOURCE + "half typed"
     assert unsaved_on_quitting(view) == ["--set gain=1"]
+
+
+FAILING_FOLDER = """
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+int fsync(int file) {
+    char link[64], path[4096] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    errno = EIO;
+    return readlink(link, path, sizeof path - 1) > 0 && strstr(path, "/failing/") ? -1 : 0;
+}
+"""
+
+
+def test_a_written_file_is_put_back_if_the_next_cannot_be_written(window):
+    include = Path(write("failing/lift.glsl", "uniform float lift = 0.;\n"))
+    text = '#include "failing/lift.glsl"\n' + CONTROLS + img("o = vec4(gain, lift, 0, 1);")
+    view = window(
+        shader(text), "--set", "gain=1", "--set", "lift=1", env=preloading(FAILING_FOLDER)
+    )
+    before = os.stat("s.glsl").st_mtime_ns
+    view.key("ctrl+s")
+    assert "Input/output error" in view.next("warning")["message"]
+    assert os.stat("s.glsl").st_mtime_ns > before
+    assert Path("s.glsl").read_text() == text
+    assert include.read_text() == "uniform float lift = 0.;\n"
+    assert os.listdir("failing") == ["lift.glsl"]
 
 
 def test_a_changed_parameter_is_marked_and_reverts_alone(window):
