@@ -52,7 +52,7 @@ static bool fail_too_long(gim_error *err) {
 
 static void drop_outdated_blocks(gim_soundtrack *track, const gim_sound_span *span) {
     g_autofree char *parameters = gim_playback_describe_parameters(span->playback);
-    if (track->project == span->shader->project && gim_equal(track->parameters, parameters))
+    if (track->project == span->shader->project && g_strcmp0(track->parameters, parameters) == 0)
         return;
     g_clear_pointer(&track->project, gim_project_unref);
     track->project = gim_project_ref(span->shader->project);

@@ -1,4 +1,5 @@
-/* Traces a pixel, searches for NaN, reads depths or refines the picture on a thread of its own, while the window goes on.
+/* Traces a pixel, searches for NaN, reads depths or refines the picture on a thread of its own,
+ * while the window goes on.
  *
  * All compile, and llvmpipe makes machine code separately in each context. So the examiner keeps a
  * context and a clone of the shader on show, and gives the clone a copy of the frame for each job.
