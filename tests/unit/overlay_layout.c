@@ -6,25 +6,29 @@
 
 enum { COMBINATIONS = 1 << GIM_OVERLAY_PART_COUNT, TWO_ROWS = 33 };
 
+#define SIZE(across, down)                                                                         \
+    { .width = (across), .height = (down) }
+
 /* Before scaling: what the parts want with little in them, usually, and with very much. */
 static const gim_extent CONTENTS[][GIM_OVERLAY_PART_COUNT] = {
-    {{1, 1}, {1, 1}, {1, 1}, {1, 1}, {1, 1}, {1, 1}, {1, 1}, {1, 1}},
-    {[GIM_OVERLAY_BAR] = {300, 33},
-     [GIM_OVERLAY_CONTROLS] = {300, 280},
-     [GIM_OVERLAY_HELP] = {464, 600},
-     [GIM_OVERLAY_MESSAGES] = {9000, 80},
-     [GIM_OVERLAY_PIN] = {340, 300},
-     [GIM_OVERLAY_LEGEND] = {282, 100},
-     [GIM_OVERLAY_THUMBNAILS] = {213, 244},
-     [GIM_OVERLAY_AXES] = {106, 106}},
-    {[GIM_OVERLAY_BAR] = {440, 128},
-     [GIM_OVERLAY_CONTROLS] = {440, 5000},
-     [GIM_OVERLAY_HELP] = {464, 1200},
-     [GIM_OVERLAY_MESSAGES] = {9000, 5000},
-     [GIM_OVERLAY_PIN] = {720, 90000},
-     [GIM_OVERLAY_LEGEND] = {282, 400},
-     [GIM_OVERLAY_THUMBNAILS] = {640, 9000},
-     [GIM_OVERLAY_AXES] = {106, 106}},
+    {SIZE(1, 1), SIZE(1, 1), SIZE(1, 1), SIZE(1, 1), SIZE(1, 1), SIZE(1, 1), SIZE(1, 1),
+     SIZE(1, 1)},
+    {[GIM_OVERLAY_BAR] = SIZE(300, 33),
+     [GIM_OVERLAY_CONTROLS] = SIZE(300, 280),
+     [GIM_OVERLAY_HELP] = SIZE(464, 600),
+     [GIM_OVERLAY_MESSAGES] = SIZE(9000, 80),
+     [GIM_OVERLAY_PIN] = SIZE(340, 300),
+     [GIM_OVERLAY_LEGEND] = SIZE(282, 100),
+     [GIM_OVERLAY_THUMBNAILS] = SIZE(213, 244),
+     [GIM_OVERLAY_AXES] = SIZE(106, 106)},
+    {[GIM_OVERLAY_BAR] = SIZE(440, 128),
+     [GIM_OVERLAY_CONTROLS] = SIZE(440, 5000),
+     [GIM_OVERLAY_HELP] = SIZE(464, 1200),
+     [GIM_OVERLAY_MESSAGES] = SIZE(9000, 5000),
+     [GIM_OVERLAY_PIN] = SIZE(720, 90000),
+     [GIM_OVERLAY_LEGEND] = SIZE(282, 400),
+     [GIM_OVERLAY_THUMBNAILS] = SIZE(640, 9000),
+     [GIM_OVERLAY_AXES] = SIZE(106, 106)},
 };
 static const int WIDTHS[] = {1,   17,  200, 320, 479,  480,  481,  621,  622, 640,
                              800, 927, 928, 960, 1024, 1280, 1920, 2560, 3840};
@@ -48,8 +52,9 @@ static gim_overlay_request make_request(gim_extent window, float scale, const gi
     gim_overlay_request request = {.window = window, .scale = scale};
     for (int part = 0; part < GIM_OVERLAY_PART_COUNT; part++)
         if (combination >> part & 1)
-            request.wanted[part] = (gim_extent){(int)((float)contents[part].width * scale),
-                                                (int)((float)contents[part].height * scale)};
+            request.wanted[part] =
+                (gim_extent){.width = (int)((float)contents[part].width * scale),
+                             .height = (int)((float)contents[part].height * scale)};
     return request;
 }
 
@@ -95,12 +100,13 @@ static void every_combination_has_separate_places(void **state) {
         for (int y = 0; y < GIM_COUNT(HEIGHTS); y++)
             for (int s = 0; s < GIM_COUNT(SCALES); s++)
                 for (int c = 0; c < GIM_COUNT(CONTENTS); c++)
-                    check_combinations((gim_extent){WIDTHS[x], HEIGHTS[y]}, SCALES[s], CONTENTS[c]);
+                    check_combinations((gim_extent){.width = WIDTHS[x], .height = HEIGHTS[y]},
+                                       SCALES[s], CONTENTS[c]);
 }
 
 static void every_size_has_places_for_all_the_parts(void **state) {
     for (int width = GIM_FULL_OVERLAY_WIDTH; width <= 3840; width++) {
-        gim_extent window = {width, width * 9 / 16};
+        gim_extent window = {.width = width, .height = width * 9 / 16};
         for (int side = 0; side < 2; side++) {
             gim_overlay_request request =
                 make_request(window, gim_overlay_scale(window, 1), CONTENTS[1], COMBINATIONS - 1);
@@ -114,7 +120,7 @@ static void every_size_has_places_for_all_the_parts(void **state) {
 
 static void a_large_window_cuts_nothing_short(void **state) {
     gim_overlay_request request =
-        make_request((gim_extent){3840, 2160}, 2, CONTENTS[1], COMBINATIONS - 1);
+        make_request((gim_extent){.width = 3840, .height = 2160}, 2, CONTENTS[1], COMBINATIONS - 1);
     gim_overlay_layout layout = gim_overlay_arrange(&request);
     for (int part = 0; part < GIM_OVERLAY_PART_COUNT; part++)
         assert_int_equal(layout.places[part].height, request.wanted[part].height);
@@ -123,7 +129,8 @@ static void a_large_window_cuts_nothing_short(void **state) {
 }
 
 static void check_pointer(const gim_overlay_layout *layout, gim_extent window, int x, int y) {
-    gim_rect place = gim_overlay_place_by_pointer(layout, x, y, (gim_extent){260, 60});
+    gim_rect place =
+        gim_overlay_place_by_pointer(layout, x, y, (gim_extent){.width = 260, .height = 60});
     assert_true(is_in_window(place, window));
     assert_false(overlap(place, (gim_rect){x, y, 12, 16}));
     for (int part = 0; part < GIM_OVERLAY_PART_COUNT; part++)
@@ -133,7 +140,8 @@ static void check_pointer(const gim_overlay_layout *layout, gim_extent window, i
 }
 
 static void the_pixel_readout_covers_neither_a_part_nor_the_pointer(void **state) {
-    static const gim_extent WINDOWS[] = {{480, 270}, {800, 450}, {1280, 720}, {1920, 1080}};
+    static const gim_extent WINDOWS[] = {SIZE(480, 270), SIZE(800, 450), SIZE(1280, 720),
+                                         SIZE(1920, 1080)};
     enum { STEPS = 8 };
     for (int w = 0; w < GIM_COUNT(WINDOWS); w++) {
         gim_extent window = WINDOWS[w];
@@ -148,9 +156,10 @@ static void the_pixel_readout_covers_neither_a_part_nor_the_pointer(void **state
 }
 
 static void the_pixel_readout_is_beside_the_pointer_where_there_is_room(void **state) {
-    gim_overlay_request request = {.window = {1280, 720}, .scale = 1};
+    gim_overlay_request request = {.window = {.width = 1280, .height = 720}, .scale = 1};
     gim_overlay_layout layout = gim_overlay_arrange(&request);
-    gim_rect place = gim_overlay_place_by_pointer(&layout, 100, 700, (gim_extent){260, 60});
+    gim_rect place =
+        gim_overlay_place_by_pointer(&layout, 100, 700, (gim_extent){.width = 260, .height = 60});
     assert_in_range(place.x, 101, 120);
     assert_in_range(place.y + place.height, 680, 699);
 }
