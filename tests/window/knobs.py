@@ -38,7 +38,9 @@ def note(view, start):
 
 
 def point_at(view, label):
-    view.xdotool("mousemove", *view.control(label).middle)
+    x, y = view.control(label).middle
+    # On Wayland, GLFW learns where the pointer is only once that moves within the window.
+    view.xdotool("mousemove", x + 2, y, "sleep", 0.1, "mousemove", x, y)
 
 
 def learn(view, name):

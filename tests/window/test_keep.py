@@ -115,24 +115,29 @@ def test_presets_are_saved_listed_and_recalled_in_a_recording(window):
     assert frames(path, 4, 4, "--events", "e.txt", "--frame", 99999)[0, 0, 0].tolist() == GREEN
 
 
-def test_whatever_drops_tuning_prints_it(window, display):
+def tune_then(view, action):
+    view.slide_to_end("gain")
+    view.shows(RED)
+    action()
+    assert view.next("unsaved")["message"] == "--set gain=1"
+
+
+def test_a_reset_or_a_new_default_prints_the_tuning_that_it_loses(window):
     view = window(shader(SOURCE), size=LARGE)
+    tune_then(view, lambda: view.press_control("Reset"))
+    tune_then(view, lambda: shader(SOURCE.replace("= 0.;", "= .5;")))
+    view.shows([128, 0, 0])
 
-    def tune_then(action):
-        view.slide_to_end("gain")
-        view.shows(RED)
-        action()
-        assert view.next("unsaved")["message"] == "--set gain=1"
 
-    tune_then(lambda: view.press_control("Reset"))
-    tune_then(lambda: shader(SOURCE.replace("= 0.;", "= .5;")))
-    tune_then(lambda: drop(display, view.id, write("look.PRESET", GREEN_LOOK)))
+def test_a_dropped_preset_or_shader_prints_the_tuning_that_it_loses(window, display):
+    view = window(shader(SOURCE.replace("= 0.;", "= .5;")), size=LARGE)
+    tune_then(view, lambda: drop(display, view.id, write("look.PRESET", GREEN_LOOK)))
     view.shows([128, 255, 0])
     drop(display, view.id, write("bad.preset", GREEN_LOOK + "set gone=1\n"))
     assert "bad.preset:3: there is no parameter 'gone'" in view.next("warning")["message"]
     view.press_control("Reset")
     view.shows([128, 0, 0])
-    tune_then(lambda: drop(display, view.id, write("other.glsl", img("o.z = 1.;"))))
+    tune_then(view, lambda: drop(display, view.id, write("other.glsl", img("o.z = 1.;"))))
     view.shows(BLUE)
     view.drag(scaled(700, 300), scaled(600, 200))
     assert unsaved_on_quitting(view) == []

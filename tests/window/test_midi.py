@@ -70,8 +70,9 @@ def test_devices_are_opened_only_as_asked(server, window):
     with device("Knobs"), device("Pads"):
         errors = fails(3, "there is no MIDI device 'keys'", "run", tinted(), "--midi", "keys")
         assert "the devices are 'Knobs:out', 'Pads:out'" in errors
-        window("s.glsl")
+        view = window("s.glsl")
         assert "gimbal" not in ports()
+        view.close()
         for options, names in (
             (["s.glsl", "--midi", "pads"], "'Pads:out'"),
             (["--midi", "s.glsl"], "'Knobs:out', 'Pads:out'"),

@@ -71,6 +71,7 @@ def test_an_edit_of_the_pragma_changes_the_loop_unless_there_is_an_option(window
         shader("#pragma gimbal loop .75\n" + GREY)
         view.next("reload")
         assert time_of(view) == times[1]
+        view.close()
 
 
 # Its picture tells every frame's time, step, pointer and parameter so far, and is never refined.
