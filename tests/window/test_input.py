@@ -69,6 +69,15 @@ def test_orbit_zoom_and_pan(window):
     assert near(numbers(view.view()["--target"]), [4, 4, 0])
 
 
+def test_a_message_that_fills_a_small_window_lets_the_wheel_through(window):
+    view = window(shader(RAYS), "--orbit", "0,0,4", size=scaled(120, 80))
+    view.view()
+    view.reads("--size")
+    view.xdotool("mousemove", *scaled(50, 40), "sleep", 0.1, "mousemove", *scaled(60, 40))
+    view.xdotool("click", 4)
+    assert near(numbers(view.view()["--orbit"]), [0, 0, 3.6])
+
+
 def test_the_printed_view_reproduces_the_picture(window):
     view = window(shader(RAYS), "--turntable", 33)
     view.drag((100, 100), (77, 61))

@@ -19,7 +19,7 @@ PLATFORM = os.environ.get("GIMBAL_PLATFORM", "").split()
 IS_WAYLAND = "wayland" in PLATFORM
 # Pixels to a window unit.
 SCALE = 2 if "scale2" in PLATFORM else 1
-SCREEN = (1400, 900) if SCALE == 1 else (1760, 1300)
+SCREEN = (1400, 900) if SCALE == 1 else (1880, 1480)
 # With no panel at the bottom, weston keeps small windows from the top. It lies below the screen.
 PANEL_HEIGHT = 32 * SCALE if IS_WAYLAND else 0
 FULL_SCREEN = (SCREEN[0], SCREEN[1] + PANEL_HEIGHT)

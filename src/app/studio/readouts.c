@@ -70,8 +70,10 @@ gim_extent gim_readout_messages_extent(const gim_canvas *canvas, const gim_messa
 void gim_readout_messages(gim_canvas *canvas, const gim_messages *messages,
                           const gim_inspector *inspector) {
     g_autoptr(GArray) errors = list_errors(messages, inspector->nan);
+    /* A passing message is on the terminal too, and must not take the pointer from the picture. */
     gim_panel_style style = {.background = errors->len ? GIM_ERROR_PANEL_COLOR : GIM_PANEL_COLOR,
-                             .is_passive = true};
+                             .is_passive = true,
+                             .never_scrolls = errors->len == 0};
     if (!gim_panel_begin(canvas, GIM_OVERLAY_MESSAGES, style))
         return;
     float text_end = gim_panel_text_end(canvas, canvas->layout.area.width);

@@ -17,7 +17,7 @@ bool gim_panel_begin(const gim_canvas *canvas, gim_overlay_part part, gim_panel_
         return false;
     gim_extent needed = canvas->needed[part];
     bool is_too_wide = needed.width > place.width;
-    bool scrolls = is_too_wide || needed.height > place.height;
+    bool scrolls = !style.never_scrolls && (is_too_wide || needed.height > place.height);
     char name[sizeof "part 00"];
     g_snprintf(name, sizeof name, "part %d", part);
     gim_ui_begin_panel(name, &(gim_ui_panel){.x = needed.height > 0 ? place.x : OUT_OF_SIGHT,
@@ -26,7 +26,7 @@ bool gim_panel_begin(const gim_canvas *canvas, gim_overlay_part part, gim_panel_
                                              .height = place.height,
                                              .background = style.background,
                                              .scrolls = scrolls,
-                                             .scrolls_sideways = is_too_wide,
+                                             .scrolls_sideways = scrolls && is_too_wide,
                                              .is_passive = style.is_passive && !scrolls});
     return true;
 }

@@ -36,7 +36,8 @@ gim_extent gim_canvas_extent(const gim_canvas *canvas, gim_overlay_part part, in
 
 typedef struct {
     unsigned background;
-    bool is_passive; /* clicks go through it, unless it has to scroll */
+    bool is_passive;    /* clicks go through it, unless it has to scroll */
+    bool never_scrolls; /* what does not fit is cut off */
 } gim_panel_style;
 
 /* Starts a part's panel, at its place in the layout. False if it has none, and it is then not
