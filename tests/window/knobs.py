@@ -3,6 +3,7 @@ import shlex
 from pathlib import Path
 
 from support import img, shader, wait_for
+from weston import SCALE
 
 PARAMETERS = """
 uniform float speed = 1.; // range 0 4
@@ -38,7 +39,9 @@ def note(view, start):
 
 
 def point_at(view, label):
-    x, y = view.control(label).middle
+    """Only the top of the window is searched, since a message below may name the parameter too."""
+    view.open_controls()
+    x, y = wait_for(lambda: view.find(label, view.grab()[: 200 * SCALE]), label).middle
     # On Wayland, GLFW learns where the pointer is only once that moves within the window.
     view.xdotool("mousemove", x + 2, y, "sleep", 0.1, "mousemove", x, y)
 

@@ -76,7 +76,7 @@ def test_a_path_is_made_with_a_key_and_printed_as_the_options_that_render_it(win
     assert near(film[:, 0, 0], [[72, 72, 51], [102, 0, 102]], 1)
 
     view.key("3")
-    view.shows([102, 0, 51])
+    wait_for(lambda: view.color() == [102, 0, 51], "the end of the move")
     view.key("p")
     saved = picture(view.next("screenshot")["message"])
     printed = shlex.split(options(view))[2:]

@@ -23,7 +23,8 @@ def no_other_devices(monkeypatch):
 
 
 def ports():
-    return subprocess.run(["jack_lsp"], capture_output=True, text=True, timeout=60).stdout
+    command = [sys.executable, Path(__file__).with_name("jack_ports.py")]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout
 
 
 @pytest.fixture
