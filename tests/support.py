@@ -53,9 +53,19 @@ def shader(source):
     return write("s.glsl", source)
 
 
+# What Zink and SwiftShader print. Zink's line comes in pieces, which processes can interleave.
+DRIVER_WARNINGS = [
+    r"WARNING: Some incorrect rendering might occur .*? base Zink requirements: ",
+    r"feats\.features\.\w+ ",
+    r"\S*/swiftshader/\S+ WARNING: .*\n",
+]
+
+
 def own_messages(text):
-    """Leaves out the warning that Zink prints whenever it starts on SwiftShader."""
-    return re.sub(r"WARNING: Some incorrect rendering might occur .*\n", "", text)
+    """Leaves out the drivers' warnings, each with the end of its line."""
+    lines = text.count("base Zink requirements")
+    text = re.sub("|".join(DRIVER_WARNINGS), "", text)
+    return re.sub(r"^\n", "", text, count=lines, flags=re.MULTILINE) if lines else text
 
 
 def run(*args, status=0, env=None, binary=False, **options):

@@ -187,9 +187,9 @@ def test_the_caret_is_on_the_operation(cases):
 
 
 def test_prints_do_not_move_the_blame():
-    path = shader(img("float big[300]; o.y = gim_print(big, 2.) * 3.; o.x = log(-p.x);"))
+    path = shader(img("float big[300]; o.y = gim_print(big, 2.) * 3.; o.x = sqrt(-p.x);"))
     (origin,) = document("probe", path, "--nan", "--size", "1x1", status=1)["origins"]
-    assert origin["message"] == "log(-0.5) makes NaN"
+    assert origin["message"] == "sqrt(-0.5) makes NaN"
 
 
 def test_a_nan_from_a_buffer_is_blamed_on_its_fetch():

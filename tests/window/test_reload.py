@@ -128,7 +128,8 @@ def test_time_camera_parameters_and_buffers_survive_and_rewind(window):
     shader(source.replace("BLUE", "1"))
     view.next("reload")
     assert view.view() == before and near(numbers(before["--orbit"]), [90, 20, 6], 1e-3)
-    assert count > 2 and view.color()[::2] == [count, 255]
+    assert count > 2
+    wait_for(lambda: view.color()[::2] == [count, 255], "the new code with the old buffer")
     view.key("r")
     wait_for(lambda: view.color()[0] == 1, "the rewind")
     assert view.view()["--set"] == "k=0.7" and view.view()["--time"] == "0"
