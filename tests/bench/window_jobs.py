@@ -130,9 +130,9 @@ def window(options):
     def stay_still(build):
         with opened(build) as view:
             time.sleep(3)  # for the refinement
-            before = view.cpu_ticks()
+            before = view.cpu_seconds()
             time.sleep(seconds)
-            busy = (view.cpu_ticks() - before) / os.sysconf("SC_CLK_TCK")
+            busy = view.cpu_seconds() - before
         return [Figure(100 * busy / seconds, "% of a core")]
 
     yield Job(

@@ -11,6 +11,7 @@ from support import (
     COUNTER,
     GIMBAL,
     NO_GL,
+    cpu_seconds,
     document,
     fails,
     img,
@@ -115,7 +116,7 @@ def stuck_run():
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
 
         def is_drawing(pid):
-            return len(os.listdir(f"/proc/{pid}/task")) > 3
+            return cpu_seconds(pid) > 1
 
         def workers():
             ids = [int(pid) for pid in children.read_text().split()]

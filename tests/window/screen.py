@@ -16,7 +16,7 @@ import weston
 import Xlib.display
 from lettering import Box, find_text
 from PIL import ImageGrab
-from support import GIMBAL, ROOT, near, wait_for
+from support import GIMBAL, ROOT, cpu_seconds, near, wait_for
 from weston import IS_WAYLAND, PLATFORM, SCALE, SCREEN
 from Xlib import Xutil
 
@@ -287,17 +287,16 @@ class Window:
         words = self.next("view")["message"].split()
         return dict(zip(words[::2], words[1::2]))
 
-    def cpu_ticks(self):
-        with open(f"/proc/{self.process.pid}/stat") as stat:
-            return sum(map(int, stat.read().rsplit(")", 1)[1].split()[11:13]))
+    def cpu_seconds(self):
+        return cpu_seconds(self.process.pid)
 
     def rests(self):
         """Waits for it to use under a twentieth of a core."""
 
         def is_idle():
-            before = self.cpu_ticks()
+            before = self.cpu_seconds()
             time.sleep(1)
-            return self.cpu_ticks() - before < os.sysconf("SC_CLK_TCK") / 20
+            return self.cpu_seconds() - before < 1 / 20
 
         wait_for(is_idle, "the window to rest")
 

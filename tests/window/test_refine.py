@@ -65,8 +65,8 @@ def test_a_save_does_not_wait_for_a_refinement(window):
     work = "for (float i = 0.; i < abs(fract(p.x) - .5) * 1e5; i++) o = sin(o + p.xyxy);"
     view = window(shader(img(work)), "--no-overlay", "--supersample", 16, size=(400, 300))
     view.next("adjustable")
-    before = view.cpu_ticks()
-    wait_for(lambda: view.cpu_ticks() > before + 50, "the refinement to be under way")
+    before = view.cpu_seconds()
+    wait_for(lambda: view.cpu_seconds() > before + 0.5, "the refinement to be under way")
     shader(img("o = vec4(0, 1, 0, 1);"))
     view.next("reload")
     view.shows(GREEN)
