@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from knobs import has, learn, note, point_at, said, settings, sockets, tinted
 from screen import BLUE, GREEN, RED, scaled
-from support import document, fails, img, shader, wait_for, write
+from support import SANITIZE, document, fails, img, shader, wait_for, write
 from test_input import assert_replays, history, wait_for_a_frame
 
 ROOMY = scaled(800, 600)
@@ -143,7 +143,8 @@ def test_a_flood_leaves_the_window_working_and_no_larger(listening):
     finally:
         must_stop.set()
         sender.join()
-    assert rounds[-1] - rounds[start] < 40 << 20
+    # A sanitizer keeps what is freed.
+    assert SANITIZE != "none" or rounds[-1] - rounds[start] < 40 << 20
     assert len(said(view, "warning")) <= 11 * (1 + (time.monotonic() - began) // 60)
     wait_for(lambda: send(view, message("/speed", 0)) or "speed" in settings(view), "a message")
 
