@@ -1,7 +1,19 @@
 """`gimbal info --check`, and what the tests allow a device."""
 import shutil
 
-from support import ROOT, SOFTPIPE, document, fails, results, run, save_picture, shader, write
+from support import (
+    ROOT,
+    SOFTPIPE,
+    document,
+    fails,
+    img,
+    probe,
+    results,
+    run,
+    save_picture,
+    shader,
+    write,
+)
 
 # With this softpipe accepts every draw, and writes no pixel.
 DRAWS_NOTHING = {**SOFTPIPE, "SOFTPIPE_DEBUG": "no_rast"}
@@ -30,6 +42,14 @@ def test_a_driver_that_draws_nothing_fails_the_check():
 
 def test_tap_is_only_for_the_check():
     fails(2, "--tap needs --check", "info", "--tap")
+
+
+def test_a_long_condition_on_uniforms_alone_compiles():
+    """With Zink's default settings, each further step doubles its time to compile this."""
+    steps = "x = x * x + 0.1;\n" * 60
+    branch = "if (x > 0.) for (int i = 0; i < 3 + iFrame; i++) o += 1. + floor(o / 1e6);"
+    path = shader(img(f"float x = iTime; {steps} {branch}"))
+    assert probe(path, env={"MESA_SHADER_CACHE_DISABLE": "true"}) == [3] * 4
 
 
 def test_a_golden_may_shift_but_not_lose_or_gain_a_line():

@@ -48,6 +48,8 @@ static void each_fault_fails_its_own_tests(void **state) {
 }
 
 int main(void) {
+    /* As docs/api.md advises. Zink would otherwise never finish compiling the failed tests. */
+    g_setenv("ZINK_INLINE_UNIFORMS", "false", false);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_coarse_sine_and_lost_payloads_pass),
         cmocka_unit_test(each_fault_fails_its_own_tests),

@@ -18,7 +18,9 @@ static uint64_t free_bytes(const char *path) {
     return is_known || gim_equal(parent, path) ? bytes : free_bytes(parent);
 }
 
-void gim_driver_guard_cache(void) {
+/* Mesa maps a sparse index file into memory, and dies of a bus error when the disk has no room for
+ * a page of it. */
+static void disable_cache_on_full_disk(void) {
     const char *root = g_getenv("MESA_SHADER_CACHE_DIR");
     if (!root)
         root = g_getenv("MESA_GLSL_CACHE_DIR");
@@ -27,6 +29,18 @@ void gim_driver_guard_cache(void) {
     g_autofree char *folder = g_build_filename(root, "mesa_shader_cache", NULL);
     if (free_bytes(folder) < MIN_FREE_BYTES)
         g_setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
+}
+
+/* On a software Vulkan device, Zink looks for conditions that depend only on uniforms. That takes
+ * twice as long for each step of such a condition that uses a value twice. A user's own setting
+ * stands. */
+static void disable_uniform_inlining(void) {
+    g_setenv("ZINK_INLINE_UNIFORMS", "false", false);
+}
+
+void gim_driver_set_environment(void) {
+    disable_cache_on_full_disk();
+    disable_uniform_inlining();
 }
 
 /* llvmpipe's count of iterations runs through all of a shader's loops, and LLVM's strength

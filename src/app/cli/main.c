@@ -89,7 +89,7 @@ static bool run_command(const gim_arguments *arguments, gim_exit_status *status,
         gim_print_help(arguments->command);
         return true;
     }
-    gim_driver_guard_cache();
+    gim_driver_set_environment();
     if (!gim_watchdog_start(arguments->json, err))
         return false;
     gim_watchdog_arm(arguments->timeout.value, NULL, NULL);
